@@ -1,0 +1,5 @@
+/** The service contract. */
+@NullMarked
+package rpcbench.idl;
+
+import org.jspecify.annotations.NullMarked;
