@@ -1,0 +1,54 @@
+package rpcbench.client;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.Sample;
+
+/** Where the time of calls went, and how they ended. Thread-safe; it outlives any one client. */
+public final class CallMeter {
+    private final LongAdder started = new LongAdder();
+    private final LongAdder ended = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+    private final LongAdder poolWaitNanos = new LongAdder();
+    private final LongAdder connectNanos = new LongAdder();
+    private final Map<FailureKind, LongAdder> failures = new ConcurrentHashMap<>();
+    private final Map<FailureKind, String> examples = new ConcurrentHashMap<>();
+
+    /** Makes one call, counts it, and fails it unless the reply equals the payload. */
+    public void checkedEcho(RpcClient client, String payload) throws CallFailure {
+        started.increment();
+        long start = System.nanoTime();
+        try {
+            if (!payload.equals(client.echo(payload))) {
+                throw new CallFailure(FailureKind.BAD_REPLY, "the reply is not this call's payload");
+            }
+        } catch (CallFailure failure) {
+            failures.computeIfAbsent(failure.kind(), kind -> new LongAdder()).increment();
+            examples.put(failure.kind(), String.valueOf(failure.getMessage()));
+            throw failure;
+        } finally {
+            nanos.add(System.nanoTime() - start);
+            ended.increment();
+        }
+    }
+
+    public Sample.Calls read() {
+        long count = ended.sum();
+        Map<FailureKind, Long> failed = new EnumMap<>(FailureKind.class);
+        failures.forEach((kind, adder) -> failed.put(kind, adder.sum()));
+        return new Sample.Calls(
+                count, nanos.sum(), poolWaitNanos.sum(), connectNanos.sum(), (int) (started.sum() - count), 0, 0, failed, Map.copyOf(examples));
+    }
+
+    /** Counts the time since {@code startNanos} as a wait for a free connection. */
+    public void waitedSince(long startNanos) {
+        poolWaitNanos.add(System.nanoTime() - startNanos);
+    }
+
+    void connectedSince(long startNanos) {
+        connectNanos.add(System.nanoTime() - startNanos);
+    }
+}

@@ -1,0 +1,55 @@
+package rpcbench.client;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Threads;
+
+/**
+ * Closes the socket of a call that outlives its time. A socket's own time-out will not do: it starts again with each
+ * read, and does not cover a write.
+ */
+final class Deadline implements AutoCloseable {
+    private static final Duration CHECK_EVERY = Duration.ofMillis(10);
+    private static final Set<Deadline> RUNNING = ConcurrentHashMap.newKeySet();
+
+    static {
+        Threads.start("deadlines", Deadline::enforce);
+    }
+
+    private final long atNanos;
+    private volatile @Nullable Runnable abort;
+
+    Deadline(Duration timeout) {
+        atNanos = System.nanoTime() + timeout.toNanos();
+    }
+
+    /** Names what to do when the time is up. */
+    void guard(Runnable action) {
+        abort = action;
+        RUNNING.add(this);
+    }
+
+    boolean hasPassed() {
+        return System.nanoTime() - atNanos >= 0;
+    }
+
+    /** A caller that then finds that the deadline has not passed knows that the action will never run. */
+    @Override
+    public void close() {
+        RUNNING.remove(this);
+    }
+
+    private static void enforce() {
+        while (!Thread.currentThread().isInterrupted()) {
+            Threads.sleep(CHECK_EVERY);
+            for (Deadline deadline : RUNNING) {
+                Runnable action = deadline.abort;
+                if (action != null && deadline.hasPassed() && RUNNING.remove(deadline)) {
+                    action.run();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package rpcbench.client;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.dubbo.config.ReferenceConfig;
+import org.apache.dubbo.rpc.RpcException;
+import org.apache.dubbo.rpc.model.ModuleModel;
+import rpcbench.idl.EchoService;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.DubboSetup;
+
+/**
+ * Dubbo's own client, for {@code dubbo://} and {@code tri://}. Dubbo looks for a restarted provider only once a minute,
+ * so a reference that has lost its connection is replaced.
+ */
+final class DubboClient implements RpcClient {
+    private static final long CHECK_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
+
+    private final ModuleModel module;
+    private final String url;
+    private final Settings settings;
+    private final ReentrantLock checking = new ReentrantLock();
+    private volatile Reference reference;
+    private volatile long checkedNanos = System.nanoTime();
+
+    DubboClient(ModuleModel module, Endpoint provider, Settings settings) {
+        this.module = module;
+        this.settings = settings;
+        url = "%s://%s:%d".formatted(Words.of(provider.scheme()), DubboSetup.host(provider.resolve().get(0).getAddress()), provider.port());
+        reference = refer();
+    }
+
+    @Override
+    public String echo(String payload) throws CallFailure {
+        try {
+            if (System.nanoTime() - checkedNanos > CHECK_EVERY_NANOS) {
+                replaceIfDisconnected();
+            }
+            return reference.service().echo(payload);
+        } catch (RuntimeException e) {
+            throw new CallFailure(kindOf(e), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        reference.config().destroy();
+    }
+
+    private void replaceIfDisconnected() {
+        if (!checking.tryLock()) {
+            return;
+        }
+        try {
+            Reference last = reference;
+            if (!last.config().getInvoker().isAvailable()) {
+                // First, because Triple would otherwise share the dead connection with the new reference.
+                last.config().destroy();
+                reference = refer();
+            }
+        } finally {
+            checkedNanos = System.nanoTime();
+            checking.unlock();
+        }
+    }
+
+    private Reference refer() {
+        int timeoutMillis = (int) settings.get(Keys.TIMEOUT).toMillis();
+        ReferenceConfig<EchoService> config = new ReferenceConfig<>(module);
+        config.setInterface(EchoService.class);
+        config.setUrl(url);
+        config.setTimeout(timeoutMillis);
+        config.setRetries(0);
+        config.setCheck(false);
+        config.setScope("remote");
+        config.setConnections(settings.get(Keys.CONNECTIONS));
+        config.setParameters(new HashMap<>(Map.of(
+                "serialization", DubboSetup.SERIALIZATION,
+                "prefer.serialization", DubboSetup.SERIALIZATION,
+                "connect.timeout", String.valueOf(1000))));
+        return new Reference(config, config.get());
+    }
+
+    /** Dubbo flattens most causes into the text of one exception. */
+    private static FailureKind kindOf(RuntimeException error) {
+        String text = error + " " + FailureKind.describe(error);
+        if (error instanceof RpcException rpc && rpc.isTimeout() || text.contains("DEADLINE_EXCEEDED")) {
+            return FailureKind.TIMEOUT;
+        }
+        if (text.matches("(?is).*(exhausted|RejectedExecution).*")) {
+            return FailureKind.REJECTED;
+        }
+        return FailureKind.ofSocketError(error).orElseGet(() -> {
+            if (text.matches("(?is).*(No provider available|UNAVAILABLE|failed to connect|can not send|DESTROYED).*")) {
+                return FailureKind.REFUSED;
+            }
+            return text.matches("(?is).*(inactive|closed|CANCELLED).*") ? FailureKind.RESET : FailureKind.EXCEPTION;
+        });
+    }
+
+    private record Reference(ReferenceConfig<EchoService> config, EchoService service) {}
+}

@@ -1,0 +1,140 @@
+package rpcbench.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import java.io.EOFException;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TProtocol;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.wire.transport.FrameDecoder;
+import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.transport.ThriftWire;
+
+/** One socket whose replies are matched to calls by sequence id. A reply that nobody waits for is dropped. */
+final class MultiplexedConnection {
+    /** A provider that lets this much go unread has stopped, and the connection is given up to bound memory. */
+    private static final long MAX_UNSENT_BYTES = 16L << 20;
+
+    private final ThriftTarget target;
+    private final Map<Integer, CompletableFuture<String>> waiting = new ConcurrentHashMap<>();
+    private final ChannelFuture connected;
+
+    MultiplexedConnection(ThriftTarget target, EventLoopGroup loops) {
+        this.target = target;
+        connected = NettyIo.client(loops, target.timeout())
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        channel.pipeline().addLast(
+                                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true),
+                                new FrameDecoder(ThriftWire.MAX_FRAME_BYTES),
+                                new Replies());
+                    }
+                })
+                .connect(target.address(), target.sources().next(target.address().getAddress()));
+    }
+
+    String call(int sequence, String payload, long deadlineNanos) throws CallFailure {
+        awaitConnection(deadlineNanos);
+        Channel channel = connected.channel();
+        CompletableFuture<String> reply = new CompletableFuture<>();
+        waiting.put(sequence, reply);
+        try {
+            var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
+                    .addListener(written -> {
+                        if (!written.isSuccess()) {
+                            reply.completeExceptionally(written.cause());
+                        }
+                    });
+            return reply.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            if (channel.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
+                close();
+            }
+            throw CallFailure.after(FailureKind.TIMEOUT, target.timeout());
+        } catch (ExecutionException e) {
+            throw new CallFailure(ThriftWire.kindOf(requireNonNull(e.getCause())), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CallFailure(FailureKind.EXCEPTION, e);
+        } finally {
+            waiting.remove(sequence);
+        }
+    }
+
+    boolean isClosed() {
+        return connected.isDone() && !connected.channel().isActive();
+    }
+
+    void close() {
+        if (connected.channel().isRegistered()) {
+            var unused = connected.channel().close();
+        }
+    }
+
+    private void awaitConnection(long deadlineNanos) throws CallFailure {
+        if (!connected.isDone()) {
+            long start = System.nanoTime();
+            connected.awaitUninterruptibly(deadlineNanos - start, TimeUnit.NANOSECONDS);
+            target.meter().connectedSince(start);
+        }
+        if (!connected.isSuccess()) {
+            Throwable cause = connected.cause();
+            throw cause == null
+                    ? CallFailure.after(FailureKind.CONNECT_TIMEOUT, target.timeout())
+                    : new CallFailure(ThriftWire.kindOf(cause), cause);
+        }
+    }
+
+    private final class Replies extends SimpleChannelInboundHandler<ByteBuf> {
+        private final ByteBufTransport transport = new ByteBufTransport();
+        private final TProtocol protocol = ThriftWire.protocols(target.encoding()).getProtocol(transport);
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws TException {
+            transport.over(frame);
+            TMessage header = protocol.readMessageBegin();
+            CompletableFuture<String> reply = waiting.get(header.seqid);
+            if (reply != null) {
+                try {
+                    reply.complete(ThriftWire.readEcho(protocol, header));
+                } catch (TApplicationException e) {
+                    reply.completeExceptionally(e);
+                }
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            failAll(new EOFException("the provider closed the connection"));
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            close();
+            failAll(cause);
+        }
+
+        private void failAll(Throwable cause) {
+            waiting.values().forEach(reply -> reply.completeExceptionally(cause));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package rpcbench.client;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import rpcbench.wire.FailureKind;
+
+/** One connection, and a lock that lets one call use it at a time. */
+final class SharedLockedClient implements RpcClient {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final ThriftLine line;
+    private final CallMeter meter;
+    private final Duration maxWait;
+
+    SharedLockedClient(ThriftTarget target, Duration maxWait) {
+        this.maxWait = maxWait;
+        line = new ThriftLine(target);
+        meter = target.meter();
+    }
+
+    @Override
+    public String echo(String payload) throws CallFailure {
+        acquire();
+        try {
+            return line.echo(payload);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        line.close();
+    }
+
+    private void acquire() throws CallFailure {
+        long start = System.nanoTime();
+        try {
+            if (!lock.tryLock(maxWait.toNanos(), TimeUnit.NANOSECONDS)) {
+                throw CallFailure.after(FailureKind.POOL_WAIT, maxWait);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CallFailure(FailureKind.POOL_WAIT, e);
+        } finally {
+            meter.waitedSince(start);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package rpcbench.client;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
+final class ThreadLocalClient implements RpcClient {
+    private final ThriftTarget target;
+    private final Map<Thread, ThriftLine> lines = new ConcurrentHashMap<>();
+
+    ThreadLocalClient(ThriftTarget target) {
+        this.target = target;
+    }
+
+    @Override
+    public String echo(String payload) throws CallFailure {
+        ThriftLine line = lines.get(Thread.currentThread());
+        if (line == null) {
+            closeLinesOf(thread -> !thread.isAlive());
+            line = new ThriftLine(target);
+            lines.put(Thread.currentThread(), line);
+        }
+        return line.echo(payload);
+    }
+
+    @Override
+    public void close() {
+        closeLinesOf(thread -> true);
+    }
+
+    private void closeLinesOf(Predicate<Thread> owners) {
+        lines.forEach((owner, line) -> {
+            if (owners.test(owner) && lines.remove(owner, line)) {
+                line.close();
+            }
+        });
+    }
+}

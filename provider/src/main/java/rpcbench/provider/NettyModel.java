@@ -1,0 +1,35 @@
+package rpcbench.provider;
+
+import java.util.Map;
+import rpcbench.idl.generated.Bench;
+import rpcbench.provider.netty.NettyThriftServer;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.transport.ThriftWire;
+
+/** The Netty server, over the same generated processor as the stock ones. */
+final class NettyModel implements ServerModel {
+    @Override
+    public Running start(Setup setup) {
+        Settings settings = setup.settings();
+        NettyThriftServer.Options options = new NettyThriftServer.Options(
+                ThriftWire.protocols(settings.get(Keys.PROTOCOL)),
+                settings.get(Keys.SELECTORS),
+                settings.hasWorkers() ? setup.workers() : null,
+                settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
+                settings.get(Keys.BACKLOG),
+                ThriftWire.MAX_FRAME_BYTES,
+                Runtime.getRuntime().maxMemory() / 4);
+        NettyThriftServer server = new NettyThriftServer(new Bench.Processor<>(setup.handler()), setup.address(), options);
+        server.onClose(() -> setup.onStop().accept("the listening socket closed"));
+        return new Running(
+                server.port(),
+                Map.of(
+                        "class", "NettyThriftServer on " + NettyIo.name(),
+                        Keys.SELECTORS.name(), String.valueOf(options.eventLoops()),
+                        Keys.DISPATCH.name(), options.workers() == null ? "event-loop" : "workers"),
+                server::close);
+    }
+}

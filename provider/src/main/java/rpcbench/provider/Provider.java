@@ -1,0 +1,116 @@
+package rpcbench.provider;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.lang.management.ManagementFactory;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.thrift.transport.TTransportException;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.JvmSampler;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceControl;
+import rpcbench.wire.control.ServiceFacts;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** A running server, with the counters that its agent and its metrics read. */
+public final class Provider implements ServiceControl, AutoCloseable {
+    private final Settings settings;
+    private final EchoHandler handler;
+    private final Workers workers;
+    private final ServerModel.Running server;
+    private final JvmSampler sampler = new JvmSampler(Provider::isSelector);
+
+    /**
+     * Returns once the port accepts connections.
+     *
+     * @param onStop told why, if the server ever stops serving
+     */
+    public Provider(Settings settings, InetSocketAddress address, Consumer<String> onStop) {
+        this.settings = settings;
+        handler = new EchoHandler(settings.get(Keys.WORKLOAD));
+        workers = new Workers(settings);
+        try {
+            server = ServerModel.of(settings.get(Keys.SERVER)).start(new ServerModel.Setup(settings, address, handler, workers, onStop));
+        } catch (TTransportException e) {
+            throw new PeerException("cannot listen on " + address + ": " + FailureKind.describe(e));
+        }
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    @Override
+    public ServiceFacts describe() {
+        Map<String, String> inForce = new TreeMap<>(server.inForce());
+        if (settings.hasWorkers()) {
+            inForce.putAll(workers.inForce());
+        }
+        inForce.put(Keys.BACKLOG.name(), String.valueOf(backlog()));
+        return new ServiceFacts(port(), ManagementFactory.getRuntimeMXBean().getInputArguments(), inForce);
+    }
+
+    @Override
+    public Sample sample() {
+        return sampler.sample(() -> new Sample.Calls(
+                handler.calls(), handler.nanos(), 0, 0, workers.getActiveCount(), workers.getQueue().size(), workers.rejected(), Map.of(), Map.of()));
+    }
+
+    @Override
+    public void prepare(Preparation preparation) {
+        handler.sleeps(preparation.sleeps());
+    }
+
+    /** Requests can still wait in socket buffers, which no counter shows, so the count must also have stopped moving. */
+    @Override
+    public Sample settle(Duration limit) {
+        handler.sleeps(false);
+        Duration quiet = Duration.ofMillis(10).plus(settings.hasWorkers() ? Duration.ZERO : settings.get(Keys.WORKLOAD).sleep());
+        Threads.waitFor(
+                () -> {
+                    long calls = handler.calls();
+                    Threads.sleep(quiet);
+                    return calls == handler.calls() && workers.getActiveCount() == 0 && workers.getQueue().isEmpty();
+                },
+                limit);
+        return sample();
+    }
+
+    @Override
+    public void close() {
+        server.stop().run();
+        workers.shutdownNow();
+    }
+
+    void publishTo(MeterRegistry registry) {
+        FunctionTimer.builder("rpcbench.provider.calls", handler, EchoHandler::calls, EchoHandler::nanos, TimeUnit.NANOSECONDS)
+                .description("Calls that the handler has finished")
+                .register(registry);
+        Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount).register(registry);
+        Gauge.builder("rpcbench.provider.queued", workers, pool -> pool.getQueue().size()).register(registry);
+        FunctionCounter.builder("rpcbench.provider.rejected", workers, Workers::rejected).register(registry);
+    }
+
+    /** The kernel cuts a backlog down to its own limit without a word. */
+    private int backlog() {
+        int limit = io.netty.util.NetUtil.SOMAXCONN;
+        return settings.get(Keys.SERVER).isThrift() ? Math.min(settings.get(Keys.BACKLOG), limit) : limit;
+    }
+
+    /** libthrift leaves its selector threads unnamed, but gives them classes of their own. */
+    private static boolean isSelector(Thread thread) {
+        return thread.getClass().getName().startsWith("org.apache.thrift.")
+                || thread instanceof io.netty.util.concurrent.FastThreadLocalThread;
+    }
+}

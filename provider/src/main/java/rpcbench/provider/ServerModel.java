@@ -1,0 +1,38 @@
+package rpcbench.provider;
+
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.thrift.transport.TTransportException;
+import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.Settings;
+
+/** One way to serve the handler. */
+interface ServerModel {
+    /** Returns once the port accepts connections. */
+    Running start(Setup setup) throws TTransportException;
+
+    /**
+     * @param workers for the models that have any
+     * @param onStop told why, if the server ever stops serving
+     */
+    record Setup(Settings settings, InetSocketAddress address, EchoHandler handler, Workers workers, Consumer<String> onStop) {}
+
+    /**
+     * @param inForce the model's own settings, as read back from it
+     * @param stop frees the port
+     */
+    record Running(int port, Map<String, String> inForce, Runnable stop) {}
+
+    static ServerModel of(ServerKind kind) {
+        return switch (kind) {
+            case SIMPLE -> StockThriftModels::simple;
+            case THREAD_POOL, THREAD_POOL_VIRTUAL -> StockThriftModels::threadPool;
+            case NONBLOCKING -> StockThriftModels::nonblocking;
+            case HSHA -> StockThriftModels::hsha;
+            case THREADED_SELECTOR -> StockThriftModels::threadedSelector;
+            case NETTY -> new NettyModel();
+            case DUBBO, TRIPLE -> new DubboModel();
+        };
+    }
+}

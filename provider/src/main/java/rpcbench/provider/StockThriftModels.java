@@ -1,0 +1,105 @@
+package rpcbench.provider;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.thrift.server.THsHaServer;
+import org.apache.thrift.server.TNonblockingServer;
+import org.apache.thrift.server.TServer;
+import org.apache.thrift.server.TSimpleServer;
+import org.apache.thrift.server.TThreadPoolServer;
+import org.apache.thrift.server.TThreadedSelectorServer;
+import org.apache.thrift.transport.TNonblockingServerSocket;
+import org.apache.thrift.transport.TServerSocket;
+import org.apache.thrift.transport.TServerTransport;
+import org.apache.thrift.transport.TTransportException;
+import org.apache.thrift.transport.layered.TFramedTransport;
+import rpcbench.idl.generated.Bench;
+import rpcbench.provider.ServerModel.Running;
+import rpcbench.provider.ServerModel.Setup;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.transport.ThriftWire;
+
+/** The five servers of libthrift, with equal workers, backlog and limits. */
+final class StockThriftModels {
+    private StockThriftModels() {}
+
+    static Running simple(Setup setup) throws TTransportException {
+        TServerSocket socket = blockingSocket(setup);
+        TServer server = new TSimpleServer(common(new TServer.Args(socket), setup));
+        return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), setup);
+    }
+
+    static Running threadPool(Setup setup) throws TTransportException {
+        TServerSocket socket = blockingSocket(setup);
+        TServer server = new TThreadPoolServer(common(new TThreadPoolServer.Args(socket), setup).executorService(setup.workers()));
+        return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), setup);
+    }
+
+    static Running nonblocking(Setup setup) throws TTransportException {
+        TNonblockingServerSocket socket = nonblockingSocket(setup);
+        TServer server = new TNonblockingServer(common(new TNonblockingServer.Args(socket), setup));
+        return serve(server, socket.getPort(), Map.of(), setup);
+    }
+
+    static Running hsha(Setup setup) throws TTransportException {
+        TNonblockingServerSocket socket = nonblockingSocket(setup);
+        TServer server = new THsHaServer(common(new THsHaServer.Args(socket), setup).executorService(setup.workers()));
+        return serve(server, socket.getPort(), Map.of(), setup);
+    }
+
+    static Running threadedSelector(Setup setup) throws TTransportException {
+        TNonblockingServerSocket socket = nonblockingSocket(setup);
+        TThreadedSelectorServer.Args args = common(new TThreadedSelectorServer.Args(socket), setup)
+                .executorService(setup.workers())
+                .selectorThreads(setup.settings().get(Keys.SELECTORS));
+        TServer server = new TThreadedSelectorServer(args) {
+            /** A selector that dies calls this, while serve() goes on waiting for the others. */
+            @Override
+            public void stop() {
+                setup.onStop().accept("a selector thread ended");
+                super.stop();
+            }
+        };
+        return serve(server, socket.getPort(), Map.of(Keys.SELECTORS.name(), String.valueOf(args.getSelectorThreads())), setup);
+    }
+
+    /** The frame limit goes on the transport factory: one on the socket does not reach every server. */
+    private static <T extends TServer.AbstractServerArgs<?>> T common(T args, Setup setup) {
+        args.processor(new Bench.Processor<>(setup.handler()));
+        args.protocolFactory(ThriftWire.protocols(setup.settings().get(Keys.PROTOCOL)));
+        args.transportFactory(new TFramedTransport.Factory(ThriftWire.MAX_FRAME_BYTES));
+        return args;
+    }
+
+    private static TServerSocket blockingSocket(Setup setup) throws TTransportException {
+        return new TServerSocket(bound(new TServerSocket.ServerSocketTransportArgs(), setup));
+    }
+
+    private static TNonblockingServerSocket nonblockingSocket(Setup setup) throws TTransportException {
+        return new TNonblockingServerSocket(bound(new TNonblockingServerSocket.NonblockingAbstractServerSocketArgs(), setup));
+    }
+
+    private static <T extends TServerTransport.AbstractServerTransportArgs<T>> T bound(T args, Setup setup) {
+        return args.bindAddr(setup.address()).backlog(setup.settings().get(Keys.BACKLOG)).clientTimeout(0);
+    }
+
+    private static Running serve(TServer server, int port, Map<String, String> own, Setup setup) {
+        Threads.start("serve", () -> {
+            try {
+                server.serve();
+            } finally {
+                setup.onStop().accept("serve() returned");
+            }
+        });
+        if (!Threads.waitFor(server::isServing, Duration.ofSeconds(30))) {
+            throw new PeerException("the server did not start serving");
+        }
+        Class<?> type = server.getClass().isAnonymousClass() ? server.getClass().getSuperclass() : server.getClass();
+        Map<String, String> inForce = new HashMap<>(own);
+        inForce.put("class", type.getSimpleName());
+        return new Running(port, inForce, server::stop);
+    }
+}

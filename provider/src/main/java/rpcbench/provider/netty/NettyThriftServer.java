@@ -1,0 +1,85 @@
+package rpcbench.provider.netty;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.apache.thrift.TProcessor;
+import org.apache.thrift.protocol.TProtocolFactory;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.transport.NettyIo;
+
+/** A framed Thrift server that batches writes and, given workers, runs one connection's pipelined requests at once. */
+public final class NettyThriftServer implements AutoCloseable {
+    private final EventLoopGroup loops;
+    private final Channel listener;
+
+    /**
+     * @param workers where handlers run, or null for the event loops, which suits only handlers that never block
+     * @param inOrder false lets workers answer as they finish, for clients that match replies by sequence id
+     * @param unfinishedBytes the most memory that all half-received frames may hold; past it, the connections that
+     *     have waited longest are closed. Each event loop gets a share, and room for two frames at least.
+     */
+    public record Options(
+            TProtocolFactory protocols,
+            int eventLoops,
+            @Nullable Executor workers,
+            boolean inOrder,
+            int backlog,
+            int maxFrameBytes,
+            long unfinishedBytes) {}
+
+    /** Returns once the port accepts connections. */
+    public NettyThriftServer(TProcessor processor, InetSocketAddress address, Options options) {
+        loops = NettyIo.loops("netty-thrift", options.eventLoops());
+        long share = Math.max(options.unfinishedBytes() / options.eventLoops(), 2L * options.maxFrameBytes());
+        Map<EventLoop, FrameBudget> budgets = new ConcurrentHashMap<>();
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loops)
+                .channel(NettyIo.serverChannel())
+                .option(ChannelOption.SO_BACKLOG, options.backlog())
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10))
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        FrameBudget budget = budgets.computeIfAbsent(channel.eventLoop(), loop -> new FrameBudget(share));
+                        channel.pipeline().addLast(new ServerConnection(channel, processor, options, budget));
+                    }
+                })
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            close();
+            throw new UncheckedIOException(new IOException("cannot listen on " + address, bound.cause()));
+        }
+        listener = bound.channel();
+    }
+
+    public int port() {
+        return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    /** Runs the action when the server stops listening, for whatever reason. */
+    public void onClose(Runnable action) {
+        var unused = listener.closeFuture().addListener(closed -> action.run());
+    }
+
+    /** Closes every connection at once. The workers are the caller's to stop. */
+    @Override
+    public void close() {
+        loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

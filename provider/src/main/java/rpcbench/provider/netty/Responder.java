@@ -1,0 +1,19 @@
+package rpcbench.provider.netty;
+
+import io.netty.buffer.ByteBuf;
+import org.apache.thrift.TException;
+
+/** Turns the request frames of one connection into reply frames. Called on its event loop only. */
+interface Responder {
+    /** Consumes the next {@code length} bytes. Throwing closes the connection. */
+    void accept(ByteBuf in, int length) throws TException;
+
+    /** Whether it can take another request now. */
+    boolean hasRoom();
+
+    /** Sends the replies that are ready. */
+    void flush();
+
+    /** Frees what it holds, once the connection has closed. */
+    void discard();
+}

@@ -1,0 +1,114 @@
+package rpcbench.provider.netty;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.apache.thrift.TException;
+import org.apache.thrift.TProcessor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import rpcbench.wire.transport.FrameDecoder;
+
+/** Feeds one client's frames to a responder, and stops reading while the client or the responder cannot keep up. */
+final class ServerConnection extends ChannelInboundHandlerAdapter {
+    private static final Logger LOG = LoggerFactory.getLogger(NettyThriftServer.class);
+
+    private final Channel channel;
+    private final int maxFrameBytes;
+    private final FrameBudget budget;
+    private final Responder responder;
+    private ByteBuf received = Unpooled.EMPTY_BUFFER;
+    private boolean serving;
+
+    ServerConnection(Channel channel, TProcessor processor, NettyThriftServer.Options options, FrameBudget budget) {
+        this.channel = channel;
+        this.budget = budget;
+        maxFrameBytes = options.maxFrameBytes();
+        Supplier<FrameProcessor> processors = () -> new FrameProcessor(processor, options.protocols());
+        Executor workers = options.workers();
+        responder = workers == null
+                ? new InlineResponder(channel, processors.get())
+                : new WorkerResponder(channel, processors, workers, options.inOrder(), this::serve);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object bytes) {
+        received = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), received, (ByteBuf) bytes);
+        serve();
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        serve();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof Error) {
+            LOG.error("closing {}", channel.remoteAddress(), cause);
+        } else {
+            LOG.debug("closing {}", channel.remoteAddress(), cause);
+        }
+        var unused = channel.close();
+        if (!serving) {
+            forget();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        forget();
+        responder.discard();
+    }
+
+    /** A write inside the loop can call back in here, hence the flag. */
+    private void serve() {
+        if (serving) {
+            return;
+        }
+        serving = true;
+        try {
+            serveCompleteFrames();
+        } catch (TException | RuntimeException e) {
+            responder.flush();
+            channel.pipeline().fireExceptionCaught(e);
+        } finally {
+            serving = false;
+        }
+        channel.config().setAutoRead(canServe());
+        if (!received.isReadable() || !channel.isActive()) {
+            forget();
+            return;
+        }
+        if (received.refCnt() == 1) {
+            received.discardSomeReadBytes();
+        }
+        budget.hold(channel, received.capacity());
+    }
+
+    private void serveCompleteFrames() throws TException {
+        while (canServe()) {
+            int length = FrameDecoder.completeFrame(received, maxFrameBytes);
+            if (length < 0) {
+                break;
+            }
+            responder.accept(received.skipBytes(Integer.BYTES), length);
+        }
+        responder.flush();
+    }
+
+    private boolean canServe() {
+        return channel.isWritable() && responder.hasRoom();
+    }
+
+    private void forget() {
+        received.release();
+        received = Unpooled.EMPTY_BUFFER;
+        budget.release(channel);
+    }
+}

@@ -1,0 +1,5 @@
+/** The workload behind each server model. */
+@NullMarked
+package rpcbench.provider;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package rpcbench.wire;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Where calls go.
+ *
+ * @param host a name or a literal address, without brackets
+ * @param path the path and query of an HTTP URL; otherwise empty
+ */
+public record Endpoint(Scheme scheme, String host, int port, String path) {
+    public static final String LOOPBACK = "127.0.0.1";
+
+    /** A wire protocol, as a URL names it. */
+    public enum Scheme {
+        HTTP(80),
+        THRIFT(9090),
+        DUBBO(20880),
+        TRI(50051);
+
+        private final int defaultPort;
+
+        Scheme(int defaultPort) {
+            this.defaultPort = defaultPort;
+        }
+
+        public int defaultPort() {
+            return defaultPort;
+        }
+    }
+
+    public Endpoint(Scheme scheme, String host, int port) {
+        this(scheme, host, port, "");
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static Endpoint parse(String url) {
+        URI uri;
+        try {
+            uri = URI.create(new URI(url.strip()).parseServerAuthority().toASCIIString());
+        } catch (URISyntaxException e) {
+            throw new BadInputException("the URL is not valid: " + e.getReason());
+        }
+        if (uri.getRawUserInfo() != null) {
+            throw new BadInputException("a user name or password in the URL is not supported");
+        }
+        if (uri.getScheme() == null || uri.getHost() == null || uri.getPort() > 65_535 || uri.getPort() == 0) {
+            throw new BadInputException(Words.quote(url) + " is not a URL such as thrift://127.0.0.1:9090");
+        }
+        Scheme scheme;
+        try {
+            scheme = Words.parse(Scheme.class, uri.getScheme());
+        } catch (BadInputException e) {
+            throw e.at("the URL's scheme ");
+        }
+        String path = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+        return new Endpoint(
+                scheme,
+                uri.getHost().replaceAll("[\\[\\]]", ""),
+                uri.getPort() < 0 ? scheme.defaultPort : uri.getPort(),
+                scheme == Scheme.HTTP ? path : "");
+    }
+
+    /** The consumer's route that echoes a payload of this size. */
+    public static Endpoint consumer(int port, int payloadBytes) {
+        String size = payloadBytes % 1024 == 0 ? payloadBytes / 1024 + "k" : payloadBytes + "b";
+        return new Endpoint(Scheme.HTTP, LOOPBACK, port, "/consumer/stressTest/string" + size);
+    }
+
+    /** Every address that the host has. */
+    public List<InetSocketAddress> resolve() {
+        return addressesOf(host).stream().map(address -> new InetSocketAddress(address, port)).toList();
+    }
+
+    public static List<InetAddress> addressesOf(String host) {
+        try {
+            return Arrays.stream(InetAddress.getAllByName(host)).distinct().toList();
+        } catch (UnknownHostException e) {
+            throw new BadInputException("the host " + Words.quote(host) + " has no address");
+        }
+    }
+
+    public String authority() {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return Words.of(scheme) + "://" + authority() + path;
+    }
+}

@@ -1,0 +1,84 @@
+package rpcbench.wire.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.Threads;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** The child's end of a control channel. Calls run concurrently, each on a thread of its own. */
+public final class Callee<T> {
+    private final Class<T> type;
+    private final T target;
+    private final OutputStream out;
+    private final ExecutorService calls = Executors.newCachedThreadPool(Threads.daemons("control"));
+
+    private Callee(Class<T> type, T target, OutputStream out) {
+        this.type = type;
+        this.target = target;
+        this.out = out;
+    }
+
+    /** Answers calls on standard input and output, and returns when the parent has gone. */
+    public static <T> void serve(Class<T> type, T target) {
+        System.setOut(System.err);
+        new Callee<>(type, target, new FileOutputStream(FileDescriptor.out)).read(System.in);
+    }
+
+    private void read(InputStream in) {
+        try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                Optional<Message> message = Message.parse(line, System.err::println);
+                if (message.equals(Optional.of(Message.GOODBYE))) {
+                    return;
+                }
+                message.ifPresent(call -> calls.execute(() -> answer(call)));
+            }
+        } catch (IOException | JacksonException e) {
+            System.err.println("the control channel was cut off: " + FailureKind.describe(e));
+        }
+    }
+
+    private void answer(Message call) {
+        try {
+            invoke(call).writeTo(out);
+        } catch (IOException e) {
+            System.err.println("the parent did not take a reply: " + e.getMessage());
+        }
+    }
+
+    private Message invoke(Message call) {
+        try {
+            Method method = Arrays.stream(type.getMethods())
+                    .filter(each -> each.getName().equals(call.method()))
+                    .findFirst()
+                    .orElseThrow();
+            Type[] types = method.getGenericParameterTypes();
+            JsonNode values = requireNonNull(call.value());
+            Object[] arguments = new Object[types.length];
+            Arrays.setAll(arguments, i -> Json.MAPPER.convertValue(values.get(i), Json.MAPPER.constructType(types[i])));
+            return new Message(call.id(), null, Json.MAPPER.valueToTree(method.invoke(target, arguments)), null);
+        } catch (InvocationTargetException e) {
+            return new Message(call.id(), null, null, PeerException.explain(e.getTargetException()));
+        } catch (IllegalAccessException | RuntimeException e) {
+            return new Message(call.id(), null, null, PeerException.explain(e));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package rpcbench.wire.control;
+
+import com.sun.management.ThreadMXBean;
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Reads the counters of this JVM. Thread-safe. */
+public final class JvmSampler {
+    private final UnixOperatingSystemMXBean system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private final List<GarbageCollectorMXBean> pauses = ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .filter(collector -> !collector.getName().contains("Cycles"))
+            .toList();
+    private final Predicate<Thread> doesIo;
+    private Map<Long, Long> allocatedByThread = Map.of();
+    private long allocatedBytes;
+
+    /** @param doesIo picks the threads whose CPU time is kept one by one */
+    public JvmSampler(Predicate<Thread> doesIo) {
+        this.doesIo = doesIo;
+    }
+
+    public synchronized Sample sample(Supplier<Sample.Calls> calls) {
+        long now = System.nanoTime();
+        long cpuNanos = system.getProcessCpuTime();
+        Sample.Calls counted = calls.get();
+        Runtime runtime = Runtime.getRuntime();
+        return new Sample(
+                now,
+                new Sample.Jvm(
+                        cpuNanos,
+                        Optional.ofNullable(ManagementFactory.getCompilationMXBean())
+                                .map(compiler -> compiler.getTotalCompilationTime())
+                                .orElse(0L),
+                        pauses.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum(),
+                        pauses.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum(),
+                        allocatedBytes(),
+                        runtime.totalMemory() - runtime.freeMemory(),
+                        runtime.maxMemory(),
+                        threads.getThreadCount(),
+                        openFiles(),
+                        system.getMaxFileDescriptorCount(),
+                        runtime.availableProcessors(),
+                        ioThreadCpu()),
+                counted);
+    }
+
+    /** Java 17 has no total, and forgets a thread that has ended, so the total is kept here. */
+    private long allocatedBytes() {
+        long[] ids = threads.getAllThreadIds();
+        long[] bytes = threads.getThreadAllocatedBytes(ids);
+        Map<Long, Long> current = new HashMap<>();
+        for (int i = 0; i < ids.length; i++) {
+            if (bytes[i] >= 0) {
+                current.put(ids[i], bytes[i]);
+                allocatedBytes += bytes[i] - allocatedByThread.getOrDefault(ids[i], 0L);
+            }
+        }
+        allocatedByThread = current;
+        return allocatedBytes;
+    }
+
+    private long openFiles() {
+        try {
+            return system.getOpenFileDescriptorCount();
+        } catch (InternalError noDescriptorLeftToCountWith) {
+            return system.getMaxFileDescriptorCount();
+        }
+    }
+
+    private Map<String, Long> ioThreadCpu() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup();
+        while (root.getParent() != null) {
+            root = root.getParent();
+        }
+        Thread[] all = new Thread[root.activeCount() + 16];
+        return Arrays.stream(all, 0, root.enumerate(all))
+                .filter(doesIo)
+                .collect(Collectors.toMap(Thread::getName, thread -> Math.max(0, threads.getThreadCpuTime(thread.getId())), Long::sum));
+    }
+}

@@ -1,0 +1,14 @@
+package rpcbench.wire.control;
+
+import java.util.List;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * The part that one process plays in the next trial.
+ *
+ * @param providers where a consumer sends its calls
+ * @param index which of the trial's consumers this is
+ * @param sleeps false to skip the workload's sleeps, as a warm-up does
+ */
+public record Preparation(Settings settings, List<Endpoint> providers, int index, boolean sleeps) {}

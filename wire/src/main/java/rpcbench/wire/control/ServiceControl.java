@@ -1,0 +1,26 @@
+package rpcbench.wire.control;
+
+import java.time.Duration;
+
+/** What an agent can ask of a provider or a consumer. */
+public interface ServiceControl {
+    /** Answers once the process is ready for load. */
+    ServiceFacts describe();
+
+    Sample sample();
+
+    /** Gets ready for a trial. */
+    void prepare(Preparation preparation);
+
+    /** Finishes what the last trial left queued, without sleeping, closes its connections, and returns the final counts. */
+    Sample settle(Duration limit);
+
+    default void startProfile() {
+        Profiler.start();
+    }
+
+    /** The flame graph since the start, as a page of its own. */
+    default String stopProfile(String title) {
+        return Profiler.stop(title);
+    }
+}

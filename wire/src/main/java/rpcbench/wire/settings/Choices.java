@@ -1,0 +1,57 @@
+package rpcbench.wire.settings;
+
+/** The values of the keys that are a short list of words. */
+public final class Choices {
+    private Choices() {}
+
+    /** What makes the load. */
+    public enum DriverKind {
+        BUILTIN,
+        AB,
+        WRK
+    }
+
+    /** What the driver calls. */
+    public enum CallPath {
+        CONSUMER,
+        DIRECT
+    }
+
+    /** How the requests of an open loop are spaced. */
+    public enum Arrival {
+        EVEN,
+        POISSON
+    }
+
+    /** Thrift's encodings. */
+    public enum Encoding {
+        BINARY,
+        COMPACT
+    }
+
+    /** How a consumer picks among several providers. */
+    public enum Balance {
+        ROUND_ROBIN,
+        RANDOM,
+        STICKY
+    }
+
+    /** Where the Netty server runs handlers. */
+    public enum Dispatch {
+        AUTO,
+        EVENT_LOOP,
+        WORKERS
+    }
+
+    /** The order in which the Netty server answers one connection's pipelined requests. */
+    public enum ReplyOrder {
+        IN_ORDER,
+        ANY
+    }
+
+    /** What is done to the provider on purpose. */
+    public enum Outage {
+        NONE,
+        DOWN
+    }
+}

@@ -1,0 +1,143 @@
+package rpcbench.wire.settings;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.settings.Choices.CallPath;
+import rpcbench.wire.settings.Choices.Dispatch;
+
+/** Values for matrix keys, in their stored spelling. A key that is not there has its default. Immutable. */
+public final class Settings {
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    private final Map<String, String> values;
+
+    private Settings(Map<String, String> values) {
+        this.values = values;
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static Settings of(Map<String, ?> typed) {
+        Map<String, String> values = new HashMap<>();
+        typed.forEach((name, value) -> {
+            Key<?> key = Keys.named(name);
+            values.put(key.name(), key.canonical(String.valueOf(value)));
+        });
+        return new Settings(values);
+    }
+
+    public <T> T get(Key<T> key) {
+        return key.syntax().parse(text(key));
+    }
+
+    public String text(Key<?> key) {
+        return values.getOrDefault(key.name(), key.fallback());
+    }
+
+    public boolean has(Key<?> key) {
+        return values.containsKey(key.name());
+    }
+
+    /** The keys that are there, in report order. */
+    public List<Key<?>> keys() {
+        return Keys.all().stream().filter(this::has).toList();
+    }
+
+    public <T> Settings with(Key<T> key, T value) {
+        return withText(key, key.syntax().format(value));
+    }
+
+    public Settings withText(Key<?> key, String typed) {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.put(key.name(), key.canonical(typed));
+        return new Settings(changed);
+    }
+
+    public Settings only(Predicate<Key<?>> wanted) {
+        return new Settings(keys().stream().filter(wanted).collect(Collectors.toMap(Key::name, this::text)));
+    }
+
+    /** Every key that has an effect and no other, so that two setups that behave alike are equal. */
+    public Settings resolved() {
+        Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.MULTIPLEXED);
+        Settings decided = full.with(Keys.DISPATCH, dispatch());
+        return new Settings(Keys.all().stream()
+                .filter(key -> key.applies().test(decided))
+                .collect(Collectors.toMap(Key::name, decided::text)));
+    }
+
+    public boolean viaConsumer() {
+        return get(Keys.PATH) == CallPath.CONSUMER;
+    }
+
+    public boolean isOpenLoop() {
+        return get(Keys.RATE).isPresent();
+    }
+
+    /** Whether handlers run on a pool of workers, and not on the threads that read the sockets. */
+    public boolean hasWorkers() {
+        return switch (get(Keys.SERVER)) {
+            case SIMPLE, NONBLOCKING -> false;
+            case NETTY -> dispatch() == Dispatch.WORKERS;
+            default -> true;
+        };
+    }
+
+    /** How many handlers one provider can run at once. */
+    public int handlerThreads() {
+        if (hasWorkers()) {
+            return get(Keys.WORKERS);
+        }
+        return get(Keys.SERVER).hasSelectors() ? get(Keys.SELECTORS) : 1;
+    }
+
+    /** The driver outwaits the consumer by default, so that the consumer gets to name the failure. */
+    public Duration driverTimeout() {
+        Duration call = get(Keys.TIMEOUT);
+        return get(Keys.DRIVER_TIMEOUT).orElse(viaConsumer() ? call.plus(get(Keys.POOL_WAIT)).plusSeconds(2) : call);
+    }
+
+    /** Numbers and booleans keep their type. */
+    @JsonValue
+    public Map<String, Object> asJson() {
+        Map<String, Object> json = new LinkedHashMap<>();
+        for (Key<?> key : keys()) {
+            String text = text(key);
+            Object value = get(key) instanceof Optional<?> optional && optional.isPresent() ? optional.get() : get(key);
+            boolean number = value instanceof Number && !key.equals(Keys.PAYLOAD);
+            json.put(key.name(), number ? new BigDecimal(text) : value instanceof Boolean ? value : text);
+        }
+        return json;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Settings settings && values.equals(settings.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return keys().stream().map(key -> key.name() + "=" + text(key)).collect(Collectors.joining(" "));
+    }
+
+    private Dispatch dispatch() {
+        if (get(Keys.DISPATCH) != Dispatch.AUTO) {
+            return get(Keys.DISPATCH);
+        }
+        return get(Keys.WORKLOAD).mayBlock() ? Dispatch.WORKERS : Dispatch.EVENT_LOOP;
+    }
+}

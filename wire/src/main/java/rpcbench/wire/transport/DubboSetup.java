@@ -1,0 +1,69 @@
+package rpcbench.wire.transport;
+
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.util.Map;
+import org.apache.dubbo.common.constants.CommonConstants;
+import org.apache.dubbo.config.ApplicationConfig;
+import org.apache.dubbo.config.MetricsConfig;
+import org.apache.dubbo.config.RegistryConfig;
+import org.apache.dubbo.rpc.model.ApplicationModel;
+import org.apache.dubbo.rpc.model.FrameworkModel;
+import org.apache.dubbo.rpc.model.ModuleModel;
+
+/** The only way into Dubbo. It keeps Dubbo on the address it is given, out of the home folder, and free of extras. */
+public final class DubboSetup {
+    public static final String SERIALIZATION = "hessian2";
+
+    static {
+        // Dubbo reads these from system properties alone.
+        Map.of(
+                        "dubbo.application.logger", "slf4j",
+                        "dubbo.meta.cache.enable", "false",
+                        "dubbo.mapping.cache.enable", "false",
+                        "dubbo.shutdownHook.listenIgnore", "true",
+                        // Otherwise Dubbo probes each outside address of the machine, to choose one as its own.
+                        "dubbo.network.interface.ignored", ".*",
+                        CommonConstants.SHUTDOWN_WAIT_KEY, "1")
+                .forEach(System::setProperty);
+    }
+
+    private DubboSetup() {}
+
+    /** An application of its own, which {@link #destroy} ends. */
+    public static ModuleModel newModule(String name) {
+        ApplicationModel application = new FrameworkModel().newApplication();
+        ApplicationConfig config = new ApplicationConfig(application, name);
+        config.setQosEnable(false);
+        config.setEnableFileCache(false);
+        config.setDumpEnable(false);
+        config.setRegisterConsumer(false);
+        MetricsConfig metrics = new MetricsConfig(application);
+        metrics.setEnableRpc(false);
+        metrics.setEnableJvm(false);
+        metrics.setEnableThreadpool(false);
+        metrics.setEnableNetty(false);
+        metrics.setEnableCollectorSync(false);
+        metrics.setExportMetricsService(false);
+        metrics.setUseGlobalRegistry(false);
+        application.getApplicationConfigManager().setApplication(config);
+        application.getApplicationConfigManager().setMetrics(metrics);
+        application.getApplicationConfigManager().addRegistry(new RegistryConfig(application, RegistryConfig.NO_AVAILABLE));
+        return application.getDefaultModule();
+    }
+
+    public static void destroy(ModuleModel module) {
+        module.getApplicationModel().getFrameworkModel().destroy();
+    }
+
+    /**
+     * Given 127.0.0.1, a Dubbo server binds every interface and a client calls the machine's outside address instead.
+     * It leaves the IPv4-mapped spelling of the same address alone.
+     */
+    public static String host(InetAddress address) {
+        if (address instanceof Inet6Address) {
+            return "[" + address.getHostAddress() + "]";
+        }
+        return address.isLoopbackAddress() ? "[::ffff:" + address.getHostAddress() + "]" : address.getHostAddress();
+    }
+}

@@ -1,0 +1,88 @@
+package rpcbench.wire.transport;
+
+import java.nio.ByteBuffer;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TProtocolException;
+import org.apache.thrift.protocol.TProtocolFactory;
+import org.apache.thrift.transport.TMemoryBuffer;
+import org.apache.thrift.transport.TTransportException;
+import rpcbench.idl.generated.Bench;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Payloads;
+import rpcbench.wire.settings.Choices.Encoding;
+
+/** The limits and encodings of framed Thrift. */
+public final class ThriftWire {
+    /** The largest payload and its envelope. Stock servers allocate a frame when it is announced, so no more is taken. */
+    public static final int MAX_FRAME_BYTES = Payloads.MAX_BYTES + 1024;
+
+    public static final String METHOD = "echo";
+
+    private ThriftWire() {}
+
+    public static TProtocolFactory protocols(Encoding encoding) {
+        return switch (encoding) {
+            case BINARY -> new TBinaryProtocol.Factory(MAX_FRAME_BYTES, MAX_FRAME_BYTES);
+            case COMPACT -> new TCompactProtocol.Factory(MAX_FRAME_BYTES, MAX_FRAME_BYTES);
+        };
+    }
+
+    /** A whole frame that calls echo. */
+    public static byte[] call(Encoding encoding, int sequence, String payload) {
+        return frame(encoding, TMessageType.CALL, sequence, new Bench.echo_args(payload), payload.length());
+    }
+
+    /** The whole frame with which a stock server answers that call. */
+    public static byte[] reply(Encoding encoding, int sequence, String payload) {
+        return frame(encoding, TMessageType.REPLY, sequence, new Bench.echo_result(payload), payload.length());
+    }
+
+    /** Reads what follows a reply's header, as the generated client does. */
+    public static String readEcho(TProtocol in, TMessage header) throws TException {
+        if (header.type == TMessageType.EXCEPTION) {
+            throw TApplicationException.readFrom(in);
+        }
+        Bench.echo_result result = new Bench.echo_result();
+        result.read(in);
+        if (header.type != TMessageType.REPLY || !result.isSetSuccess()) {
+            throw new TProtocolException("the reply holds no result");
+        }
+        return result.getSuccess();
+    }
+
+    /** Classifies what a Thrift client threw. */
+    public static FailureKind kindOf(Throwable error) {
+        if (error instanceof TApplicationException application) {
+            return switch (application.getType()) {
+                case TApplicationException.BAD_SEQUENCE_ID, TApplicationException.WRONG_METHOD_NAME -> FailureKind.OUT_OF_SEQUENCE;
+                case TApplicationException.MISSING_RESULT -> FailureKind.BAD_REPLY;
+                default -> FailureKind.EXCEPTION;
+            };
+        }
+        boolean closed = error instanceof TTransportException transport
+                && (transport.getType() == TTransportException.END_OF_FILE || transport.getType() == TTransportException.NOT_OPEN);
+        return FailureKind.ofSocketError(error).orElse(closed ? FailureKind.RESET : FailureKind.BAD_REPLY);
+    }
+
+    private static byte[] frame(Encoding encoding, byte type, int sequence, org.apache.thrift.TSerializable body, int sizeHint) {
+        try {
+            TMemoryBuffer buffer = new TMemoryBuffer(sizeHint + 64);
+            TProtocol out = protocols(encoding).getProtocol(buffer);
+            out.writeMessageBegin(new TMessage(METHOD, type, sequence));
+            body.write(out);
+            out.writeMessageEnd();
+            return ByteBuffer.allocate(Integer.BYTES + buffer.length())
+                    .putInt(buffer.length())
+                    .put(buffer.getArray(), 0, buffer.length())
+                    .array();
+        } catch (TException e) {
+            throw new IllegalStateException("writing to memory failed", e);
+        }
+    }
+}

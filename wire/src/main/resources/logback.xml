@@ -1,0 +1,14 @@
+<configuration>
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <filter class="rpcbench.wire.service.LogThrottle"/>
+    <encoder>
+      <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0}: %.-500msg%replace( [%ex{0}]){'\R| \[\]', ''}%nopex%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="org.apache.dubbo" level="ERROR"/>
+  <logger name="oshi" level="ERROR"/>
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
