@@ -1,0 +1,10 @@
+# The test as it is usually done by hand: ab, a fixed number of requests, and a new HTTP connection for each.
+name: ab-classic
+matrix:
+  driver: ab
+  keep-alive: false
+  server: [threaded-selector, dubbo]
+  concurrency: [10, 20]
+  payload: [1k, 100k]
+rounds: 5
+requests: 5000

@@ -1,0 +1,14 @@
+# Each server model at a few worker counts, ranked at its best. The direct path keeps the HTTP hop from hiding them.
+name: server-models
+matrix:
+  path: direct
+  concurrency: 32
+  provider-jvm: small
+cases:
+  - server: [threaded-selector, hsha, dubbo, triple]
+    workers: [2, 8, 64]
+  # It spends a worker on each connection, so with fewer than 32 some would never be served.
+  - {server: thread-pool, workers: [32, 64]}
+  - {server: nonblocking}
+  - {server: netty, dispatch: [event-loop, workers], workers: 8}
+rounds: 8

@@ -1,0 +1,77 @@
+package rpcbench.agent;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.Driver;
+import rpcbench.model.HostFacts;
+import rpcbench.model.HostRecord;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceFacts;
+
+/** What the harness can ask of a host. Every time is on the host's own monotonic clock. */
+public interface Agent {
+    /** An agent that hears nothing from {@link #clockNanos} for this long ends itself and its children. */
+    Duration SILENCE_LIMIT = Duration.ofSeconds(20);
+
+    /** A process that takes longer than this to answer has hung. */
+    Duration ANSWER_LIMIT = Duration.ofSeconds(15);
+
+    Duration START_LIMIT = Duration.ofMinutes(2);
+
+    /** Also the heartbeat. */
+    long clockNanos();
+
+    HostFacts facts(String name);
+
+    /** Opens a port for a short while, so that other hosts can prove that they reach this one. */
+    int listen(String bind);
+
+    /** The median time of a few TCP handshakes. */
+    double roundTripMillis(String host, int port);
+
+    /** Returns once the process is ready for load. */
+    ServiceFacts start(Launch launch);
+
+    /** Kills the process, if it still runs. That is no failure. */
+    void stop(String process);
+
+    /** Why the process is no longer usable, with its last log lines; null while it is. */
+    TrialRecord.@Nullable Failure failureOf(String process);
+
+    /** Returns the counters that the trial starts from. */
+    Sample prepare(String process, Preparation preparation);
+
+    Sample settle(String process, Duration limit);
+
+    void startProfile(String process);
+
+    String stopProfile(String process, String title);
+
+    /** Sets up the driver that {@link #drive} then names by the spec's share. */
+    void arm(LoadSpec spec);
+
+    Driver.Output drive(int share, long startNanos);
+
+    /** Starts sampling the processes and the host at {@code fromNanos}. Without a length, it goes on until it is ended. */
+    void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length);
+
+    Watched endWatch();
+
+    /** The process and GC logs that have changed since the last call, by file name. */
+    Map<String, byte[]> logs();
+
+    /**
+     * @param classPath relative to the agent's working folder
+     * @param profile the text of an argument file
+     */
+    record Launch(String name, Role role, List<String> classPath, String profile, List<String> arguments, @Nullable Integer openFiles) {}
+
+    /** @param ownJitMillis the agent's total compile time, since the generator runs in it */
+    record Watched(Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host, long ownJitMillis) {}
+}

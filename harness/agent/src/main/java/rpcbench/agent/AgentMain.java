@@ -1,0 +1,26 @@
+package rpcbench.agent;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.Callee;
+import rpcbench.wire.service.Commands;
+
+/** The agent's process. It ends, with its children, when its input closes or its heartbeat stops. */
+public final class AgentMain {
+    private AgentMain() {}
+
+    public static void main(String[] arguments) throws IOException {
+        HostAgent agent = new HostAgent(Files.createTempDirectory("rpcbench-agent"));
+        Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
+        Threads.start("heartbeat", () -> {
+            while (agent.silence().compareTo(Agent.SILENCE_LIMIT) < 0) {
+                Threads.sleep(Duration.ofMillis(500));
+            }
+            System.exit(Commands.FAILED);
+        });
+        Callee.serve(Agent.class, agent);
+        System.exit(Commands.DONE);
+    }
+}

@@ -1,0 +1,163 @@
+package rpcbench.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.Driver;
+import rpcbench.model.HostFacts;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceControl;
+import rpcbench.wire.control.ServiceFacts;
+
+/** The agent of the host that this process runs on. */
+final class HostAgent implements Agent {
+    private final Path folder;
+    private final Path logs;
+    private final HostProbe probe = new HostProbe();
+    private final Map<String, Child> children = new ConcurrentHashMap<>();
+    private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
+    private final Map<Path, Long> sentLogSizes = new HashMap<>();
+    private volatile long heardNanos = System.nanoTime();
+    private volatile @Nullable Watch watch;
+
+    /** @param folder its own, and removed when it closes */
+    HostAgent(Path folder) throws IOException {
+        this.folder = folder;
+        logs = Files.createDirectory(folder.resolve("logs"));
+    }
+
+    @Override
+    public long clockNanos() {
+        heardNanos = System.nanoTime();
+        return System.nanoTime();
+    }
+
+    @Override
+    public HostFacts facts(String name) {
+        return probe.facts(name);
+    }
+
+    @Override
+    public int listen(String bind) {
+        return Reach.listen(bind);
+    }
+
+    @Override
+    public double roundTripMillis(String host, int port) {
+        return Reach.roundTripMillis(host, port);
+    }
+
+    @Override
+    public ServiceFacts start(Launch launch) {
+        Child child = new Child(launch, folder, logs);
+        children.put(launch.name(), child);
+        return child.ask(START_LIMIT, ServiceControl::describe);
+    }
+
+    @Override
+    public void stop(String process) {
+        Optional.ofNullable(children.remove(process)).ifPresent(Child::kill);
+    }
+
+    @Override
+    public TrialRecord.@Nullable Failure failureOf(String process) {
+        Child child = children.get(process);
+        return child == null ? null : child.failure();
+    }
+
+    @Override
+    public Sample prepare(String process, Preparation preparation) {
+        return child(process).ask(ANSWER_LIMIT.multipliedBy(2), control -> {
+            control.prepare(preparation);
+            return control.sample();
+        });
+    }
+
+    @Override
+    public Sample settle(String process, Duration limit) {
+        return child(process).ask(limit.plus(ANSWER_LIMIT), control -> control.settle(limit));
+    }
+
+    @Override
+    public void startProfile(String process) {
+        child(process).control(ANSWER_LIMIT).startProfile();
+    }
+
+    @Override
+    public String stopProfile(String process, String title) {
+        return child(process).control(ANSWER_LIMIT).stopProfile(title);
+    }
+
+    @Override
+    public void arm(LoadSpec spec) {
+        Optional.ofNullable(armed.put(spec.share(), Driver.of(spec, folder.resolve("driver-" + spec.share())))).ifPresent(Driver::close);
+    }
+
+    @Override
+    public Driver.Output drive(int share, long startNanos) {
+        try (Driver driver = requireNonNull(armed.remove(share))) {
+            return driver.drive(startNanos);
+        }
+    }
+
+    @Override
+    public void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length) {
+        Optional.ofNullable(watch).ifPresent(Watch::cancel);
+        watch = new Watch(processes.stream().map(this::child).toList(), probe, fromNanos, length);
+    }
+
+    @Override
+    public Watched endWatch() {
+        return requireNonNull(watch).end();
+    }
+
+    @Override
+    public synchronized Map<String, byte[]> logs() {
+        Map<String, byte[]> changed = new TreeMap<>();
+        try (Stream<Path> files = Files.list(logs)) {
+            for (Path file : files.toList()) {
+                Long size = file.toFile().length();
+                if (!size.equals(sentLogSizes.put(file, size))) {
+                    changed.put(file.getFileName().toString(), Files.readAllBytes(file));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return changed;
+    }
+
+    Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - heardNanos);
+    }
+
+    void close() {
+        children.values().forEach(Child::kill);
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+        } catch (IOException | UncheckedIOException e) {
+            System.err.println("could not remove " + folder + ": " + e.getMessage());
+        }
+    }
+
+    private Child child(String process) {
+        return requireNonNull(children.get(process), process);
+    }
+}

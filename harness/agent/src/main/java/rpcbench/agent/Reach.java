@@ -1,0 +1,58 @@
+package rpcbench.agent;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Arrays;
+import org.slf4j.LoggerFactory;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.PeerException;
+
+/** Proves that one host can open a connection to another, and times it. */
+final class Reach {
+    private static final int HANDSHAKES = 7;
+    private static final int CONNECT_MILLIS = 3_000;
+    private static final int IDLE_MILLIS = 30_000;
+
+    private Reach() {}
+
+    /** The port reads nothing and says nothing, and closes once it has been idle for a while. */
+    static int listen(String bind) {
+        try {
+            ServerSocket server = new ServerSocket(0, 1024, Endpoint.addressesOf(bind).get(0));
+            server.setSoTimeout(IDLE_MILLIS);
+            Threads.start("reach", () -> {
+                try (server) {
+                    while (!server.isClosed()) {
+                        server.accept().close();
+                    }
+                } catch (IOException idle) {
+                    LoggerFactory.getLogger(Reach.class).debug("no longer listening", idle);
+                }
+            });
+            return server.getLocalPort();
+        } catch (IOException e) {
+            throw new PeerException("cannot listen on " + bind + ": " + e.getMessage());
+        }
+    }
+
+    static double roundTripMillis(String host, int port) {
+        InetSocketAddress target = new InetSocketAddress(Endpoint.addressesOf(host).get(0), port);
+        double[] millis = new double[HANDSHAKES];
+        for (int i = 0; i < HANDSHAKES; i++) {
+            try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
+                socket.setTcpNoDelay(true);
+                long start = System.nanoTime();
+                socket.connect(target, CONNECT_MILLIS);
+                millis[i] = (System.nanoTime() - start) / 1e6;
+            } catch (IOException e) {
+                throw new PeerException(FailureKind.describe(e));
+            }
+        }
+        Arrays.sort(millis);
+        return millis[HANDSHAKES / 2];
+    }
+}

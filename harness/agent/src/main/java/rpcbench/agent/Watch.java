@@ -1,0 +1,78 @@
+package rpcbench.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import rpcbench.model.HostRecord;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceControl;
+
+/** Samples some processes and their host over one window: at its start, at its end, and about each second between. */
+final class Watch {
+    private static final int MAX_SAMPLES = 600;
+
+    private final List<Child> children;
+    private final HostProbe probe;
+    private final boolean openEnded;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final CompletableFuture<Agent.Watched> result;
+
+    Watch(List<Child> children, HostProbe probe, long fromNanos, @Nullable Duration length) {
+        this.children = children;
+        this.probe = probe;
+        openEnded = length == null;
+        result = CompletableFuture.supplyAsync(() -> watch(fromNanos, length), task -> Threads.start("watch", task));
+    }
+
+    /** Waits for the window's end, or if it has no length, ends it. */
+    Agent.Watched end() {
+        if (openEnded) {
+            cancel();
+        }
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw new PeerException(PeerException.explain(requireNonNull(e.getCause())));
+        }
+    }
+
+    void cancel() {
+        ended.complete(true);
+    }
+
+    private Agent.Watched watch(long fromNanos, @Nullable Duration length) {
+        Map<String, List<Sample>> samples = new HashMap<>();
+        Threads.sleepUntil(fromNanos);
+        sampleInto(samples);
+        HostProbe.Counters before = probe.counters();
+        long steps = length == null ? Long.MAX_VALUE : Math.max(1, Math.min(MAX_SAMPLES, length.toSeconds()));
+        long stepNanos = length == null ? Duration.ofSeconds(1).toNanos() : length.toNanos() / steps;
+        boolean over = false;
+        for (long step = 1; step <= steps && !over; step++) {
+            long waitNanos = fromNanos + step * stepNanos - System.nanoTime();
+            over = ended.copy().completeOnTimeout(false, waitNanos, TimeUnit.NANOSECONDS).join();
+            sampleInto(samples);
+        }
+        HostRecord host = probe.since(before);
+        Map<String, Long> resident = children.stream().collect(Collectors.toMap(Child::name, child -> probe.residentBytes(child.pid())));
+        return new Agent.Watched(samples, resident, host, ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+    }
+
+    private void sampleInto(Map<String, List<Sample>> samples) {
+        for (Child child : children) {
+            samples.computeIfAbsent(child.name(), name -> new ArrayList<>()).add(child.ask(Agent.ANSWER_LIMIT, ServiceControl::sample));
+        }
+    }
+}

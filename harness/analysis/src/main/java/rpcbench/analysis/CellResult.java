@@ -1,0 +1,122 @@
+package rpcbench.analysis;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.evidence.Traffic;
+import rpcbench.analysis.findings.Finding;
+import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.findings.Findings;
+import rpcbench.model.Role;
+import rpcbench.model.plan.Plan;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * One cell, analysed.
+ *
+ * @param consumers each driver's part
+ * @param tail latency by percentile, as far as the samples reach
+ */
+public record CellResult(
+        int index,
+        String label,
+        Status status,
+        Evidence evidence,
+        Measurement total,
+        @Nullable Interval throughputInterval,
+        @Nullable Interval p99Interval,
+        @Nullable TimeSplit timeSplit,
+        Cost provider,
+        @Nullable Cost consumer,
+        List<Part> consumers,
+        SortedMap<Double, Double> tail) {
+    private static final double[] TAIL = {10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 99.999};
+
+    /** A cell has failed when one of its trials did, or when none of its requests succeeded. */
+    public enum Status {
+        OK,
+        FAILED,
+        INCOMPLETE;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    /** One consumer's traffic, and how far its host is from the providers. */
+    public record Part(String host, @Nullable Double roundTripMs, @JsonUnwrapped Measurement measurement) {}
+
+    static CellResult of(int index, String label, Evidence cell, List<Evidence> all, Sampling sampling) {
+        Plan plan = cell.run().header().plan();
+        Settings settings = cell.settings();
+        Measurement total = Measurement.of(settings, cell.traffic(), Findings.of(cell, all));
+        boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && total.requests().ok() == 0);
+        List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
+        return new CellResult(
+                index,
+                label,
+                failed ? Status.FAILED : cell.trials().size() < plan.trialsPerCell() ? Status.INCOMPLETE : Status.OK,
+                cell,
+                total,
+                Statistics.around(total.throughput(), samples.stream().mapToDouble(Traffic::throughput).toArray()),
+                Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
+                TimeSplit.of(cell),
+                Cost.of(cell, Role.PROVIDER),
+                settings.viaConsumer() ? Cost.of(cell, Role.CONSUMER) : null,
+                IntStream.range(0, cell.drivers().size()).mapToObj(share -> part(cell, share)).toList(),
+                tail(cell));
+    }
+
+    public Settings settings() {
+        return evidence.settings();
+    }
+
+    public boolean isMeasured() {
+        return !evidence.trials().isEmpty();
+    }
+
+    /** Whether every request succeeded and every trial was counted right. */
+    public boolean isClean() {
+        return status != Status.FAILED && isMeasured() && total.requests().failed() == 0 && !has(FindingId.COUNT_MISMATCH);
+    }
+
+    public boolean has(FindingId id) {
+        return total.findings().stream().anyMatch(finding -> finding.id() == id);
+    }
+
+    public List<Finding> findings(FindingId.Kind kind) {
+        return total.findings().stream().filter(finding -> finding.id().kind() == kind).toList();
+    }
+
+    public boolean providerIsSaturated() {
+        return has(FindingId.PROVIDER_CPU) || has(FindingId.PROVIDER_WORKERS) || has(FindingId.PROVIDER_SELECTOR);
+    }
+
+    private static Part part(Evidence cell, int share) {
+        OptionalDouble roundTrip = cell.roundTripMillis(share);
+        return new Part(cell.driverHost(share), roundTrip.isPresent() ? roundTrip.getAsDouble() : null, Measurement.of(cell.settings(), cell.drivers().get(share), List.of()));
+    }
+
+    private static SortedMap<Double, Double> tail(Evidence cell) {
+        Histogram latency = cell.traffic().latency();
+        double furthest = cell.settings().get(Keys.DRIVER) == Choices.DriverKind.AB ? 99 : 100;
+        SortedMap<Double, Double> tail = new TreeMap<>();
+        Arrays.stream(TAIL)
+                .filter(percentile -> percentile <= furthest && latency.getTotalCount() * (1 - percentile / 100) >= 1)
+                .forEach(percentile -> tail.put(percentile, latency.getValueAtPercentile(percentile) / 1e6));
+        return tail;
+    }
+}

@@ -1,0 +1,17 @@
+package rpcbench.analysis;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import rpcbench.wire.Words;
+
+/** Which of two cells is better. */
+public enum Verdict {
+    A,
+    B,
+    UNDECIDED;
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return Words.of(this);
+    }
+}

@@ -1,0 +1,168 @@
+package rpcbench.analysis.evidence;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import rpcbench.model.HostRecord;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.LoadResult;
+import rpcbench.model.Role;
+import rpcbench.model.Run;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** All that was measured of one cell. For a lone {@code load} there are no JVMs, hosts or trials in it. */
+public final class Evidence {
+    private final Settings settings;
+    private final Traffic traffic;
+    private final List<TrialRecord> trials;
+    private final List<TrialRecord.Failure> failures;
+    private final List<Traffic> drivers;
+    private final double meanNanos;
+    private final long timed;
+    private final @Nullable Run run;
+
+    public Evidence(Run run, int cell) {
+        this.run = run;
+        Plan plan = run.header().plan();
+        settings = plan.cells().get(cell);
+        List<TrialRecord> all = run.trials().stream().filter(trial -> trial.cell() == cell).toList();
+        trials = all.stream().filter(trial -> trial.failure() == null).toList();
+        failures = all.stream().map(TrialRecord::failure).filter(Objects::nonNull).toList();
+        traffic = new Traffic(
+                trials.stream().flatMap(trial -> trial.drivers().stream()).toList(),
+                trials.stream().mapToDouble(trial -> trial.seconds(plan)).sum());
+        drivers = IntStream.range(0, trials.isEmpty() ? 0 : settings.get(Keys.CONSUMERS))
+                .mapToObj(share -> trials.stream().map(trial -> trial.drivers().get(share)).toList())
+                .map(results -> new Traffic(results, results.stream().mapToDouble(LoadResult::seconds).sum()))
+                .toList();
+        Histogram latency = traffic.latency();
+        meanNanos = latency.getMean();
+        timed = latency.getTotalCount();
+    }
+
+    public Evidence(Settings settings, LoadResult result) {
+        this.settings = settings;
+        run = null;
+        trials = List.of();
+        failures = List.of();
+        traffic = Traffic.of(result);
+        drivers = List.of(traffic);
+        Histogram latency = traffic.latency();
+        meanNanos = latency.getMean();
+        timed = latency.getTotalCount();
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** Each consumer's part of the traffic. */
+    public List<Traffic> drivers() {
+        return drivers;
+    }
+
+    /** Those that ran to their end. */
+    public List<TrialRecord> trials() {
+        return trials;
+    }
+
+    public List<TrialRecord.Failure> failures() {
+        return failures;
+    }
+
+    public double meanLatencyNanos() {
+        return meanNanos;
+    }
+
+    /** The mean of a time that the built-in generator adds up over the requests that it timed. */
+    public double meanNanos(ToLongFunction<LoadResult.Detail> total) {
+        return timed == 0 ? 0 : (double) traffic.details().stream().mapToLong(total).sum() / timed;
+    }
+
+    /** Only where there are trials. */
+    public Run run() {
+        return requireNonNull(run);
+    }
+
+    public List<Usage> jvms(Role role) {
+        return IntStream.range(0, trials.isEmpty() ? 0 : trials.get(0).processes(role).size())
+                .mapToObj(index -> new Usage(trials.stream().map(trial -> trial.processes(role).get(index)).toList()))
+                .toList();
+    }
+
+    public List<HostRecord> host(String name) {
+        return trials.stream().flatMap(trial -> trial.hosts().stream()).filter(host -> host.host().equals(name)).toList();
+    }
+
+    public List<String> hosts() {
+        return trials.stream().flatMap(trial -> trial.hosts().stream()).map(HostRecord::host).distinct().toList();
+    }
+
+    public double hostMean(String name, ToDoubleFunction<HostRecord> figure) {
+        return host(name).stream().mapToDouble(figure).average().orElse(0);
+    }
+
+    public long hostTotal(String name, Function<HostRecord, @Nullable Long> counter) {
+        return host(name).stream().map(counter).filter(Objects::nonNull).mapToLong(Long::longValue).sum();
+    }
+
+    public String driverHost(int share) {
+        return run().header().plan().hosts().consumer(share).name();
+    }
+
+    /** The slowest idle round trip from this driver's host to one of the cell's providers, if they are on other hosts. */
+    public OptionalDouble roundTripMillis(int share) {
+        Set<String> providerHosts = jvms(Role.PROVIDER).stream().map(Usage::host).collect(Collectors.toSet());
+        return run().launches().stream()
+                .filter(launch -> launch.launch() == trials.get(0).launch())
+                .flatMap(launch -> launch.links().stream())
+                .filter(link -> link.from().equals(driverHost(share)) && providerHosts.contains(link.to()))
+                .mapToDouble(LaunchRecord.Link::roundTripMillis)
+                .max();
+    }
+
+    /** Failures of one kind as the consumers saw them. ab and wrk see only a status. */
+    public long consumerFailures(FailureKind kind) {
+        return jvms(Role.CONSUMER).stream().mapToLong(jvm -> jvm.total(trial -> trial.trialFailures().getOrDefault(kind, 0L))).sum();
+    }
+
+    /** Failures of one kind, by whoever saw more of them. */
+    public long failed(FailureKind kind) {
+        return Math.max(traffic.errors().getOrDefault(kind, 0L), consumerFailures(kind));
+    }
+
+    /** The text of one such failure, ready to follow a count; empty if there is none. */
+    public String example(FailureKind kind) {
+        Stream<Map<FailureKind, String>> consumers = jvms(Role.CONSUMER).stream()
+                .flatMap(jvm -> jvm.trials().stream())
+                .filter(trial -> trial.trialFailures().containsKey(kind))
+                .map(trial -> trial.last().calls().examples());
+        return Stream.concat(consumers, traffic.details().stream().map(LoadResult.Detail::examples))
+                .map(examples -> examples.get(kind))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(text -> " (" + Words.quote(text) + ")")
+                .orElse("");
+    }
+}

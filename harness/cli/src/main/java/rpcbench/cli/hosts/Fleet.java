@@ -1,0 +1,66 @@
+package rpcbench.cli.hosts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import rpcbench.model.plan.HostSpec;
+import rpcbench.model.plan.Plan;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The hosts that a plan uses. Closing it ends every agent, and with them every process and pod. */
+public final class Fleet implements AutoCloseable {
+    private final Map<HostSpec, Station> stations = new LinkedHashMap<>();
+    private final Map<HostSpec, Set<String>> programs = new LinkedHashMap<>();
+    private final Set<Map.Entry<HostSpec, HostSpec>> routes = new LinkedHashSet<>();
+
+    public Fleet(Plan plan, Installation installation, Pods pods) {
+        for (Settings cell : plan.cells()) {
+            List<HostSpec> providers = IntStream.range(0, cell.get(Keys.PROVIDERS)).mapToObj(plan.hosts()::provider).toList();
+            providers.forEach(host -> programsOf(host).add("provider"));
+            for (int i = 0; i < cell.get(Keys.CONSUMERS); i++) {
+                HostSpec consumer = plan.hosts().consumer(i);
+                programsOf(consumer).add(cell.viaConsumer() ? "consumer" : "agent");
+                providers.stream().filter(provider -> !provider.equals(consumer)).forEach(provider -> routes.add(Map.entry(consumer, provider)));
+            }
+        }
+        programs.keySet().forEach(host -> stations.put(host, new Station(host, Host.of(host, pods), installation)));
+    }
+
+    /**
+     * Names every host that cannot be reached.
+     *
+     * @param install false to leave nothing on the hosts, which then can only be examined
+     */
+    public void open(Tasks tasks, boolean install) {
+        tasks.forEach(stations.values(), station -> station.open(install ? programsOf(station.spec()) : Set.of()));
+    }
+
+    public Station station(HostSpec host) {
+        return requireNonNull(stations.get(host));
+    }
+
+    public List<Station> stations() {
+        return List.copyOf(stations.values());
+    }
+
+    /** Each consumer host with each other host whose providers it calls. */
+    public List<Map.Entry<HostSpec, HostSpec>> routes() {
+        return List.copyOf(routes);
+    }
+
+    @Override
+    public void close() {
+        new Tasks().forEach(stations.values(), Station::close);
+    }
+
+    private Set<String> programsOf(HostSpec host) {
+        return programs.computeIfAbsent(host, unseen -> new TreeSet<>());
+    }
+}

@@ -1,0 +1,5 @@
+/** The commands. */
+@NullMarked
+package rpcbench.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package rpcbench.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import rpcbench.agent.Agent;
+import rpcbench.cli.hosts.Station;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.control.ServiceFacts;
+import rpcbench.wire.settings.Keys;
+
+/** A slot's process, once it has been asked to start. */
+record Jvm(String name, Slot slot, Station station, @Nullable ServiceFacts facts) {
+    Agent agent() {
+        return station.agent();
+    }
+
+    int port() {
+        return requireNonNull(facts).port();
+    }
+
+    Endpoint endpoint() {
+        return new Endpoint(slot.settings().get(Keys.SERVER).scheme(), station.address(), port());
+    }
+}

@@ -1,0 +1,121 @@
+package rpcbench.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+import rpcbench.cli.hosts.Fleet;
+import rpcbench.cli.hosts.Station;
+import rpcbench.cli.hosts.Tasks;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The running JVMs of some cells. */
+final class Rig implements AutoCloseable {
+    private final Plan plan;
+    private final Fleet fleet;
+    private final Tasks tasks;
+    private final Map<Slot, List<Integer>> cellsOf = new LinkedHashMap<>();
+    private final Map<Slot, Jvm> jvms = new ConcurrentHashMap<>();
+    private final Map<Slot, String> startErrors = new ConcurrentHashMap<>();
+
+    Rig(Plan plan, List<Integer> cells, Fleet fleet, Tasks tasks) {
+        this.plan = plan;
+        this.fleet = fleet;
+        this.tasks = tasks;
+        cells.forEach(cell -> Slot.of(plan, plan.cells().get(cell)).forEach(slot -> cellsOf.computeIfAbsent(slot, unseen -> new ArrayList<>()).add(cell)));
+    }
+
+    int size() {
+        return cellsOf.size();
+    }
+
+    /** One that fails to start does not stop the others: {@link #failureOf} tells of it. */
+    void start(int launch, Map<String, String> profiles) {
+        List<Slot> slots = List.copyOf(cellsOf.keySet());
+        Map<String, Semaphore> turns = new ConcurrentHashMap<>();
+        tasks.forEach(slots, slot -> {
+            Station station = fleet.station(slot.host());
+            String kind = slot.role() == Role.PROVIDER ? "provider-" + slot.settings().text(Keys.SERVER) : "consumer";
+            String name = "%s-%d-%d".formatted(kind, launch, slots.indexOf(slot) + 1);
+            // A few at a time on each machine, so that none starves past its start limit.
+            Semaphore turn = turns.computeIfAbsent(station.facts().machine(), machine -> new Semaphore(station.facts().cores() + 1));
+            turn.acquireUninterruptibly();
+            try {
+                jvms.put(slot, new Jvm(name, slot, station, null));
+                jvms.put(slot, new Jvm(name, slot, station, station.agent().start(slot.launch(name, station, profiles))));
+                if (slot.isDown()) {
+                    station.agent().stop(name);
+                }
+            } catch (PeerException e) {
+                startErrors.put(slot, String.valueOf(e.getMessage()));
+            } finally {
+                turn.release();
+            }
+        });
+    }
+
+    List<Jvm> jvms(Settings cell) {
+        return Slot.of(plan, cell).stream().map(slot -> requireNonNull(jvms.get(slot))).toList();
+    }
+
+    /** Where each of the cell's drivers runs. */
+    List<Station> drivers(Settings cell) {
+        return IntStream.range(0, cell.get(Keys.CONSUMERS)).mapToObj(i -> fleet.station(plan.hosts().consumer(i))).toList();
+    }
+
+    /** What keeps the cell from running, if anything: a lost host, or a JVM that died or hung. */
+    Optional<TrialRecord.Failure> failureOf(Settings cell) {
+        Optional<TrialRecord.Failure> died = jvms(cell).stream().flatMap(jvm -> failureOf(jvm).stream()).findFirst();
+        return Stream.concat(jvms(cell).stream().map(Jvm::station), drivers(cell).stream())
+                .distinct()
+                .flatMap(station -> station.loss().stream())
+                .map(loss -> new TrialRecord.Failure(loss, null, false))
+                .findFirst()
+                .or(() -> died);
+    }
+
+    List<LaunchRecord.Started> started() {
+        return cellsOf.entrySet().stream()
+                .filter(slot -> jvms.containsKey(slot.getKey()) && !startErrors.containsKey(slot.getKey()))
+                .map(slot -> {
+                    Jvm jvm = requireNonNull(jvms.get(slot.getKey()));
+                    return new LaunchRecord.Started(jvm.name(), jvm.slot().role(), jvm.slot().host().name(), slot.getValue(), requireNonNull(jvm.facts()));
+                })
+                .toList();
+    }
+
+    /** Has tasks of its own, since it must also work after Ctrl-C. */
+    @Override
+    public void close() {
+        new Tasks().forEach(jvms.values(), jvm -> {
+            try {
+                jvm.agent().stop(jvm.name());
+            } catch (PeerException lostHost) {
+                LoggerFactory.getLogger(Rig.class).debug("its agent has ended it", lostHost);
+            }
+        });
+    }
+
+    private Optional<TrialRecord.Failure> failureOf(Jvm jvm) {
+        try {
+            return Optional.ofNullable(jvm.agent().failureOf(jvm.name()))
+                    .or(() -> Optional.ofNullable(startErrors.get(jvm.slot())).map(error -> new TrialRecord.Failure(error, jvm.slot().role(), false)));
+        } catch (PeerException lostHost) {
+            return Optional.empty();
+        }
+    }
+}

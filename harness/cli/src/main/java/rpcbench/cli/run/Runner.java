@@ -1,0 +1,154 @@
+package rpcbench.cli.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntConsumer;
+import org.slf4j.LoggerFactory;
+import rpcbench.cli.hosts.Fleet;
+import rpcbench.cli.hosts.Station;
+import rpcbench.cli.hosts.Tasks;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.Role;
+import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.plan.Timing;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Settings;
+
+/** Carries out what a run folder still owes: fork by fork, and within a fork, batch by batch. */
+public final class Runner {
+    private static final Duration PROFILE_WINDOW = Duration.ofSeconds(3);
+
+    private final RunFolder folder;
+    private final Setup setup;
+    private final Plan plan;
+    private final Fleet fleet;
+    private final Tasks tasks;
+    private final List<LaunchRecord.Link> links;
+    private final Progress progress;
+    private final Ledger ledger;
+    private int launch;
+
+    /** A consumer that served several cells has died, so the others need new JVMs. */
+    private boolean rigIsBroken;
+
+    public Runner(RunFolder folder, Fleet fleet, Tasks tasks, List<LaunchRecord.Link> links) {
+        this.folder = folder;
+        this.fleet = fleet;
+        this.tasks = tasks;
+        this.links = links;
+        Run run = folder.read();
+        plan = run.header().plan();
+        setup = new Setup(plan, run.header().profiles());
+        progress = new Progress(setup);
+        ledger = new Ledger(run, folder, progress);
+        launch = run.launches().stream().mapToInt(LaunchRecord::launch).max().orElse(0);
+    }
+
+    public void run() {
+        Batches batches = new Batches(plan, setup.profiles(), host -> fleet.station(host).facts());
+        for (int fork = 1; fork <= plan.forks(); fork++) {
+            List<List<Integer>> split = batches.split(ledger.owedCells(fork));
+            if (split.size() > 1) {
+                progress.say("Memory cannot hold all the JVMs at once, so the cells run in " + split.size() + " batches.");
+            }
+            for (List<Integer> batch : plan.shuffled(split, fork, 0)) {
+                for (List<Integer> owed = owed(batch, fork); !owed.isEmpty(); owed = owed(batch, fork)) {
+                    launch(owed, fork, split.size());
+                }
+            }
+        }
+    }
+
+    private void launch(List<Integer> cells, int fork, int batches) {
+        launch++;
+        rigIsBroken = false;
+        try (Rig rig = new Rig(plan, cells, fleet, tasks)) {
+            progress.say("fork %d/%d: starting %d JVMs".formatted(fork, plan.forks(), rig.size()));
+            folder.save(new LaunchRecord(launch, fork, batches, List.of(), List.of(), Set.of(), links));
+            rig.start(launch, setup.profiles());
+            cells.forEach(cell -> rig.failureOf(plan.cells().get(cell)).ifPresent(failure -> fail(cell, fork, failure)));
+            Warmup warmup = new Warmup(plan, rig, tasks);
+            // A later cell's code paths can make a shared JVM throw compiled code away, hence the second pass.
+            for (int pass = 0; pass < Math.min(2, cells.size()); pass++) {
+                eachOwed(cells, fork, rig, cell -> warmup.warm(cell, progress::warming));
+            }
+            folder.save(new LaunchRecord(launch, fork, batches, rig.started(), warmup.slices(), warmup.warmCells(), links));
+            for (int next = 1; next <= plan.rounds(); next++) {
+                int round = next;
+                List<Integer> order = plan.shuffled(cells, fork, round).stream().filter(cell -> ledger.owes(cell, fork, round)).toList();
+                eachOwed(order, fork, rig, cell -> measure(cell, fork, round, rig));
+                collectLogs();
+            }
+            eachOwed(cells.stream().filter(cell -> ledger.owesProfile(cell, fork)).toList(), fork, rig, cell -> profile(cell, rig));
+        } finally {
+            collectLogs();
+        }
+    }
+
+    private void measure(int cell, int fork, int round, Rig rig) {
+        long start = System.nanoTime();
+        Settings settings = plan.cells().get(cell);
+        Timing timing = Timing.of(plan, settings);
+        long seed = plan.seed() + 1009L * fork + round;
+        Trial.Outcome outcome = new Trial(settings, rig, tasks).run(new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed));
+        ledger.finished(cell, fork, round, launch, outcome, Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    /** After all the measured trials, since a profiler changes the JVM that it is loaded into. */
+    private void profile(int cell, Rig rig) {
+        progress.say("profiling " + progress.label(cell));
+        Trial trial = new Trial(plan.cells().get(cell), rig, tasks);
+        tasks.forEach(trial.running(), jvm -> jvm.agent().startProfile(jvm.name()));
+        trial.run(new Trial.Dose(Duration.ZERO, PROFILE_WINDOW, null, true, plan.seed()));
+        Map<String, String> pages = new ConcurrentHashMap<>();
+        tasks.forEach(trial.running(), jvm -> {
+            String process = jvm.slot().role() + "-" + (jvm.slot().index() + 1);
+            pages.put(process, jvm.agent().stopProfile(jvm.name(), process + ": " + progress.label(cell)));
+        });
+        ledger.profiled(cell, pages);
+    }
+
+    /** A step that fails, fails its own cell and no other. */
+    private void eachOwed(List<Integer> cells, int fork, Rig rig, IntConsumer step) {
+        for (int cell : cells) {
+            if (rigIsBroken || !ledger.owes(cell, fork)) {
+                continue;
+            }
+            try {
+                step.accept(cell);
+            } catch (PeerException e) {
+                TrialRecord.Failure failure = rig.failureOf(plan.cells().get(cell)).orElse(new TrialRecord.Failure(String.valueOf(e.getMessage()), null, false));
+                fail(cell, fork, failure);
+                rigIsBroken = failure.role() == Role.CONSUMER;
+            }
+        }
+    }
+
+    /** A signal sent to the whole process group can reach a child first, and that is no failure of the cell. */
+    private void fail(int cell, int fork, TrialRecord.Failure failure) {
+        Threads.sleep(Duration.ofMillis(200));
+        tasks.throwIfCancelled();
+        ledger.failed(cell, fork, launch, failure);
+    }
+
+    private List<Integer> owed(List<Integer> cells, int fork) {
+        return cells.stream().filter(cell -> ledger.owes(cell, fork)).toList();
+    }
+
+    private void collectLogs() {
+        for (Station station : fleet.stations()) {
+            try {
+                station.agent().logs().forEach((name, bytes) -> folder.write("logs/" + name, bytes));
+            } catch (PeerException lostHost) {
+                LoggerFactory.getLogger(Runner.class).debug("its logs went with it", lostHost);
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package rpcbench.load.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** One slot for a request in flight on a connection. It is used again and again, so that a request allocates nothing. */
+final class Call {
+    final Line line;
+    final int slot;
+    long id = -1;
+    long dueNanos;
+
+    /** When it got its connection, open or not. */
+    long takenNanos;
+
+    long sentNanos;
+
+    @Nullable Call older;
+
+    @Nullable Call newer;
+
+    Call(Line line, int slot) {
+        this.line = line;
+        this.slot = slot;
+    }
+
+    boolean inFlight() {
+        return id >= 0;
+    }
+}

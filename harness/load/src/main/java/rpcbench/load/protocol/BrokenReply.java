@@ -1,0 +1,19 @@
+package rpcbench.load.protocol;
+
+import rpcbench.wire.FailureKind;
+
+/** What was read leaves the connection unusable. Every request in flight on it fails with this kind. */
+public final class BrokenReply extends io.netty.handler.codec.DecoderException {
+    private static final long serialVersionUID = 1L;
+
+    private final FailureKind kind;
+
+    public BrokenReply(FailureKind kind, String message) {
+        super(message);
+        this.kind = kind;
+    }
+
+    public FailureKind kind() {
+        return kind;
+    }
+}

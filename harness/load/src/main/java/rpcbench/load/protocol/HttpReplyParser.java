@@ -1,0 +1,213 @@
+package rpcbench.load.protocol;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
+import java.util.Locale;
+import rpcbench.wire.FailureKind;
+
+/**
+ * Finds where each HTTP/1.x reply ends, and the few facts that the generator needs of it. Unlike a general decoder it
+ * makes no objects and keeps no body.
+ */
+final class HttpReplyParser {
+    private static final int MAX_LINE_BYTES = 64 << 10;
+    private static final byte[] VERSION = ascii("http/1.");
+    private static final byte[] CONTENT_LENGTH = ascii("content-length:");
+    private static final byte[] TRANSFER_ENCODING = ascii("transfer-encoding:");
+    private static final byte[] CONNECTION = ascii("connection:");
+    private static final byte[] FAILURE = ascii(FailureKind.HEADER + ":");
+    private static final byte[] CLOSE = ascii("close");
+    private static final byte[] KEEP_ALIVE = ascii("keep-alive");
+    private static final byte[] CHUNKED = ascii("chunked");
+
+    private enum State {
+        STATUS,
+        HEADERS,
+        BODY,
+        CHUNK_SIZE,
+        CHUNK,
+        CHUNK_END,
+        TRAILERS,
+        UNTIL_CLOSE
+    }
+
+    private State state = State.STATUS;
+    private int status;
+    private long remaining;
+    private long bytes;
+    private boolean chunked;
+    private boolean closes;
+    private FailureKind namedFailure = FailureKind.STATUS;
+
+    /** Consumes bytes up to the end of the next reply, and says whether it got there. */
+    boolean advance(ByteBuf in) {
+        while (in.isReadable()) {
+            boolean inBody = state == State.BODY || state == State.CHUNK || state == State.UNTIL_CLOSE;
+            if (inBody) {
+                if (skipBody(in)) {
+                    return true;
+                }
+                continue;
+            }
+            int start = in.readerIndex();
+            int newline = in.indexOf(start, in.writerIndex(), (byte) '\n');
+            if (newline < 0) {
+                require(in.readableBytes() <= MAX_LINE_BYTES, "a line of the reply is longer than 64k");
+                return false;
+            }
+            boolean done = line(in, start, newline > start && in.getByte(newline - 1) == '\r' ? newline - 1 : newline);
+            bytes += newline + 1 - start;
+            in.readerIndex(newline + 1);
+            if (done) {
+                state = State.STATUS;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the reply being read has no length, so that closing the connection completes it. */
+    boolean endsWithConnection() {
+        return state == State.UNTIL_CLOSE;
+    }
+
+    int status() {
+        return status;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    boolean closes() {
+        return closes;
+    }
+
+    /** The kind that a consumer named, and otherwise {@code status}. */
+    FailureKind namedFailure() {
+        return namedFailure;
+    }
+
+    private boolean skipBody(ByteBuf in) {
+        int skipped = state == State.UNTIL_CLOSE ? in.readableBytes() : (int) Math.min(remaining, in.readableBytes());
+        in.skipBytes(skipped);
+        bytes += skipped;
+        remaining -= skipped;
+        if (remaining != 0 || state == State.UNTIL_CLOSE) {
+            return false;
+        }
+        state = state == State.BODY ? State.STATUS : State.CHUNK_END;
+        return state == State.STATUS;
+    }
+
+    private boolean line(ByteBuf in, int start, int end) {
+        switch (state) {
+            case STATUS -> statusLine(in, start, end);
+            case HEADERS -> {
+                if (start == end) {
+                    return endOfHeaders();
+                }
+                header(in, start, end);
+            }
+            case CHUNK_SIZE -> {
+                remaining = number(in, start, end, 16);
+                state = remaining == 0 ? State.TRAILERS : State.CHUNK;
+            }
+            case CHUNK_END -> {
+                require(start == end, "a chunk is longer than it said");
+                state = State.CHUNK_SIZE;
+            }
+            default -> {
+                return start == end;
+            }
+        }
+        return false;
+    }
+
+    private void statusLine(ByteBuf in, int start, int end) {
+        require(startsWith(in, start, end, VERSION) && end - start >= 12, "the reply is not HTTP/1.x");
+        status = (int) number(in, start + 9, start + 12, 10);
+        closes = in.getByte(start + VERSION.length) == '0';
+        remaining = -1;
+        bytes = 0;
+        chunked = false;
+        namedFailure = FailureKind.STATUS;
+        state = State.HEADERS;
+    }
+
+    private void header(ByteBuf in, int start, int end) {
+        if (startsWith(in, start, end, CONTENT_LENGTH)) {
+            remaining = number(in, start + CONTENT_LENGTH.length, end, 10);
+        } else if (startsWith(in, start, end, CONNECTION)) {
+            int value = start + CONNECTION.length;
+            closes = contains(in, value, end, CLOSE) || (closes && !contains(in, value, end, KEEP_ALIVE));
+        } else if (startsWith(in, start, end, TRANSFER_ENCODING)) {
+            chunked = contains(in, start + TRANSFER_ENCODING.length, end, CHUNKED);
+        } else if (startsWith(in, start, end, FAILURE)) {
+            String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII).strip();
+            namedFailure = Arrays.stream(FailureKind.values()).filter(kind -> kind.toString().equals(named)).findFirst().orElse(FailureKind.STATUS);
+        }
+    }
+
+    private boolean endOfHeaders() {
+        if (status / 100 == 1) {
+            state = State.STATUS;
+            return false;
+        }
+        if (status == 204 || status == 304 || (remaining == 0 && !chunked)) {
+            return true;
+        }
+        state = chunked ? State.CHUNK_SIZE : remaining > 0 ? State.BODY : State.UNTIL_CLOSE;
+        closes |= state == State.UNTIL_CLOSE;
+        return false;
+    }
+
+    private static long number(ByteBuf in, int start, int end, int radix) {
+        long value = 0;
+        int digits = 0;
+        for (int i = start; i < end && in.getByte(i) != ';'; i++) {
+            byte next = in.getByte(i);
+            if (next != ' ' && next != '\t') {
+                int digit = Character.digit(next, radix);
+                require(digit >= 0 && ++digits <= 15, "a length or status in the reply is not a number");
+                value = value * radix + digit;
+            }
+        }
+        require(digits > 0, "a length or status in the reply is missing");
+        return value;
+    }
+
+    private static boolean contains(ByteBuf in, int start, int end, byte[] word) {
+        for (int i = start; i + word.length <= end; i++) {
+            if (startsWith(in, i, end, word)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Ignores letter case. The word is in lower case, and its other characters already have that bit set. */
+    private static boolean startsWith(ByteBuf in, int start, int end, byte[] word) {
+        if (end - start < word.length) {
+            return false;
+        }
+        for (int i = 0; i < word.length; i++) {
+            if ((in.getByte(start + i) | 0x20) != word[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new BrokenReply(FailureKind.BAD_REPLY, otherwise);
+        }
+    }
+
+    private static byte[] ascii(String text) {
+        return text.toLowerCase(Locale.ROOT).getBytes(US_ASCII);
+    }
+}

@@ -1,0 +1,22 @@
+package rpcbench.load.protocol;
+
+import rpcbench.wire.FailureKind;
+
+/** Where a session reports what it read. To end a connection that it cannot read on, it throws {@link BrokenReply}. */
+public interface Replies {
+    /**
+     * The id of the request in flight that has this tag, or -1 if that request has already timed out.
+     *
+     * @throws BrokenReply if no request had the tag
+     */
+    long claim(int tag);
+
+    void succeeded(long id, long bytes);
+
+    void failed(long id, FailureKind kind, String message);
+
+    void sawStatus(int status);
+
+    /** The server takes no more requests on this connection. */
+    void closing();
+}

@@ -1,0 +1,45 @@
+package rpcbench.load.protocol;
+
+import io.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.Function;
+import rpcbench.wire.Payloads;
+
+/** A message that is encoded once, and then restamped in place for each call. Not thread-safe. */
+final class Template {
+    private final byte[] bytes;
+    private final ByteBuffer view;
+    private final int stampAt;
+    private final int stampBytes;
+
+    /** @param encoder gives the message that carries a payload */
+    Template(int payloadBytes, Function<String, byte[]> encoder) {
+        bytes = encoder.apply(Payloads.of(payloadBytes, 0));
+        view = ByteBuffer.wrap(bytes);
+        stampAt = Arrays.mismatch(bytes, encoder.apply(Payloads.of(payloadBytes, -1)));
+        stampBytes = Math.min(payloadBytes, Payloads.STAMP_BYTES);
+    }
+
+    /** The message, for patching fields other than the payload. */
+    ByteBuffer view() {
+        return view;
+    }
+
+    int length() {
+        return bytes.length;
+    }
+
+    byte[] stamped(long id) {
+        for (int i = 0; i < stampBytes; i++) {
+            bytes[stampAt + i] = Payloads.stampByte(id, i);
+        }
+        return bytes;
+    }
+
+    /** Whether the buffer holds exactly this call's message at the index. It must hold that many bytes. */
+    boolean matches(long id, ByteBuf in, int index) {
+        stamped(id);
+        return in.internalNioBuffer(index, bytes.length).equals(view);
+    }
+}

@@ -1,0 +1,27 @@
+package rpcbench.model;
+
+import java.util.List;
+import java.util.Set;
+import rpcbench.wire.control.ServiceFacts;
+
+/**
+ * One set of JVMs, started together: a fork, a batch of one, or what a resumed run needed of it.
+ *
+ * @param batches how many launches its fork was split into
+ * @param warm the cells whose JVMs were seen to be warm
+ */
+public record LaunchRecord(
+        int launch, int fork, int batches, List<Started> processes, List<Slice> warmup, Set<Integer> warm, List<Link> links) {
+    /** @param cells those that it served */
+    public record Started(String name, Role role, String host, List<Integer> cells, ServiceFacts facts) {}
+
+    /**
+     * A short stretch of warm-up.
+     *
+     * @param jitShare the compile time of the busiest JVM over the slice's length
+     */
+    public record Slice(int cell, long endMillis, int concurrency, double throughput, double jitShare) {}
+
+    /** The idle round trip from a consumer host to a provider host: the median time of a TCP handshake. */
+    public record Link(String from, String to, double roundTripMillis) {}
+}

@@ -1,0 +1,11 @@
+package rpcbench.model;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that a run folder holds for analysis.
+ *
+ * @param flameGraphs for each cell that has any, their paths within the folder
+ */
+public record Run(RunHeader header, List<LaunchRecord> launches, List<TrialRecord> trials, Map<Integer, List<String>> flameGraphs) {}

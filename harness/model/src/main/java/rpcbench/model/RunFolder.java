@@ -1,0 +1,180 @@
+package rpcbench.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.HdrHistogram.HistogramLogWriter;
+import rpcbench.model.plan.PlanWriter;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.control.PeerException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** A run on disk. Every file appears whole or not at all. */
+public final class RunFolder {
+    private static final String HEADER = "run.json";
+    private static final String FLAMES = "flames";
+
+    private final Path root;
+
+    private final boolean created;
+
+    private RunFolder(Path root, boolean created) {
+        this.root = root;
+        this.created = created;
+    }
+
+    /** Refuses a folder that holds anything, and proves that it can be written. Nothing is left in it. */
+    public static RunFolder fresh(Path root) {
+        try {
+            boolean created = !Files.exists(root);
+            Files.createDirectories(root);
+            if (!list(root, "").isEmpty()) {
+                String hint = Files.exists(root.resolve(HEADER)) ? ", or finish that run with --resume" : "";
+                throw new BadInputException(root + " is not empty, and a run never overwrites; choose another --out" + hint);
+            }
+            Files.delete(Files.createTempFile(root, "probe", null));
+            return new RunFolder(root, created);
+        } catch (IOException e) {
+            throw new BadInputException("cannot write to " + root + ": " + (e instanceof FileAlreadyExistsException ? "a file is in the way" : e.getMessage()));
+        }
+    }
+
+    public static RunFolder existing(Path root) {
+        if (!Files.isRegularFile(root.resolve(HEADER))) {
+            throw new BadInputException(root + " is not a run folder: it has no " + HEADER);
+        }
+        return new RunFolder(root, false);
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    public boolean holdsRun() {
+        return Files.isRegularFile(root.resolve(HEADER));
+    }
+
+    /** For a run that was refused before it began. */
+    public void removeIfEmpty() throws IOException {
+        if (created && list(root, "").isEmpty()) {
+            Files.deleteIfExists(root);
+        }
+    }
+
+    /** Keeps any other harness out of this folder meanwhile. The lock goes with the process, even after kill -9. */
+    public void whileLocked(Runnable work) throws IOException {
+        try (FileChannel channel = FileChannel.open(root.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (channel.tryLock() == null) {
+                throw new BadInputException("another rpcbench is still writing to " + root);
+            }
+            work.run();
+        }
+    }
+
+    public void save(RunHeader header) {
+        if (holdsRun()) {
+            throw new BadInputException("another run has begun in " + root + "; choose another --out");
+        }
+        write("plan.yaml", PlanWriter.yaml(header.plan()));
+        write(HEADER, Json.pretty(header));
+    }
+
+    public void save(LaunchRecord launch) {
+        write("launches/launch-" + launch.launch() + ".json", Json.MAPPER.writeValueAsString(launch));
+    }
+
+    /** The log repeats the record's histograms, one for each driver, for HdrHistogram's own tools. */
+    public void save(TrialRecord trial) {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        HistogramLogWriter writer = new HistogramLogWriter(log);
+        writer.outputLogFormatVersion();
+        writer.outputStartTime(trial.startMillis());
+        writer.outputLegend();
+        trial.drivers().forEach(driver -> writer.outputIntervalHistogram(0, driver.seconds(), driver.latency().histogram()));
+        writer.close();
+        write("trials/" + trial.id() + ".hlog", log.toByteArray());
+        write("trials/" + trial.id() + ".json", Json.MAPPER.writeValueAsString(trial));
+    }
+
+    public void saveFlameGraph(int cell, String process, String html) {
+        write(String.format(Locale.ROOT, "%s/cell-%03d-%s.html", FLAMES, cell, process), html);
+    }
+
+    public void write(String name, String text) {
+        write(name, text.getBytes(UTF_8));
+    }
+
+    public void write(String name, byte[] bytes) {
+        Path target = root.resolve(name).normalize();
+        if (!target.toAbsolutePath().startsWith(root.toAbsolutePath().normalize())) {
+            throw new PeerException("a host named a file outside the run folder: " + name);
+        }
+        writeAtomically(target, bytes);
+    }
+
+    public static void writeAtomically(Path target, byte[] bytes) {
+        try {
+            Files.createDirectories(target.toAbsolutePath().getParent());
+            Path partial = target.resolveSibling(target.getFileName() + ".partial");
+            Files.write(partial, bytes, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.DSYNC);
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Run read() {
+        int format = parse(root.resolve(HEADER), JsonNode.class).path("format").asInt(0);
+        if (format != RunHeader.FORMAT) {
+            throw new BadInputException("%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
+        }
+        return new Run(
+                parse(root.resolve(HEADER), RunHeader.class),
+                parseAll("launches", LaunchRecord.class),
+                parseAll("trials", TrialRecord.class),
+                list(root.resolve(FLAMES), "cell-\\d{3}-.*\\.html").stream()
+                        .map(file -> file.getFileName().toString())
+                        .collect(Collectors.groupingBy(
+                                name -> Integer.parseInt(name.substring(5, 8)),
+                                Collectors.mapping(name -> FLAMES + "/" + name, Collectors.toList()))));
+    }
+
+    private <T> List<T> parseAll(String folder, Class<T> type) {
+        return list(root.resolve(folder), "(cell|launch)-[a-z\\d-]+\\.json").stream().map(file -> parse(file, type)).toList();
+    }
+
+    private static <T> T parse(Path file, Class<T> type) {
+        try {
+            return Json.MAPPER.readValue(file, type);
+        } catch (JacksonException e) {
+            throw new BadInputException(file + " is damaged: " + FailureKind.describe(e));
+        }
+    }
+
+    /** An empty pattern takes every file. */
+    private static List<Path> list(Path folder, String pattern) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> pattern.isEmpty() || file.getFileName().toString().matches(pattern)).sorted().toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

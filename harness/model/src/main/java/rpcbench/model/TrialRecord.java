@@ -1,0 +1,56 @@
+package rpcbench.model;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import rpcbench.model.plan.Plan;
+
+/**
+ * One turn of one cell. A trial with a failure has no figures at all, so that part of a total never looks like one.
+ *
+ * @param launch the set of JVMs that it ran on; only trials of the same launch and round are paired
+ * @param startMillis when its window began, on the harness's clock
+ * @param drivers one for each consumer
+ * @param ticks for each driver, its seconds; ab and wrk have none
+ */
+public record TrialRecord(
+        int cell,
+        int fork,
+        int round,
+        int launch,
+        long startMillis,
+        @Nullable Failure failure,
+        List<LoadResult> drivers,
+        List<List<Tick>> ticks,
+        List<ProcessRecord> processes,
+        List<HostRecord> hosts) {
+    /** @param role of the process that failed, if it was one */
+    public record Failure(String message, @Nullable Role role, boolean oom) {}
+
+    public long okInWindow() {
+        return drivers.stream().mapToLong(LoadResult::okInWindow).sum();
+    }
+
+    /**
+     * The length of the window that its drivers share. Drivers that run to a count end at different moments, and adding
+     * their rates would overstate the total, so there it is the longest.
+     */
+    public double seconds(Plan plan) {
+        double rate = drivers.stream().mapToDouble(LoadResult::throughput).sum();
+        double longest = drivers.stream().mapToDouble(LoadResult::seconds).max().orElse(0);
+        return plan.requests() != null || rate == 0 || drivers.size() == 1 ? longest : okInWindow() / rate;
+    }
+
+    public double throughput(Plan plan) {
+        return okInWindow() == 0 ? 0 : okInWindow() / seconds(plan);
+    }
+
+    public List<ProcessRecord> processes(Role role) {
+        return processes.stream().filter(process -> process.role() == role).toList();
+    }
+
+    /** The stem of its files' names. */
+    public String id() {
+        return String.format(Locale.ROOT, "cell-%03d-fork-%d-round-%d", cell, fork, round);
+    }
+}

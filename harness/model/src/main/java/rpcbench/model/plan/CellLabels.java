@@ -1,0 +1,47 @@
+package rpcbench.model.plan;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** Short names for the cells of a plan, made of the settings in which they differ. */
+public final class CellLabels {
+    private static final Set<Key<?>> SELF_EXPLAINING = Set.of(Keys.SERVER, Keys.CLIENT, Keys.PAYLOAD, Keys.DRIVER, Keys.PATH, Keys.WORKLOAD, Keys.PROTOCOL);
+
+    private final List<Key<?>> varying;
+
+    public CellLabels(List<Settings> cells) {
+        varying = Keys.all().stream()
+                .filter(key -> cells.stream().filter(cell -> cell.has(key)).map(cell -> cell.text(key)).distinct().count() > 1)
+                .toList();
+    }
+
+    /** The keys that have more than one value. */
+    public List<Key<?>> varying() {
+        return varying;
+    }
+
+    public String of(Settings cell) {
+        return of(cell.only(key -> key.equals(Keys.SERVER) || varying.contains(key)), true);
+    }
+
+    /**
+     * Spells out the given settings.
+     *
+     * @param brief leaves out a key at its default, where that cannot mislead
+     */
+    public static String of(Settings settings, boolean brief) {
+        return settings.keys().stream()
+                .filter(key -> !brief || isShown(key, settings))
+                .map(key -> SELF_EXPLAINING.contains(key) ? settings.text(key) : key.name() + "=" + settings.text(key))
+                .collect(Collectors.joining(" "));
+    }
+
+    /** A default that only says "no limit" or "nothing special" adds nothing to a name. */
+    private static boolean isShown(Key<?> key, Settings settings) {
+        return !settings.text(key).equals(key.fallback()) || !Set.of("none", "inherited", "all", "auto", "unbounded").contains(key.fallback());
+    }
+}

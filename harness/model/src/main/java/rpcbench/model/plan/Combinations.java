@@ -1,0 +1,57 @@
+package rpcbench.model.plan;
+
+import java.util.Optional;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Choices.DriverKind;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.Settings;
+
+/** Says which combinations of settings cannot exist. */
+public final class Combinations {
+    private Combinations() {}
+
+    /** The reason that there is no such cell, if there is one. */
+    public static Optional<String> whyNot(Settings cell) {
+        DriverKind driver = cell.get(Keys.DRIVER);
+        if (driver != DriverKind.BUILTIN) {
+            String tool = Words.of(driver);
+            if (!cell.viaConsumer()) {
+                return Optional.of(tool + " speaks only HTTP, so it cannot take the direct path");
+            } else if (cell.isOpenLoop()) {
+                return Optional.of(tool + " cannot hold a rate; use driver builtin");
+            } else if (cell.get(Keys.PIPELINE) > 1) {
+                return Optional.of(tool + " does not pipeline; use driver builtin");
+            }
+        }
+        if (cell.get(Keys.PIPELINE) > 1 && !cell.get(Keys.KEEP_ALIVE)) {
+            return Optional.of("pipelining needs keep-alive");
+        } else if (cell.get(Keys.DRIVER_THREADS) > cell.get(Keys.CONCURRENCY)) {
+            return Optional.of("the driver cannot have more threads than connections");
+        } else if ((long) cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) > 1_000_000) {
+            return Optional.of("connections times pipeline is past the limit of 1,000,000 requests in flight");
+        } else if (cell.get(Keys.MIN_IDLE) > cell.get(Keys.POOL_SIZE)) {
+            return Optional.of("min-idle is larger than pool-size");
+        } else if (!cell.viaConsumer() && cell.get(Keys.BALANCE) == Choices.Balance.RANDOM) {
+            return Optional.of("on the direct path connections are balanced, not calls, so random is not offered");
+        } else if (cell.get(Keys.SERVER) == ServerKind.SIMPLE && !holdsOneConnection(cell)) {
+            return Optional.of("simple serves one connection at a time, and this cell would hold several open");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean holdsOneConnection(Settings cell) {
+        boolean alone = cell.get(Keys.CONSUMERS) == 1;
+        if (!cell.viaConsumer()) {
+            return !cell.get(Keys.KEEP_ALIVE) || (alone && cell.get(Keys.CONCURRENCY) == 1);
+        }
+        return switch (cell.get(Keys.CLIENT)) {
+            case PER_CALL -> true;
+            case SHARED_LOCKED, SHARED_UNSAFE -> alone;
+            case POOLED -> alone && cell.get(Keys.POOL_SIZE) == 1;
+            case MULTIPLEXED -> alone && cell.get(Keys.CONNECTIONS) == 1;
+            case THREAD_LOCAL -> false;
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package rpcbench.model.plan;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The values of each key, for the matrix and for each case. */
+final class Matrix {
+    /** Combinations that turn out equal or impossible are not cells, so more of them than of cells are looked at. */
+    private static final int MAX_COMBINATIONS = 16 * Plan.MAX_CELLS;
+
+    private final Map<Key<?>, List<String>> base = new LinkedHashMap<>();
+    private final List<Map<Key<?>, List<String>>> cases = new ArrayList<>();
+
+    void readBase(Yaml matrix) {
+        base.putAll(read(matrix));
+    }
+
+    void readCases(Yaml list) {
+        list.items().forEach(item -> cases.add(read(item)));
+    }
+
+    /** Replaces a key everywhere, in the cases too. */
+    void set(Key<?> key, List<String> typed) {
+        base.put(key, typed.stream().map(key::canonical).distinct().toList());
+        cases.forEach(keys -> keys.remove(key));
+    }
+
+    void setDefault(Key<Integer> key, int value) {
+        base.putIfAbsent(key, List.of(String.valueOf(value)));
+    }
+
+    /** Distinct and resolved, in the order that the plan lists their values. */
+    List<Settings> combinations() {
+        List<Map<Key<?>, List<String>>> merged = new ArrayList<>();
+        for (Map<Key<?>, List<String>> own : cases.isEmpty() ? List.of(base) : cases) {
+            Map<Key<?>, List<String>> keys = new LinkedHashMap<>(base);
+            keys.putAll(own);
+            merged.add(keys);
+        }
+        double count = merged.stream()
+                .mapToDouble(keys -> keys.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b))
+                .sum();
+        if (count > MAX_COMBINATIONS) {
+            throw tooMany(count);
+        }
+        return merged.stream().flatMap(Matrix::multiply).map(Settings::resolved).distinct().toList();
+    }
+
+    static BadInputException tooMany(double count) {
+        return new BadInputException("the plan has %s combinations, which is past the limit of %d cells; split it into several plans"
+                .formatted(Units.figure(count), Plan.MAX_CELLS));
+    }
+
+    private static Stream<Settings> multiply(Map<Key<?>, List<String>> keys) {
+        Stream<Settings> cells = Stream.of(Settings.DEFAULTS);
+        for (Map.Entry<Key<?>, List<String>> key : keys.entrySet()) {
+            cells = cells.flatMap(cell -> key.getValue().stream().map(value -> cell.withText(key.getKey(), value)));
+        }
+        return cells;
+    }
+
+    private static Map<Key<?>, List<String>> read(Yaml map) {
+        Map<Key<?>, List<String>> keys = new LinkedHashMap<>();
+        map.entries(Keys.names()).forEach((name, values) -> {
+            Key<?> key = Keys.named(name);
+            List<Yaml> items = values.items();
+            for (int i = 1; i < items.size(); i++) {
+                if (items.get(i).continuesNumber(items.get(i - 1))) {
+                    items.get(i).problem(name + " is ambiguous: in a list a comma separates values; write 1000, not 1,000");
+                }
+            }
+            keys.put(key, items.stream().flatMap(item -> item.value(key::canonical).stream()).distinct().toList());
+        });
+        return keys;
+    }
+}

@@ -1,0 +1,158 @@
+package rpcbench.model.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Words;
+import rpcbench.wire.service.Commands;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Syntax;
+
+/** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
+public final class PlanReader {
+    private static final Syntax<String> NAME = Syntax.text("NAME");
+    private static final Syntax<Integer> FORKS = Syntax.count(1, 100);
+    private static final Syntax<Integer> ROUNDS = Syntax.count(1, 1000);
+    private static final Syntax<Optional<Duration>> DURATION = Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
+    private static final Syntax<Integer> REQUESTS = Syntax.count(1, 50_000_000);
+    private static final Syntax<Optional<Duration>> WARMUP = Syntax.time(Duration.ZERO, Duration.ofHours(1)).or("auto");
+    private static final Syntax<Duration> WARMUP_CAP = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(1));
+    private static final Syntax<Integer> SEED = Syntax.count(0, Integer.MAX_VALUE);
+    private static final SortedMap<String, Syntax<?>> SCALARS = new TreeMap<>(Map.of(
+            "name", NAME, "forks", FORKS, "rounds", ROUNDS, "duration", DURATION, "requests", REQUESTS, "warmup", WARMUP, "warmup-cap", WARMUP_CAP, "seed", SEED));
+
+    private final Set<String> problems = new LinkedHashSet<>();
+    private final Map<String, String> scalars = new HashMap<>();
+    private final Matrix matrix = new Matrix();
+    private @Nullable HostsReader hosts;
+
+    private PlanReader() {}
+
+    /** @param overrides each {@code KEY=VALUE}, with commas between the values of a matrix key */
+    public static Plan read(Path file, List<String> overrides, @Nullable Path hostsFile) {
+        PlanReader reader = new PlanReader();
+        reader.readFile(file);
+        if (hostsFile != null) {
+            reader.hosts = new HostsReader(Yaml.read(hostsFile, reader.problems));
+        }
+        overrides.forEach(reader::override);
+        return reader.build();
+    }
+
+    private void readFile(Path file) {
+        scalars.put("name", String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", ""));
+        Yaml root = Yaml.read(file, problems);
+        List<String> known = Stream.concat(Stream.of("matrix", "cases", "hosts"), SCALARS.keySet().stream()).toList();
+        root.entries(known).forEach((name, value) -> {
+            switch (name) {
+                case "matrix" -> matrix.readBase(value);
+                case "cases" -> matrix.readCases(value);
+                case "hosts" -> hosts = new HostsReader(value);
+                default -> value.value(typed -> checked(name, typed)).ifPresent(typed -> scalars.put(name, typed));
+            }
+        });
+        if (scalars.containsKey("duration") && scalars.containsKey("requests")) {
+            root.problem("a plan takes duration or requests, not both");
+        }
+    }
+
+    private void override(String assignment) {
+        try {
+            String[] parts = assignment.split("=", 2);
+            if (parts.length < 2) {
+                throw new BadInputException(Words.quote(assignment) + " is not KEY=VALUE");
+            }
+            String name = Words.choose(parts[0], Stream.concat(SCALARS.keySet().stream(), Keys.names().stream()).toList());
+            if (SCALARS.containsKey(name)) {
+                if (name.equals("duration") || name.equals("requests")) {
+                    scalars.keySet().removeAll(Set.of("duration", "requests"));
+                }
+                scalars.put(name, checked(name, parts[1]));
+            } else if (parts[1].matches(".*\\d,0\\d\\d(\\D.*)?")) {
+                throw new BadInputException(name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
+            } else {
+                matrix.set(Keys.named(name), List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",", -1)));
+            }
+        } catch (BadInputException e) {
+            problems.add("--set: " + e.getMessage());
+        }
+    }
+
+    private Plan build() {
+        if (hosts != null) {
+            matrix.setDefault(Keys.PROVIDERS, hosts.listed("providers"));
+            matrix.setDefault(Keys.CONSUMERS, hosts.listed("consumers"));
+        }
+        BadInputException.throwIfAny(problems);
+        List<Settings> cells = new ArrayList<>();
+        Map<String, Integer> dropped = new LinkedHashMap<>();
+        for (Settings cell : matrix.combinations()) {
+            whyNot(cell).ifPresentOrElse(reason -> dropped.merge(reason, 1, Integer::sum), () -> cells.add(cell));
+        }
+        List<String> reasons = dropped.entrySet().stream()
+                .map(reason -> "%d %s dropped: %s".formatted(reason.getValue(), reason.getValue() == 1 ? "combination" : "combinations", reason.getKey()))
+                .toList();
+        if (cells.isEmpty()) {
+            throw new BadInputException("the plan has no cell that can exist\n" + String.join("\n", reasons));
+        } else if (cells.size() > Plan.MAX_CELLS) {
+            throw Matrix.tooMany(cells.size());
+        }
+        Hosts placed = hosts == null
+                ? Hosts.NONE
+                : new Hosts(hosts.read("providers", most(cells, Keys.PROVIDERS)), hosts.read("consumers", most(cells, Keys.CONSUMERS)));
+        BadInputException.throwIfAny(problems);
+        return new Plan(
+                get("name", NAME).orElseThrow(),
+                cells,
+                reasons,
+                get("forks", FORKS).orElse(1),
+                get("rounds", ROUNDS).orElse(8),
+                get("duration", DURATION).flatMap(time -> time).orElse(null),
+                get("requests", REQUESTS).orElse(null),
+                get("warmup", WARMUP).flatMap(time -> time).orElse(null),
+                get("warmup-cap", WARMUP_CAP).orElse(Duration.ofMinutes(2)),
+                get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000)),
+                placed);
+    }
+
+    private Optional<String> whyNot(Settings cell) {
+        Optional<Integer> requests = get("requests", REQUESTS);
+        if (requests.isPresent() && cell.get(Keys.DRIVER) == Choices.DriverKind.WRK) {
+            return Optional.of("wrk runs for a time, not for a number of requests");
+        } else if (requests.isPresent() && cell.get(Keys.DRIVER) == Choices.DriverKind.AB && requests.get() < Math.max(2, cell.get(Keys.CONCURRENCY))) {
+            return Optional.of("ab needs two requests, and at least as many as connections");
+        }
+        return Combinations.whyNot(cell);
+    }
+
+    private <T> Optional<T> get(String name, Syntax<T> syntax) {
+        return Optional.ofNullable(scalars.get(name)).map(syntax::parse);
+    }
+
+    private static String checked(String name, String typed) {
+        Commands.flag(name, requireNonNull(SCALARS.get(name)), typed);
+        return typed;
+    }
+
+    private static int most(List<Settings> cells, Key<Integer> key) {
+        return cells.stream().mapToInt(cell -> cell.get(key)).max().orElseThrow();
+    }
+}

@@ -1,0 +1,72 @@
+package rpcbench.model.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Workload;
+
+/**
+ * The lengths of one cell's trials.
+ *
+ * @param leadIn load before the window, to fill the queues
+ * @param window absent when a trial is a number of requests
+ * @param expected a guess at the whole trial, for planning only
+ */
+public record Timing(Duration leadIn, @Nullable Duration window, Duration expected) {
+    private static final double MIN_LEAD_IN_SECONDS = 0.25;
+    private static final double OVERHEAD_SECONDS = 0.2;
+
+    /** Replies to sleeping calls arrive in bursts, so a window spans enough of them that one more matters little. */
+    private static final int BURSTS = 25;
+
+    public static Timing of(Plan plan, Settings cell) {
+        Workload workload = cell.get(Keys.WORKLOAD);
+        double sleep = Units.seconds(workload.sleep());
+        double cpu = workload.draws() * 5e-9 + cell.get(Keys.PAYLOAD) * 5e-9 + 1e-4;
+        int inFlight = cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) * cell.get(Keys.CONSUMERS);
+        double queued = sleep * Math.ceil((double) inFlight / lanes(cell)) + cpu * inFlight;
+        double latency = Math.min(queued, Units.seconds(cell.driverTimeout()));
+        if (plan.requests() != null) {
+            double seconds = cell.get(Keys.RATE)
+                    .map(rate -> requireNonNull(plan.requests()) * cell.get(Keys.CONSUMERS) / rate)
+                    .orElse((double) plan.requests() * cell.get(Keys.CONSUMERS) * latency / inFlight);
+            return new Timing(Duration.ZERO, null, millis(seconds + OVERHEAD_SECONDS));
+        }
+        double fewCalls = cell.get(Keys.RATE).map(rate -> BURSTS / rate).orElse(0.0);
+        boolean builtin = cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN;
+        // ab and wrk have no lead-in of their own, so their window must dwarf the time that the queues take to fill.
+        double fitted = Math.max(Math.max(BURSTS * (sleep + cpu), fewCalls), (builtin ? 3 : BURSTS) * latency);
+        Duration window = plan.duration() == null ? Duration.ofSeconds(Math.max(1, Math.round(fitted))) : plan.duration();
+        if (!builtin) {
+            window = Duration.ofSeconds((long) Math.ceil(Units.seconds(window)));
+        }
+        Duration leadIn = builtin ? millis(Math.max(MIN_LEAD_IN_SECONDS, 1.2 * latency)) : Duration.ZERO;
+        return new Timing(leadIn, window, leadIn.plus(window).plus(millis(latency + OVERHEAD_SECONDS)));
+    }
+
+    /** How many calls can be in a handler at once. */
+    private static int lanes(Settings cell) {
+        int served = cell.handlerThreads();
+        if (!cell.viaConsumer()) {
+            boolean oneAtATime = cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock();
+            return Math.min(served * cell.get(Keys.PROVIDERS), oneAtATime ? cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS) : Integer.MAX_VALUE);
+        }
+        int offered = switch (cell.get(Keys.CLIENT)) {
+            case POOLED -> cell.get(Keys.POOL_SIZE);
+            case SHARED_LOCKED, SHARED_UNSAFE -> 1;
+            case MULTIPLEXED -> cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock() ? cell.get(Keys.CONNECTIONS) : served;
+            default -> served;
+        };
+        int consumers = cell.get(Keys.CONSUMERS);
+        return Math.min(Math.min(served, offered * consumers) * cell.get(Keys.PROVIDERS), cell.get(Keys.CONSUMER_THREADS) * consumers);
+    }
+
+    private static Duration millis(double seconds) {
+        return Duration.ofMillis(Math.round(seconds * 1000));
+    }
+}

@@ -1,0 +1,143 @@
+package rpcbench.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.Analysis;
+import rpcbench.model.HostFacts;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.RunHeader;
+import rpcbench.model.plan.CellLabels;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.plan.Timing;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+
+/** What a run's figures depend on: where it ran, on what, and how it measured. */
+final class Conditions {
+    private final Analysis analysis;
+    private final RunHeader header;
+    private final Plan plan;
+
+    Conditions(Analysis analysis) {
+        this.analysis = analysis;
+        header = analysis.run().header();
+        plan = header.plan();
+    }
+
+    static String describe(HostFacts host) {
+        Map<String, @Nullable Object> limits = new LinkedHashMap<>();
+        limits.put("open files", host.maxOpenFiles());
+        limits.put("local ports", host.localPorts());
+        limits.put("tcp_tw_reuse", host.tcpTwReuse());
+        limits.put("somaxconn", host.somaxconn());
+        limits.put("node", host.node());
+        limits.values().removeIf(Objects::isNull);
+        return Stream.concat(Stream.of(hardware(host), host.os(), host.java(), join(limits)), host.tools().values().stream()).collect(Collectors.joining("; "));
+    }
+
+    /** One line, to stand before the numbers. */
+    String brief() {
+        HostFacts first = header.hosts().get(0);
+        return "%s, %s, %s on %s, Java %d%s".formatted(
+                Text.plural(plan.cells().size(), "cell"), Text.plural(plan.forks(), "fork"), Text.plural(plan.rounds(), "round"),
+                hardware(first), first.javaFeature(), header.hosts().size() > 1 ? "; " + Text.plural(header.hosts().size(), "host") + (oneMachine() ? " on one machine" : "") : "");
+    }
+
+    /** What a reader must know to read the figures rightly. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>(plan.dropped());
+        if (!analysis.sampling().byFork()) {
+            notes.add("The samples are rounds, which leaves out how one JVM differs from the next, so a winner must clear 5%. With forks: 3 that is included.");
+        }
+        int batches = analysis.run().launches().stream().mapToInt(LaunchRecord::batches).max().orElse(1);
+        if (batches > 1) {
+            notes.add("Memory could not hold all the JVMs at once, so the cells ran in " + batches + " batches, and only cells of one batch were interleaved.");
+        }
+        if (header.hosts().size() > 1 && oneMachine()) {
+            notes.add("These hosts are namespaces, containers or CPU sets on one machine, and no real network lies between them.");
+        }
+        if (uses(Choices.DriverKind.WRK)) {
+            notes.add("wrk adds made-up samples after a stall, and times failed replies too. Its tails cannot be compared with another driver's.");
+        }
+        if (uses(Choices.DriverKind.AB)) {
+            notes.add("ab times failed replies too, and gives each latency only to the nearest percentile and millisecond. Its tails cannot be compared with another driver's.");
+        }
+        return notes;
+    }
+
+    List<Table> tables() {
+        Map<String, String> run = new LinkedHashMap<>();
+        run.put("repeat with", header.command());
+        run.put("started", header.started().toString());
+        run.put("commit", header.commit());
+        run.put("libraries", join(header.libraries()));
+        run.put("trials", trials());
+        run.put("same in all cells", sharedSettings());
+        header.hosts().forEach(host -> run.put("host " + host.name(), describe(host) + throttling(host)));
+        return List.of(Table.pairs("Run", "what", "value", run), jvms());
+    }
+
+    private Table jvms() {
+        List<List<String>> rows = analysis.run().launches().stream()
+                .flatMap(launch -> launch.processes().stream())
+                .map(jvm -> List.of(
+                        jvm.role() + " on " + jvm.host(),
+                        join(new TreeMap<>(jvm.facts().inForce())),
+                        jvm.facts().jvmFlags().stream().filter(flag -> !flag.startsWith("-Xlog:gc:file=")).collect(Collectors.joining(" "))))
+                .distinct()
+                .toList();
+        return new Table("JVMs", "As read back from each running process.", List.of("process", "in force", "flags"), Set.of(), rows);
+    }
+
+    private String trials() {
+        String lengths = plan.requests() != null
+                ? Text.plural(plan.requests(), "request") + " for each consumer"
+                : plan.cells().stream().map(cell -> Units.formatTime(requireNonNull(Timing.of(plan, cell).window()))).distinct().collect(Collectors.joining(" or ", "a window of ", ""));
+        return "%d for each cell, each %s, shuffled with seed %d".formatted(plan.trialsPerCell(), lengths, plan.seed());
+    }
+
+    private String sharedSettings() {
+        List<Key<?>> varying = new CellLabels(plan.cells()).varying();
+        return Keys.all().stream()
+                .filter(key -> !varying.contains(key))
+                .flatMap(key -> plan.cells().stream().filter(cell -> cell.has(key)).limit(1).map(cell -> key.name() + " " + cell.text(key)))
+                .collect(Collectors.joining(", "));
+    }
+
+    private String throttling(HostFacts host) {
+        double seconds = analysis.run().trials().stream()
+                .flatMap(trial -> trial.hosts().stream())
+                .filter(record -> record.host().equals(host.name()))
+                .mapToDouble(record -> Objects.requireNonNullElse(record.throttledSeconds(), 0.0))
+                .sum();
+        return seconds > 0 ? "; its cgroup throttled it for " + Units.figure(seconds) + " s of the windows" : "";
+    }
+
+    private boolean uses(Choices.DriverKind driver) {
+        return plan.cells().stream().anyMatch(cell -> cell.get(Keys.DRIVER) == driver);
+    }
+
+    private boolean oneMachine() {
+        return header.hosts().stream().map(HostFacts::machine).distinct().count() == 1;
+    }
+
+    private static String hardware(HostFacts host) {
+        return "%s of %s, %s GB".formatted(Text.plural(host.cores(), "core"), host.cpuModel(), Units.figure(host.memoryBytes() / (double) (1L << 30)));
+    }
+
+    private static String join(Map<String, ?> values) {
+        return values.entrySet().stream().map(value -> value.getKey() + " " + value.getValue()).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,78 @@
+package rpcbench.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.analysis.Measurement;
+import rpcbench.analysis.Percentiles;
+import rpcbench.model.Requests;
+import rpcbench.model.RunHeader;
+import rpcbench.model.Tick;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Json;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** What {@code load} prints and writes. */
+public final class LoadReport {
+    private static final String TICK = "%8s %6s %10s %8s %10s %9s %9s %9s  %s";
+
+    private LoadReport() {}
+
+    private record Saved(int format, @JsonUnwrapped Measurement measurement) {}
+
+    public static String tickHeading() {
+        return TICK.formatted("elapsed", "conns", "ok", "failed", "rate/s", "p50 ms", "p99 ms", "max ms", "errors");
+    }
+
+    public static String tick(Tick tick) {
+        DoubleFunction<String> millis = value -> tick.ok() == 0 ? "-" : Units.figure(value);
+        return TICK.formatted(
+                        String.format(Locale.ROOT, "%.1fs", tick.elapsedSeconds()),
+                        tick.connections(),
+                        Units.count(tick.ok()),
+                        Units.count(tick.errors().values().stream().mapToLong(Long::longValue).sum()),
+                        Units.figure(tick.ok() / Math.max(1e-9, tick.seconds())),
+                        millis.apply(tick.p50Millis()),
+                        millis.apply(tick.p99Millis()),
+                        millis.apply(tick.maxMillis()),
+                        Text.errors(tick.errors()))
+                .stripTrailing();
+    }
+
+    public static String summary(Endpoint target, Settings settings, Measurement result) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        String loop = settings.get(Keys.RATE).map(rate -> "open loop at " + Units.figure(rate) + "/s").orElse("closed loop");
+        lines.put("target", "%s, %s, %s, %s s".formatted(target, Text.plural(settings.get(Keys.CONCURRENCY), "connection"), loop, Units.figure(result.seconds())));
+        lines.put("requests", requests(result.requests()) + (result.errors().isEmpty() ? "" : " (" + Text.errors(result.errors()) + ")"));
+        lines.put("throughput", Units.figure(result.throughput()) + "/s, " + Units.figure(result.bytesPerSecond() / (double) (1 << 20)) + " MB/s of replies");
+        Optional.ofNullable(result.latencyMs()).ifPresent(latency -> lines.put(
+                "latency", latency(latency) + (settings.isOpenLoop() ? ", from when due" : ", closed loop: understates stalls")));
+        Optional.ofNullable(result.sendLatencyMs()).ifPresent(latency -> lines.put("from send", latency(latency)));
+        Optional.ofNullable(result.statuses()).ifPresent(statuses -> lines.put(
+                "statuses", statuses.entrySet().stream().map(status -> status.getKey() + ": " + Units.count(status.getValue())).collect(Collectors.joining(", "))));
+        Optional.ofNullable(result.addresses()).filter(addresses -> addresses.size() > 1).ifPresent(addresses -> addresses.forEach((address, own) -> lines.put(address, requests(own))));
+        Stream<String> figures = lines.entrySet().stream().map(line -> "%-11s %s".formatted(line.getKey(), line.getValue()));
+        Stream<String> findings = result.findings().stream().map(finding -> TerminalFormat.wrap(Text.finding(finding), "  "));
+        return Stream.concat(figures, findings).collect(Collectors.joining("\n", "\n", "\n"));
+    }
+
+    public static String json(Measurement measurement) {
+        return Json.pretty(new Saved(RunHeader.FORMAT, measurement));
+    }
+
+    private static String requests(Requests requests) {
+        return Units.count(requests.ok()) + " ok, " + Units.count(requests.failed()) + " failed";
+    }
+
+    private static String latency(Percentiles millis) {
+        return "mean %s, p50 %s, p95 %s, p99 %s, p99.9 %s, max %s ms".formatted(
+                Units.figure(millis.mean()), Units.figure(millis.p50()), Units.figure(millis.p95()), Units.figure(millis.p99()), Text.figure(millis.p999()), Units.figure(millis.max()));
+    }
+}

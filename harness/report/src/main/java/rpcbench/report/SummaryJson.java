@@ -1,0 +1,63 @@
+package rpcbench.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
+import rpcbench.analysis.Comparison;
+import rpcbench.analysis.Cost;
+import rpcbench.analysis.Interval;
+import rpcbench.analysis.Measurement;
+import rpcbench.analysis.TimeSplit;
+import rpcbench.model.HostFacts;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.RunHeader;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.settings.Settings;
+
+/** {@code summary.json}. Its fields are a promise to other programs: add to them, and change none. */
+record SummaryJson(int format, String name, List<String> answer, List<String> notes, String samples, List<Cell> cells, List<Comparison> comparisons, Environment environment) {
+    record Cell(
+            String label,
+            CellResult.Status status,
+            Settings settings,
+            @JsonUnwrapped Measurement measurement,
+            @Nullable Interval throughputInterval,
+            @Nullable Interval p99Interval,
+            @Nullable TimeSplit timeSplitMs,
+            Cost provider,
+            @Nullable Cost consumer,
+            boolean providerSaturated,
+            @Nullable Double scalingEfficiency,
+            List<CellResult.Part> consumers,
+            List<String> failures) {}
+
+    record Environment(Instant started, String command, String commit, long seed, Map<String, String> libraries, List<HostFacts> hosts, List<LaunchRecord.Started> processes) {}
+
+    static SummaryJson of(Analysis analysis, Document document) {
+        RunHeader header = analysis.run().header();
+        return new SummaryJson(
+                RunHeader.FORMAT,
+                document.title(),
+                document.answer(),
+                document.notes(),
+                analysis.sampling().unit() + "s",
+                analysis.cells().stream().map(cell -> cell(analysis, cell)).toList(),
+                analysis.comparisons(),
+                new Environment(
+                        header.started(), header.command(), header.commit(), header.plan().seed(), header.libraries(), header.hosts(),
+                        analysis.run().launches().stream().flatMap(launch -> launch.processes().stream()).toList()));
+    }
+
+    private static Cell cell(Analysis analysis, CellResult cell) {
+        OptionalDouble efficiency = analysis.scalingEfficiency(cell);
+        return new Cell(
+                cell.label(), cell.status(), cell.settings(), cell.total(), cell.throughputInterval(), cell.p99Interval(), cell.timeSplit(),
+                cell.provider(), cell.consumer(), cell.providerIsSaturated(), efficiency.isPresent() ? efficiency.getAsDouble() : null, cell.consumers(),
+                cell.evidence().failures().stream().map(TrialRecord.Failure::message).toList());
+    }
+}
