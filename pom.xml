@@ -27,6 +27,7 @@
     <module>harness/cli</module>
     <module>dist</module>
     <module>harness/e2e</module>
+    <module>bench-scripts</module>
   </modules>
 
   <properties>

@@ -42,6 +42,11 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <!-- The lab tests need root and take minutes: run them with -Dtests=lab. -->
+    <tests>!lab</tests>
+  </properties>
+
   <build>
     <plugins>
       <plugin>
@@ -53,6 +58,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <groups>${tests}</groups>
+        </configuration>
         <executions>
           <execution>
             <goals>

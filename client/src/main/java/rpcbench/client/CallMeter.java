@@ -40,7 +40,15 @@ public final class CallMeter {
         Map<FailureKind, Long> failed = new EnumMap<>(FailureKind.class);
         failures.forEach((kind, adder) -> failed.put(kind, adder.sum()));
         return new Sample.Calls(
-                count, nanos.sum(), poolWaitNanos.sum(), connectNanos.sum(), (int) (started.sum() - count), 0, 0, failed, Map.copyOf(examples));
+                count,
+                nanos.sum(),
+                poolWaitNanos.sum(),
+                connectNanos.sum(),
+                (int) (started.sum() - count),
+                0,
+                0,
+                failed,
+                Map.copyOf(examples));
     }
 
     /** Counts the time since {@code startNanos} as a wait for a free connection. */

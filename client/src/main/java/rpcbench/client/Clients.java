@@ -19,11 +19,14 @@ public final class Clients implements AutoCloseable {
     }
 
     /**
+     * A client for all the providers, which need not be up yet.
+     *
      * @param consumerIndex which consumer this is, which decides the provider that it sticks to
      * @param freshSource whether to connect from a loopback address that nothing has used yet
      */
     public RpcClient open(Settings settings, List<Endpoint> providers, int consumerIndex, boolean freshSource) {
-        SourceAddresses sources = new SourceAddresses(freshSource, settings.get(Keys.SOURCE_PORTS).orElse(0));
+        SourceAddresses sources =
+                new SourceAddresses(freshSource, settings.get(Keys.SOURCE_PORTS).orElse(0));
         List<RpcClient> each = providers.stream()
                 .map(provider -> open(settings, provider, sources))
                 .toList();
@@ -42,11 +45,13 @@ public final class Clients implements AutoCloseable {
         }
         if (provider.scheme() != Endpoint.Scheme.THRIFT) {
             if (settings.has(Keys.CLIENT) && kind != ClientKind.MULTIPLEXED) {
-                throw new BadInputException("client " + Words.of(kind) + " is for Thrift; Dubbo and Triple take only multiplexed");
+                throw new BadInputException(
+                        "client " + Words.of(kind) + " is for Thrift; Dubbo and Triple take only multiplexed");
             }
             return new DubboClient(dubbo.module(), provider, settings);
         }
-        ThriftTarget target = new ThriftTarget(provider.resolve().get(0), settings.get(Keys.PROTOCOL), settings.get(Keys.TIMEOUT), sources, meter);
+        ThriftTarget target = new ThriftTarget(
+                provider.resolve().get(0), settings.get(Keys.PROTOCOL), settings.get(Keys.TIMEOUT), sources, meter);
         return switch (kind) {
             case PER_CALL -> new PerCallClient(target);
             case POOLED -> new PooledClient(target, settings);

@@ -44,12 +44,14 @@ final class Deadline implements AutoCloseable {
     private static void enforce() {
         while (!Thread.currentThread().isInterrupted()) {
             Threads.sleep(CHECK_EVERY);
-            for (Deadline deadline : RUNNING) {
-                Runnable action = deadline.abort;
-                if (action != null && deadline.hasPassed() && RUNNING.remove(deadline)) {
-                    action.run();
-                }
-            }
+            RUNNING.forEach(Deadline::abortIfPassed);
+        }
+    }
+
+    private void abortIfPassed() {
+        Runnable action = abort;
+        if (action != null && hasPassed() && RUNNING.remove(this)) {
+            action.run();
         }
     }
 }

@@ -32,7 +32,11 @@ final class DubboClient implements RpcClient {
     DubboClient(ModuleModel module, Endpoint provider, Settings settings) {
         this.module = module;
         this.settings = settings;
-        url = "%s://%s:%d".formatted(Words.of(provider.scheme()), DubboSetup.host(provider.resolve().get(0).getAddress()), provider.port());
+        url = "%s://%s:%d"
+                .formatted(
+                        Words.of(provider.scheme()),
+                        DubboSetup.host(provider.resolve().get(0).getAddress()),
+                        provider.port());
         reference = refer();
     }
 
@@ -53,6 +57,8 @@ final class DubboClient implements RpcClient {
         reference.config().destroy();
     }
 
+    // Nothing but the deprecated getInvoker() shows whether a reference is connected.
+    @SuppressWarnings("deprecation")
     private void replaceIfDisconnected() {
         if (!checking.tryLock()) {
             return;
@@ -90,7 +96,7 @@ final class DubboClient implements RpcClient {
     /** Dubbo flattens most causes into the text of one exception. */
     private static FailureKind kindOf(RuntimeException error) {
         String text = error + " " + FailureKind.describe(error);
-        if (error instanceof RpcException rpc && rpc.isTimeout() || text.contains("DEADLINE_EXCEEDED")) {
+        if ((error instanceof RpcException rpc && rpc.isTimeout()) || text.contains("DEADLINE_EXCEEDED")) {
             return FailureKind.TIMEOUT;
         }
         if (text.matches("(?is).*(exhausted|RejectedExecution).*")) {

@@ -9,7 +9,8 @@ import rpcbench.wire.transport.NettyIo;
 /** Many Thrift calls in flight on a few connections. */
 final class MultiplexedClient implements RpcClient {
     /** Shared by every client of the process, as Dubbo's are. */
-    private static final EventLoopGroup LOOPS = NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());
+    private static final EventLoopGroup LOOPS =
+            NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());
 
     private final ThriftTarget target;
     private final MultiplexedConnection[] connections;

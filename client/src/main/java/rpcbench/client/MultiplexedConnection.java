@@ -43,13 +43,16 @@ final class MultiplexedConnection {
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline().addLast(
-                                new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true),
-                                new FrameDecoder(ThriftWire.MAX_FRAME_BYTES),
-                                new Replies());
+                        channel.pipeline()
+                                .addLast(
+                                        new FlushConsolidationHandler(
+                                                FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true),
+                                        new FrameDecoder(ThriftWire.MAX_FRAME_BYTES),
+                                        new Replies());
                     }
                 })
-                .connect(target.address(), target.sources().next(target.address().getAddress()));
+                .connect(
+                        target.address(), target.sources().next(target.address().getAddress()));
     }
 
     String call(int sequence, String payload, long deadlineNanos) throws CallFailure {
@@ -58,7 +61,8 @@ final class MultiplexedConnection {
         CompletableFuture<String> reply = new CompletableFuture<>();
         waiting.put(sequence, reply);
         try {
-            var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
+            var unused = channel.writeAndFlush(
+                            Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
                     .addListener(written -> {
                         if (!written.isSuccess()) {
                             reply.completeExceptionally(written.cause());
@@ -106,7 +110,8 @@ final class MultiplexedConnection {
 
     private final class Replies extends SimpleChannelInboundHandler<ByteBuf> {
         private final ByteBufTransport transport = new ByteBufTransport();
-        private final TProtocol protocol = ThriftWire.protocols(target.encoding()).getProtocol(transport);
+        private final TProtocol protocol =
+                ThriftWire.protocols(target.encoding()).getProtocol(transport);
 
         @Override
         protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws TException {

@@ -6,4 +6,9 @@ import rpcbench.wire.SourceAddresses;
 import rpcbench.wire.settings.Choices;
 
 /** One Thrift provider, and how to reach it. */
-record ThriftTarget(InetSocketAddress address, Choices.Encoding encoding, Duration timeout, SourceAddresses sources, CallMeter meter) {}
+record ThriftTarget(
+        InetSocketAddress address,
+        Choices.Encoding encoding,
+        Duration timeout,
+        SourceAddresses sources,
+        CallMeter meter) {}

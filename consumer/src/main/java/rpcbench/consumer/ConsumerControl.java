@@ -56,18 +56,29 @@ final class ConsumerControl implements ServiceControl {
 
     void publishTo(MeterRegistry registry) {
         CallMeter meter = upstream.meter();
-        FunctionTimer.builder("rpcbench.consumer.calls", meter, m -> m.read().count(), m -> m.read().nanos(), TimeUnit.NANOSECONDS)
+        FunctionTimer.builder(
+                        "rpcbench.consumer.calls",
+                        meter,
+                        m -> m.read().count(),
+                        m -> m.read().nanos(),
+                        TimeUnit.NANOSECONDS)
                 .description("Calls to the provider that have ended, failed ones included")
                 .register(registry);
-        FunctionCounter.builder("rpcbench.consumer.pool.wait", meter, m -> m.read().poolWaitNanos() / 1e9)
+        FunctionCounter.builder(
+                        "rpcbench.consumer.pool.wait", meter, m -> m.read().poolWaitNanos() / 1e9)
                 .baseUnit("seconds")
                 .register(registry);
-        FunctionCounter.builder("rpcbench.consumer.connect", meter, m -> m.read().connectNanos() / 1e9)
+        FunctionCounter.builder(
+                        "rpcbench.consumer.connect", meter, m -> m.read().connectNanos() / 1e9)
                 .baseUnit("seconds")
                 .register(registry);
-        Gauge.builder("rpcbench.consumer.in.flight", meter, m -> m.read().busy()).register(registry);
+        Gauge.builder("rpcbench.consumer.in.flight", meter, m -> m.read().busy())
+                .register(registry);
         for (FailureKind kind : FailureKind.values()) {
-            FunctionCounter.builder("rpcbench.consumer.failures", meter, m -> m.read().failures().getOrDefault(kind, 0L))
+            FunctionCounter.builder(
+                            "rpcbench.consumer.failures",
+                            meter,
+                            m -> m.read().failures().getOrDefault(kind, 0L))
                     .tag("kind", kind.toString())
                     .register(registry);
         }

@@ -17,20 +17,42 @@ import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /** The {@code consumer} command. */
-@Command(name = "rpcbench consumer", description = "Runs one Spring Boot consumer in the foreground, on port 8091.", sortOptions = false)
+@Command(
+        name = "rpcbench consumer",
+        description = "Runs one Spring Boot consumer in the foreground, on port 8091.",
+        sortOptions = false)
 public final class ConsumerMain implements Runnable {
     private static final int DEFAULT_PORT = 8091;
 
     private final KeyFlags flags = new KeyFlags()
-            .add(Keys.CLIENT, Keys.TIMEOUT, Keys.POOL_SIZE, Keys.POOL_WAIT, Keys.MIN_IDLE, Keys.VALIDATE, Keys.CONNECTIONS, Keys.PROTOCOL, Keys.BALANCE, Keys.SOURCE_PORTS, Keys.CONSUMER_THREADS, Keys.CONSUMER_JVM);
+            .add(
+                    Keys.CLIENT,
+                    Keys.TIMEOUT,
+                    Keys.POOL_SIZE,
+                    Keys.POOL_WAIT,
+                    Keys.MIN_IDLE,
+                    Keys.VALIDATE,
+                    Keys.CONNECTIONS,
+                    Keys.PROTOCOL,
+                    Keys.BALANCE,
+                    Keys.SOURCE_PORTS,
+                    Keys.CONSUMER_THREADS,
+                    Keys.CONSUMER_JVM);
 
-    @Option(names = "--provider", paramLabel = "URL", split = ",", description = "thrift://, dubbo:// or tri://HOST:PORT; repeat it for several.")
+    @Option(
+            names = "--provider",
+            paramLabel = "URL",
+            split = ",",
+            description = "thrift://, dubbo:// or tri://HOST:PORT; repeat it for several.")
     private List<String> providers = new ArrayList<>();
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "show this help.")
     boolean help;
 
     private ConsumerMain() {}

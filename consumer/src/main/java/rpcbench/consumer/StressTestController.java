@@ -39,7 +39,9 @@ final class StressTestController {
             reply(response, HttpServletResponse.SC_OK, TRUE);
         } catch (CallFailure failure) {
             response.setHeader(FailureKind.HEADER, failure.kind().toString());
-            int status = failure.kind().isTimeout() ? HttpServletResponse.SC_GATEWAY_TIMEOUT : HttpServletResponse.SC_BAD_GATEWAY;
+            int status = failure.kind().isTimeout()
+                    ? HttpServletResponse.SC_GATEWAY_TIMEOUT
+                    : HttpServletResponse.SC_BAD_GATEWAY;
             reply(response, status, (failure.kind() + "\n").getBytes(US_ASCII));
         } catch (BadInputException e) {
             reply(response, HttpServletResponse.SC_BAD_REQUEST, ("payload " + e.getMessage() + "\n").getBytes(UTF_8));

@@ -24,26 +24,39 @@ final class WebServer {
         org.slf4j.bridge.SLF4JBridgeHandler.removeHandlersForRootLogger();
         org.slf4j.bridge.SLF4JBridgeHandler.install();
         Map<String, Object> properties = Map.of(
-                "server.address", address.getAddress().getHostAddress(),
-                "server.port", address.getPort(),
-                "server.shutdown", "immediate",
-                "server.tomcat.threads.max", threads,
-                "server.tomcat.threads.min-spare", Math.min(threads, 10),
-                "server.tomcat.max-keep-alive-requests", -1,
-                "server.tomcat.max-connections", -1,
-                "server.tomcat.accept-count", 4096,
-                "spring.mvc.servlet.load-on-startup", 1,
-                "spring.config.location", "optional:classpath:/none/");
+                "server.address",
+                address.getAddress().getHostAddress(),
+                "server.port",
+                address.getPort(),
+                "server.shutdown",
+                "immediate",
+                "server.tomcat.threads.max",
+                threads,
+                "server.tomcat.threads.min-spare",
+                Math.min(threads, 10),
+                "server.tomcat.max-keep-alive-requests",
+                -1,
+                "server.tomcat.max-connections",
+                -1,
+                "server.tomcat.accept-count",
+                4096,
+                "spring.mvc.servlet.load-on-startup",
+                1,
+                "spring.config.location",
+                "optional:classpath:/none/");
         // As arguments, these outrank variables such as SERVER_ADDRESS in the user's environment.
         String[] arguments = properties.entrySet().stream()
                 .map(property -> "--" + property.getKey() + "=" + property.getValue())
                 .toArray(String[]::new);
-        WebServerApplicationContext context = (WebServerApplicationContext) new SpringApplicationBuilder(Application.class)
-                .bannerMode(Banner.Mode.OFF)
-                .initializers((GenericApplicationContext beans) ->
-                        beans.registerBean(StressTestController.class, () -> new StressTestController(upstream)))
-                .run(arguments);
-        connector = ((TomcatWebServer) requireNonNull(context.getWebServer())).getTomcat().getConnector();
+        WebServerApplicationContext context =
+                (WebServerApplicationContext) new SpringApplicationBuilder(Application.class)
+                        .bannerMode(Banner.Mode.OFF)
+                        .initializers((GenericApplicationContext beans) -> beans.registerBean(
+                                StressTestController.class, () -> new StressTestController(upstream)))
+                        .run(arguments);
+        connector = ((TomcatWebServer) requireNonNull(context.getWebServer()))
+                .getTomcat()
+                .getConnector();
     }
 
     int port() {

@@ -21,7 +21,9 @@ final class DubboModel implements ServerModel {
     public Running start(Setup setup) {
         ModuleModel module = DubboSetup.newModule("rpcbench-provider");
         ProtocolConfig protocol = new ProtocolConfig(
-                module.getApplicationModel(), Words.of(setup.settings().get(Keys.SERVER).scheme()), port(setup.address()));
+                module.getApplicationModel(),
+                Words.of(setup.settings().get(Keys.SERVER).scheme()),
+                port(setup.address()));
         protocol.setHost(DubboSetup.host(setup.address().getAddress()));
         protocol.setIothreads(setup.settings().get(Keys.SELECTORS));
         protocol.setSerialization(DubboSetup.SERIALIZATION);
@@ -40,9 +42,12 @@ final class DubboModel implements ServerModel {
         return new Running(
                 url.getPort(),
                 Map.of(
-                        "class", "Dubbo " + url.getProtocol(),
-                        Keys.SELECTORS.name(), url.getParameter("iothreads"),
-                        "serialization", url.getParameter("serialization")),
+                        "class",
+                        "Dubbo " + url.getProtocol(),
+                        Keys.SELECTORS.name(),
+                        url.getParameter("iothreads"),
+                        "serialization",
+                        url.getParameter("serialization")),
                 () -> DubboSetup.destroy(module));
     }
 

@@ -22,14 +22,18 @@ final class NettyModel implements ServerModel {
                 settings.get(Keys.BACKLOG),
                 ThriftWire.MAX_FRAME_BYTES,
                 Runtime.getRuntime().maxMemory() / 4);
-        NettyThriftServer server = new NettyThriftServer(new Bench.Processor<>(setup.handler()), setup.address(), options);
+        NettyThriftServer server =
+                new NettyThriftServer(new Bench.Processor<>(setup.handler()), setup.address(), options);
         server.onClose(() -> setup.onStop().accept("the listening socket closed"));
         return new Running(
                 server.port(),
                 Map.of(
-                        "class", "NettyThriftServer on " + NettyIo.name(),
-                        Keys.SELECTORS.name(), String.valueOf(options.eventLoops()),
-                        Keys.DISPATCH.name(), options.workers() == null ? "event-loop" : "workers"),
+                        "class",
+                        "NettyThriftServer on " + NettyIo.name(),
+                        Keys.SELECTORS.name(),
+                        String.valueOf(options.eventLoops()),
+                        Keys.DISPATCH.name(),
+                        options.workers() == null ? "event-loop" : "workers"),
                 server::close);
     }
 }

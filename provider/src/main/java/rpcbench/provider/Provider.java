@@ -41,7 +41,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
         handler = new EchoHandler(settings.get(Keys.WORKLOAD));
         workers = new Workers(settings);
         try {
-            server = ServerModel.of(settings.get(Keys.SERVER)).start(new ServerModel.Setup(settings, address, handler, workers, onStop));
+            server = ServerModel.of(settings.get(Keys.SERVER))
+                    .start(new ServerModel.Setup(settings, address, handler, workers, onStop));
         } catch (TTransportException e) {
             throw new PeerException("cannot listen on " + address + ": " + FailureKind.describe(e));
         }
@@ -64,7 +65,15 @@ public final class Provider implements ServiceControl, AutoCloseable {
     @Override
     public Sample sample() {
         return sampler.sample(() -> new Sample.Calls(
-                handler.calls(), handler.nanos(), 0, 0, workers.getActiveCount(), workers.getQueue().size(), workers.rejected(), Map.of(), Map.of()));
+                handler.calls(),
+                handler.nanos(),
+                0,
+                0,
+                workers.getActiveCount(),
+                workers.getQueue().size(),
+                workers.rejected(),
+                Map.of(),
+                Map.of()));
     }
 
     @Override
@@ -76,12 +85,18 @@ public final class Provider implements ServiceControl, AutoCloseable {
     @Override
     public Sample settle(Duration limit) {
         handler.sleeps(false);
-        Duration quiet = Duration.ofMillis(10).plus(settings.hasWorkers() ? Duration.ZERO : settings.get(Keys.WORKLOAD).sleep());
+        Duration quiet = Duration.ofMillis(10)
+                .plus(
+                        settings.hasWorkers()
+                                ? Duration.ZERO
+                                : settings.get(Keys.WORKLOAD).sleep());
         Threads.waitFor(
                 () -> {
                     long calls = handler.calls();
                     Threads.sleep(quiet);
-                    return calls == handler.calls() && workers.getActiveCount() == 0 && workers.getQueue().isEmpty();
+                    return calls == handler.calls()
+                            && workers.getActiveCount() == 0
+                            && workers.getQueue().isEmpty();
                 },
                 limit);
         return sample();
@@ -94,12 +109,23 @@ public final class Provider implements ServiceControl, AutoCloseable {
     }
 
     void publishTo(MeterRegistry registry) {
-        FunctionTimer.builder("rpcbench.provider.calls", handler, EchoHandler::calls, EchoHandler::nanos, TimeUnit.NANOSECONDS)
+        FunctionTimer.builder(
+                        "rpcbench.provider.calls",
+                        handler,
+                        EchoHandler::calls,
+                        EchoHandler::nanos,
+                        TimeUnit.NANOSECONDS)
                 .description("Calls that the handler has finished")
                 .register(registry);
-        Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount).register(registry);
-        Gauge.builder("rpcbench.provider.queued", workers, pool -> pool.getQueue().size()).register(registry);
-        FunctionCounter.builder("rpcbench.provider.rejected", workers, Workers::rejected).register(registry);
+        Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount)
+                .register(registry);
+        Gauge.builder(
+                        "rpcbench.provider.queued",
+                        workers,
+                        pool -> pool.getQueue().size())
+                .register(registry);
+        FunctionCounter.builder("rpcbench.provider.rejected", workers, Workers::rejected)
+                .register(registry);
     }
 
     /** The kernel cuts a backlog down to its own limit without a word. */

@@ -13,15 +13,31 @@ import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /** The {@code provider} command. */
-@Command(name = "rpcbench provider", description = "Runs one provider in the foreground, on port 9090, or 20880 for Dubbo and 50051 for Triple.", sortOptions = false)
+@Command(
+        name = "rpcbench provider",
+        description = "Runs one provider in the foreground, on port 9090, or 20880 for Dubbo and 50051 for Triple.",
+        sortOptions = false)
 public final class ProviderMain implements Runnable {
     private final KeyFlags flags = new KeyFlags()
-            .add(Keys.SERVER, Keys.WORKLOAD, Keys.WORKERS, Keys.QUEUE, Keys.SELECTORS, Keys.BACKLOG, Keys.PROTOCOL, Keys.DISPATCH, Keys.REPLY_ORDER, Keys.PROVIDER_JVM);
+            .add(
+                    Keys.SERVER,
+                    Keys.WORKLOAD,
+                    Keys.WORKERS,
+                    Keys.QUEUE,
+                    Keys.SELECTORS,
+                    Keys.BACKLOG,
+                    Keys.PROTOCOL,
+                    Keys.DISPATCH,
+                    Keys.REPLY_ORDER,
+                    Keys.PROVIDER_JVM);
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "show this help.")
     boolean help;
 
     private ProviderMain() {}
@@ -37,7 +53,8 @@ public final class ProviderMain implements Runnable {
         Endpoint.Scheme scheme = settings.get(Keys.SERVER).scheme();
         InetSocketAddress address = options.address(scheme.defaultPort());
         AdminServer admin = options.startAdmin();
-        Provider provider = new Provider(settings, address, reason -> ServiceOptions.die("the server stopped serving: " + reason));
+        Provider provider =
+                new Provider(settings, address, reason -> ServiceOptions.die("the server stopped serving: " + reason));
         provider.publishTo(admin.registry());
         Endpoint url = new Endpoint(scheme, address.getAddress().getHostAddress(), provider.port());
         options.serve("provider %s ready on %s".formatted(settings.text(Keys.SERVER), url), admin, provider);

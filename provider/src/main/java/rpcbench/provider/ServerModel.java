@@ -13,12 +13,21 @@ interface ServerModel {
     Running start(Setup setup) throws TTransportException;
 
     /**
+     * What a model is given.
+     *
      * @param workers for the models that have any
      * @param onStop told why, if the server ever stops serving
      */
-    record Setup(Settings settings, InetSocketAddress address, EchoHandler handler, Workers workers, Consumer<String> onStop) {}
+    record Setup(
+            Settings settings,
+            InetSocketAddress address,
+            EchoHandler handler,
+            Workers workers,
+            Consumer<String> onStop) {}
 
     /**
+     * A server that has started.
+     *
      * @param inForce the model's own settings, as read back from it
      * @param stop frees the port
      */

@@ -34,7 +34,8 @@ final class StockThriftModels {
 
     static Running threadPool(Setup setup) throws TTransportException {
         TServerSocket socket = blockingSocket(setup);
-        TServer server = new TThreadPoolServer(common(new TThreadPoolServer.Args(socket), setup).executorService(setup.workers()));
+        TServer server = new TThreadPoolServer(
+                common(new TThreadPoolServer.Args(socket), setup).executorService(setup.workers()));
         return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), setup);
     }
 
@@ -46,7 +47,8 @@ final class StockThriftModels {
 
     static Running hsha(Setup setup) throws TTransportException {
         TNonblockingServerSocket socket = nonblockingSocket(setup);
-        TServer server = new THsHaServer(common(new THsHaServer.Args(socket), setup).executorService(setup.workers()));
+        TServer server =
+                new THsHaServer(common(new THsHaServer.Args(socket), setup).executorService(setup.workers()));
         return serve(server, socket.getPort(), Map.of(), setup);
     }
 
@@ -63,7 +65,11 @@ final class StockThriftModels {
                 super.stop();
             }
         };
-        return serve(server, socket.getPort(), Map.of(Keys.SELECTORS.name(), String.valueOf(args.getSelectorThreads())), setup);
+        return serve(
+                server,
+                socket.getPort(),
+                Map.of(Keys.SELECTORS.name(), String.valueOf(args.getSelectorThreads())),
+                setup);
     }
 
     /** The frame limit goes on the transport factory: one on the socket does not reach every server. */
@@ -79,11 +85,14 @@ final class StockThriftModels {
     }
 
     private static TNonblockingServerSocket nonblockingSocket(Setup setup) throws TTransportException {
-        return new TNonblockingServerSocket(bound(new TNonblockingServerSocket.NonblockingAbstractServerSocketArgs(), setup));
+        return new TNonblockingServerSocket(
+                bound(new TNonblockingServerSocket.NonblockingAbstractServerSocketArgs(), setup));
     }
 
     private static <T extends TServerTransport.AbstractServerTransportArgs<T>> T bound(T args, Setup setup) {
-        return args.bindAddr(setup.address()).backlog(setup.settings().get(Keys.BACKLOG)).clientTimeout(0);
+        return args.bindAddr(setup.address())
+                .backlog(setup.settings().get(Keys.BACKLOG))
+                .clientTimeout(0);
     }
 
     private static Running serve(TServer server, int port, Map<String, String> own, Setup setup) {

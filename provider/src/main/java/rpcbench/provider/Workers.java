@@ -27,7 +27,9 @@ final class Workers extends ThreadPoolExecutor {
                 0,
                 TimeUnit.SECONDS,
                 queue(settings.get(Keys.QUEUE)),
-                settings.get(Keys.SERVER) == ServerKind.THREAD_POOL_VIRTUAL ? virtualThreads() : Threads.daemons("worker"));
+                settings.get(Keys.SERVER) == ServerKind.THREAD_POOL_VIRTUAL
+                        ? virtualThreads()
+                        : Threads.daemons("worker"));
     }
 
     @Override
@@ -47,24 +49,31 @@ final class Workers extends ThreadPoolExecutor {
     Map<String, String> inForce() {
         long capacity = (long) getQueue().remainingCapacity() + getQueue().size();
         return Map.of(
-                Keys.WORKERS.name(), String.valueOf(getCorePoolSize()),
-                Keys.QUEUE.name(), capacity >= Integer.MAX_VALUE ? "unbounded" : String.valueOf(capacity));
+                Keys.WORKERS.name(),
+                String.valueOf(getCorePoolSize()),
+                Keys.QUEUE.name(),
+                capacity >= Integer.MAX_VALUE ? "unbounded" : String.valueOf(capacity));
     }
 
     private static BlockingQueue<Runnable> queue(Optional<Integer> length) {
-        return length.equals(Optional.of(0)) ? new SynchronousQueue<>() : new LinkedBlockingQueue<>(length.orElse(Integer.MAX_VALUE));
+        return length.equals(Optional.of(0))
+                ? new SynchronousQueue<>()
+                : new LinkedBlockingQueue<>(length.orElse(Integer.MAX_VALUE));
     }
 
     /** By reflection, since the source is compiled for Java 17. */
     private static ThreadFactory virtualThreads() {
         int needed = ServerKind.THREAD_POOL_VIRTUAL.minimumJava();
         if (Runtime.version().feature() < needed) {
-            throw new BadInputException("thread-pool-virtual needs Java %d or later, and this is Java %d; set JAVA_HOME to a newer JDK"
-                    .formatted(needed, Runtime.version().feature()));
+            throw new BadInputException(
+                    "thread-pool-virtual needs Java %d or later, and this is Java %d; set JAVA_HOME to a newer JDK"
+                            .formatted(needed, Runtime.version().feature()));
         }
         try {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            return (ThreadFactory) Class.forName("java.lang.Thread$Builder").getMethod("factory").invoke(builder);
+            return (ThreadFactory) Class.forName("java.lang.Thread$Builder")
+                    .getMethod("factory")
+                    .invoke(builder);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("this Java has no virtual threads", e);
         }

@@ -77,7 +77,9 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     /** Every address that the host has. */
     public List<InetSocketAddress> resolve() {
-        return addressesOf(host).stream().map(address -> new InetSocketAddress(address, port)).toList();
+        return addressesOf(host).stream()
+                .map(address -> new InetSocketAddress(address, port))
+                .toList();
     }
 
     public static List<InetAddress> addressesOf(String host) {

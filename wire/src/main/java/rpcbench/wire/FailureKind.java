@@ -71,7 +71,8 @@ public enum FailureKind {
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        String message = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+        String message =
+                Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         String line = message.lines().findFirst().orElse("");
         return line.substring(0, Math.min(line.length(), 160));
     }

@@ -54,7 +54,8 @@ public final class SourceAddresses {
     private static InetAddress loopback(long index) {
         int address = (127 << 24) + (100 << 16) + (int) (index % ADDRESSES);
         try {
-            return InetAddress.getByAddress(ByteBuffer.allocate(Integer.BYTES).putInt(address).array());
+            return InetAddress.getByAddress(
+                    ByteBuffer.allocate(Integer.BYTES).putInt(address).array());
         } catch (UnknownHostException e) {
             throw new AssertionError("four bytes are an address", e);
         }

@@ -19,8 +19,8 @@ public final class Units {
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?|\\.\\d{1,9})\\s*(\\p{L}*)");
     private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([,_ \\u00a0\\u202f]\\d{3})+(?!\\d)");
     private static final long KIB = 1024;
-    private static final Map<String, Long> BYTES = units(Map.of(
-            " b byte bytes", 1L, "k kb kib", KIB, "m mb mib", KIB * KIB, "g gb gib", KIB * KIB * KIB));
+    private static final Map<String, Long> BYTES =
+            units(Map.of(" b byte bytes", 1L, "k kb kib", KIB, "m mb mib", KIB * KIB, "g gb gib", KIB * KIB * KIB));
     private static final Map<String, Long> NANOS = units(Map.of(
             "ns", 1L,
             "us \u00b5s \u03bcs micros microsecond microseconds", 1_000L,
@@ -104,7 +104,9 @@ public final class Units {
                     Words.quote(typed) + " is ambiguous: the point may mark thousands or decimals; write digits only");
         }
         try {
-            return new BigDecimal(amount.group(1)).multiply(BigDecimal.valueOf(unit)).longValueExact();
+            return new BigDecimal(amount.group(1))
+                    .multiply(BigDecimal.valueOf(unit))
+                    .longValueExact();
         } catch (ArithmeticException tooLargeOrFractional) {
             throw new BadInputException(Words.quote(typed) + " is too large or too fine for " + expected);
         }
@@ -112,7 +114,8 @@ public final class Units {
 
     private static Map<String, Long> units(Map<String, Long> spellings) {
         Map<String, Long> units = new HashMap<>();
-        spellings.forEach((names, unit) -> Pattern.compile(" ").splitAsStream(names).forEach(name -> units.put(name, unit)));
+        spellings.forEach(
+                (names, unit) -> Pattern.compile(" ").splitAsStream(names).forEach(name -> units.put(name, unit)));
         return Map.copyOf(units);
     }
 }

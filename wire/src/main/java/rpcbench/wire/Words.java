@@ -41,7 +41,8 @@ public final class Words {
                 .min(Comparator.comparing((String each) -> distance(word, each))
                         .thenComparing(each -> distance(sorted(word), sorted(each))))
                 .orElse("");
-        return "%s is unknown; did you mean \"%s\"? Allowed: %s".formatted(quote(typed), nearest, String.join(", ", known));
+        return "%s is unknown; did you mean \"%s\"? Allowed: %s"
+                .formatted(quote(typed), nearest, String.join(", ", known));
     }
 
     /** Quotes a user's text for a message, cut to a length that a terminal can show. */

@@ -67,11 +67,24 @@ public interface Agent {
     Map<String, byte[]> logs();
 
     /**
+     * A JVM to start.
+     *
      * @param classPath relative to the agent's working folder
      * @param profile the text of an argument file
      */
-    record Launch(String name, Role role, List<String> classPath, String profile, List<String> arguments, @Nullable Integer openFiles) {}
+    record Launch(
+            String name,
+            Role role,
+            List<String> classPath,
+            String profile,
+            List<String> arguments,
+            @Nullable Integer openFiles) {}
 
-    /** @param ownJitMillis the agent's total compile time, since the generator runs in it */
-    record Watched(Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host, long ownJitMillis) {}
+    /**
+     * What was seen during one window.
+     *
+     * @param ownJitMillis the agent's total compile time, since the generator runs in it
+     */
+    record Watched(
+            Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host, long ownJitMillis) {}
 }

@@ -80,7 +80,8 @@ final class Child {
             kill();
             String what = exited ? "exited with code " + process.exitValue() : symptom + ", and was killed";
             failure = new TrialRecord.Failure(
-                    launch.name() + " " + (log.sawOutOfMemory() ? "ran out of memory and " : "") + what + ". Its last log lines:\n" + log.tail(),
+                    launch.name() + " " + (log.sawOutOfMemory() ? "ran out of memory and " : "") + what
+                            + ". Its last log lines:\n" + log.tail(),
                     launch.role(),
                     log.sawOutOfMemory());
         }
@@ -90,16 +91,24 @@ final class Child {
     private static List<String> command(Agent.Launch launch, Path logs) {
         List<String> command = new ArrayList<>();
         if (launch.openFiles() != null) {
-            command.addAll(List.of("sh", "-c", "ulimit -n \"$0\" && exec \"$@\"", launch.openFiles().toString()));
+            command.addAll(List.of(
+                    "sh",
+                    "-c",
+                    "ulimit -n \"$0\" && exec \"$@\"",
+                    launch.openFiles().toString()));
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("@" + launch.name() + ".flags");
         command.add("-XX:+ExitOnOutOfMemoryError");
         command.add("--enable-native-access=ALL-UNNAMED");
-        command.add("-Xlog:gc:file=" + logs.resolve(launch.name() + "-gc.log") + ":uptime,tags:filecount=2,filesize=2m");
+        command.add(
+                "-Xlog:gc:file=" + logs.resolve(launch.name() + "-gc.log") + ":uptime,tags:filecount=2,filesize=2m");
         command.add("-cp");
-        command.add(launch.classPath().stream().map(jar -> Path.of(jar).toAbsolutePath().toString()).collect(Collectors.joining(File.pathSeparator)));
-        command.add(launch.role() == Role.PROVIDER ? "rpcbench.provider.ProviderMain" : "rpcbench.consumer.ConsumerMain");
+        command.add(launch.classPath().stream()
+                .map(jar -> Path.of(jar).toAbsolutePath().toString())
+                .collect(Collectors.joining(File.pathSeparator)));
+        command.add(
+                launch.role() == Role.PROVIDER ? "rpcbench.provider.ProviderMain" : "rpcbench.consumer.ConsumerMain");
         command.add("--supervised");
         command.addAll(launch.arguments());
         return command;

@@ -107,7 +107,8 @@ final class HostAgent implements Agent {
 
     @Override
     public void arm(LoadSpec spec) {
-        Optional.ofNullable(armed.put(spec.share(), Driver.of(spec, folder.resolve("driver-" + spec.share())))).ifPresent(Driver::close);
+        Optional.ofNullable(armed.put(spec.share(), Driver.of(spec, folder.resolve("driver-" + spec.share()))))
+                .ifPresent(Driver::close);
     }
 
     @Override

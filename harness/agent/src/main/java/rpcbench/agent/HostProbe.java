@@ -35,12 +35,14 @@ final class HostProbe {
     private final CentralProcessor processor = system.getHardware().getProcessor();
     private final List<Integer> cpus = Optional.of(Kernel.allowedCpus())
             .filter(allowed -> !allowed.isEmpty())
-            .orElseGet(() -> IntStream.range(0, processor.getLogicalProcessorCount()).boxed().toList());
+            .orElseGet(() -> IntStream.range(0, processor.getLogicalProcessorCount())
+                    .boxed()
+                    .toList());
     private volatile String name = "";
 
     record Counters(
             long atNanos,
-            long[] ticks,
+            List<Long> ticks,
             @Nullable Long listenOverflows,
             @Nullable Long segmentsSent,
             @Nullable Long segmentsResent,
@@ -57,14 +59,18 @@ final class HostProbe {
         String boot = Kernel.text("/proc/sys/kernel/random/boot_id");
         return new HostFacts(
                 name,
-                Integer.toHexString(boot.isEmpty() ? Long.hashCode(system.getOperatingSystem().getSystemBootTime()) : boot.hashCode()),
+                Integer.toHexString(
+                        boot.isEmpty()
+                                ? Long.hashCode(system.getOperatingSystem().getSystemBootTime())
+                                : boot.hashCode()),
                 processor.getProcessorIdentifier().getName().strip(),
                 cpus,
                 Runtime.getRuntime().availableProcessors(),
                 limits.getTotalMemorySize(),
                 Math.min(system.getHardware().getMemory().getAvailable(), limits.getTotalMemorySize() - OWN_BYTES),
                 system.getOperatingSystem() + ", " + System.getProperty("os.arch"),
-                System.getProperty("java.vm.name") + " " + Runtime.version() + " (" + System.getProperty("java.vendor") + ")",
+                System.getProperty("java.vm.name") + " " + Runtime.version() + " (" + System.getProperty("java.vendor")
+                        + ")",
                 Runtime.version().feature(),
                 limits.getMaxFileDescriptorCount(),
                 Kernel.localPorts(),
@@ -77,11 +83,13 @@ final class HostProbe {
     Counters counters() {
         long[][] eachCpu = processor.getProcessorCpuLoadTicks();
         long[] ticks = new long[TickType.values().length];
-        cpus.stream().filter(cpu -> cpu < eachCpu.length).forEach(cpu -> Arrays.setAll(ticks, type -> ticks[type] + eachCpu[cpu][type]));
+        cpus.stream()
+                .filter(cpu -> cpu < eachCpu.length)
+                .forEach(cpu -> Arrays.setAll(ticks, type -> ticks[type] + eachCpu[cpu][type]));
         String snmp = Kernel.text("/proc/net/snmp");
         return new Counters(
                 System.nanoTime(),
-                ticks,
+                Arrays.stream(ticks).boxed().toList(),
                 Kernel.counter(Kernel.text("/proc/net/netstat"), "ListenOverflows"),
                 Kernel.counter(snmp, "OutSegs"),
                 Kernel.counter(snmp, "RetransSegs"),
@@ -96,14 +104,25 @@ final class HostProbe {
         Long throttledMicros = grew(before.throttledMicros(), now.throttledMicros());
         return new HostRecord(
                 name,
-                ticks(before, now, TickType.USER, TickType.NICE, TickType.SYSTEM, TickType.IRQ, TickType.SOFTIRQ, TickType.STEAL) / total,
+                ticks(
+                                before,
+                                now,
+                                TickType.USER,
+                                TickType.NICE,
+                                TickType.SYSTEM,
+                                TickType.IRQ,
+                                TickType.SOFTIRQ,
+                                TickType.STEAL)
+                        / total,
                 ticks(before, now, TickType.STEAL) / total,
                 grew(before.listenOverflows(), now.listenOverflows()),
                 Kernel.valueAfter("/proc/net/sockstat", "tw"),
                 grew(before.segmentsSent(), now.segmentsSent()),
                 grew(before.segmentsResent(), now.segmentsResent()),
                 now.linkSeconds().entrySet().stream()
-                        .map(link -> (link.getValue() - before.linkSeconds().getOrDefault(link.getKey(), link.getValue())) / seconds)
+                        .map(link ->
+                                (link.getValue() - before.linkSeconds().getOrDefault(link.getKey(), link.getValue()))
+                                        / seconds)
                         .max(Comparator.naturalOrder())
                         .orElse(null),
                 throttledMicros == null ? null : throttledMicros / 1e6);
@@ -115,7 +134,10 @@ final class HostProbe {
     }
 
     private static long ticks(Counters before, Counters now, TickType... types) {
-        return Arrays.stream(types).mapToLong(type -> now.ticks()[type.getIndex()] - before.ticks()[type.getIndex()]).sum();
+        return Arrays.stream(types)
+                .mapToLong(type ->
+                        now.ticks().get(type.getIndex()) - before.ticks().get(type.getIndex()))
+                .sum();
     }
 
     private static @Nullable Long grew(@Nullable Long before, @Nullable Long now) {

@@ -43,7 +43,8 @@ final class Kernel {
         List<String> lines = table.lines().toList();
         for (int i = 0; i + 1 < lines.size(); i += 2) {
             if (lines.get(i).contains(name)) {
-                return Long.valueOf(words(lines.get(i + 1)).get(words(lines.get(i)).indexOf(name)));
+                return Long.valueOf(
+                        words(lines.get(i + 1)).get(words(lines.get(i)).indexOf(name)));
             }
         }
         return null;
@@ -59,14 +60,18 @@ final class Kernel {
     /** For each direction of each interface that knows its speed, how many seconds its traffic has taken so far. */
     static Map<String, Double> linkSeconds() {
         Map<String, Double> seconds = new HashMap<>();
-        text("/proc/net/dev").lines().skip(2).map(line -> words(line.replace(':', ' '))).forEach(row -> {
-            String megabits = text("/sys/class/net/" + row.get(0) + "/speed");
-            if (megabits.matches("[1-9]\\d*")) {
-                double bytesASecond = Long.parseLong(megabits) * 1e6 / 8;
-                seconds.put(row.get(0) + " in", Double.parseDouble(row.get(1)) / bytesASecond);
-                seconds.put(row.get(0) + " out", Double.parseDouble(row.get(9)) / bytesASecond);
-            }
-        });
+        text("/proc/net/dev")
+                .lines()
+                .skip(2)
+                .map(line -> words(line.replace(':', ' ')))
+                .forEach(row -> {
+                    String megabits = text("/sys/class/net/" + row.get(0) + "/speed");
+                    if (megabits.matches("[1-9]\\d*")) {
+                        double bytesASecond = Long.parseLong(megabits) * 1e6 / 8;
+                        seconds.put(row.get(0) + " in", Double.parseDouble(row.get(1)) / bytesASecond);
+                        seconds.put(row.get(0) + " out", Double.parseDouble(row.get(9)) / bytesASecond);
+                    }
+                });
         return seconds;
     }
 
@@ -78,7 +83,9 @@ final class Kernel {
         }
         return Arrays.stream(list.group(1).split(","))
                 .map(range -> range.split("-"))
-                .flatMap(ends -> IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])).boxed())
+                .flatMap(ends -> IntStream.rangeClosed(
+                                Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .boxed())
                 .toList();
     }
 

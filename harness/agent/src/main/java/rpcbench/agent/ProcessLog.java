@@ -31,7 +31,11 @@ final class ProcessLog {
         if (chars < MAX_CHARS) {
             chars += line.length() + 1;
             try {
-                Files.writeString(file, (chars < MAX_CHARS ? line : "[the log stops here, at 1m]") + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                Files.writeString(
+                        file,
+                        (chars < MAX_CHARS ? line : "[the log stops here, at 1m]") + "\n",
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.APPEND);
             } catch (IOException e) {
                 chars = MAX_CHARS;
                 tail.add("[the log cannot be written: " + e.getMessage() + "]");

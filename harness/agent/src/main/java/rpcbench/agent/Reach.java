@@ -22,7 +22,8 @@ final class Reach {
     /** The port reads nothing and says nothing, and closes once it has been idle for a while. */
     static int listen(String bind) {
         try {
-            ServerSocket server = new ServerSocket(0, 1024, Endpoint.addressesOf(bind).get(0));
+            ServerSocket server =
+                    new ServerSocket(0, 1024, Endpoint.addressesOf(bind).get(0));
             server.setSoTimeout(IDLE_MILLIS);
             Threads.start("reach", () -> {
                 try (server) {
@@ -40,7 +41,8 @@ final class Reach {
     }
 
     static double roundTripMillis(String host, int port) {
-        InetSocketAddress target = new InetSocketAddress(Endpoint.addressesOf(host).get(0), port);
+        InetSocketAddress target =
+                new InetSocketAddress(Endpoint.addressesOf(host).get(0), port);
         double[] millis = new double[HANDSHAKES];
         for (int i = 0; i < HANDSHAKES; i++) {
             try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {

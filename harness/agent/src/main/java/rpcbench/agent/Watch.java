@@ -62,17 +62,25 @@ final class Watch {
         boolean over = false;
         for (long step = 1; step <= steps && !over; step++) {
             long waitNanos = fromNanos + step * stepNanos - System.nanoTime();
-            over = ended.copy().completeOnTimeout(false, waitNanos, TimeUnit.NANOSECONDS).join();
+            over = ended.copy()
+                    .completeOnTimeout(false, waitNanos, TimeUnit.NANOSECONDS)
+                    .join();
             sampleInto(samples);
         }
         HostRecord host = probe.since(before);
-        Map<String, Long> resident = children.stream().collect(Collectors.toMap(Child::name, child -> probe.residentBytes(child.pid())));
-        return new Agent.Watched(samples, resident, host, ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+        Map<String, Long> resident =
+                children.stream().collect(Collectors.toMap(Child::name, child -> probe.residentBytes(child.pid())));
+        return new Agent.Watched(
+                samples,
+                resident,
+                host,
+                ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
     }
 
     private void sampleInto(Map<String, List<Sample>> samples) {
         for (Child child : children) {
-            samples.computeIfAbsent(child.name(), name -> new ArrayList<>()).add(child.ask(Agent.ANSWER_LIMIT, ServiceControl::sample));
+            samples.computeIfAbsent(child.name(), name -> new ArrayList<>())
+                    .add(child.ask(Agent.ANSWER_LIMIT, ServiceControl::sample));
         }
     }
 }

@@ -11,14 +11,18 @@ import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /** A run, analysed. */
-public record Analysis(Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Contest> contests) {
+public record Analysis(
+        Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Contest> contests) {
     public static Analysis of(Run run) {
         Plan plan = run.header().plan();
         Sampling sampling = new Sampling(plan);
         CellLabels labels = new CellLabels(plan.cells());
-        List<Evidence> evidence = IntStream.range(0, plan.cells().size()).mapToObj(cell -> new Evidence(run, cell)).toList();
+        List<Evidence> evidence = IntStream.range(0, plan.cells().size())
+                .mapToObj(cell -> new Evidence(run, cell))
+                .toList();
         List<CellResult> cells = IntStream.range(0, evidence.size())
-                .mapToObj(cell -> CellResult.of(cell, labels.of(plan.cells().get(cell)), evidence.get(cell), evidence, sampling))
+                .mapToObj(cell ->
+                        CellResult.of(cell, labels.of(plan.cells().get(cell)), evidence.get(cell), evidence, sampling))
                 .toList();
         return new Analysis(run, sampling, cells, Comparisons.among(cells, sampling), Contest.among(cells));
     }
@@ -26,7 +30,8 @@ public record Analysis(Run run, Sampling sampling, List<CellResult> cells, List<
     /** With the first cell as a. They must carry the same load and both be measured. */
     public Comparison between(CellResult first, CellResult second) {
         Comparison found = comparisons.stream()
-                .filter(pair -> pair.a() == Math.min(first.index(), second.index()) && pair.b() == Math.max(first.index(), second.index()))
+                .filter(pair -> pair.a() == Math.min(first.index(), second.index())
+                        && pair.b() == Math.max(first.index(), second.index()))
                 .findFirst()
                 .orElseThrow();
         return found.a() == first.index() ? found : found.inverse();
@@ -47,7 +52,9 @@ public record Analysis(Run run, Sampling sampling, List<CellResult> cells, List<
 
     /** Whether every trial ran to its end. */
     public boolean isComplete() {
-        return cells.stream().allMatch(cell -> cell.evidence().trials().size() == run.header().plan().trialsPerCell());
+        return cells.stream()
+                .allMatch(cell ->
+                        cell.evidence().trials().size() == run.header().plan().trialsPerCell());
     }
 
     public boolean anyRequestSucceeded() {

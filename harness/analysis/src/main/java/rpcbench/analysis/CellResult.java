@@ -57,13 +57,17 @@ public record CellResult(
     }
 
     /** One consumer's traffic, and how far its host is from the providers. */
-    public record Part(String host, @Nullable Double roundTripMs, @JsonUnwrapped Measurement measurement) {}
+    public record Part(
+            String host,
+            @Nullable Double roundTripMs,
+            @JsonUnwrapped Measurement measurement) {}
 
     static CellResult of(int index, String label, Evidence cell, List<Evidence> all, Sampling sampling) {
         Plan plan = cell.run().header().plan();
         Settings settings = cell.settings();
         Measurement total = Measurement.of(settings, cell.traffic(), Findings.of(cell, all));
-        boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && total.requests().ok() == 0);
+        boolean failed = !cell.failures().isEmpty()
+                || (!cell.trials().isEmpty() && total.requests().ok() == 0);
         List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
         return new CellResult(
                 index,
@@ -71,12 +75,16 @@ public record CellResult(
                 failed ? Status.FAILED : cell.trials().size() < plan.trialsPerCell() ? Status.INCOMPLETE : Status.OK,
                 cell,
                 total,
-                Statistics.around(total.throughput(), samples.stream().mapToDouble(Traffic::throughput).toArray()),
+                Statistics.around(
+                        total.throughput(),
+                        samples.stream().mapToDouble(Traffic::throughput).toArray()),
                 Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
                 TimeSplit.of(cell),
                 Cost.of(cell, Role.PROVIDER),
                 settings.viaConsumer() ? Cost.of(cell, Role.CONSUMER) : null,
-                IntStream.range(0, cell.drivers().size()).mapToObj(share -> part(cell, share)).toList(),
+                IntStream.range(0, cell.drivers().size())
+                        .mapToObj(share -> part(cell, share))
+                        .toList(),
                 tail(cell));
     }
 
@@ -90,7 +98,10 @@ public record CellResult(
 
     /** Whether every request succeeded and every trial was counted right. */
     public boolean isClean() {
-        return status != Status.FAILED && isMeasured() && total.requests().failed() == 0 && !has(FindingId.COUNT_MISMATCH);
+        return status != Status.FAILED
+                && isMeasured()
+                && total.requests().failed() == 0
+                && !has(FindingId.COUNT_MISMATCH);
     }
 
     public boolean has(FindingId id) {
@@ -98,7 +109,9 @@ public record CellResult(
     }
 
     public List<Finding> findings(FindingId.Kind kind) {
-        return total.findings().stream().filter(finding -> finding.id().kind() == kind).toList();
+        return total.findings().stream()
+                .filter(finding -> finding.id().kind() == kind)
+                .toList();
     }
 
     public boolean providerIsSaturated() {
@@ -107,7 +120,10 @@ public record CellResult(
 
     private static Part part(Evidence cell, int share) {
         OptionalDouble roundTrip = cell.roundTripMillis(share);
-        return new Part(cell.driverHost(share), roundTrip.isPresent() ? roundTrip.getAsDouble() : null, Measurement.of(cell.settings(), cell.drivers().get(share), List.of()));
+        return new Part(
+                cell.driverHost(share),
+                roundTrip.isPresent() ? roundTrip.getAsDouble() : null,
+                Measurement.of(cell.settings(), cell.drivers().get(share), List.of()));
     }
 
     private static SortedMap<Double, Double> tail(Evidence cell) {

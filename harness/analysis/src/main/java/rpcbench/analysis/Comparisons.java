@@ -28,40 +28,59 @@ final class Comparisons {
     }
 
     static List<Comparison> among(List<CellResult> cells, Sampling sampling) {
-        List<CellResult> measured = cells.stream().filter(CellResult::isMeasured).toList();
-        List<Settings> loads = cells.stream().map(cell -> Contest.loadOf(cell.settings())).toList();
+        List<CellResult> measured =
+                cells.stream().filter(CellResult::isMeasured).toList();
+        List<Settings> loads =
+                cells.stream().map(cell -> Contest.loadOf(cell.settings())).toList();
         List<int[]> pairs = measured.stream()
                 .flatMap(a -> measured.stream()
                         .filter(b -> a.index() < b.index())
-                        .filter(b -> loads.get(a.index()).equals(loads.get(b.index())) || differences(a.settings(), b.settings()) == 1)
+                        .filter(b -> loads.get(a.index()).equals(loads.get(b.index()))
+                                || differences(a.settings(), b.settings()) == 1)
                         .map(b -> new int[] {a.index(), b.index()}))
                 .toList();
         Comparisons comparisons = new Comparisons(cells, sampling);
-        return pairs.stream().map(pair -> comparisons.compare(pair[0], pair[1], pairs.size())).toList();
+        return pairs.stream()
+                .map(pair -> comparisons.compare(pair[0], pair[1], pairs.size()))
+                .toList();
     }
 
     /** A key that only one of them has follows from another difference, and is not one of its own. */
     private static long differences(Settings a, Settings b) {
-        return a.keys().stream().filter(key -> b.has(key) && !a.text(key).equals(b.text(key))).count();
+        return a.keys().stream()
+                .filter(key -> b.has(key) && !a.text(key).equals(b.text(key)))
+                .count();
     }
 
     private Comparison compare(int a, int b, int comparisons) {
-        boolean sameDriver = cells.get(a).settings().get(Keys.DRIVER) == cells.get(b).settings().get(Keys.DRIVER);
+        boolean sameDriver = cells.get(a).settings().get(Keys.DRIVER)
+                == cells.get(b).settings().get(Keys.DRIVER);
         return new Comparison(
-                a, b, ratio(a, b, Figures::throughput, comparisons, Verdict.A), sameDriver ? ratio(a, b, Figures::p99, comparisons, Verdict.B) : null);
+                a,
+                b,
+                ratio(a, b, Figures::throughput, comparisons, Verdict.A),
+                sameDriver ? ratio(a, b, Figures::p99, comparisons, Verdict.B) : null);
     }
 
     private Ratio ratio(int a, int b, ToDoubleFunction<Figures> figure, int comparisons, Verdict higher) {
         Map<Sampling.Pairing, Figures> others = samples.get(b);
         double[] logs = samples.get(a).entrySet().stream()
                 .filter(sample -> others.containsKey(sample.getKey()))
-                .mapToDouble(sample -> Math.log(figure.applyAsDouble(sample.getValue()) / figure.applyAsDouble(requireNonNull(others.get(sample.getKey())))))
+                .mapToDouble(sample -> Math.log(figure.applyAsDouble(sample.getValue())
+                        / figure.applyAsDouble(requireNonNull(others.get(sample.getKey())))))
                 .toArray();
         if (logs.length == 0) {
-            return new Ratio(null, null, Verdict.UNDECIDED, null, null, "they never ran in the same round; with 3 forks, batches can be compared");
+            return new Ratio(
+                    null,
+                    null,
+                    Verdict.UNDECIDED,
+                    null,
+                    null,
+                    "they never ran in the same round; with 3 forks, batches can be compared");
         }
         if (!Arrays.stream(logs).allMatch(Double::isFinite)) {
-            return new Ratio(null, null, Verdict.UNDECIDED, null, null, "in some " + sampling.unit() + "s no request succeeded");
+            return new Ratio(
+                    null, null, Verdict.UNDECIDED, null, null, "in some " + sampling.unit() + "s no request succeeded");
         }
         Ratio ratio = Ratio.of(logs, comparisons, sampling, higher);
         return switch (ratio.verdict()) {
@@ -81,14 +100,19 @@ final class Comparisons {
         if (!sound) {
             return ratio.with(Verdict.UNDECIDED, winner.label() + " is ahead, but has a failed or miscounted trial");
         }
-        String failed = "%s is ahead, but %s of its %s requests failed".formatted(winner.label(), Units.count(requests.failed()), Units.count(requests.total()));
-        return ratio.with(requests.failedShare() < loser.total().requests().failedShare() ? ratio.verdict() : Verdict.UNDECIDED, failed);
+        String failed = "%s is ahead, but %s of its %s requests failed"
+                .formatted(winner.label(), Units.count(requests.failed()), Units.count(requests.total()));
+        return ratio.with(
+                requests.failedShare() < loser.total().requests().failedShare() ? ratio.verdict() : Verdict.UNDECIDED,
+                failed);
     }
 
     private Map<Sampling.Pairing, Figures> figures(CellResult cell) {
         Map<Sampling.Pairing, Figures> figures = new LinkedHashMap<>();
         sampling.samples(cell.evidence().trials())
-                .forEach((pairing, traffic) -> figures.put(pairing, new Figures(traffic.throughput(), traffic.latency().getValueAtPercentile(99))));
+                .forEach((pairing, traffic) -> figures.put(
+                        pairing,
+                        new Figures(traffic.throughput(), traffic.latency().getValueAtPercentile(99))));
         return figures;
     }
 }

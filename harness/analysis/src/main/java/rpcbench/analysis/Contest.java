@@ -21,17 +21,21 @@ import rpcbench.wire.settings.Settings;
 public record Contest(String label, List<CellResult> ranked) {
     /** The question that a cell answers, as opposed to the setup that it tries. */
     public static Settings loadOf(Settings cell) {
-        return cell.only(key -> key.scope() == Key.Scope.LOAD || key.scope() == Key.Scope.LAYOUT || key.equals(Keys.WORKLOAD));
+        return cell.only(
+                key -> key.scope() == Key.Scope.LOAD || key.scope() == Key.Scope.LAYOUT || key.equals(Keys.WORKLOAD));
     }
 
     static List<Contest> among(List<CellResult> cells) {
-        Map<Settings, List<CellResult>> byLoad = cells.stream().collect(Collectors.groupingBy(cell -> loadOf(cell.settings()), LinkedHashMap::new, Collectors.toList()));
+        Map<Settings, List<CellResult>> byLoad = cells.stream()
+                .collect(Collectors.groupingBy(
+                        cell -> loadOf(cell.settings()), LinkedHashMap::new, Collectors.toList()));
         List<Key<?>> varying = new CellLabels(List.copyOf(byLoad.keySet())).varying();
         return byLoad.entrySet().stream()
                 .map(load -> new Contest(
                         CellLabels.of(load.getKey().only(varying::contains), true),
                         load.getValue().stream()
-                                .sorted(Comparator.comparing((CellResult cell) -> !cell.isClean()).thenComparingDouble(Contest::badness))
+                                .sorted(Comparator.comparing((CellResult cell) -> !cell.isClean())
+                                        .thenComparingDouble(Contest::badness))
                                 .toList()))
                 .toList();
     }
@@ -50,9 +54,12 @@ public record Contest(String label, List<CellResult> ranked) {
         Set<Settings> seen = new HashSet<>();
         List<CellResult> best = ranked.stream()
                 .filter(CellResult::isMeasured)
-                .filter(cell -> seen.add(cell.settings().only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT))))
+                .filter(cell ->
+                        seen.add(cell.settings().only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT))))
                 .toList();
-        return best.size() > 1 ? best : ranked.stream().filter(CellResult::isMeasured).toList();
+        return best.size() > 1
+                ? best
+                : ranked.stream().filter(CellResult::isMeasured).toList();
     }
 
     private static double badness(CellResult cell) {
@@ -60,6 +67,8 @@ public record Contest(String label, List<CellResult> ranked) {
         if (latency == null) {
             return Double.MAX_VALUE;
         }
-        return cell.settings().isOpenLoop() && cell.isClean() ? latency.p99() : -cell.total().throughput();
+        return cell.settings().isOpenLoop() && cell.isClean()
+                ? latency.p99()
+                : -cell.total().throughput();
     }
 }

@@ -30,9 +30,11 @@ public record Cost(
         if (jvms.isEmpty()) {
             return new Cost(null, 0, oom, null, null, null, null, null);
         }
-        List<Long> each = jvms.stream().map(jvm -> jvm.total(ProcessRecord::trialCalls)).toList();
+        List<Long> each =
+                jvms.stream().map(jvm -> jvm.total(ProcessRecord::trialCalls)).toList();
         long calls = each.stream().mapToLong(Long::longValue).sum();
-        boolean worked = jvms.stream().anyMatch(jvm -> jvm.grew(sample -> sample.calls().count()) > 0);
+        boolean worked =
+                jvms.stream().anyMatch(jvm -> jvm.grew(sample -> sample.calls().count()) > 0);
         return new Cost(
                 100 * jvms.stream().mapToDouble(Usage::cpuCores).sum(),
                 calls,
@@ -41,6 +43,8 @@ public record Cost(
                 worked ? Usage.perCall(jvms, sample -> sample.jvm().allocatedBytes()) : null,
                 100 * jvms.stream().mapToDouble(Usage::gcShare).average().orElseThrow(),
                 jvms.stream().mapToLong(Usage::peakResidentBytes).max().orElseThrow(),
-                jvms.size() > 1 && calls > 0 ? each.stream().map(own -> (double) own / calls).toList() : null);
+                jvms.size() > 1 && calls > 0
+                        ? each.stream().map(own -> (double) own / calls).toList()
+                        : null);
     }
 }

@@ -56,7 +56,11 @@ public record Measurement(
                 traffic.errors(),
                 settings.isOpenLoop() ? "open" : "closed",
                 Percentiles.of(traffic.latency(), settings.get(Keys.DRIVER) != Choices.DriverKind.AB),
-                Percentiles.of(Latencies.merge(traffic.details().stream().map(LoadResult.Detail::sendLatency).filter(Objects::nonNull)), true),
+                Percentiles.of(
+                        Latencies.merge(traffic.details().stream()
+                                .map(LoadResult.Detail::sendLatency)
+                                .filter(Objects::nonNull)),
+                        true),
                 addresses.isEmpty() ? null : addresses,
                 statuses.isEmpty() ? null : statuses,
                 findings);

@@ -5,7 +5,15 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Milliseconds. ab gives nothing between p99 and the maximum, so there {@code p999} is absent. */
-public record Percentiles(double min, double mean, double p50, double p90, double p95, double p99, @Nullable Double p999, double max) {
+public record Percentiles(
+        double min,
+        double mean,
+        double p50,
+        double p90,
+        double p95,
+        double p99,
+        @Nullable Double p999,
+        double max) {
     static @Nullable Percentiles of(Histogram nanos, boolean hasTail) {
         if (nanos.getTotalCount() == 0) {
             return null;

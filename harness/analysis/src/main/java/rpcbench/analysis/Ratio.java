@@ -31,7 +31,12 @@ public record Ratio(
     static Ratio of(double[] logs, int comparisons, Sampling sampling, Verdict higher) {
         if (logs.length < Statistics.MIN_SAMPLES) {
             Double ratio = logs.length == 0 ? null : Math.exp(StatUtils.mean(logs));
-            return undecided(ratio, null, Statistics.MIN_SAMPLES - logs.length, sampling, "fewer than 3 paired " + sampling.unit() + "s");
+            return undecided(
+                    ratio,
+                    null,
+                    Statistics.MIN_SAMPLES - logs.length,
+                    sampling,
+                    "fewer than 3 paired " + sampling.unit() + "s");
         }
         double mean = StatUtils.mean(logs);
         double deviation = Statistics.deviation(logs);
@@ -46,11 +51,17 @@ public record Ratio(
                 .filter(samples -> Statistics.halfWidth(deviation, samples, comparisons) < room)
                 .findFirst();
         if (enough.isEmpty()) {
-            String note = "the difference is about " + Units.percent(sampling.margin() - 1) + " or less, too small for more " + sampling.unit() + "s to settle";
+            String note = "they measured within about " + Units.percent(sampling.margin() - 1) + ", a gap that more "
+                    + sampling.unit() + "s would not settle";
             return new Ratio(Math.exp(mean), interval, Verdict.UNDECIDED, null, null, note);
         }
         int more = enough.getAsInt() - logs.length;
-        return undecided(Math.exp(mean), interval, more, sampling, "about " + more + " more " + sampling.unit() + (more == 1 ? "" : "s") + " would tell");
+        return undecided(
+                Math.exp(mean),
+                interval,
+                more,
+                sampling,
+                "about " + more + " more " + sampling.unit() + (more == 1 ? "" : "s") + " would tell");
     }
 
     Ratio with(Verdict changed, String why) {
@@ -68,7 +79,14 @@ public record Ratio(
                 note);
     }
 
-    private static Ratio undecided(@Nullable Double ratio, @Nullable Interval interval, int more, Sampling sampling, String note) {
-        return new Ratio(ratio, interval, Verdict.UNDECIDED, sampling.byFork() ? null : more, sampling.byFork() ? more : null, note);
+    private static Ratio undecided(
+            @Nullable Double ratio, @Nullable Interval interval, int more, Sampling sampling, String note) {
+        return new Ratio(
+                ratio,
+                interval,
+                Verdict.UNDECIDED,
+                sampling.byFork() ? null : more,
+                sampling.byFork() ? more : null,
+                note);
     }
 }

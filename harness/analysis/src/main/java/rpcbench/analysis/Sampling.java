@@ -33,10 +33,13 @@ public record Sampling(Plan plan) {
     }
 
     Map<Pairing, Traffic> samples(List<TrialRecord> trials) {
-        return trials.stream().collect(Collectors.groupingBy(
-                trial -> byFork() ? new Pairing(trial.fork(), 0, 0) : new Pairing(trial.fork(), trial.round(), trial.launch()),
-                LinkedHashMap::new,
-                Collectors.collectingAndThen(Collectors.toList(), this::traffic)));
+        return trials.stream()
+                .collect(Collectors.groupingBy(
+                        trial -> byFork()
+                                ? new Pairing(trial.fork(), 0, 0)
+                                : new Pairing(trial.fork(), trial.round(), trial.launch()),
+                        LinkedHashMap::new,
+                        Collectors.collectingAndThen(Collectors.toList(), this::traffic)));
     }
 
     private Traffic traffic(List<TrialRecord> trials) {

@@ -21,7 +21,8 @@ final class Statistics {
     /** Half the width of a t interval for the mean, wide enough for all the comparisons to hold together. */
     static double halfWidth(double deviation, int samples, int comparisons) {
         double t = QUANTILES.computeIfAbsent(
-                List.of(samples, comparisons), key -> new TDistribution(samples - 1).inverseCumulativeProbability(1 - RISK / 2 / comparisons));
+                List.of(samples, comparisons),
+                key -> new TDistribution(samples - 1).inverseCumulativeProbability(1 - RISK / 2 / comparisons));
         return t * deviation / Math.sqrt(samples);
     }
 
@@ -52,7 +53,7 @@ final class Statistics {
                 .mapToDouble(part -> {
                     Histogram rest = all.copy();
                     rest.subtract(part);
-                    return Math.log(Math.max(1, rest.getValueAtPercentile(99)));
+                    return Math.log((double) Math.max(1, rest.getValueAtPercentile(99)));
                 })
                 .toArray();
         double factor = Math.exp(halfWidth(deviation(logs) * (count - 1), count, 1));

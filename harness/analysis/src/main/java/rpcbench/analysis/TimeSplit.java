@@ -32,17 +32,28 @@ public record TimeSplit(double httpHop, double poolWait, double connect, double 
         double total = settings.get(Keys.DRIVER) == Choices.DriverKind.WRK
                 ? 1e9 * settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS) / traffic.throughput()
                 : cell.meanLatencyNanos();
-        double handler = Usage.perCall(cell.jvms(Role.PROVIDER), sample -> sample.calls().nanos());
+        double handler =
+                Usage.perCall(cell.jvms(Role.PROVIDER), sample -> sample.calls().nanos());
         double driverWait = cell.meanNanos(LoadResult.Detail::waitNanos);
         if (!settings.viaConsumer()) {
             double connect = cell.meanNanos(LoadResult.Detail::connectNanos);
-            return new TimeSplit(0, millis(driverWait), millis(connect), millis(total - driverWait - connect - handler), millis(handler));
+            return new TimeSplit(
+                    0,
+                    millis(driverWait),
+                    millis(connect),
+                    millis(total - driverWait - connect - handler),
+                    millis(handler));
         }
         List<Usage> consumers = cell.jvms(Role.CONSUMER);
         double call = Usage.perCall(consumers, sample -> sample.calls().nanos());
         double wait = Usage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
         double connect = Usage.perCall(consumers, sample -> sample.calls().connectNanos());
-        return new TimeSplit(millis(total - driverWait - call), millis(driverWait + wait), millis(connect), millis(call - wait - connect - handler), millis(handler));
+        return new TimeSplit(
+                millis(total - driverWait - call),
+                millis(driverWait + wait),
+                millis(connect),
+                millis(call - wait - connect - handler),
+                millis(handler));
     }
 
     public List<Double> parts() {

@@ -28,10 +28,15 @@ final class DoctorCommand implements Callable<Integer> {
                 Fleet fleet = new Fleet(setup.plan(), installation, setup.pods())) {
             fleet.open(tasks, false);
             Checkup checkup = new Checkup(setup, fleet, tasks);
-            fleet.stations().forEach(station -> System.out.println(station.spec().describe() + ": " + Reports.describe(station.facts())));
-            checkup.links().forEach(link -> System.out.printf("%s reaches %s in %s ms%n", link.from(), link.to(), Units.figure(link.roundTripMillis())));
+            fleet.stations()
+                    .forEach(station ->
+                            System.out.println(station.spec().describe() + ": " + Reports.describe(station.facts())));
+            checkup.links()
+                    .forEach(link -> System.out.printf(
+                            "%s reaches %s in %s ms%n", link.from(), link.to(), Units.figure(link.roundTripMillis())));
             Predicate<Checkup.Problem> mild = problem -> problem.severity() == Checkup.Severity.WARNING;
-            checkup.problems().forEach(problem -> System.out.println((mild.test(problem) ? "warning: " : "problem: ") + problem));
+            checkup.problems()
+                    .forEach(problem -> System.out.println((mild.test(problem) ? "warning: " : "problem: ") + problem));
             boolean fit = checkup.problems().stream().allMatch(mild);
             System.out.println(setup.plan().name() + (fit ? " can run." : " cannot run yet."));
             return interruption.exitWith(fit ? Commands.DONE : Commands.FAILED);

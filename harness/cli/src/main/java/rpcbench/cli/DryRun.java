@@ -19,9 +19,13 @@ final class DryRun {
 
     static String summary(Setup setup) {
         Plan plan = setup.plan();
-        return "%s: %d cells, %d trials; about %s (%s of trials, the rest starting and warming)".formatted(
-                plan.name(), plan.cells().size(), plan.cells().size() * plan.trialsPerCell(),
-                Progress.clock(setup.trialTime().plus(setup.warmupTime())), Progress.clock(setup.trialTime()));
+        return "%s: %d cells, %d trials; about %s (%s of trials, the rest starting and warming)"
+                .formatted(
+                        plan.name(),
+                        plan.cells().size(),
+                        plan.cells().size() * plan.trialsPerCell(),
+                        Progress.clock(setup.trialTime().plus(setup.warmupTime())),
+                        Progress.clock(setup.trialTime()));
     }
 
     static String describe(Setup setup) {
@@ -31,15 +35,20 @@ final class DryRun {
         for (int index = 0; index < plan.cells().size(); index++) {
             Settings cell = plan.cells().get(index);
             Duration window = Timing.of(plan, cell).window();
-            String each = window == null ? Units.count(requireNonNull(plan.requests())) + " requests" : Units.formatTime(window);
+            String each = window == null
+                    ? Units.count(requireNonNull(plan.requests())) + " requests"
+                    : Units.formatTime(window);
             text.append("%3d  %s  (%d x %s)%n".formatted(index, labels.of(cell), plan.trialsPerCell(), each));
         }
-        text.append("All cells: ").append(plan.cells().get(0).only(key -> !labels.varying().contains(key))).append('\n');
+        text.append("All cells: ")
+                .append(plan.cells().get(0).only(key -> !labels.varying().contains(key)))
+                .append('\n');
         text.append(summary(setup)).append('\n');
         Pods pods = setup.pods();
         Stream.concat(plan.hosts().providers().stream(), plan.hosts().consumers().stream())
                 .filter(host -> host.kubernetes() != null)
-                .forEach(host -> text.append("---\n").append(pods.manifest(host)).append('\n'));
+                .forEach(
+                        host -> text.append("---\n").append(pods.manifest(host)).append('\n'));
         return text.toString();
     }
 }

@@ -18,7 +18,8 @@ final class Interruption implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!closed.isDone()) {
                 stop.run();
-                closed.completeOnTimeout(false, PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+                closed.completeOnTimeout(false, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                        .join();
                 Optional.ofNullable(exitCode).ifPresent(Runtime.getRuntime()::halt);
             }
         }));

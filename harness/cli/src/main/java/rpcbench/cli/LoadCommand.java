@@ -47,13 +47,22 @@ final class LoadCommand implements Callable<Integer> {
     @Parameters(paramLabel = "URL", description = "http://, or thrift://, dubbo:// or tri:// for a provider's echo.")
     private String url = "";
 
-    @Option(names = {"-d", "--duration"}, paramLabel = "TIME", description = "how long to run. Default: 10s.")
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "how long to run. Default: 10s.")
     private @Nullable String duration;
 
-    @Option(names = {"-n", "--requests"}, paramLabel = "TOTAL", description = "how many requests to make, in place of a time.")
+    @Option(
+            names = {"-n", "--requests"},
+            paramLabel = "TOTAL",
+            description = "how many requests to make, in place of a time.")
     private @Nullable String requests;
 
-    @Option(names = "--warmup", paramLabel = "TIME", description = "the same load for this long first, left out of every figure.")
+    @Option(
+            names = "--warmup",
+            paramLabel = "TIME",
+            description = "the same load for this long first, left out of every figure.")
     private String warmup = "0s";
 
     @Option(names = "--json", paramLabel = "FILE", description = "also write the measurement to this file.")
@@ -76,11 +85,16 @@ final class LoadCommand implements Callable<Integer> {
         }
         try (Interruption interruption = new Interruption(() -> stop.complete(null))) {
             if (!warming.isZero()) {
-                LoadResult warmed = drive(new LoadSpec(spec.settings(), spec.targets(), Duration.ZERO, warming, null, 0, spec.seed(), false), tick -> {});
-                System.err.printf("warm-up: %s ok, %s failed%n", Units.count(warmed.ok()), Units.count(warmed.failed()));
+                LoadResult warmed = drive(
+                        new LoadSpec(
+                                spec.settings(), spec.targets(), Duration.ZERO, warming, null, 0, spec.seed(), false),
+                        tick -> {});
+                System.err.printf(
+                        "warm-up: %s ok, %s failed%n", Units.count(warmed.ok()), Units.count(warmed.failed()));
             }
             System.err.println(LoadReport.tickHeading());
-            Measurement measurement = Measurement.of(spec.settings(), drive(spec, tick -> System.err.println(LoadReport.tick(tick))));
+            Measurement measurement =
+                    Measurement.of(spec.settings(), drive(spec, tick -> System.err.println(LoadReport.tick(tick))));
             System.out.print(LoadReport.summary(target, spec.settings(), measurement));
             if (json != null) {
                 RunFolder.writeAtomically(json, LoadReport.json(measurement).getBytes(UTF_8));
@@ -107,20 +121,38 @@ final class LoadCommand implements Callable<Integer> {
         int addresses = target.resolve().size();
         refuseIf(duration != null && requests != null, "give -d or -n, not both");
         refuseIf(given.has(Keys.ARRIVAL) && !settings.isOpenLoop(), "--arrival needs --rate");
-        refuseIf(http && given.has(Keys.PAYLOAD), "--payload is for RPC URLs; a consumer takes the size from its route, such as string100k");
-        refuseIf(target.scheme() != Endpoint.Scheme.THRIFT && given.has(Keys.PROTOCOL), "--protocol is for thrift:// URLs");
+        refuseIf(
+                http && given.has(Keys.PAYLOAD),
+                "--payload is for RPC URLs; a consumer takes the size from its route, such as string100k");
+        refuseIf(
+                target.scheme() != Endpoint.Scheme.THRIFT && given.has(Keys.PROTOCOL),
+                "--protocol is for thrift:// URLs");
         if (addresses > settings.get(Keys.CONCURRENCY)) {
             System.err.printf("warning: %s has %d addresses; raise -c to reach them all%n", target.host(), addresses);
         }
         Integer total = requests == null ? null : Commands.flag("-n", Syntax.count(1, Integer.MAX_VALUE), requests);
-        Duration window = duration == null ? DEFAULT_DURATION : Commands.flag("-d", Syntax.time(Duration.ofMillis(1), Units.MAX_TIME), duration);
-        return new LoadSpec(settings, List.of(target), Duration.ZERO, total == null ? window : null, total, 0, ThreadLocalRandom.current().nextInt(), false);
+        Duration window = duration == null
+                ? DEFAULT_DURATION
+                : Commands.flag("-d", Syntax.time(Duration.ofMillis(1), Units.MAX_TIME), duration);
+        return new LoadSpec(
+                settings,
+                List.of(target),
+                Duration.ZERO,
+                total == null ? window : null,
+                total,
+                0,
+                ThreadLocalRandom.current().nextInt(),
+                false);
     }
 
     private static void checkWritable(Path file) {
         Path folder = file.toAbsolutePath().getParent();
-        refuseIf(folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder), "--json: there is no writable folder " + folder);
-        refuseIf(Files.exists(file) && !Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS), "--json: " + file + " is not a regular file");
+        refuseIf(
+                folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder),
+                "--json: there is no writable folder " + folder);
+        refuseIf(
+                Files.exists(file) && !Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS),
+                "--json: " + file + " is not a regular file");
     }
 
     private static void refuseIf(boolean wrong, String message) {

@@ -17,7 +17,11 @@ import rpcbench.wire.service.Commands;
             "Exit codes: 0 done; 1 a process or host failed, or no request succeeded; 2 bad usage or input."
         })
 public final class Main {
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "show this help.")
     boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "show the version.")

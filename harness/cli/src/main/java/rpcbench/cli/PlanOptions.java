@@ -16,7 +16,10 @@ final class PlanOptions {
     @Parameters(arity = "0..1", paramLabel = "PLAN", description = "a file, or a bundled plan's name. Default: quick.")
     private @Nullable String plan;
 
-    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "replaces a plan or matrix key; commas separate values.")
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "replaces a plan or matrix key; commas separate values.")
     private List<String> overrides = new ArrayList<>();
 
     @Option(names = "--hosts", paramLabel = "FILE", description = "replaces the plan's hosts.")

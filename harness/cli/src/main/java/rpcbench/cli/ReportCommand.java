@@ -23,7 +23,8 @@ final class ReportCommand implements Runnable {
         Analysis analysis = Analysis.of(folder.read());
         Reports.files(analysis).forEach(folder::write);
         System.out.print(Reports.terminal(analysis));
-        System.out.println("\nReport: " + folder.root().resolve(Reports.PAGE).toAbsolutePath().normalize());
+        System.out.println("\nReport: "
+                + folder.root().resolve(Reports.PAGE).toAbsolutePath().normalize());
         return analysis;
     }
 }

@@ -62,7 +62,11 @@ final class RunCommand implements Callable<Integer> {
             }
             RunFolder folder = RunFolder.existing(resume);
             RunHeader header = folder.read().header();
-            return carryOut(new Setup(header.plan(), header.profiles()), installation, folder, fleet -> checkSameHosts(header, fleet));
+            return carryOut(
+                    new Setup(header.plan(), header.profiles()),
+                    installation,
+                    folder,
+                    fleet -> checkSameHosts(header, fleet));
         }
         Setup setup = planOptions.read(installation);
         if (dryRun) {
@@ -75,7 +79,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     /** @param begin runs once the hosts have passed their checks */
-    private int carryOut(Setup setup, Installation installation, RunFolder folder, Consumer<Fleet> begin) throws IOException {
+    private int carryOut(Setup setup, Installation installation, RunFolder folder, Consumer<Fleet> begin)
+            throws IOException {
         try (Interruption interruption = new Interruption(tasks::cancel)) {
             try (Fleet fleet = new Fleet(setup.plan(), installation, setup.pods())) {
                 fleet.open(tasks, true);
@@ -95,9 +100,12 @@ final class RunCommand implements Callable<Integer> {
             }
             Analysis analysis = ReportCommand.rebuild(folder);
             if (!analysis.isComplete()) {
-                System.err.println("To finish it: " + Shell.join(List.of("./rpcbench", "run", "--resume", folder.root().toString())));
+                System.err.println("To finish it: "
+                        + Shell.join(List.of(
+                                "./rpcbench", "run", "--resume", folder.root().toString())));
             }
-            return interruption.exitWith(analysis.isComplete() && analysis.anyRequestSucceeded() ? Commands.DONE : Commands.FAILED);
+            return interruption.exitWith(
+                    analysis.isComplete() && analysis.anyRequestSucceeded() ? Commands.DONE : Commands.FAILED);
         }
     }
 
@@ -116,16 +124,19 @@ final class RunCommand implements Callable<Integer> {
 
     /** Trials from other hardware or another Java would be merged with the stored ones as if they were alike. */
     private static void checkSameHosts(RunHeader header, Fleet fleet) {
-        Function<HostFacts, String> kind = host -> host.cores() + " cores of " + host.cpuModel() + " with " + host.java();
+        Function<HostFacts, String> kind =
+                host -> host.cores() + " cores of " + host.cpuModel() + " with " + host.java();
         BadInputException.throwIfAny(fleet.stations().stream()
                 .map(Station::facts)
                 .filter(now -> !kind.apply(now).equals(kind.apply(header.host(now.name()))))
-                .map(now -> "host %s is now %s, and this run began on %s; start a new run".formatted(now.name(), kind.apply(now), kind.apply(header.host(now.name()))))
+                .map(now -> "host %s is now %s, and this run began on %s; start a new run"
+                        .formatted(now.name(), kind.apply(now), kind.apply(header.host(now.name()))))
                 .toList());
     }
 
     private static Path defaultFolder(Plan plan) {
-        String stamp = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).format(LocalDateTime.now(ZoneId.systemDefault()));
+        String stamp = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
+                .format(LocalDateTime.now(ZoneId.systemDefault()));
         String name = plan.name().replaceAll("[^\\w-]+", "-");
         String stem = stamp + "-" + name.substring(0, Math.min(name.length(), 40));
         return Stream.iterate(1, attempt -> attempt + 1)

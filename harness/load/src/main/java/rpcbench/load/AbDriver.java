@@ -39,12 +39,16 @@ final class AbDriver implements Driver {
     @Override
     public Output drive(long startNanos) {
         Duration timeout = spec.settings().driverTimeout();
-        Duration longest = spec.window() == null ? Duration.ofHours(24) : spec.window().plus(timeout).plusSeconds(30);
+        Duration longest = spec.window() == null
+                ? Duration.ofHours(24)
+                : spec.window().plus(timeout).plusSeconds(30);
         Tools.Finished finished = tools.run(command(spec), startNanos, longest);
         AbReport report = AbReport.parse(finished.output());
         try {
             String percentiles = report.complete() > 0 ? tools.take("percentiles.csv") : "";
-            Histogram latency = report.complete() > 0 ? AbLatency.rebuild(points(percentiles), wholeMillis()) : Latencies.newHistogram();
+            Histogram latency = report.complete() > 0
+                    ? AbLatency.rebuild(points(percentiles), wholeMillis())
+                    : Latencies.newHistogram();
             LoadResult result = new LoadResult(
                     report.seconds(),
                     report.ok(),
@@ -66,7 +70,8 @@ final class AbDriver implements Driver {
         Settings settings = spec.settings();
         Endpoint target = spec.targets().get(0);
         List<Object> command = new ArrayList<>(List.of("ab", "-q", "-r", "-e", "percentiles.csv", "-g", "samples.tsv"));
-        command.addAll(List.of("-c", settings.get(Keys.CONCURRENCY), "-s", Tools.wholeSeconds(settings.driverTimeout())));
+        command.addAll(
+                List.of("-c", settings.get(Keys.CONCURRENCY), "-s", Tools.wholeSeconds(settings.driverTimeout())));
         if (spec.window() != null) {
             long seconds = Tools.wholeSeconds(spec.window());
             command.addAll(List.of("-t", seconds, "-n", Math.min(MAX_REQUESTS, seconds * REQUESTS_A_SECOND)));
@@ -82,7 +87,10 @@ final class AbDriver implements Driver {
 
     private static double[] points(String csv) throws IOException {
         try (CSVParser rows = CSVParser.parse(csv, CSVFormat.DEFAULT)) {
-            return rows.stream().skip(1).mapToDouble(row -> Double.parseDouble(row.get(1))).toArray();
+            return rows.stream()
+                    .skip(1)
+                    .mapToDouble(row -> Double.parseDouble(row.get(1)))
+                    .toArray();
         }
     }
 
@@ -90,7 +98,11 @@ final class AbDriver implements Driver {
     private int[] wholeMillis() throws IOException {
         Path file = tools.file("samples.tsv");
         try (CSVParser rows = CSVParser.parse(file, UTF_8, CSVFormat.TDF)) {
-            return rows.stream().skip(1).mapToInt(row -> Integer.parseInt(row.get(4))).sorted().toArray();
+            return rows.stream()
+                    .skip(1)
+                    .mapToInt(row -> Integer.parseInt(row.get(4)))
+                    .sorted()
+                    .toArray();
         } finally {
             Files.deleteIfExists(file);
         }

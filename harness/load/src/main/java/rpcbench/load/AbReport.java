@@ -15,7 +15,15 @@ import rpcbench.wire.control.PeerException;
  * @param otherLength how many differed from that
  * @param neverComplete requests that failed to connect, or met a socket error before any reply
  */
-record AbReport(double seconds, long complete, long non2xx, long firstLength, long otherLength, long neverComplete, long keptAlive, long bytes) {
+record AbReport(
+        double seconds,
+        long complete,
+        long non2xx,
+        long firstLength,
+        long otherLength,
+        long neverComplete,
+        long keptAlive,
+        long bytes) {
     private static final int LENGTH_OF_TRUE = 4;
 
     static AbReport parse(String output) {
@@ -32,7 +40,8 @@ record AbReport(double seconds, long complete, long non2xx, long firstLength, lo
                 (long) number(output, "Non-2xx responses:", 0),
                 (long) number(output, "Document Length:", 0),
                 (long) number(output, ", Length:", 0),
-                (long) (number(output, "(Connect:", 0) + Math.max(0, number(output, "Exceptions:", 0) - number(output, "Receive:", 0))),
+                (long) (number(output, "(Connect:", 0)
+                        + Math.max(0, number(output, "Exceptions:", 0) - number(output, "Receive:", 0))),
                 (long) number(output, "Keep-Alive requests:", 0),
                 (long) number(output, "Total transferred:", 0));
     }
@@ -50,7 +59,8 @@ record AbReport(double seconds, long complete, long non2xx, long firstLength, lo
     }
 
     Map<FailureKind, Long> errors() {
-        Map<FailureKind, Long> errors = new EnumMap<>(Map.of(FailureKind.STATUS, non2xx, FailureKind.RESET, complete - ok() - non2xx + neverComplete));
+        Map<FailureKind, Long> errors = new EnumMap<>(
+                Map.of(FailureKind.STATUS, non2xx, FailureKind.RESET, complete - ok() - non2xx + neverComplete));
         errors.values().removeIf(count -> count <= 0);
         return errors;
     }

@@ -20,10 +20,18 @@ public interface Driver extends AutoCloseable {
     @Override
     default void close() {}
 
-    /** @param raw what the tool printed or wrote, by the ending of its file name */
+    /**
+     * What one trial left.
+     *
+     * @param raw what the tool printed or wrote, by the ending of its file name
+     */
     record Output(LoadResult result, List<Tick> ticks, Map<String, String> raw) {}
 
-    /** @param scratch a folder that no other driver uses meanwhile */
+    /**
+     * The driver that the spec names.
+     *
+     * @param scratch a folder that no other driver uses meanwhile
+     */
     static Driver of(LoadSpec spec, Path scratch) {
         return switch (spec.settings().get(Keys.DRIVER)) {
             case BUILTIN -> new BuiltinDriver(spec);

@@ -51,7 +51,8 @@ public final class Tools {
             Process process = new ProcessBuilder(Words.of(tool), tool == Choices.DriverKind.AB ? "-V" : "--version")
                     .redirectErrorStream(true)
                     .start();
-            return new String(process.getInputStream().readAllBytes(), UTF_8).lines()
+            return new String(process.getInputStream().readAllBytes(), UTF_8)
+                    .lines()
                     .findFirst()
                     .map(line -> line.replaceFirst("^This is ", "").replaceFirst(" (<|Copyright).*", ""));
         } catch (IOException notInstalled) {
@@ -65,7 +66,9 @@ public final class Tools {
     Finished run(List<String> command, long startNanos, Duration limit) {
         Threads.sleepUntil(startNanos);
         try {
-            ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of("sh", "-c", TETHER, "sh"), command.stream()).toList())
+            ProcessBuilder builder = new ProcessBuilder(
+                            Stream.concat(Stream.of("sh", "-c", TETHER, "sh"), command.stream())
+                                    .toList())
                     .directory(Files.createDirectories(folder).toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("output").toFile());
@@ -80,11 +83,16 @@ public final class Tools {
             }
             String output = take("output");
             if (!ended || process.exitValue() != 0) {
-                List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
-                throw new PeerException("%s %s: %s".formatted(
-                        command.get(0), ended ? "gave up" : "hung", String.join(" / ", lines.subList(Math.max(0, lines.size() - 2), lines.size()))));
+                List<String> lines =
+                        output.lines().filter(line -> !line.isBlank()).toList();
+                throw new PeerException("%s %s: %s"
+                        .formatted(
+                                command.get(0),
+                                ended ? "gave up" : "hung",
+                                String.join(" / ", lines.subList(Math.max(0, lines.size() - 2), lines.size()))));
             }
-            double cpuSeconds = TIME.matcher(take("times")).results()
+            double cpuSeconds = TIME.matcher(take("times"))
+                    .results()
                     .skip(2)
                     .mapToDouble(time -> 60 * Double.parseDouble(time.group(1)) + Double.parseDouble(time.group(2)))
                     .sum();

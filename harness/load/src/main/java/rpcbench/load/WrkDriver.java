@@ -51,7 +51,9 @@ final class WrkDriver implements Driver {
         Settings settings = spec.settings();
         Duration window = requireNonNull(spec.window());
         List<String> command = new ArrayList<>(List.of(
-                "wrk", "--latency", "--script=done.lua",
+                "wrk",
+                "--latency",
+                "--script=done.lua",
                 "--threads=" + settings.get(Keys.DRIVER_THREADS),
                 "--connections=" + settings.get(Keys.CONCURRENCY),
                 "--duration=" + Tools.wholeSeconds(window) + "s",
@@ -63,7 +65,8 @@ final class WrkDriver implements Driver {
         RunFolder.writeAtomically(tools.file("done.lua"), SCRIPT.getBytes(UTF_8));
         Tools.Finished finished = tools.run(command, startNanos, window.plusMinutes(10));
         try {
-            return new Output(parse(finished, tools.take("latency.txt")), List.of(), Map.of("wrk.txt", finished.output()));
+            return new Output(
+                    parse(finished, tools.take("latency.txt")), List.of(), Map.of("wrk.txt", finished.output()));
         } catch (IOException e) {
             throw new PeerException("wrk's latencies cannot be read: " + e.getMessage());
         }
@@ -81,11 +84,31 @@ final class WrkDriver implements Driver {
         long late = Math.min(totals[4], totals[1] - status);
         long ok = totals[1] - status - late;
         Map<FailureKind, Long> errors = new EnumMap<>(Map.of(
-                FailureKind.STATUS, status, FailureKind.TIMEOUT, late, FailureKind.REFUSED, totals[5], FailureKind.RESET, totals[6] + totals[7]));
+                FailureKind.STATUS,
+                status,
+                FailureKind.TIMEOUT,
+                late,
+                FailureKind.REFUSED,
+                totals[5],
+                FailureKind.RESET,
+                totals[6] + totals[7]));
         errors.values().removeIf(count -> count == 0);
         Histogram latency = Latencies.newHistogram();
-        distribution.lines().map(WrkDriver::numbers).forEach(bucket -> latency.recordValueWithCount(bucket[0] * 1000, bucket[1]));
-        return new LoadResult(seconds, ok, totals[2], ok, errors, Latencies.of(latency), finished.lateNanos(), finished.cpuSeconds() / seconds, null, null);
+        distribution
+                .lines()
+                .map(WrkDriver::numbers)
+                .forEach(bucket -> latency.recordValueWithCount(bucket[0] * 1000, bucket[1]));
+        return new LoadResult(
+                seconds,
+                ok,
+                totals[2],
+                ok,
+                errors,
+                Latencies.of(latency),
+                finished.lateNanos(),
+                finished.cpuSeconds() / seconds,
+                null,
+                null);
     }
 
     private static long[] numbers(String line) {

@@ -32,7 +32,23 @@ public record HostFacts(
         Map<String, String> tools,
         @Nullable String node) {
     public HostFacts onNode(@Nullable String placed) {
-        return new HostFacts(name, machine, cpuModel, cpus, cores, memoryBytes, availableBytes, os, java, javaFeature, maxOpenFiles, localPorts, tcpTwReuse, somaxconn, tools, placed);
+        return new HostFacts(
+                name,
+                machine,
+                cpuModel,
+                cpus,
+                cores,
+                memoryBytes,
+                availableBytes,
+                os,
+                java,
+                javaFeature,
+                maxOpenFiles,
+                localPorts,
+                tcpTwReuse,
+                somaxconn,
+                tools,
+                placed);
     }
 
     public boolean sharesCoresWith(HostFacts other) {

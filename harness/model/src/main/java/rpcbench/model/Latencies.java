@@ -36,7 +36,8 @@ public record Latencies(@JsonValue String encoded) {
 
     public Histogram histogram() {
         try {
-            return Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0);
+            return Histogram.decodeFromCompressedByteBuffer(
+                    ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0);
         } catch (DataFormatException | RuntimeException e) {
             throw new BadInputException("a stored histogram is damaged: " + FailureKind.describe(e));
         }

@@ -11,8 +11,18 @@ import rpcbench.wire.control.ServiceFacts;
  * @param warm the cells whose JVMs were seen to be warm
  */
 public record LaunchRecord(
-        int launch, int fork, int batches, List<Started> processes, List<Slice> warmup, Set<Integer> warm, List<Link> links) {
-    /** @param cells those that it served */
+        int launch,
+        int fork,
+        int batches,
+        List<Started> processes,
+        List<Slice> warmup,
+        Set<Integer> warm,
+        List<Link> links) {
+    /**
+     * One JVM of the launch.
+     *
+     * @param cells those that it served
+     */
     public record Started(String name, Role role, String host, List<Integer> cells, ServiceFacts facts) {}
 
     /**

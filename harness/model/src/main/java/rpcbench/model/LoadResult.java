@@ -26,6 +26,8 @@ public record LoadResult(
         @Nullable Long notKeptAlive,
         @Nullable Detail detail) {
     /**
+     * The figures that ab and wrk cannot give.
+     *
      * @param sendLatency of an open loop: the same requests, from the moment they were sent
      * @param waitNanos their total time between being due and finding a free connection
      * @param connectNanos their total time waiting for that connection to open

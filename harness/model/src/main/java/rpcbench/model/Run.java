@@ -8,4 +8,8 @@ import java.util.Map;
  *
  * @param flameGraphs for each cell that has any, their paths within the folder
  */
-public record Run(RunHeader header, List<LaunchRecord> launches, List<TrialRecord> trials, Map<Integer, List<String>> flameGraphs) {}
+public record Run(
+        RunHeader header,
+        List<LaunchRecord> launches,
+        List<TrialRecord> trials,
+        Map<Integer, List<String>> flameGraphs) {}

@@ -45,12 +45,14 @@ public final class RunFolder {
             Files.createDirectories(root);
             if (!list(root, "").isEmpty()) {
                 String hint = Files.exists(root.resolve(HEADER)) ? ", or finish that run with --resume" : "";
-                throw new BadInputException(root + " is not empty, and a run never overwrites; choose another --out" + hint);
+                throw new BadInputException(
+                        root + " is not empty, and a run never overwrites; choose another --out" + hint);
             }
             Files.delete(Files.createTempFile(root, "probe", null));
             return new RunFolder(root, created);
         } catch (IOException e) {
-            throw new BadInputException("cannot write to " + root + ": " + (e instanceof FileAlreadyExistsException ? "a file is in the way" : e.getMessage()));
+            throw new BadInputException("cannot write to " + root + ": "
+                    + (e instanceof FileAlreadyExistsException ? "a file is in the way" : e.getMessage()));
         }
     }
 
@@ -78,7 +80,8 @@ public final class RunFolder {
 
     /** Keeps any other harness out of this folder meanwhile. The lock goes with the process, even after kill -9. */
     public void whileLocked(Runnable work) throws IOException {
-        try (FileChannel channel = FileChannel.open(root.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel channel =
+                FileChannel.open(root.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (channel.tryLock() == null) {
                 throw new BadInputException("another rpcbench is still writing to " + root);
             }
@@ -105,7 +108,9 @@ public final class RunFolder {
         writer.outputLogFormatVersion();
         writer.outputStartTime(trial.startMillis());
         writer.outputLegend();
-        trial.drivers().forEach(driver -> writer.outputIntervalHistogram(0, driver.seconds(), driver.latency().histogram()));
+        trial.drivers()
+                .forEach(driver -> writer.outputIntervalHistogram(
+                        0, driver.seconds(), driver.latency().histogram()));
         writer.close();
         write("trials/" + trial.id() + ".hlog", log.toByteArray());
         write("trials/" + trial.id() + ".json", Json.MAPPER.writeValueAsString(trial));
@@ -131,7 +136,12 @@ public final class RunFolder {
         try {
             Files.createDirectories(target.toAbsolutePath().getParent());
             Path partial = target.resolveSibling(target.getFileName() + ".partial");
-            Files.write(partial, bytes, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.DSYNC);
+            Files.write(
+                    partial,
+                    bytes,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    StandardOpenOption.DSYNC);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -141,7 +151,8 @@ public final class RunFolder {
     public Run read() {
         int format = parse(root.resolve(HEADER), JsonNode.class).path("format").asInt(0);
         if (format != RunHeader.FORMAT) {
-            throw new BadInputException("%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
+            throw new BadInputException(
+                    "%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
         }
         return new Run(
                 parse(root.resolve(HEADER), RunHeader.class),
@@ -155,7 +166,9 @@ public final class RunFolder {
     }
 
     private <T> List<T> parseAll(String folder, Class<T> type) {
-        return list(root.resolve(folder), "(cell|launch)-[a-z\\d-]+\\.json").stream().map(file -> parse(file, type)).toList();
+        return list(root.resolve(folder), "(cell|launch)-[a-z\\d-]+\\.json").stream()
+                .map(file -> parse(file, type))
+                .toList();
     }
 
     private static <T> T parse(Path file, Class<T> type) {
@@ -172,7 +185,10 @@ public final class RunFolder {
             return List.of();
         }
         try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> pattern.isEmpty() || file.getFileName().toString().matches(pattern)).sorted().toList();
+            return files.filter(file ->
+                            pattern.isEmpty() || file.getFileName().toString().matches(pattern))
+                    .sorted()
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

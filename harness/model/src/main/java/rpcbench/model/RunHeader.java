@@ -25,6 +25,9 @@ public record RunHeader(
     public static final int FORMAT = 1;
 
     public HostFacts host(String name) {
-        return hosts.stream().filter(host -> host.name().equals(name)).findFirst().orElseThrow();
+        return hosts.stream()
+                .filter(host -> host.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -24,7 +24,11 @@ public record TrialRecord(
         List<List<Tick>> ticks,
         List<ProcessRecord> processes,
         List<HostRecord> hosts) {
-    /** @param role of the process that failed, if it was one */
+    /**
+     * Why a trial did not end.
+     *
+     * @param role of the process that failed, if it was one
+     */
     public record Failure(String message, @Nullable Role role, boolean oom) {}
 
     public long okInWindow() {

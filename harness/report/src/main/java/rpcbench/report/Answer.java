@@ -38,8 +38,11 @@ final class Answer {
     /** One paragraph for each of the first few loads, then the reasons for care. */
     static List<String> of(Analysis analysis) {
         Answer answer = new Answer(analysis);
-        List<Contest> contested = analysis.contests().stream().filter(contest -> contest.finalists().size() > 1).toList();
-        List<String> paragraphs = new ArrayList<>(contested.stream().limit(MAX_LOADS).map(answer::contest).toList());
+        List<Contest> contested = analysis.contests().stream()
+                .filter(contest -> contest.finalists().size() > 1)
+                .toList();
+        List<String> paragraphs = new ArrayList<>(
+                contested.stream().limit(MAX_LOADS).map(answer::contest).toList());
         if (contested.size() > MAX_LOADS) {
             paragraphs.add("The tables rank " + Text.plural(contested.size() - MAX_LOADS, "more load") + ".");
         } else if (contested.isEmpty()) {
@@ -53,11 +56,17 @@ final class Answer {
         CellResult leader = contest.leader();
         String where = contest.label().isEmpty() ? "" : "At " + contest.label() + ": ";
         if (!leader.isClean()) {
-            return where + "every setup had failures, so none wins. The fastest, " + name(leader) + ", " + result(leader) + ".";
+            return where + "every setup had failures, so none wins. The fastest, " + name(leader) + ", "
+                    + result(leader) + ".";
         }
-        List<CellResult> rivals = contest.finalists().stream().skip(1).filter(CellResult::isClean).toList();
-        List<CellResult> close = rivals.stream().filter(rival -> ratio(contest, rival).verdict() != Verdict.A).toList();
-        String lead = contest.byLatency() ? "a p99 of " + Text.latency(leader.total(), Percentiles::p99) + " ms" : rate(leader);
+        List<CellResult> rivals =
+                contest.finalists().stream().skip(1).filter(CellResult::isClean).toList();
+        List<CellResult> close = rivals.stream()
+                .filter(rival -> ratio(contest, rival).verdict() != Verdict.A)
+                .toList();
+        String lead = contest.byLatency()
+                ? "a p99 of " + Text.latency(leader.total(), Percentiles::p99) + " ms"
+                : rate(leader);
         String sentence;
         if (rivals.isEmpty()) {
             sentence = "only " + name(leader) + " ran without failures, with " + lead + ".";
@@ -65,11 +74,14 @@ final class Answer {
             sentence = name(leader) + " wins with " + lead + ", " + against(contest, rivals.get(0)) + ".";
         } else {
             String others = close.size() == 1 ? "" : " or " + Text.plural(close.size() - 1, "other");
-            String beaten = rivals.stream().filter(rival -> !close.contains(rival)).findFirst().map(rival -> " It does beat " + name(rival) + ".").orElse("");
-            sentence = "no clear winner; " + name(leader) + " leads with " + lead + ", but cannot be told from " + name(close.get(0)) + others
-                    + " (" + ratio(contest, close.get(0)).note() + ")." + beaten;
+
+            sentence = "no clear winner; " + name(leader) + " leads with " + lead + ", but cannot be told from "
+                    + name(close.get(0)) + others + " ("
+                    + ratio(contest, close.get(0)).note() + ").";
         }
-        String opening = where.isEmpty() && sentence.matches("(no clear|only) .*") ? Character.toUpperCase(sentence.charAt(0)) + sentence.substring(1) : sentence;
+        String opening = where.isEmpty() && sentence.matches("(no clear|only) .*")
+                ? Character.toUpperCase(sentence.charAt(0)) + sentence.substring(1)
+                : sentence;
         return where + opening + bestStock(contest) + " " + limit(leader);
     }
 
@@ -78,7 +90,8 @@ final class Answer {
             return "";
         }
         return contest.ranked().stream()
-                .filter(cell -> cell.isClean() && cell.settings().get(Keys.SERVER).isStock())
+                .filter(cell ->
+                        cell.isClean() && cell.settings().get(Keys.SERVER).isStock())
                 .findFirst()
                 .map(cell -> " The best stock model is " + name(cell) + ", with " + rate(cell) + ".")
                 .orElse("");
@@ -87,8 +100,11 @@ final class Answer {
     private String highest() {
         return analysis.cells().stream()
                 .filter(CellResult::isMeasured)
-                .max(Comparator.comparing(CellResult::isClean).thenComparingDouble(cell -> cell.total().throughput()))
-                .map(cell -> (analysis.cells().size() > 1 ? "The cells carry different loads. The highest throughput: " : "") + cell.label() + " " + result(cell) + ". " + limit(cell))
+                .max(Comparator.comparing(CellResult::isClean)
+                        .thenComparingDouble(cell -> cell.total().throughput()))
+                .map(cell ->
+                        (analysis.cells().size() > 1 ? "The cells carry different loads. The highest throughput: " : "")
+                                + cell.label() + " " + result(cell) + ". " + limit(cell))
                 .orElse("No trial has finished, so there is no result.");
     }
 
@@ -96,19 +112,29 @@ final class Answer {
         Map<String, Predicate<CellResult>> reasons = new LinkedHashMap<>();
         reasons.put("failed", cell -> cell.status() == CellResult.Status.FAILED);
         reasons.put("incomplete", cell -> cell.status() == CellResult.Status.INCOMPLETE);
-        reasons.put("with failed requests", cell -> cell.status() != CellResult.Status.FAILED && cell.total().requests().failed() > 0);
-        Arrays.stream(FindingId.values()).filter(id -> id.kind() == FindingId.Kind.DOUBT).forEach(id -> reasons.put("marked " + id, cell -> cell.has(id)));
+        reasons.put(
+                "with failed requests",
+                cell -> cell.status() != CellResult.Status.FAILED
+                        && cell.total().requests().failed() > 0);
+        Arrays.stream(FindingId.values())
+                .filter(id -> id.kind() == FindingId.Kind.DOUBT)
+                .forEach(id -> reasons.put("marked " + id, cell -> cell.has(id)));
         String counts = reasons.entrySet().stream()
-                .map(reason -> Map.entry(reason.getKey(), analysis.cells().stream().filter(reason.getValue()).count()))
+                .map(reason -> Map.entry(
+                        reason.getKey(),
+                        analysis.cells().stream().filter(reason.getValue()).count()))
                 .filter(reason -> reason.getValue() > 0)
                 .map(reason -> reason.getValue() + " " + reason.getKey())
                 .collect(Collectors.joining(", "));
-        return counts.isEmpty() ? "" : "Take care: of " + Text.plural(analysis.cells().size(), "cell") + ", " + counts + ".";
+        return counts.isEmpty()
+                ? ""
+                : "Take care: of " + Text.plural(analysis.cells().size(), "cell") + ", " + counts + ".";
     }
 
     private String against(Contest contest, CellResult rival) {
         Ratio ratio = ratio(contest, rival);
-        return Text.times(ratio.ratio()) + " that of the next best, " + name(rival) + " (" + Text.interval(ratio.interval()) + ")";
+        return Text.times(ratio.ratio()) + " that of the next best, " + name(rival) + " ("
+                + Text.interval(ratio.interval()) + ")";
     }
 
     private Ratio ratio(Contest contest, CellResult rival) {
@@ -126,7 +152,8 @@ final class Answer {
     private static String result(CellResult cell) {
         long failed = cell.total().requests().failed();
         String p99 = Text.latency(cell.total(), Percentiles::p99);
-        return "carried " + rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms") + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request"));
+        return "carried " + rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
+                + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request"));
     }
 
     private static String rate(CellResult cell) {

@@ -54,10 +54,17 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
         return new ChartData(
                 SPLIT,
                 analysis.contests().stream()
-                        .map(contest -> new Load(contest.label(), contest.ranked().stream().filter(CellResult::isMeasured).map(CellResult::index).toList()))
+                        .map(contest -> new Load(
+                                contest.label(),
+                                contest.ranked().stream()
+                                        .filter(CellResult::isMeasured)
+                                        .map(CellResult::index)
+                                        .toList()))
                         .filter(load -> !load.cells().isEmpty())
                         .toList(),
-                analysis.cells().stream().map(cell -> cell(analysis.run(), cell)).toList(),
+                analysis.cells().stream()
+                        .map(cell -> cell(analysis.run(), cell))
+                        .toList(),
                 SWEPT.stream().flatMap(key -> sweeps(analysis, key)).toList());
     }
 
@@ -73,26 +80,36 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
                 cell.isClean(),
                 cell.total().throughput(),
                 cell.throughputInterval(),
-                cell.tail().entrySet().stream().map(point -> List.of(point.getKey(), point.getValue())).toList(),
+                cell.tail().entrySet().stream()
+                        .map(point -> List.of(point.getKey(), point.getValue()))
+                        .toList(),
                 cell.timeSplit() == null ? null : cell.timeSplit().parts(),
                 run.launches().stream()
                         .flatMap(launch -> launch.warmup().stream())
                         .filter(slice -> slice.cell() == cell.index())
                         .map(slice -> new Point((slice.endMillis() - origin) / 1e3, Math.round(slice.throughput()), 0))
                         .toList(),
-                IntStream.range(0, measured.size()).filter(index -> index % stride == 0).mapToObj(measured::get).toList());
+                IntStream.range(0, measured.size())
+                        .filter(index -> index % stride == 0)
+                        .mapToObj(measured::get)
+                        .toList());
     }
 
     /** A point for each second where the driver reports them, and otherwise one for the trial. */
     private static Stream<Point> points(TrialRecord trial, Plan plan, double startSeconds) {
         int ticks = trial.ticks().stream().mapToInt(List::size).min().orElse(0);
         if (ticks < 2) {
-            return Stream.of(new Point(startSeconds + trial.seconds(plan), trial.throughput(plan), gcPercent(trial, 0, 1)));
+            return Stream.of(
+                    new Point(startSeconds + trial.seconds(plan), trial.throughput(plan), gcPercent(trial, 0, 1)));
         }
-        return IntStream.range(0, ticks).mapToObj(index -> new Point(
-                startSeconds + trial.ticks().get(0).get(index).elapsedSeconds(),
-                trial.ticks().stream().map(own -> own.get(index)).mapToDouble(tick -> tick.ok() / Math.max(1e-9, tick.seconds())).sum(),
-                gcPercent(trial, index, ticks)));
+        return IntStream.range(0, ticks)
+                .mapToObj(index -> new Point(
+                        startSeconds + trial.ticks().get(0).get(index).elapsedSeconds(),
+                        trial.ticks().stream()
+                                .map(own -> own.get(index))
+                                .mapToDouble(tick -> tick.ok() / Math.max(1e-9, tick.seconds()))
+                                .sum(),
+                        gcPercent(trial, index, ticks)));
     }
 
     private static double gcPercent(TrialRecord trial, int part, int parts) {
@@ -111,16 +128,24 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
     private static Stream<Sweep> sweeps(Analysis analysis, Key<?> key) {
         CellLabels labels = new CellLabels(analysis.run().header().plan().cells());
         return analysis.cells().stream()
-                .filter(cell -> cell.total().latencyMs() != null && cell.settings().asJson().get(key.name()) instanceof Number)
-                .sorted(Comparator.comparingDouble(cell -> Double.parseDouble(cell.settings().text(key))))
-                .collect(Collectors.groupingBy(cell -> cell.settings().only(other -> !other.equals(key)), LinkedHashMap::new, Collectors.toList()))
+                .filter(cell -> cell.total().latencyMs() != null
+                        && cell.settings().asJson().get(key.name()) instanceof Number)
+                .sorted(Comparator.comparingDouble(
+                        cell -> Double.parseDouble(cell.settings().text(key))))
+                .collect(Collectors.groupingBy(
+                        cell -> cell.settings().only(other -> !other.equals(key)),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .entrySet()
                 .stream()
                 .filter(sweep -> sweep.getValue().size() > 1)
                 .map(sweep -> new Sweep(
                         labels.of(sweep.getKey()),
                         sweep.getValue().stream()
-                                .map(cell -> new Step(key.name() + "=" + cell.settings().text(key), cell.total().throughput(), requireNonNull(cell.total().latencyMs()).p99()))
+                                .map(cell -> new Step(
+                                        key.name() + "=" + cell.settings().text(key),
+                                        cell.total().throughput(),
+                                        requireNonNull(cell.total().latencyMs()).p99()))
                                 .toList()));
     }
 }

@@ -44,35 +44,53 @@ final class Conditions {
         limits.put("somaxconn", host.somaxconn());
         limits.put("node", host.node());
         limits.values().removeIf(Objects::isNull);
-        return Stream.concat(Stream.of(hardware(host), host.os(), host.java(), join(limits)), host.tools().values().stream()).collect(Collectors.joining("; "));
+        return Stream.concat(
+                        Stream.of(hardware(host), host.os(), host.java(), join(limits)), host.tools().values().stream())
+                .collect(Collectors.joining("; "));
     }
 
     /** One line, to stand before the numbers. */
     String brief() {
         HostFacts first = header.hosts().get(0);
-        return "%s, %s, %s on %s, Java %d%s".formatted(
-                Text.plural(plan.cells().size(), "cell"), Text.plural(plan.forks(), "fork"), Text.plural(plan.rounds(), "round"),
-                hardware(first), first.javaFeature(), header.hosts().size() > 1 ? "; " + Text.plural(header.hosts().size(), "host") + (oneMachine() ? " on one machine" : "") : "");
+        return "%s, %s, %s on %s, Java %d%s"
+                .formatted(
+                        Text.plural(plan.cells().size(), "cell"),
+                        Text.plural(plan.forks(), "fork"),
+                        Text.plural(plan.rounds(), "round"),
+                        hardware(first),
+                        first.javaFeature(),
+                        header.hosts().size() > 1
+                                ? "; " + Text.plural(header.hosts().size(), "host")
+                                        + (oneMachine() ? " on one machine" : "")
+                                : "");
     }
 
     /** What a reader must know to read the figures rightly. */
     List<String> notes() {
         List<String> notes = new ArrayList<>(plan.dropped());
         if (!analysis.sampling().byFork()) {
-            notes.add("The samples are rounds, which leaves out how one JVM differs from the next, so a winner must clear 5%. With forks: 3 that is included.");
+            notes.add(
+                    "The samples are rounds, which leaves out how one JVM differs from the next, so a winner must clear 5%. With forks: 3 that is included.");
         }
-        int batches = analysis.run().launches().stream().mapToInt(LaunchRecord::batches).max().orElse(1);
+        int batches = analysis.run().launches().stream()
+                .mapToInt(LaunchRecord::batches)
+                .max()
+                .orElse(1);
         if (batches > 1) {
-            notes.add("Memory could not hold all the JVMs at once, so the cells ran in " + batches + " batches, and only cells of one batch were interleaved.");
+            notes.add("Memory could not hold all the JVMs at once, so the cells ran in " + batches
+                    + " batches, and only cells of one batch were interleaved.");
         }
         if (header.hosts().size() > 1 && oneMachine()) {
-            notes.add("These hosts are namespaces, containers or CPU sets on one machine, and no real network lies between them.");
+            notes.add(
+                    "These hosts are namespaces, containers or CPU sets on one machine, and no real network lies between them.");
         }
         if (uses(Choices.DriverKind.WRK)) {
-            notes.add("wrk adds made-up samples after a stall, and times failed replies too. Its tails cannot be compared with another driver's.");
+            notes.add(
+                    "wrk adds made-up samples after a stall, and times failed replies too. Its tails cannot be compared with another driver's.");
         }
         if (uses(Choices.DriverKind.AB)) {
-            notes.add("ab times failed replies too, and gives each latency only to the nearest percentile and millisecond. Its tails cannot be compared with another driver's.");
+            notes.add(
+                    "ab times failed replies too, and gives each latency only to the nearest percentile and millisecond. Its tails cannot be compared with another driver's.");
         }
         return notes;
     }
@@ -95,16 +113,27 @@ final class Conditions {
                 .map(jvm -> List.of(
                         jvm.role() + " on " + jvm.host(),
                         join(new TreeMap<>(jvm.facts().inForce())),
-                        jvm.facts().jvmFlags().stream().filter(flag -> !flag.startsWith("-Xlog:gc:file=")).collect(Collectors.joining(" "))))
+                        jvm.facts().jvmFlags().stream()
+                                .filter(flag -> !flag.startsWith("-Xlog:gc:file="))
+                                .collect(Collectors.joining(" "))))
                 .distinct()
                 .toList();
-        return new Table("JVMs", "As read back from each running process.", List.of("process", "in force", "flags"), Set.of(), rows);
+        return new Table(
+                "JVMs",
+                "As read back from each running process.",
+                List.of("process", "in force", "flags"),
+                Set.of(),
+                rows);
     }
 
     private String trials() {
         String lengths = plan.requests() != null
                 ? Text.plural(plan.requests(), "request") + " for each consumer"
-                : plan.cells().stream().map(cell -> Units.formatTime(requireNonNull(Timing.of(plan, cell).window()))).distinct().collect(Collectors.joining(" or ", "a window of ", ""));
+                : plan.cells().stream()
+                        .map(cell -> Units.formatTime(
+                                requireNonNull(Timing.of(plan, cell).window())))
+                        .distinct()
+                        .collect(Collectors.joining(" or ", "a window of ", ""));
         return "%d for each cell, each %s, shuffled with seed %d".formatted(plan.trialsPerCell(), lengths, plan.seed());
     }
 
@@ -112,7 +141,10 @@ final class Conditions {
         List<Key<?>> varying = new CellLabels(plan.cells()).varying();
         return Keys.all().stream()
                 .filter(key -> !varying.contains(key))
-                .flatMap(key -> plan.cells().stream().filter(cell -> cell.has(key)).limit(1).map(cell -> key.name() + " " + cell.text(key)))
+                .flatMap(key -> plan.cells().stream()
+                        .filter(cell -> cell.has(key))
+                        .limit(1)
+                        .map(cell -> key.name() + " " + cell.text(key)))
                 .collect(Collectors.joining(", "));
     }
 
@@ -134,10 +166,16 @@ final class Conditions {
     }
 
     private static String hardware(HostFacts host) {
-        return "%s of %s, %s GB".formatted(Text.plural(host.cores(), "core"), host.cpuModel(), Units.figure(host.memoryBytes() / (double) (1L << 30)));
+        return "%s of %s, %s GB"
+                .formatted(
+                        Text.plural(host.cores(), "core"),
+                        host.cpuModel(),
+                        Units.figure(host.memoryBytes() / (double) (1L << 30)));
     }
 
     private static String join(Map<String, ?> values) {
-        return values.entrySet().stream().map(value -> value.getKey() + " " + value.getValue()).collect(Collectors.joining(", "));
+        return values.entrySet().stream()
+                .map(value -> value.getKey() + " " + value.getValue())
+                .collect(Collectors.joining(", "));
     }
 }

@@ -22,12 +22,17 @@ final class CsvFormat {
         Map<String, String> pointers = pointers();
         StringBuilder out = new StringBuilder();
         try (CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180)) {
-            csv.printRecord(Stream.concat(pointers.keySet().stream(), Stream.of("findings")).toList());
+            csv.printRecord(Stream.concat(pointers.keySet().stream(), Stream.of("findings"))
+                    .toList());
             for (SummaryJson.Cell cell : summary.cells()) {
                 JsonNode json = Json.MAPPER.valueToTree(cell);
                 Stream<String> values = pointers.values().stream()
-                        .map(pointer -> json.at(pointer).isMissingNode() && pointer.startsWith("/errors/") ? "0" : text(json.at(pointer)));
-                csv.printRecord(Stream.concat(values, Stream.of(Text.ids(cell.measurement().findings()))).toList());
+                        .map(pointer -> json.at(pointer).isMissingNode() && pointer.startsWith("/errors/")
+                                ? "0"
+                                : text(json.at(pointer)));
+                csv.printRecord(Stream.concat(
+                                values, Stream.of(Text.ids(cell.measurement().findings())))
+                        .toList());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -41,13 +46,16 @@ final class CsvFormat {
         Stream.of("label", "status", "throughput").forEach(field -> columns.put(field, "/" + field));
         columns.put("throughput_low", "/throughput_interval/0");
         columns.put("throughput_high", "/throughput_interval/1");
-        Stream.of("mean", "p50", "p90", "p95", "p99", "p999", "max").forEach(field -> columns.put(field + "_ms", "/latency_ms/" + field));
+        Stream.of("mean", "p50", "p90", "p95", "p99", "p999", "max")
+                .forEach(field -> columns.put(field + "_ms", "/latency_ms/" + field));
         Stream.of("ok", "failed").forEach(field -> columns.put(field, "/requests/" + field));
         Stream.of("seconds", "bytes_per_second", "loop").forEach(field -> columns.put(field, "/" + field));
         for (Role role : Role.values()) {
-            Stream.of("cpu_percent", "cpu_us_per_call", "allocated_bytes_per_call", "oom").forEach(field -> columns.put(role + "_" + field, "/" + role + "/" + field));
+            Stream.of("cpu_percent", "cpu_us_per_call", "allocated_bytes_per_call", "oom")
+                    .forEach(field -> columns.put(role + "_" + field, "/" + role + "/" + field));
         }
-        Stream.of("http_hop", "pool_wait", "connect", "wire_and_queue", "handler").forEach(field -> columns.put(field + "_ms", "/time_split_ms/" + field));
+        Stream.of("http_hop", "pool_wait", "connect", "wire_and_queue", "handler")
+                .forEach(field -> columns.put(field + "_ms", "/time_split_ms/" + field));
         Arrays.stream(FailureKind.values()).forEach(kind -> columns.put("failed_" + kind, "/errors/" + kind));
         Keys.names().forEach(key -> columns.put(key, "/settings/" + key));
         return columns;

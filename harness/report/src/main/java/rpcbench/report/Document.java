@@ -13,16 +13,26 @@ import rpcbench.model.TrialRecord;
  * @param answer its opening paragraphs
  * @param cases one for each cell, in the order of the main table
  */
-public record Document(String title, String brief, List<String> answer, List<String> notes, Table cells, List<Table> details, List<Case> cases, List<Table> conditions) {
+public record Document(
+        String title,
+        String brief,
+        List<String> answer,
+        List<String> notes,
+        Table cells,
+        List<Table> details,
+        List<Case> cases,
+        List<Table> conditions) {
     /**
      * What was found in one cell.
      *
      * @param failures why trials failed, with log lines
      * @param flameGraphs paths within the run folder
      */
-    public record Case(String label, boolean limitFound, List<Finding> findings, List<String> failures, List<String> flameGraphs) {
+    public record Case(
+            String label, boolean limitFound, List<Finding> findings, List<String> failures, List<String> flameGraphs) {
         public boolean isAlarming() {
-            return !failures.isEmpty() || findings.stream().anyMatch(finding -> finding.id().kind() == FindingId.Kind.FAULT);
+            return !failures.isEmpty()
+                    || findings.stream().anyMatch(finding -> finding.id().kind() == FindingId.Kind.FAULT);
         }
 
         public String summary() {
@@ -39,10 +49,19 @@ public record Document(String title, String brief, List<String> answer, List<Str
                         cell.label(),
                         !cell.findings(FindingId.Kind.LIMIT).isEmpty(),
                         cell.total().findings(),
-                        cell.evidence().failures().stream().map(TrialRecord.Failure::message).toList(),
+                        cell.evidence().failures().stream()
+                                .map(TrialRecord.Failure::message)
+                                .toList(),
                         analysis.run().flameGraphs().getOrDefault(cell.index(), List.of())))
                 .toList();
         return new Document(
-                analysis.run().header().plan().name(), conditions.brief(), Answer.of(analysis), conditions.notes(), tables.cells(), tables.details(), cases, conditions.tables());
+                analysis.run().header().plan().name(),
+                conditions.brief(),
+                Answer.of(analysis),
+                conditions.notes(),
+                tables.cells(),
+                tables.details(),
+                cases,
+                conditions.tables());
     }
 }

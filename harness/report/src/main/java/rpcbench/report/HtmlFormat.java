@@ -20,14 +20,19 @@ final class HtmlFormat {
 
     static String render(Document document, ChartData charts) {
         StringOutput page = new StringOutput();
-        TemplateEngine.createPrecompiled(ContentType.Html).render(
-                "report.jte",
-                Map.<String, Object>of(
-                        "document", document,
-                        "charts", Json.MAPPER.writeValueAsString(charts),
-                        "style", resource("report.css"),
-                        "script", resource(CHARTS) + "\n" + resource("report.js")),
-                page);
+        TemplateEngine.createPrecompiled(ContentType.Html)
+                .render(
+                        "report.jte",
+                        Map.<String, Object>of(
+                                "document",
+                                document,
+                                "charts",
+                                Json.MAPPER.writeValueAsString(charts),
+                                "style",
+                                resource("report.css"),
+                                "script",
+                                resource(CHARTS) + "\n" + resource("report.js")),
+                        page);
         return page.toString();
     }
 

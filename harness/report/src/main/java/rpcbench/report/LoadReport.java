@@ -37,7 +37,9 @@ public final class LoadReport {
                         String.format(Locale.ROOT, "%.1fs", tick.elapsedSeconds()),
                         tick.connections(),
                         Units.count(tick.ok()),
-                        Units.count(tick.errors().values().stream().mapToLong(Long::longValue).sum()),
+                        Units.count(tick.errors().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum()),
                         Units.figure(tick.ok() / Math.max(1e-9, tick.seconds())),
                         millis.apply(tick.p50Millis()),
                         millis.apply(tick.p99Millis()),
@@ -48,18 +50,44 @@ public final class LoadReport {
 
     public static String summary(Endpoint target, Settings settings, Measurement result) {
         Map<String, String> lines = new LinkedHashMap<>();
-        String loop = settings.get(Keys.RATE).map(rate -> "open loop at " + Units.figure(rate) + "/s").orElse("closed loop");
-        lines.put("target", "%s, %s, %s, %s s".formatted(target, Text.plural(settings.get(Keys.CONCURRENCY), "connection"), loop, Units.figure(result.seconds())));
-        lines.put("requests", requests(result.requests()) + (result.errors().isEmpty() ? "" : " (" + Text.errors(result.errors()) + ")"));
-        lines.put("throughput", Units.figure(result.throughput()) + "/s, " + Units.figure(result.bytesPerSecond() / (double) (1 << 20)) + " MB/s of replies");
-        Optional.ofNullable(result.latencyMs()).ifPresent(latency -> lines.put(
-                "latency", latency(latency) + (settings.isOpenLoop() ? ", from when due" : ", closed loop: understates stalls")));
+        String loop = settings.get(Keys.RATE)
+                .map(rate -> "open loop at " + Units.figure(rate) + "/s")
+                .orElse("closed loop");
+        lines.put(
+                "target",
+                "%s, %s, %s, %s s"
+                        .formatted(
+                                target,
+                                Text.plural(settings.get(Keys.CONCURRENCY), "connection"),
+                                loop,
+                                Units.figure(result.seconds())));
+        lines.put(
+                "requests",
+                requests(result.requests())
+                        + (result.errors().isEmpty() ? "" : " (" + Text.errors(result.errors()) + ")"));
+        lines.put(
+                "throughput",
+                Units.figure(result.throughput()) + "/s, " + Units.figure(result.bytesPerSecond() / (double) (1 << 20))
+                        + " MB/s of replies");
+        Optional.ofNullable(result.latencyMs())
+                .ifPresent(latency -> lines.put(
+                        "latency",
+                        latency(latency)
+                                + (settings.isOpenLoop() ? ", from when due" : ", closed loop: understates stalls")));
         Optional.ofNullable(result.sendLatencyMs()).ifPresent(latency -> lines.put("from send", latency(latency)));
-        Optional.ofNullable(result.statuses()).ifPresent(statuses -> lines.put(
-                "statuses", statuses.entrySet().stream().map(status -> status.getKey() + ": " + Units.count(status.getValue())).collect(Collectors.joining(", "))));
-        Optional.ofNullable(result.addresses()).filter(addresses -> addresses.size() > 1).ifPresent(addresses -> addresses.forEach((address, own) -> lines.put(address, requests(own))));
-        Stream<String> figures = lines.entrySet().stream().map(line -> "%-11s %s".formatted(line.getKey(), line.getValue()));
-        Stream<String> findings = result.findings().stream().map(finding -> TerminalFormat.wrap(Text.finding(finding), "  "));
+        Optional.ofNullable(result.statuses())
+                .ifPresent(statuses -> lines.put(
+                        "statuses",
+                        statuses.entrySet().stream()
+                                .map(status -> status.getKey() + ": " + Units.count(status.getValue()))
+                                .collect(Collectors.joining(", "))));
+        Optional.ofNullable(result.addresses())
+                .filter(addresses -> addresses.size() > 1)
+                .ifPresent(addresses -> addresses.forEach((address, own) -> lines.put(address, requests(own))));
+        Stream<String> figures =
+                lines.entrySet().stream().map(line -> "%-11s %s".formatted(line.getKey(), line.getValue()));
+        Stream<String> findings =
+                result.findings().stream().map(finding -> TerminalFormat.wrap(Text.finding(finding), "  "));
         return Stream.concat(figures, findings).collect(Collectors.joining("\n", "\n", "\n"));
     }
 
@@ -72,7 +100,13 @@ public final class LoadReport {
     }
 
     private static String latency(Percentiles millis) {
-        return "mean %s, p50 %s, p95 %s, p99 %s, p99.9 %s, max %s ms".formatted(
-                Units.figure(millis.mean()), Units.figure(millis.p50()), Units.figure(millis.p95()), Units.figure(millis.p99()), Text.figure(millis.p999()), Units.figure(millis.max()));
+        return "mean %s, p50 %s, p95 %s, p99 %s, p99.9 %s, max %s ms"
+                .formatted(
+                        Units.figure(millis.mean()),
+                        Units.figure(millis.p50()),
+                        Units.figure(millis.p95()),
+                        Units.figure(millis.p99()),
+                        Text.figure(millis.p999()),
+                        Units.figure(millis.max()));
     }
 }

@@ -32,7 +32,9 @@ final class MarkdownFormat {
                         Stream.of("No limit was found.").filter(none -> !cell.limitFound()),
                         cell.flameGraphs().stream().map(path -> "[Flame graph](" + path + ")"))
                 .flatMap(lines -> lines)));
-        cell.failures().forEach(failure -> block("A trial failed:\n\n" + failure.indent(4).stripTrailing()));
+        cell.failures()
+                .forEach(failure ->
+                        block("A trial failed:\n\n" + failure.indent(4).stripTrailing()));
     }
 
     private void table(Table table) {
@@ -40,7 +42,10 @@ final class MarkdownFormat {
         String rule = IntStream.range(0, table.heading().size())
                 .mapToObj(column -> table.numeric().contains(column) ? "---:" : "---")
                 .collect(Collectors.joining(" | ", "| ", " |"));
-        block(Stream.concat(Stream.of(row(table.heading()), rule), table.rows().stream().map(MarkdownFormat::row)).collect(Collectors.joining("\n")));
+        block(Stream.concat(
+                        Stream.of(row(table.heading()), rule),
+                        table.rows().stream().map(MarkdownFormat::row))
+                .collect(Collectors.joining("\n")));
         block(escape(table.note()));
     }
 
@@ -59,6 +64,9 @@ final class MarkdownFormat {
     }
 
     private static String escape(String text) {
-        return text.replaceAll("[\\\\`*_\\[\\]|~#]", "\\\\$0").replace("&", "&amp;").replace("<", "&lt;").replaceAll("\\p{Cntrl}", " ");
+        return text.replaceAll("[\\\\`*_\\[\\]|~#]", "\\\\$0")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replaceAll("\\p{Cntrl}", " ");
     }
 }

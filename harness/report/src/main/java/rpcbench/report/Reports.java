@@ -16,10 +16,14 @@ public final class Reports {
         Document document = Document.of(analysis);
         SummaryJson summary = SummaryJson.of(analysis, document);
         return Map.of(
-                PAGE, HtmlFormat.render(document, ChartData.of(analysis)),
-                "report.md", MarkdownFormat.render(document),
-                "summary.json", Json.pretty(summary),
-                "summary.csv", CsvFormat.render(summary));
+                PAGE,
+                HtmlFormat.render(document, ChartData.of(analysis)),
+                "report.md",
+                MarkdownFormat.render(document),
+                "summary.json",
+                Json.pretty(summary),
+                "summary.csv",
+                CsvFormat.render(summary));
     }
 
     public static String terminal(Analysis analysis) {

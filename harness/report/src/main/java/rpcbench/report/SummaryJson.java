@@ -20,7 +20,15 @@ import rpcbench.model.TrialRecord;
 import rpcbench.wire.settings.Settings;
 
 /** {@code summary.json}. Its fields are a promise to other programs: add to them, and change none. */
-record SummaryJson(int format, String name, List<String> answer, List<String> notes, String samples, List<Cell> cells, List<Comparison> comparisons, Environment environment) {
+record SummaryJson(
+        int format,
+        String name,
+        List<String> answer,
+        List<String> notes,
+        String samples,
+        List<Cell> cells,
+        List<Comparison> comparisons,
+        Environment environment) {
     record Cell(
             String label,
             CellResult.Status status,
@@ -36,7 +44,14 @@ record SummaryJson(int format, String name, List<String> answer, List<String> no
             List<CellResult.Part> consumers,
             List<String> failures) {}
 
-    record Environment(Instant started, String command, String commit, long seed, Map<String, String> libraries, List<HostFacts> hosts, List<LaunchRecord.Started> processes) {}
+    record Environment(
+            Instant started,
+            String command,
+            String commit,
+            long seed,
+            Map<String, String> libraries,
+            List<HostFacts> hosts,
+            List<LaunchRecord.Started> processes) {}
 
     static SummaryJson of(Analysis analysis, Document document) {
         RunHeader header = analysis.run().header();
@@ -49,15 +64,34 @@ record SummaryJson(int format, String name, List<String> answer, List<String> no
                 analysis.cells().stream().map(cell -> cell(analysis, cell)).toList(),
                 analysis.comparisons(),
                 new Environment(
-                        header.started(), header.command(), header.commit(), header.plan().seed(), header.libraries(), header.hosts(),
-                        analysis.run().launches().stream().flatMap(launch -> launch.processes().stream()).toList()));
+                        header.started(),
+                        header.command(),
+                        header.commit(),
+                        header.plan().seed(),
+                        header.libraries(),
+                        header.hosts(),
+                        analysis.run().launches().stream()
+                                .flatMap(launch -> launch.processes().stream())
+                                .toList()));
     }
 
     private static Cell cell(Analysis analysis, CellResult cell) {
         OptionalDouble efficiency = analysis.scalingEfficiency(cell);
         return new Cell(
-                cell.label(), cell.status(), cell.settings(), cell.total(), cell.throughputInterval(), cell.p99Interval(), cell.timeSplit(),
-                cell.provider(), cell.consumer(), cell.providerIsSaturated(), efficiency.isPresent() ? efficiency.getAsDouble() : null, cell.consumers(),
-                cell.evidence().failures().stream().map(TrialRecord.Failure::message).toList());
+                cell.label(),
+                cell.status(),
+                cell.settings(),
+                cell.total(),
+                cell.throughputInterval(),
+                cell.p99Interval(),
+                cell.timeSplit(),
+                cell.provider(),
+                cell.consumer(),
+                cell.providerIsSaturated(),
+                efficiency.isPresent() ? efficiency.getAsDouble() : null,
+                cell.consumers(),
+                cell.evidence().failures().stream()
+                        .map(TrialRecord.Failure::message)
+                        .toList());
     }
 }

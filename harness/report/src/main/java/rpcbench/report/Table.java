@@ -26,16 +26,30 @@ public record Table(String title, String note, List<String> heading, Set<Integer
 
     /** A column that is empty in every row is left out. */
     static <T> Table of(String title, String note, List<T> items, List<Column<T>> columns) {
-        List<Column<T>> used = columns.stream().filter(column -> items.stream().anyMatch(item -> !column.text().apply(item).isEmpty())).toList();
+        List<Column<T>> used = columns.stream()
+                .filter(column -> items.stream()
+                        .anyMatch(item -> !column.text().apply(item).isEmpty()))
+                .toList();
         return new Table(
                 title,
                 note,
                 used.stream().map(Column::heading).toList(),
-                IntStream.range(0, used.size()).filter(index -> used.get(index).numeric()).boxed().collect(Collectors.toSet()),
-                items.stream().map(item -> used.stream().map(column -> column.text().apply(item)).toList()).toList());
+                IntStream.range(0, used.size())
+                        .filter(index -> used.get(index).numeric())
+                        .boxed()
+                        .collect(Collectors.toSet()),
+                items.stream()
+                        .map(item -> used.stream()
+                                .map(column -> column.text().apply(item))
+                                .toList())
+                        .toList());
     }
 
     static Table pairs(String title, String first, String second, Map<String, String> values) {
-        return of(title, "", List.copyOf(values.entrySet()), List.of(text(first, Map.Entry::getKey), text(second, Map.Entry::getValue)));
+        return of(
+                title,
+                "",
+                List.copyOf(values.entrySet()),
+                List.of(text(first, Map.Entry::getKey), text(second, Map.Entry::getValue)));
     }
 }

@@ -37,7 +37,9 @@ final class Tables {
 
     Tables(Analysis analysis) {
         this.analysis = analysis;
-        ranked = analysis.contests().stream().flatMap(contest -> contest.ranked().stream()).toList();
+        ranked = analysis.contests().stream()
+                .flatMap(contest -> contest.ranked().stream())
+                .toList();
     }
 
     /** Load by load, and best first within each. */
@@ -47,39 +49,68 @@ final class Tables {
 
     /** All but the main table; those that have no rows are left out. */
     List<Table> details() {
-        return Stream.of(finalists(), verdicts(), costs(), hosts(), providers()).filter(table -> !table.rows().isEmpty()).toList();
+        return Stream.of(finalists(), verdicts(), costs(), hosts(), providers())
+                .filter(table -> !table.rows().isEmpty())
+                .toList();
     }
 
     Table cells() {
         boolean closed = ranked.stream().anyMatch(cell -> !cell.settings().isOpenLoop());
         return Table.of(
                 "Cells",
-                "Latency is in milliseconds" + (closed ? "; in a closed loop it understates stalls" : "") + ". CPU is the provider's, where 100% is one core.",
+                "Latency is in milliseconds" + (closed ? "; in a closed loop it understates stalls" : "")
+                        + ". CPU is the provider's, where 100% is one core.",
                 ranked,
                 List.of(
                         text("cell", CellResult::label),
-                        number("calls/s", cell -> cell.isMeasured() ? Units.figure(cell.total().throughput()) : ""),
+                        number(
+                                "calls/s",
+                                cell -> cell.isMeasured()
+                                        ? Units.figure(cell.total().throughput())
+                                        : ""),
                         number("95% interval", cell -> Text.interval(cell.throughputInterval())),
                         number("p50", cell -> Text.latency(cell.total(), Percentiles::p50)),
                         number("p95", cell -> Text.latency(cell.total(), Percentiles::p95)),
                         number("p99", cell -> Text.latency(cell.total(), Percentiles::p99)),
                         number("max", cell -> Text.latency(cell.total(), Percentiles::max)),
-                        number("CPU", cell -> Optional.ofNullable(cell.provider().cpuPercent()).map(cpu -> Math.round(cpu) + "%").orElse("")),
-                        text("failed", cell -> cell.isMeasured() && cell.total().errors().isEmpty() ? "0" : Text.errors(cell.total().errors())),
+                        number(
+                                "CPU",
+                                cell -> Optional.ofNullable(cell.provider().cpuPercent())
+                                        .map(cpu -> Math.round(cpu) + "%")
+                                        .orElse("")),
+                        text(
+                                "failed",
+                                cell -> cell.isMeasured()
+                                                && cell.total().errors().isEmpty()
+                                        ? "0"
+                                        : Text.errors(cell.total().errors())),
                         text("OOM", cell -> cell.has(FindingId.OOM) ? "yes" : "no"),
-                        text("status", cell -> ranked.stream().allMatch(each -> each.status() == CellResult.Status.OK) ? "" : cell.status().toString()),
+                        text(
+                                "status",
+                                cell -> ranked.stream().allMatch(each -> each.status() == CellResult.Status.OK)
+                                        ? ""
+                                        : cell.status().toString()),
                         text("findings", Tables::findings)));
     }
 
     private static String findings(CellResult cell) {
-        boolean unexplained = cell.isMeasured() && cell.findings(FindingId.Kind.LIMIT).isEmpty() && cell.findings(FindingId.Kind.FAULT).isEmpty();
-        return Stream.of(unexplained ? "no limit found" : "", Text.ids(cell.total().findings())).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
+        boolean unexplained = cell.isMeasured()
+                && cell.findings(FindingId.Kind.LIMIT).isEmpty()
+                && cell.findings(FindingId.Kind.FAULT).isEmpty();
+        return Stream.of(
+                        unexplained ? "no limit found" : "",
+                        Text.ids(cell.total().findings()))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
     }
 
     /** Only where some model was tried with several settings. */
     Table finalists() {
         List<Map.Entry<Contest, CellResult>> best = analysis.contests().stream()
-                .filter(contest -> contest.finalists().size() < contest.ranked().stream().filter(CellResult::isMeasured).count())
+                .filter(contest -> contest.finalists().size()
+                        < contest.ranked().stream()
+                                .filter(CellResult::isMeasured)
+                                .count())
                 .flatMap(contest -> contest.finalists().stream().map(cell -> Map.entry(contest, cell)))
                 .toList();
         Function<Map.Entry<Contest, CellResult>, Optional<Ratio>> lead = row -> Optional.of(row.getValue())
@@ -91,18 +122,34 @@ final class Tables {
                 best,
                 List.of(
                         text("cell", row -> row.getValue().label()),
-                        number("calls/s", row -> Units.figure(row.getValue().total().throughput())),
-                        number("of the leader", row -> lead.apply(row).map(ratio -> Text.times(ratio.ratio())).orElse("")),
-                        number("interval", row -> lead.apply(row).map(ratio -> Text.interval(ratio.interval())).orElse("")),
-                        text("verdict", row -> lead.apply(row).map(ratio -> switch (ratio.verdict()) {
-                            case A -> "faster";
-                            case B -> "slower";
-                            case UNDECIDED -> "undecided";
-                        }).orElse("leader"))));
+                        number(
+                                "calls/s",
+                                row -> Units.figure(row.getValue().total().throughput())),
+                        number(
+                                "of the leader",
+                                row -> lead.apply(row)
+                                        .map(ratio -> Text.times(ratio.ratio()))
+                                        .orElse("")),
+                        number(
+                                "interval",
+                                row -> lead.apply(row)
+                                        .map(ratio -> Text.interval(ratio.interval()))
+                                        .orElse("")),
+                        text(
+                                "verdict",
+                                row -> lead.apply(row)
+                                        .map(ratio -> switch (ratio.verdict()) {
+                                            case A -> "faster";
+                                            case B -> "slower";
+                                            case UNDECIDED -> "undecided";
+                                        })
+                                        .orElse("leader"))));
     }
 
     private Table verdicts() {
-        Set<Integer> leaders = analysis.contests().stream().map(contest -> contest.leader().index()).collect(Collectors.toSet());
+        Set<Integer> leaders = analysis.contests().stream()
+                .map(contest -> contest.leader().index())
+                .collect(Collectors.toSet());
         List<Comparison> shown = analysis.comparisons().stream()
                 .map(pair -> Objects.requireNonNullElse(pair.throughput().ratio(), 1.0) < 1 ? pair.inverse() : pair)
                 .sorted(Comparator.comparing(pair -> !leaders.contains(pair.a()) && !leaders.contains(pair.b())))
@@ -111,30 +158,65 @@ final class Tables {
         int all = analysis.comparisons().size();
         return Table.of(
                 "Verdicts",
-                "A's figure over B's. The intervals of all %s hold together at 95%%.%s".formatted(Text.plural(all, "comparison"), all > shown.size() ? " The rest are in summary.json." : ""),
+                "A's figure over B's. The intervals of all %s hold together at 95%%.%s"
+                        .formatted(
+                                Text.plural(all, "comparison"),
+                                all > shown.size() ? " The rest are in summary.json." : ""),
                 shown,
                 List.of(
                         text("A", pair -> analysis.cells().get(pair.a()).label()),
                         text("B", pair -> analysis.cells().get(pair.b()).label()),
-                        number("throughput", pair -> Text.times(pair.throughput().ratio())),
-                        number("interval", pair -> Text.interval(pair.throughput().interval())),
+                        number(
+                                "throughput",
+                                pair -> Text.times(pair.throughput().ratio())),
+                        number(
+                                "interval",
+                                pair -> Text.interval(pair.throughput().interval())),
                         text("faster", pair -> winner(pair.throughput())),
-                        number("p99", pair -> pair.p99() == null ? "" : Text.times(pair.p99().ratio())),
+                        number(
+                                "p99",
+                                pair -> pair.p99() == null
+                                        ? ""
+                                        : Text.times(pair.p99().ratio())),
                         text("lower p99", pair -> pair.p99() == null ? "" : winner(pair.p99())),
-                        text("note", pair -> Objects.requireNonNullElse(pair.throughput().note(), ""))));
+                        text(
+                                "note",
+                                pair -> Objects.requireNonNullElse(
+                                        pair.throughput().note(), ""))));
     }
 
     private Table costs() {
-        List<Table.Column<CellResult>> columns = new ArrayList<>(List.of(text("cell", CellResult::label), number("p99 interval", cell -> Text.interval(cell.p99Interval()))));
+        List<Table.Column<CellResult>> columns = new ArrayList<>(List.of(
+                text("cell", CellResult::label), number("p99 interval", cell -> Text.interval(cell.p99Interval()))));
         for (int part = 0; part < ChartData.SPLIT.size(); part++) {
             int index = part;
-            columns.add(number(ChartData.SPLIT.get(part), cell -> cell.timeSplit() == null ? "" : Units.figure(cell.timeSplit().parts().get(index))));
+            columns.add(number(
+                    ChartData.SPLIT.get(part),
+                    cell -> cell.timeSplit() == null
+                            ? ""
+                            : Units.figure(cell.timeSplit().parts().get(index))));
         }
         for (Role role : Role.values()) {
-            Function<CellResult, Optional<Cost>> cost = cell -> Optional.ofNullable(role == Role.PROVIDER ? cell.provider() : cell.consumer());
-            columns.add(number(role + " CPU \u00b5s", cell -> cost.apply(cell).map(Cost::cpuUsPerCall).map(Units::figure).orElse("")));
-            columns.add(number(role + " bytes", cell -> cost.apply(cell).map(Cost::allocatedBytesPerCall).map(Units::figure).orElse("")));
-            columns.add(number(role + " MB", cell -> cost.apply(cell).map(Cost::residentBytes).map(bytes -> Units.count(bytes >> 20)).orElse("")));
+            Function<CellResult, Optional<Cost>> cost =
+                    cell -> Optional.ofNullable(role == Role.PROVIDER ? cell.provider() : cell.consumer());
+            columns.add(number(
+                    role + " CPU \u00b5s",
+                    cell -> cost.apply(cell)
+                            .map(Cost::cpuUsPerCall)
+                            .map(Units::figure)
+                            .orElse("")));
+            columns.add(number(
+                    role + " bytes",
+                    cell -> cost.apply(cell)
+                            .map(Cost::allocatedBytesPerCall)
+                            .map(Units::figure)
+                            .orElse("")));
+            columns.add(number(
+                    role + " MB",
+                    cell -> cost.apply(cell)
+                            .map(Cost::residentBytes)
+                            .map(bytes -> Units.count(bytes >> 20))
+                            .orElse("")));
         }
         return Table.of(
                 "Time and cost of a call",
@@ -146,8 +228,11 @@ final class Tables {
     Table hosts() {
         record Row(CellResult cell, CellResult.@Nullable Part part, Measurement figures) {}
         List<Row> rows = ranked.stream()
-                .filter(cell -> cell.consumers().size() > 1 || cell.consumers().stream().anyMatch(part -> part.roundTripMs() != null))
-                .flatMap(cell -> Stream.concat(Stream.of(new Row(cell, null, cell.total())), cell.consumers().stream().map(part -> new Row(cell, part, part.measurement()))))
+                .filter(cell -> cell.consumers().size() > 1
+                        || cell.consumers().stream().anyMatch(part -> part.roundTripMs() != null))
+                .flatMap(cell -> Stream.concat(
+                        Stream.of(new Row(cell, null, cell.total())),
+                        cell.consumers().stream().map(part -> new Row(cell, part, part.measurement()))))
                 .toList();
         return Table.of(
                 "Consumer hosts",
@@ -155,13 +240,23 @@ final class Tables {
                 rows,
                 List.of(
                         text("cell", row -> row.part() == null ? row.cell().label() : ""),
-                        text("host", row -> row.part() == null ? "total" : row.part().host()),
+                        text(
+                                "host",
+                                row -> row.part() == null ? "total" : row.part().host()),
                         number("calls/s", row -> Units.figure(row.figures().throughput())),
                         number("p50", row -> Text.latency(row.figures(), Percentiles::p50)),
                         number("p99", row -> Text.latency(row.figures(), Percentiles::p99)),
-                        number("failed", row -> Units.count(row.figures().requests().failed())),
-                        number("round trip ms", row -> row.part() == null ? "" : Text.figure(row.part().roundTripMs())),
-                        text("provider saturated", row -> row.part() != null ? "" : row.cell().providerIsSaturated() ? "yes" : "no")));
+                        number(
+                                "failed",
+                                row -> Units.count(row.figures().requests().failed())),
+                        number(
+                                "round trip ms",
+                                row -> row.part() == null
+                                        ? ""
+                                        : Text.figure(row.part().roundTripMs())),
+                        text(
+                                "provider saturated",
+                                row -> row.part() != null ? "" : row.cell().providerIsSaturated() ? "yes" : "no")));
     }
 
     Table providers() {
@@ -171,11 +266,22 @@ final class Tables {
                 ranked.stream().filter(cell -> cell.provider().shares() != null).toList(),
                 List.of(
                         text("cell", CellResult::label),
-                        text("shares", cell -> requireNonNull(cell.provider().shares()).stream().map(Units::percent).collect(Collectors.joining(", "))),
-                        number("scaling efficiency", cell -> analysis.scalingEfficiency(cell).stream().mapToObj(Units::percent).findFirst().orElse(""))));
+                        text(
+                                "shares",
+                                cell -> requireNonNull(cell.provider().shares()).stream()
+                                        .map(Units::percent)
+                                        .collect(Collectors.joining(", "))),
+                        number(
+                                "scaling efficiency",
+                                cell -> analysis.scalingEfficiency(cell).stream()
+                                        .mapToObj(Units::percent)
+                                        .findFirst()
+                                        .orElse(""))));
     }
 
     private static String winner(Ratio ratio) {
-        return ratio.verdict() == Verdict.UNDECIDED ? "undecided" : ratio.verdict().name();
+        return ratio.verdict() == Verdict.UNDECIDED
+                ? "undecided"
+                : ratio.verdict().name();
     }
 }

@@ -25,14 +25,25 @@ final class TerminalFormat {
         for (Document.Case cell : document.cases()) {
             if (cell.isAlarming() || document.cases().size() == 1) {
                 Stream<String> findings = cell.findings().stream()
-                        .filter(finding -> finding.id().kind() == FindingId.Kind.FAULT || document.cases().size() == 1)
+                        .filter(finding -> finding.id().kind() == FindingId.Kind.FAULT
+                                || document.cases().size() == 1)
                         .map(finding -> wrap(Text.finding(finding), "    "));
-                blocks.add(cell.label() + ":\n" + String.join("\n", Stream.concat(findings, cell.failures().stream()).toList()).indent(2).stripTrailing());
+                blocks.add(cell.label() + ":\n"
+                        + String.join(
+                                        "\n",
+                                        Stream.concat(findings, cell.failures().stream())
+                                                .toList())
+                                .indent(2)
+                                .stripTrailing());
             }
         }
         blocks.add(document.notes().stream().map(note -> wrap(note, "")).collect(Collectors.joining("\n")));
         document.answer().forEach(paragraph -> blocks.add(wrap(paragraph, "")));
-        return blocks.stream().filter(block -> !block.isBlank()).collect(Collectors.joining("\n\n", "", "\n")).replaceAll("[\\p{Cntrl}&&[^\\n]]", " ").replace('\u00b5', 'u');
+        return blocks.stream()
+                .filter(block -> !block.isBlank())
+                .collect(Collectors.joining("\n\n", "", "\n"))
+                .replaceAll("[\\p{Cntrl}&&[^\\n]]", " ")
+                .replace('\u00b5', 'u');
     }
 
     static String wrap(String text, String indent) {
@@ -40,10 +51,17 @@ final class TerminalFormat {
     }
 
     private static String table(Table table) {
-        List<List<String>> lines = Stream.concat(Stream.of(table.heading()), table.rows().stream()).toList();
+        List<List<String>> lines =
+                Stream.concat(Stream.of(table.heading()), table.rows().stream()).toList();
         String format = IntStream.range(0, table.heading().size())
-                .mapToObj(column -> (table.numeric().contains(column) ? "%" : "%-") + lines.stream().mapToInt(line -> line.get(column).length()).max().orElseThrow() + "s")
+                .mapToObj(column -> (table.numeric().contains(column) ? "%" : "%-")
+                        + lines.stream()
+                                .mapToInt(line -> line.get(column).length())
+                                .max()
+                                .orElseThrow() + "s")
                 .collect(Collectors.joining("  "));
-        return lines.stream().map(line -> format.formatted(line.toArray()).stripTrailing()).collect(Collectors.joining("\n"));
+        return lines.stream()
+                .map(line -> format.formatted(line.toArray()).stripTrailing())
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -34,7 +34,9 @@ final class Text {
     }
 
     static String errors(Map<FailureKind, Long> errors) {
-        return errors.entrySet().stream().map(error -> Units.count(error.getValue()) + " " + error.getKey()).collect(Collectors.joining(", "));
+        return errors.entrySet().stream()
+                .map(error -> Units.count(error.getValue()) + " " + error.getKey())
+                .collect(Collectors.joining(", "));
     }
 
     static String ids(List<Finding> findings) {

@@ -26,6 +26,8 @@ public final class NettyThriftServer implements AutoCloseable {
     private final Channel listener;
 
     /**
+     * How the server runs.
+     *
      * @param workers where handlers run, or null for the event loops, which suits only handlers that never block
      * @param inOrder false lets workers answer as they finish, for clients that match replies by sequence id
      * @param unfinishedBytes the most memory that all half-received frames may hold; past it, the connections that
@@ -55,7 +57,8 @@ public final class NettyThriftServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        FrameBudget budget = budgets.computeIfAbsent(channel.eventLoop(), loop -> new FrameBudget(share));
+                        FrameBudget budget =
+                                budgets.computeIfAbsent(channel.eventLoop(), loop -> new FrameBudget(share));
                         channel.pipeline().addLast(new ServerConnection(channel, processor, options, budget));
                     }
                 })

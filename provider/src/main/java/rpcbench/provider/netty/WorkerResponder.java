@@ -30,7 +30,8 @@ final class WorkerResponder implements Responder {
     private volatile boolean closed;
 
     /** @param onRoom run on the event loop after calls have left */
-    WorkerResponder(Channel channel, Supplier<FrameProcessor> processors, Executor workers, boolean inOrder, Runnable onRoom) {
+    WorkerResponder(
+            Channel channel, Supplier<FrameProcessor> processors, Executor workers, boolean inOrder, Runnable onRoom) {
         this.channel = channel;
         this.processors = processors;
         this.workers = workers;

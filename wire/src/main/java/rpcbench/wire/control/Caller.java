@@ -38,7 +38,8 @@ public final class Caller {
     private final CompletableFuture<String> ended = new CompletableFuture<>();
 
     /** A write blocks when the peer has stopped reading, so it is not done on the thread that keeps the time. */
-    private final ExecutorService writer = new ThreadPoolExecutor(0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Threads.daemons("control-writer"));
+    private final ExecutorService writer = new ThreadPoolExecutor(
+            0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Threads.daemons("control-writer"));
 
     /** @param noise gets every line from the child that is not a message */
     public Caller(InputStream in, OutputStream out, Consumer<String> noise) {
@@ -49,7 +50,9 @@ public final class Caller {
     /** Each call blocks for its reply, and throws {@link PeerException} if that is an error or does not come in time. */
     public <T> T proxy(Class<T> type, Duration limit) {
         return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> call(method, arguments, limit)));
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> call(method, arguments, limit)));
     }
 
     /** Fails every call, now and later, with the first reason given. */
@@ -88,14 +91,17 @@ public final class Caller {
             }
             JsonNode values = Json.MAPPER.valueToTree(arguments == null ? List.of() : Arrays.asList(arguments));
             writer.execute(() -> send(new Message(id, method.getName(), values, null)));
-            Message late = new Message(id, null, null, "did not answer within " + Units.figure(Units.seconds(limit)) + " s");
-            Message answer = reply.completeOnTimeout(late, limit.toNanos(), TimeUnit.NANOSECONDS).join();
+            Message late =
+                    new Message(id, null, null, "did not answer within " + Units.figure(Units.seconds(limit)) + " s");
+            Message answer = reply.completeOnTimeout(late, limit.toNanos(), TimeUnit.NANOSECONDS)
+                    .join();
             if (answer.error() != null) {
                 throw new PeerException(answer.error());
             }
             return method.getReturnType() == void.class
                     ? null
-                    : Json.MAPPER.convertValue(answer.value(), Json.MAPPER.constructType(method.getGenericReturnType()));
+                    : Json.MAPPER.convertValue(
+                            answer.value(), Json.MAPPER.constructType(method.getGenericReturnType()));
         } finally {
             pending.remove(id);
         }
@@ -112,8 +118,9 @@ public final class Caller {
     private void read(InputStream in, Consumer<String> noise) {
         try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                Message.parse(line, noise).ifPresent(message -> Optional.ofNullable(pending.get(message.id()))
-                        .ifPresent(reply -> reply.complete(message)));
+                Message.parse(line, noise)
+                        .ifPresent(message -> Optional.ofNullable(pending.get(message.id()))
+                                .ifPresent(reply -> reply.complete(message)));
             }
             end("ended");
         } catch (IOException | JacksonException e) {

@@ -15,7 +15,8 @@ import java.util.stream.Collectors;
 
 /** Reads the counters of this JVM. Thread-safe. */
 public final class JvmSampler {
-    private final UnixOperatingSystemMXBean system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    private final UnixOperatingSystemMXBean system =
+            (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final List<GarbageCollectorMXBean> pauses = ManagementFactory.getGarbageCollectorMXBeans().stream()
             .filter(collector -> !collector.getName().contains("Cycles"))
@@ -41,8 +42,12 @@ public final class JvmSampler {
                         Optional.ofNullable(ManagementFactory.getCompilationMXBean())
                                 .map(compiler -> compiler.getTotalCompilationTime())
                                 .orElse(0L),
-                        pauses.stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum(),
-                        pauses.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum(),
+                        pauses.stream()
+                                .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                                .sum(),
+                        pauses.stream()
+                                .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                                .sum(),
                         allocatedBytes(),
                         runtime.totalMemory() - runtime.freeMemory(),
                         runtime.maxMemory(),
@@ -85,6 +90,7 @@ public final class JvmSampler {
         Thread[] all = new Thread[root.activeCount() + 16];
         return Arrays.stream(all, 0, root.enumerate(all))
                 .filter(doesIo)
-                .collect(Collectors.toMap(Thread::getName, thread -> Math.max(0, threads.getThreadCpuTime(thread.getId())), Long::sum));
+                .collect(Collectors.toMap(
+                        Thread::getName, thread -> Math.max(0, threads.getThreadCpuTime(thread.getId())), Long::sum));
     }
 }

@@ -11,7 +11,11 @@ import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
 
 /** A call when it has a method, otherwise the reply to the call with the same id. */
-record Message(long id, @Nullable String method, @Nullable JsonNode value, @Nullable String error) {
+record Message(
+        long id,
+        @Nullable String method,
+        @Nullable JsonNode value,
+        @Nullable String error) {
     /** Sets messages apart from whatever else a JVM or a login shell prints. */
     private static final String MARK = "@rpcbench ";
 

@@ -6,6 +6,8 @@ import rpcbench.wire.FailureKind;
 /** One JVM at one moment. Every counter runs from the start of the process. */
 public record Sample(long atNanos, Jvm jvm, Calls calls) {
     /**
+     * What the JVM has used.
+     *
      * @param gcMillis time in pauses; concurrent phases are not counted
      * @param threadCpuNanos by name, for the threads that read and write sockets
      * @param cores how many the process may run on
@@ -25,6 +27,8 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             Map<String, Long> threadCpuNanos) {}
 
     /**
+     * What its calls have come to.
+     *
      * @param count calls that have ended
      * @param nanos their time: in a provider's handler, or in a consumer's client with its waits
      * @param busy workers that are taken now

@@ -32,21 +32,40 @@ public final class AdminServer {
 
     AdminServer(int port) {
         try {
-            server = HttpServer.create(new InetSocketAddress(Endpoint.LOOPBACK, port), 0);
+            server = HttpServer.create(
+                    new InetSocketAddress(
+                            Endpoint.addressesOf(Endpoint.LOOPBACK).get(0), port),
+                    0);
         } catch (IOException e) {
             throw new PeerException("cannot listen on admin port %s: %s".formatted(port, e.getMessage()));
         }
-        Stream.of(new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+        Stream.of(
+                        new JvmMemoryMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
                 .forEach(binder -> binder.bindTo(registry));
         for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-            FunctionTimer.builder("jvm.gc", collector, GarbageCollectorMXBean::getCollectionCount, GarbageCollectorMXBean::getCollectionTime, TimeUnit.MILLISECONDS)
+            FunctionTimer.builder(
+                            "jvm.gc",
+                            collector,
+                            GarbageCollectorMXBean::getCollectionCount,
+                            GarbageCollectorMXBean::getCollectionTime,
+                            TimeUnit.MILLISECONDS)
                     .tag("gc", collector.getName())
                     .register(registry);
         }
-        server.createContext("/actuator/health/readiness", exchange ->
-                reply(exchange, ready ? 200 : 503, "application/json", ready ? "{\"status\":\"UP\"}" : "{\"status\":\"OUT_OF_SERVICE\"}"));
-        server.createContext("/actuator/prometheus", exchange ->
-                reply(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape()));
+        server.createContext(
+                "/actuator/health/readiness",
+                exchange -> reply(
+                        exchange,
+                        ready ? 200 : 503,
+                        "application/json",
+                        ready ? "{\"status\":\"UP\"}" : "{\"status\":\"OUT_OF_SERVICE\"}"));
+        server.createContext(
+                "/actuator/prometheus",
+                exchange -> reply(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape()));
         server.setExecutor(Executors.newCachedThreadPool(Threads.daemons("admin")));
         server.start();
     }

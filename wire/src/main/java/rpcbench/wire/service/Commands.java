@@ -27,7 +27,9 @@ public final class Commands {
                 })
                 .setExecutionExceptionHandler((error, failed, parsed) -> {
                     Throwable cause = error instanceof UncheckedIOException unchecked ? unchecked.getCause() : error;
-                    if (!(cause instanceof BadInputException || cause instanceof PeerException || cause instanceof IOException)) {
+                    if (!(cause instanceof BadInputException
+                            || cause instanceof PeerException
+                            || cause instanceof IOException)) {
                         throw error;
                     }
                     failed.getErr().println("error: " + PeerException.explain(cause));

@@ -28,7 +28,8 @@ public final class LogThrottle extends Filter<ILoggingEvent> {
                 ServiceOptions.die("java.lang.OutOfMemoryError: " + error.getMessage());
             }
         }
-        long count = seen.computeIfAbsent(event.getLoggerName(), name -> new AtomicLong()).incrementAndGet();
+        long count = seen.computeIfAbsent(event.getLoggerName(), name -> new AtomicLong())
+                .incrementAndGet();
         return count <= ALWAYS_SHOWN || Long.bitCount(count) == 1 ? FilterReply.NEUTRAL : FilterReply.DENY;
     }
 }

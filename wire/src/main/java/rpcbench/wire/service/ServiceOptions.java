@@ -22,7 +22,10 @@ public final class ServiceOptions {
     @Option(names = "--port", paramLabel = "P", description = "the port to serve on; 0 takes a free one.")
     private @Nullable String port;
 
-    @Option(names = "--admin-port", paramLabel = "P", description = "the loopback port for readiness and metrics. Default: a free one.")
+    @Option(
+            names = "--admin-port",
+            paramLabel = "P",
+            description = "the loopback port for readiness and metrics. Default: a free one.")
     private String adminPort = "0";
 
     @Option(names = "--supervised", hidden = true)

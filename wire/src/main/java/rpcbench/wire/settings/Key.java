@@ -9,7 +9,8 @@ import rpcbench.wire.BadInputException;
  * @param fallback the default, as a user would type it
  * @param applies whether the key has any effect, given the other settings
  */
-public record Key<T>(String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
+public record Key<T>(
+        String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
     /** What must change when the key does. */
     public enum Scope {
         /** Only the driver. */

@@ -29,51 +29,192 @@ import rpcbench.wire.settings.Key.Scope;
 /** Every matrix key, in the order that reports show them. */
 public final class Keys {
     private static final Map<String, Key<?>> BY_NAME = new LinkedHashMap<>();
-    private static final Predicate<Settings> ALWAYS = settings -> true;
     private static final Syntax<Duration> WAIT = Syntax.time(Duration.ofMillis(1), Duration.ofMinutes(30));
     private static final Syntax<Optional<Integer>> FILES = count(64, 1 << 20).or("inherited");
 
-    public static final Key<ServerKind> SERVER = key("server", Scope.PROVIDER, choice(ServerKind.class), "threaded-selector", ALWAYS, "the server model");
-    public static final Key<ClientKind> CLIENT = key("client", Scope.CLIENT, choice(ClientKind.class), "pooled", Settings::viaConsumer, "the connection strategy");
+    public static final Key<ServerKind> SERVER = key(
+            "server", Scope.PROVIDER, choice(ServerKind.class), "threaded-selector", Keys::always, "the server model");
+    public static final Key<ClientKind> CLIENT = key(
+            "client",
+            Scope.CLIENT,
+            choice(ClientKind.class),
+            "pooled",
+            Settings::viaConsumer,
+            "the connection strategy");
 
-    public static final Key<Integer> PAYLOAD = key("payload", LOAD, Syntax.size(Payloads.MIN_BYTES, Payloads.MAX_BYTES), "1k", ALWAYS, "the size of each echo");
-    public static final Key<DriverKind> DRIVER = key("driver", LOAD, choice(DriverKind.class), "builtin", ALWAYS, "what makes the load");
-    public static final Key<CallPath> PATH = key("path", LOAD, choice(CallPath.class), "consumer", ALWAYS, "what the driver calls");
-    public static final Key<Integer> CONCURRENCY = key("concurrency", LOAD, count(1, 20_000), "10", ALWAYS, "the driver's connections");
-    public static final Key<Integer> PIPELINE = key("pipeline", LOAD, count(1, 1024), "1", ALWAYS, "requests in flight on each connection");
-    public static final Key<Optional<Double>> RATE = key("rate", LOAD, Syntax.rate(10_000_000).or("none"), "none", ALWAYS, "requests a second, in an open loop");
-    public static final Key<Arrival> ARRIVAL = key("arrival", LOAD, choice(Arrival.class), "even", Settings::isOpenLoop, "how an open loop spaces its requests");
-    public static final Key<Boolean> KEEP_ALIVE = key("keep-alive", LOAD, bool(), "true", ALWAYS, "whether the driver reuses its connections");
-    public static final Key<Integer> DRIVER_THREADS = key("driver-threads", LOAD, count(1, 256), "1", s -> s.get(DRIVER) != DriverKind.AB, "the driver's threads");
-    public static final Key<Optional<Duration>> DRIVER_TIMEOUT = key("driver-timeout", LOAD, WAIT.or("auto"), "auto", ALWAYS, "the driver's deadline for a request");
+    public static final Key<Integer> PAYLOAD = key(
+            "payload",
+            LOAD,
+            Syntax.size(Payloads.MIN_BYTES, Payloads.MAX_BYTES),
+            "1k",
+            Keys::always,
+            "the size of each echo");
+    public static final Key<DriverKind> DRIVER =
+            key("driver", LOAD, choice(DriverKind.class), "builtin", Keys::always, "what makes the load");
+    public static final Key<CallPath> PATH =
+            key("path", LOAD, choice(CallPath.class), "consumer", Keys::always, "what the driver calls");
+    public static final Key<Integer> CONCURRENCY =
+            key("concurrency", LOAD, count(1, 20_000), "10", Keys::always, "the driver's connections");
+    public static final Key<Integer> PIPELINE =
+            key("pipeline", LOAD, count(1, 1024), "1", Keys::always, "requests in flight on each connection");
+    public static final Key<Optional<Double>> RATE = key(
+            "rate",
+            LOAD,
+            Syntax.rate(10_000_000).or("none"),
+            "none",
+            Keys::always,
+            "requests a second, in an open loop");
+    public static final Key<Arrival> ARRIVAL = key(
+            "arrival",
+            LOAD,
+            choice(Arrival.class),
+            "even",
+            Settings::isOpenLoop,
+            "how an open loop spaces its requests");
+    public static final Key<Boolean> KEEP_ALIVE =
+            key("keep-alive", LOAD, bool(), "true", Keys::always, "whether the driver reuses its connections");
+    public static final Key<Integer> DRIVER_THREADS = key(
+            "driver-threads", LOAD, count(1, 256), "1", s -> s.get(DRIVER) != DriverKind.AB, "the driver's threads");
+    public static final Key<Optional<Duration>> DRIVER_TIMEOUT =
+            key("driver-timeout", LOAD, WAIT.or("auto"), "auto", Keys::always, "the driver's deadline for a request");
 
-    public static final Key<Workload> WORKLOAD = key("workload", Scope.PROVIDER, new Syntax<>("sum:N|sleep:TIME|none", Workload::parse, Workload::toString), "sum:10000", ALWAYS, "the work done for each call");
-    public static final Key<Dispatch> DISPATCH = key("dispatch", Scope.PROVIDER, choice(Dispatch.class), "auto", s -> s.get(SERVER) == ServerKind.NETTY, "where netty runs handlers");
-    public static final Key<ReplyOrder> REPLY_ORDER = key("reply-order", Scope.PROVIDER, choice(ReplyOrder.class), "in-order", s -> s.get(SERVER) == ServerKind.NETTY && s.hasWorkers(), "how netty's workers answer pipelined requests");
-    public static final Key<Integer> WORKERS = key("workers", Scope.PROVIDER, count(1, 20_000), "64", Settings::hasWorkers, "threads that run handlers");
-    public static final Key<Optional<Integer>> QUEUE = key("queue", Scope.PROVIDER, count(0, 10_000_000).or("unbounded"), "unbounded", Settings::hasWorkers, "how many tasks may wait for a worker");
-    public static final Key<Integer> SELECTORS = key("selectors", Scope.PROVIDER, count(1, 256), "2", s -> s.get(SERVER).hasSelectors(), "threads that read and write sockets");
-    public static final Key<Integer> BACKLOG = key("backlog", Scope.PROVIDER, count(1, 65_535), "1024", Keys::thrift, "the length of the accept queue");
-    public static final Key<Encoding> PROTOCOL = key("protocol", Scope.PROVIDER, choice(Encoding.class), "binary", Keys::thrift, "Thrift's encoding");
-    public static final Key<String> PROVIDER_JVM = key("provider-jvm", Scope.PROVIDER, Syntax.text("PROFILE"), "g1-2g", ALWAYS, "a name in jvm-profiles, or a file");
-    public static final Key<Optional<Integer>> PROVIDER_OPEN_FILES = key("provider-open-files", Scope.PROVIDER, FILES, "inherited", ALWAYS, "a lower descriptor limit");
-    public static final Key<Outage> OUTAGE = key("outage", Scope.PROVIDER, choice(Outage.class), "none", ALWAYS, "down kills the provider before the trials");
-    public static final Key<Integer> REPLICA = key("replica", Scope.PROVIDER, count(1, 1000), "1", ALWAYS, "changes nothing, but gets its own provider");
+    public static final Key<Workload> WORKLOAD = key(
+            "workload",
+            Scope.PROVIDER,
+            new Syntax<>("sum:N|sleep:TIME|none", Workload::parse, Workload::toString),
+            "sum:10000",
+            Keys::always,
+            "the work done for each call");
+    public static final Key<Dispatch> DISPATCH = key(
+            "dispatch",
+            Scope.PROVIDER,
+            choice(Dispatch.class),
+            "auto",
+            s -> s.get(SERVER) == ServerKind.NETTY,
+            "where netty runs handlers");
+    public static final Key<ReplyOrder> REPLY_ORDER = key(
+            "reply-order",
+            Scope.PROVIDER,
+            choice(ReplyOrder.class),
+            "in-order",
+            s -> s.get(SERVER) == ServerKind.NETTY && s.hasWorkers(),
+            "how netty's workers answer pipelined requests");
+    public static final Key<Integer> WORKERS =
+            key("workers", Scope.PROVIDER, count(1, 20_000), "64", Settings::hasWorkers, "threads that run handlers");
+    public static final Key<Optional<Integer>> QUEUE = key(
+            "queue",
+            Scope.PROVIDER,
+            count(0, 10_000_000).or("unbounded"),
+            "unbounded",
+            Settings::hasWorkers,
+            "how many tasks may wait for a worker");
+    public static final Key<Integer> SELECTORS = key(
+            "selectors",
+            Scope.PROVIDER,
+            count(1, 256),
+            "2",
+            s -> s.get(SERVER).hasSelectors(),
+            "threads that read and write sockets");
+    public static final Key<Integer> BACKLOG =
+            key("backlog", Scope.PROVIDER, count(1, 65_535), "1024", Keys::thrift, "the length of the accept queue");
+    public static final Key<Encoding> PROTOCOL =
+            key("protocol", Scope.PROVIDER, choice(Encoding.class), "binary", Keys::thrift, "Thrift's encoding");
+    public static final Key<String> PROVIDER_JVM = key(
+            "provider-jvm",
+            Scope.PROVIDER,
+            Syntax.text("PROFILE"),
+            "g1-2g",
+            Keys::always,
+            "a name in jvm-profiles, or a file");
+    public static final Key<Optional<Integer>> PROVIDER_OPEN_FILES =
+            key("provider-open-files", Scope.PROVIDER, FILES, "inherited", Keys::always, "a lower descriptor limit");
+    public static final Key<Outage> OUTAGE = key(
+            "outage",
+            Scope.PROVIDER,
+            choice(Outage.class),
+            "none",
+            Keys::always,
+            "down kills the provider before the trials");
+    public static final Key<Integer> REPLICA = key(
+            "replica", Scope.PROVIDER, count(1, 1000), "1", Keys::always, "changes nothing, but gets its own provider");
 
-    public static final Key<Duration> TIMEOUT = key("timeout", Scope.CLIENT, WAIT, "5s", ALWAYS, "the deadline of a call, connecting included");
-    public static final Key<Integer> POOL_SIZE = key("pool-size", Scope.CLIENT, count(1, 20_000), "64", client(ClientKind.POOLED), "the most connections in a pool");
-    public static final Key<Duration> POOL_WAIT = key("pool-wait", Scope.CLIENT, WAIT, "5s", client(ClientKind.POOLED).or(client(ClientKind.SHARED_LOCKED)), "the longest wait for a free connection");
-    public static final Key<Integer> MIN_IDLE = key("min-idle", Scope.CLIENT, count(0, 20_000), "0", client(ClientKind.POOLED), "idle connections that a pool keeps open");
-    public static final Key<Boolean> VALIDATE = key("validate", Scope.CLIENT, bool(), "false", client(ClientKind.POOLED), "whether a pool pings a connection before each call");
-    public static final Key<Integer> CONNECTIONS = key("connections", Scope.CLIENT, count(1, 1024), "1", client(ClientKind.MULTIPLEXED).and(s -> s.get(SERVER) != ServerKind.TRIPLE), "multiplexed connections to each provider");
-    public static final Key<Optional<Integer>> SOURCE_PORTS = key("source-ports", Scope.CLIENT, count(1, 10_000).or("all"), "all", s -> !s.viaConsumer() || thrift(s), "restricts the client to this many source ports");
-    public static final Key<Integer> CONSUMER_THREADS = key("consumer-threads", Scope.CONSUMER, count(1, 20_000), "200", Settings::viaConsumer, "Tomcat's request threads");
-    public static final Key<String> CONSUMER_JVM = key("consumer-jvm", Scope.CONSUMER, Syntax.text("PROFILE"), "g1-4g", Settings::viaConsumer, "a name in jvm-profiles, or a file");
-    public static final Key<Optional<Integer>> CONSUMER_OPEN_FILES = key("consumer-open-files", Scope.CONSUMER, FILES, "inherited", Settings::viaConsumer, "a lower descriptor limit");
+    public static final Key<Duration> TIMEOUT =
+            key("timeout", Scope.CLIENT, WAIT, "5s", Keys::always, "the deadline of a call, connecting included");
+    public static final Key<Integer> POOL_SIZE = key(
+            "pool-size",
+            Scope.CLIENT,
+            count(1, 20_000),
+            "64",
+            client(ClientKind.POOLED),
+            "the most connections in a pool");
+    public static final Key<Duration> POOL_WAIT = key(
+            "pool-wait",
+            Scope.CLIENT,
+            WAIT,
+            "5s",
+            client(ClientKind.POOLED).or(client(ClientKind.SHARED_LOCKED)),
+            "the longest wait for a free connection");
+    public static final Key<Integer> MIN_IDLE = key(
+            "min-idle",
+            Scope.CLIENT,
+            count(0, 20_000),
+            "0",
+            client(ClientKind.POOLED),
+            "idle connections that a pool keeps open");
+    public static final Key<Boolean> VALIDATE = key(
+            "validate",
+            Scope.CLIENT,
+            bool(),
+            "false",
+            client(ClientKind.POOLED),
+            "whether a pool pings a connection before each call");
+    public static final Key<Integer> CONNECTIONS = key(
+            "connections",
+            Scope.CLIENT,
+            count(1, 1024),
+            "1",
+            client(ClientKind.MULTIPLEXED).and(s -> s.get(SERVER) != ServerKind.TRIPLE),
+            "multiplexed connections to each provider");
+    public static final Key<Optional<Integer>> SOURCE_PORTS = key(
+            "source-ports",
+            Scope.CLIENT,
+            count(1, 10_000).or("all"),
+            "all",
+            s -> !s.viaConsumer() || thrift(s),
+            "restricts the client to this many source ports");
+    public static final Key<Integer> CONSUMER_THREADS = key(
+            "consumer-threads",
+            Scope.CONSUMER,
+            count(1, 20_000),
+            "200",
+            Settings::viaConsumer,
+            "Tomcat's request threads");
+    public static final Key<String> CONSUMER_JVM = key(
+            "consumer-jvm",
+            Scope.CONSUMER,
+            Syntax.text("PROFILE"),
+            "g1-4g",
+            Settings::viaConsumer,
+            "a name in jvm-profiles, or a file");
+    public static final Key<Optional<Integer>> CONSUMER_OPEN_FILES = key(
+            "consumer-open-files",
+            Scope.CONSUMER,
+            FILES,
+            "inherited",
+            Settings::viaConsumer,
+            "a lower descriptor limit");
 
-    public static final Key<Integer> CONSUMERS = key("consumers", LAYOUT, count(1, 256), "1", ALWAYS, "consumers, each with its own driver");
-    public static final Key<Integer> PROVIDERS = key("providers", LAYOUT, count(1, 64), "1", ALWAYS, "providers that share the load");
-    public static final Key<Balance> BALANCE = key("balance", Scope.CLIENT, choice(Balance.class), "round-robin", s -> s.get(PROVIDERS) > 1, "how calls are spread over providers");
+    public static final Key<Integer> CONSUMERS =
+            key("consumers", LAYOUT, count(1, 256), "1", Keys::always, "consumers, each with its own driver");
+    public static final Key<Integer> PROVIDERS =
+            key("providers", LAYOUT, count(1, 64), "1", Keys::always, "providers that share the load");
+    public static final Key<Balance> BALANCE = key(
+            "balance",
+            Scope.CLIENT,
+            choice(Balance.class),
+            "round-robin",
+            s -> s.get(PROVIDERS) > 1,
+            "how calls are spread over providers");
 
     private Keys() {}
 
@@ -94,6 +235,10 @@ public final class Keys {
         }
     }
 
+    private static boolean always(Settings unused) {
+        return true;
+    }
+
     private static boolean thrift(Settings settings) {
         return settings.get(SERVER).isThrift();
     }
@@ -102,7 +247,8 @@ public final class Keys {
         return settings -> settings.viaConsumer() && settings.get(CLIENT) == kind;
     }
 
-    private static <T> Key<T> key(String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
+    private static <T> Key<T> key(
+            String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
         Key<T> key = new Key<>(name, scope, syntax, fallback, applies, help);
         BY_NAME.put(name, key);
         return key;

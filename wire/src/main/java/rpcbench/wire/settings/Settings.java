@@ -103,7 +103,8 @@ public final class Settings {
     /** The driver outwaits the consumer by default, so that the consumer gets to name the failure. */
     public Duration driverTimeout() {
         Duration call = get(Keys.TIMEOUT);
-        return get(Keys.DRIVER_TIMEOUT).orElse(viaConsumer() ? call.plus(get(Keys.POOL_WAIT)).plusSeconds(2) : call);
+        return get(Keys.DRIVER_TIMEOUT)
+                .orElse(viaConsumer() ? call.plus(get(Keys.POOL_WAIT)).plusSeconds(2) : call);
     }
 
     /** Numbers and booleans keep their type. */

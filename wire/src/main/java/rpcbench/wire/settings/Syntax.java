@@ -25,18 +25,23 @@ public final class Syntax<T> {
     }
 
     public static Syntax<Integer> count(int min, int max) {
-        return new Syntax<>("N", typed -> (int) within(typed, Units.parseCount(typed), min, max, Units::count), String::valueOf);
+        return new Syntax<>(
+                "N", typed -> (int) within(typed, Units.parseCount(typed), min, max, Units::count), String::valueOf);
     }
 
     public static Syntax<Integer> size(int min, int max) {
-        return new Syntax<>("SIZE", typed -> (int) within(typed, Units.parseSize(typed), min, max, Units::formatSize), (Integer bytes) -> Units.formatSize(bytes));
+        return new Syntax<>(
+                "SIZE",
+                typed -> (int) within(typed, Units.parseSize(typed), min, max, Units::formatSize),
+                (Integer bytes) -> Units.formatSize(bytes));
     }
 
     public static Syntax<Duration> time(Duration min, Duration max) {
         LongFunction<String> format = nanos -> Units.formatTime(Duration.ofNanos(nanos));
         return new Syntax<>(
                 "TIME",
-                typed -> Duration.ofNanos(within(typed, Units.parseTime(typed).toNanos(), min.toNanos(), max.toNanos(), format)),
+                typed -> Duration.ofNanos(
+                        within(typed, Units.parseTime(typed).toNanos(), min.toNanos(), max.toNanos(), format)),
                 Units::formatTime);
     }
 
@@ -46,11 +51,15 @@ public final class Syntax<T> {
             String number = typed.strip().replaceFirst("(?i)\\s*(/s|/sec|rps)$", "");
             double rate = number.matches("\\d{0,9}\\.\\d{1,2}") ? Double.parseDouble(number) : Units.parseCount(number);
             if (rate <= 0 || rate > max) {
-                throw new BadInputException(Words.quote(typed) + " is out of range; allowed: 0.01 to " + Units.count(max));
+                throw new BadInputException(
+                        Words.quote(typed) + " is out of range; allowed: 0.01 to " + Units.count(max));
             }
             return rate;
         };
-        return new Syntax<>("RATE", parser, rate -> BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString());
+        return new Syntax<>(
+                "RATE",
+                parser,
+                rate -> BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString());
     }
 
     public static <E extends Enum<E>> Syntax<E> choice(Class<E> type) {

@@ -24,7 +24,8 @@ public record Workload(int draws, Duration sleep) {
         }
         return switch (kind) {
             case "sum" -> new Workload(Syntax.count(1, MAX_DRAWS).parse(parts[1]), Duration.ZERO);
-            case "sleep" -> new Workload(0, Syntax.time(Duration.ZERO, MAX_SLEEP).parse(parts[1]));
+            case "sleep" ->
+                new Workload(0, Syntax.time(Duration.ZERO, MAX_SLEEP).parse(parts[1]));
             default -> new Workload(0, Duration.ZERO);
         };
     }

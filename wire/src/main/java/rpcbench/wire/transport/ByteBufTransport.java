@@ -32,7 +32,8 @@ public final class ByteBufTransport extends TTransport {
     @Override
     public void checkReadBytesAvailable(long bytes) throws TTransportException {
         if (bytes < 0 || bytes > buffer.readableBytes()) {
-            throw new TTransportException(TTransportException.CORRUPTED_DATA, "the message runs past the end of its frame");
+            throw new TTransportException(
+                    TTransportException.CORRUPTED_DATA, "the message runs past the end of its frame");
         }
     }
 

@@ -18,17 +18,36 @@ public final class DubboSetup {
     static {
         // Dubbo reads these from system properties alone.
         Map.of(
-                        "dubbo.application.logger", "slf4j",
-                        "dubbo.meta.cache.enable", "false",
-                        "dubbo.mapping.cache.enable", "false",
-                        "dubbo.shutdownHook.listenIgnore", "true",
-                        // Otherwise Dubbo probes each outside address of the machine, to choose one as its own.
-                        "dubbo.network.interface.ignored", ".*",
-                        CommonConstants.SHUTDOWN_WAIT_KEY, "1")
+                        "dubbo.application.logger",
+                        "slf4j",
+                        "dubbo.meta.cache.enable",
+                        "false",
+                        "dubbo.mapping.cache.enable",
+                        "false",
+                        "dubbo.shutdownHook.listenIgnore",
+                        "true",
+                        CommonConstants.SHUTDOWN_WAIT_KEY,
+                        "1")
                 .forEach(System::setProperty);
+        pinOwnAddress();
     }
 
     private DubboSetup() {}
+
+    /**
+     * Dubbo looks for its own address by probing the machine's outside ones. Where it finds none it looks again on
+     * every call, which costs more than the call. No setting stops that, so its cache is filled for it.
+     */
+    private static void pinOwnAddress() {
+        try {
+            java.lang.reflect.Field cache =
+                    org.apache.dubbo.common.utils.NetUtils.class.getDeclaredField("LOCAL_ADDRESS");
+            cache.setAccessible(true);
+            cache.set(null, InetAddress.getLoopbackAddress());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this Dubbo keeps its own address elsewhere", e);
+        }
+    }
 
     /** An application of its own, which {@link #destroy} ends. */
     public static ModuleModel newModule(String name) {
@@ -48,7 +67,9 @@ public final class DubboSetup {
         metrics.setUseGlobalRegistry(false);
         application.getApplicationConfigManager().setApplication(config);
         application.getApplicationConfigManager().setMetrics(metrics);
-        application.getApplicationConfigManager().addRegistry(new RegistryConfig(application, RegistryConfig.NO_AVAILABLE));
+        application
+                .getApplicationConfigManager()
+                .addRegistry(new RegistryConfig(application, RegistryConfig.NO_AVAILABLE));
         return application.getDefaultModule();
     }
 

@@ -27,7 +27,9 @@ public final class NettyIo {
 
     public static EventLoopGroup loops(String name, int threads) {
         return new MultiThreadIoEventLoopGroup(
-                threads, new DefaultThreadFactory(name, true), EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                threads,
+                new DefaultThreadFactory(name, true),
+                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
     public static Bootstrap client(EventLoopGroup loops, Duration connectTimeout) {

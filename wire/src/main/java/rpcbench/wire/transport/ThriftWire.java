@@ -60,17 +60,20 @@ public final class ThriftWire {
     public static FailureKind kindOf(Throwable error) {
         if (error instanceof TApplicationException application) {
             return switch (application.getType()) {
-                case TApplicationException.BAD_SEQUENCE_ID, TApplicationException.WRONG_METHOD_NAME -> FailureKind.OUT_OF_SEQUENCE;
+                case TApplicationException.BAD_SEQUENCE_ID, TApplicationException.WRONG_METHOD_NAME ->
+                    FailureKind.OUT_OF_SEQUENCE;
                 case TApplicationException.MISSING_RESULT -> FailureKind.BAD_REPLY;
                 default -> FailureKind.EXCEPTION;
             };
         }
         boolean closed = error instanceof TTransportException transport
-                && (transport.getType() == TTransportException.END_OF_FILE || transport.getType() == TTransportException.NOT_OPEN);
+                && (transport.getType() == TTransportException.END_OF_FILE
+                        || transport.getType() == TTransportException.NOT_OPEN);
         return FailureKind.ofSocketError(error).orElse(closed ? FailureKind.RESET : FailureKind.BAD_REPLY);
     }
 
-    private static byte[] frame(Encoding encoding, byte type, int sequence, org.apache.thrift.TSerializable body, int sizeHint) {
+    private static byte[] frame(
+            Encoding encoding, byte type, int sequence, org.apache.thrift.TSerializable body, int sizeHint) {
         try {
             TMemoryBuffer buffer = new TMemoryBuffer(sizeHint + 64);
             TProtocol out = protocols(encoding).getProtocol(buffer);

@@ -16,14 +16,24 @@ import rpcbench.model.Role;
 public record CpuShares(int cores, double busy, double providers, double consumers, double drivers) {
     public static CpuShares on(String host, Evidence cell) {
         HostFacts facts = cell.run().header().host(host);
-        Predicate<String> overlaps = other -> facts.sharesCoresWith(cell.run().header().host(other));
+        Predicate<String> overlaps =
+                other -> facts.sharesCoresWith(cell.run().header().host(other));
         int cores = facts.cpus().size();
-        ToDoubleFunction<Role> share = role -> cell.jvms(role).stream().filter(jvm -> overlaps.test(jvm.host())).mapToDouble(Usage::cpuCores).sum() / cores;
+        ToDoubleFunction<Role> share = role -> cell.jvms(role).stream()
+                        .filter(jvm -> overlaps.test(jvm.host()))
+                        .mapToDouble(Usage::cpuCores)
+                        .sum()
+                / cores;
         double drivers = IntStream.range(0, cell.drivers().size())
                 .filter(index -> overlaps.test(cell.driverHost(index)))
                 .mapToDouble(index -> cell.drivers().get(index).cpuCores())
                 .sum();
-        return new CpuShares(cores, cell.hostMean(host, HostRecord::cpuBusy), share.applyAsDouble(Role.PROVIDER), share.applyAsDouble(Role.CONSUMER), drivers / cores);
+        return new CpuShares(
+                cores,
+                cell.hostMean(host, HostRecord::cpuBusy),
+                share.applyAsDouble(Role.PROVIDER),
+                share.applyAsDouble(Role.CONSUMER),
+                drivers / cores);
     }
 
     /** What went to processes that are no part of the cell. */

@@ -42,15 +42,20 @@ public final class Evidence {
         this.run = run;
         Plan plan = run.header().plan();
         settings = plan.cells().get(cell);
-        List<TrialRecord> all = run.trials().stream().filter(trial -> trial.cell() == cell).toList();
+        List<TrialRecord> all =
+                run.trials().stream().filter(trial -> trial.cell() == cell).toList();
         trials = all.stream().filter(trial -> trial.failure() == null).toList();
-        failures = all.stream().map(TrialRecord::failure).filter(Objects::nonNull).toList();
+        failures =
+                all.stream().map(TrialRecord::failure).filter(Objects::nonNull).toList();
         traffic = new Traffic(
                 trials.stream().flatMap(trial -> trial.drivers().stream()).toList(),
                 trials.stream().mapToDouble(trial -> trial.seconds(plan)).sum());
         drivers = IntStream.range(0, trials.isEmpty() ? 0 : settings.get(Keys.CONSUMERS))
-                .mapToObj(share -> trials.stream().map(trial -> trial.drivers().get(share)).toList())
-                .map(results -> new Traffic(results, results.stream().mapToDouble(LoadResult::seconds).sum()))
+                .mapToObj(share ->
+                        trials.stream().map(trial -> trial.drivers().get(share)).toList())
+                .map(results -> new Traffic(
+                        results,
+                        results.stream().mapToDouble(LoadResult::seconds).sum()))
                 .toList();
         Histogram latency = traffic.latency();
         meanNanos = latency.getMean();
@@ -97,7 +102,9 @@ public final class Evidence {
 
     /** The mean of a time that the built-in generator adds up over the requests that it timed. */
     public double meanNanos(ToLongFunction<LoadResult.Detail> total) {
-        return timed == 0 ? 0 : (double) traffic.details().stream().mapToLong(total).sum() / timed;
+        return timed == 0
+                ? 0
+                : (double) traffic.details().stream().mapToLong(total).sum() / timed;
     }
 
     /** Only where there are trials. */
@@ -106,17 +113,27 @@ public final class Evidence {
     }
 
     public List<Usage> jvms(Role role) {
-        return IntStream.range(0, trials.isEmpty() ? 0 : trials.get(0).processes(role).size())
-                .mapToObj(index -> new Usage(trials.stream().map(trial -> trial.processes(role).get(index)).toList()))
+        return IntStream.range(
+                        0, trials.isEmpty() ? 0 : trials.get(0).processes(role).size())
+                .mapToObj(index -> new Usage(trials.stream()
+                        .map(trial -> trial.processes(role).get(index))
+                        .toList()))
                 .toList();
     }
 
     public List<HostRecord> host(String name) {
-        return trials.stream().flatMap(trial -> trial.hosts().stream()).filter(host -> host.host().equals(name)).toList();
+        return trials.stream()
+                .flatMap(trial -> trial.hosts().stream())
+                .filter(host -> host.host().equals(name))
+                .toList();
     }
 
     public List<String> hosts() {
-        return trials.stream().flatMap(trial -> trial.hosts().stream()).map(HostRecord::host).distinct().toList();
+        return trials.stream()
+                .flatMap(trial -> trial.hosts().stream())
+                .map(HostRecord::host)
+                .distinct()
+                .toList();
     }
 
     public double hostMean(String name, ToDoubleFunction<HostRecord> figure) {
@@ -124,7 +141,11 @@ public final class Evidence {
     }
 
     public long hostTotal(String name, Function<HostRecord, @Nullable Long> counter) {
-        return host(name).stream().map(counter).filter(Objects::nonNull).mapToLong(Long::longValue).sum();
+        return host(name).stream()
+                .map(counter)
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .sum();
     }
 
     public String driverHost(int share) {
@@ -133,7 +154,8 @@ public final class Evidence {
 
     /** The slowest idle round trip from this driver's host to one of the cell's providers, if they are on other hosts. */
     public OptionalDouble roundTripMillis(int share) {
-        Set<String> providerHosts = jvms(Role.PROVIDER).stream().map(Usage::host).collect(Collectors.toSet());
+        Set<String> providerHosts =
+                jvms(Role.PROVIDER).stream().map(Usage::host).collect(Collectors.toSet());
         return run().launches().stream()
                 .filter(launch -> launch.launch() == trials.get(0).launch())
                 .flatMap(launch -> launch.links().stream())
@@ -144,7 +166,9 @@ public final class Evidence {
 
     /** Failures of one kind as the consumers saw them. ab and wrk see only a status. */
     public long consumerFailures(FailureKind kind) {
-        return jvms(Role.CONSUMER).stream().mapToLong(jvm -> jvm.total(trial -> trial.trialFailures().getOrDefault(kind, 0L))).sum();
+        return jvms(Role.CONSUMER).stream()
+                .mapToLong(jvm -> jvm.total(trial -> trial.trialFailures().getOrDefault(kind, 0L)))
+                .sum();
     }
 
     /** Failures of one kind, by whoever saw more of them. */

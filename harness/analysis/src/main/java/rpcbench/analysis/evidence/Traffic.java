@@ -55,6 +55,11 @@ public record Traffic(List<LoadResult> results, double seconds) {
 
     /** The mean CPU use of one driver, where 1 is one core. */
     public double cpuCores() {
-        return results.stream().map(LoadResult::cpuCores).filter(Objects::nonNull).mapToDouble(Double::doubleValue).average().orElse(0);
+        return results.stream()
+                .map(LoadResult::cpuCores)
+                .filter(Objects::nonNull)
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .orElse(0);
     }
 }

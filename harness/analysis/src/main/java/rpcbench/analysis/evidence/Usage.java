@@ -31,8 +31,12 @@ public record Usage(List<ProcessRecord> trials) {
         return aSecond(sample -> sample.jvm().gcMillis()) / 1e3;
     }
 
+    /** In the median trial. A warm JVM too recompiles a method now and then, and that shows as one slow trial. */
     public double jitShare() {
-        return aSecond(sample -> sample.jvm().jitMillis()) / 1e3;
+        return new org.hipparchus.stat.descriptive.rank.Median()
+                .evaluate(trials.stream()
+                        .mapToDouble(trial -> trial.grew(sample -> sample.jvm().jitMillis()) / 1e3 / trial.seconds())
+                        .toArray());
     }
 
     /** The mean number of calls that were in its handler, or in its client. */
@@ -44,7 +48,8 @@ public record Usage(List<ProcessRecord> trials) {
     public double busiestSelector() {
         double nanos = trials.stream()
                 .mapToLong(trial -> trial.last().jvm().threadCpuNanos().keySet().stream()
-                        .mapToLong(thread -> trial.grew(sample -> sample.jvm().threadCpuNanos().getOrDefault(thread, 0L)))
+                        .mapToLong(thread -> trial.grew(
+                                sample -> sample.jvm().threadCpuNanos().getOrDefault(thread, 0L)))
                         .max()
                         .orElse(0))
                 .sum();
@@ -69,13 +74,20 @@ public record Usage(List<ProcessRecord> trials) {
 
     /** The share of its samples in which something held. */
     public double howOften(Predicate<Sample> condition) {
-        return samples().mapToInt(sample -> condition.test(sample) ? 1 : 0).average().orElse(0);
+        return samples()
+                .mapToInt(sample -> condition.test(sample) ? 1 : 0)
+                .average()
+                .orElse(0);
     }
 
     /** How much a counter of these JVMs grew for each call that they ended in their windows; 0 if they ended none. */
     public static double perCall(List<Usage> jvms, ToLongFunction<Sample> counter) {
-        long calls = jvms.stream().mapToLong(jvm -> jvm.grew(sample -> sample.calls().count())).sum();
-        return calls == 0 ? 0 : (double) jvms.stream().mapToLong(jvm -> jvm.grew(counter)).sum() / calls;
+        long calls = jvms.stream()
+                .mapToLong(jvm -> jvm.grew(sample -> sample.calls().count()))
+                .sum();
+        return calls == 0
+                ? 0
+                : (double) jvms.stream().mapToLong(jvm -> jvm.grew(counter)).sum() / calls;
     }
 
     private double aSecond(ToLongFunction<Sample> counter) {

@@ -48,11 +48,17 @@ final class CpuLimits {
         boolean ab = cell.settings().get(Keys.DRIVER) == Choices.DriverKind.AB;
         return IntStream.range(0, cell.drivers().size())
                 .filter(share -> cell.drivers().get(share).cpuCores() >= SATURATED * threads
-                        || (!cell.trials().isEmpty() && dominates(CpuShares.on(cell.driverHost(share), cell), CpuShares::drivers)))
+                        || (!cell.trials().isEmpty()
+                                && dominates(CpuShares.on(cell.driverHost(share), cell), CpuShares::drivers)))
                 .mapToObj(share -> FindingId.GENERATOR_CPU.found(
                         "the driver used %s of a core on %d %s, so this figure is a floor"
-                                .formatted(percent(cell.drivers().get(share).cpuCores()), threads, threads == 1 ? "thread" : "threads"),
-                        ab ? "ab has one thread; use driver: builtin or wrk" : "raise driver-threads (--threads) if cores are free, or drive from more hosts"));
+                                .formatted(
+                                        percent(cell.drivers().get(share).cpuCores()),
+                                        threads,
+                                        threads == 1 ? "thread" : "threads"),
+                        ab
+                                ? "ab has one thread; use driver: builtin or wrk"
+                                : "raise driver-threads (--threads) if cores are free, or drive from more hosts"));
     }
 
     static Stream<Finding> shared(Evidence cell) {
@@ -61,27 +67,40 @@ final class CpuLimits {
                 .filter(cpu -> cpu.busy() >= SATURATED && cpu.consumers() + cpu.drivers() >= INTRUDING)
                 .map(cpu -> FindingId.SHARED_CPU.found(
                         "the provider's %d cores were %s busy, and it had only %s of them: consumers took %s and drivers %s"
-                                .formatted(cpu.cores(), percent(cpu.busy()), percent(cpu.providers()), percent(cpu.consumers()), percent(cpu.drivers())),
+                                .formatted(
+                                        cpu.cores(),
+                                        percent(cpu.busy()),
+                                        percent(cpu.providers()),
+                                        percent(cpu.consumers()),
+                                        percent(cpu.drivers())),
                         "read this as a floor for the provider; give it cores of its own with hosts: or cpus:"));
     }
 
     static Stream<Finding> gc(Evidence cell) {
-        return Arrays.stream(Role.values()).flatMap(role -> cell.jvms(role).stream()
-                .filter(jvm -> jvm.gcShare() >= HEAVY_GC)
-                .map(jvm -> FindingId.GC.found(
-                        "the %s was paused for GC %s of the time, with a %s MB heap"
-                                .formatted(role, percent(jvm.gcShare()), Units.count(jvm.peak(sample -> sample.jvm().heapMaxBytes()) >> 20)),
-                        "choose a " + role + "-jvm with a larger heap, or zgc")));
+        return Arrays.stream(Role.values())
+                .flatMap(role -> cell.jvms(role).stream()
+                        .filter(jvm -> jvm.gcShare() >= HEAVY_GC)
+                        .map(jvm -> FindingId.GC.found(
+                                "the %s was paused for GC %s of the time, with a %s MB heap"
+                                        .formatted(
+                                                role,
+                                                percent(jvm.gcShare()),
+                                                Units.count(jvm.peak(sample ->
+                                                                sample.jvm().heapMaxBytes())
+                                                        >> 20)),
+                                "choose a " + role + "-jvm with a larger heap, or zgc")));
     }
 
     /** Whether a provider had no CPU to spare, whoever took it. */
     static boolean providerIsStarved(Evidence cell, Usage provider) {
-        return provider.cpuCores() >= SATURATED * provider.cores() || CpuShares.on(provider.host(), cell).busy() >= SATURATED;
+        return provider.cpuCores() >= SATURATED * provider.cores()
+                || CpuShares.on(provider.host(), cell).busy() >= SATURATED;
     }
 
     private static Stream<Usage> saturated(Evidence cell, Role role, ToDoubleFunction<CpuShares> share) {
         return cell.jvms(role).stream()
-                .filter(jvm -> jvm.cpuCores() >= SATURATED * jvm.cores() || dominates(CpuShares.on(jvm.host(), cell), share));
+                .filter(jvm ->
+                        jvm.cpuCores() >= SATURATED * jvm.cores() || dominates(CpuShares.on(jvm.host(), cell), share));
     }
 
     private static boolean dominates(CpuShares cpu, ToDoubleFunction<CpuShares> share) {
@@ -90,6 +109,12 @@ final class CpuLimits {
 
     private static String used(String who, Usage jvm) {
         return "%s used %s of its %d cores, at %s \u00b5s of CPU a call"
-                .formatted(who, figure(jvm.cpuCores()), jvm.cores(), figure(Usage.perCall(List.of(jvm), sample -> sample.jvm().cpuNanos()) / 1e3));
+                .formatted(
+                        who,
+                        figure(jvm.cpuCores()),
+                        jvm.cores(),
+                        figure(Usage.perCall(
+                                        List.of(jvm), sample -> sample.jvm().cpuNanos())
+                                / 1e3));
     }
 }

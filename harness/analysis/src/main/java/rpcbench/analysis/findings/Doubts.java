@@ -25,7 +25,7 @@ import rpcbench.wire.settings.Settings;
 
 /** Reasons not to trust a cell's figures. */
 final class Doubts {
-    private static final double STILL_COMPILING = 0.15;
+    private static final double STILL_COMPILING = 0.1;
     private static final double SCATTERED = 0.15;
     private static final double STOLEN = 0.05;
     private static final double CROWDED = 0.25;
@@ -37,30 +37,50 @@ final class Doubts {
     private Doubts() {}
 
     static Stream<Finding> notWarm(Evidence cell) {
-        Stream<Finding> capped = cell.trials().stream().flatMap(trial -> cell.run().launches().stream()
-                .filter(launch -> launch.launch() == trial.launch() && !launch.warm().contains(trial.cell()))
-                .map(launch -> launch.warmup().stream()
-                        .filter(slice -> slice.cell() == trial.cell())
-                        .reduce((earlier, later) -> later)
-                        .map(last -> "the warm-up ended before compilers were quiet and throughput level; a compiler was then " + percent(Math.min(1, last.jitShare())) + " busy")
-                        .orElse("there was no warm-up")))
-                .map(evidence -> FindingId.NOT_WARM.found(evidence, cell.run().header().plan().warmup() == null ? "raise warmup-cap" : "set warmup: auto"));
-        Stream<Finding> compiling = Arrays.stream(Role.values()).flatMap(role -> cell.jvms(role).stream()
-                .filter(jvm -> jvm.jitShare() >= STILL_COMPILING)
-                .map(jvm -> FindingId.NOT_WARM.found("the " + role + "'s compiler ran for " + percent(Math.min(1, jvm.jitShare())) + " of the measured time", "set a longer warmup")));
+        Stream<Finding> capped = cell.trials().stream()
+                .flatMap(trial -> cell.run().launches().stream()
+                        .filter(launch -> launch.launch() == trial.launch()
+                                && !launch.warm().contains(trial.cell()))
+                        .map(launch -> launch.warmup().stream()
+                                .filter(slice -> slice.cell() == trial.cell())
+                                .reduce((earlier, later) -> later)
+                                .map(last ->
+                                        "the warm-up ended before compilers were quiet and throughput level; a compiler was then "
+                                                + percent(Math.min(1, last.jitShare())) + " busy")
+                                .orElse("there was no warm-up")))
+                .map(evidence -> FindingId.NOT_WARM.found(
+                        evidence,
+                        cell.run().header().plan().warmup() == null ? "raise warmup-cap" : "set warmup: auto"));
+        Stream<Finding> compiling = Arrays.stream(Role.values())
+                .flatMap(role -> cell.jvms(role).stream()
+                        .filter(jvm -> jvm.jitShare() >= STILL_COMPILING)
+                        .map(jvm -> FindingId.NOT_WARM.found(
+                                "the " + role + "'s compiler ran for " + percent(Math.min(1, jvm.jitShare()))
+                                        + " of a typical trial",
+                                "set a longer warmup")));
         return Stream.concat(capped, compiling);
     }
 
     static Stream<Finding> noisy(Evidence cell) {
-        DescriptiveStatistics rates = new DescriptiveStatistics(cell.trials().stream().mapToDouble(trial -> trial.throughput(cell.run().header().plan())).toArray());
-        Stream<Finding> scattered = when(rates.getN() >= 3 && rates.getStandardDeviation() > SCATTERED * rates.getMean(), () -> FindingId.NOISY.found(
-                "its trials ran from %s to %s calls/s".formatted(figure(rates.getMin()), figure(rates.getMax())), "raise rounds or duration, or use a quieter machine"));
+        DescriptiveStatistics rates = new DescriptiveStatistics(cell.trials().stream()
+                .mapToDouble(trial -> trial.throughput(cell.run().header().plan()))
+                .toArray());
+        Stream<Finding> scattered = when(
+                rates.getN() >= 3 && rates.getStandardDeviation() > SCATTERED * rates.getMean(),
+                () -> FindingId.NOISY.found(
+                        "its trials ran from %s to %s calls/s"
+                                .formatted(figure(rates.getMin()), figure(rates.getMax())),
+                        "raise rounds or duration, or use a quieter machine"));
         Stream<Finding> disturbed = cell.hosts().stream().flatMap(host -> {
             double stolen = cell.hostMean(host, HostRecord::cpuStolen);
             double others = CpuShares.on(host, cell).others();
-            return when(stolen >= STOLEN || others >= CROWDED, () -> FindingId.NOISY.found(
-                    stolen >= STOLEN ? "the hypervisor withheld " + percent(stolen) + " of the CPU of " + host : "other processes used " + percent(others) + " of the CPU of " + host,
-                    "measure on a host that does nothing else"));
+            return when(
+                    stolen >= STOLEN || others >= CROWDED,
+                    () -> FindingId.NOISY.found(
+                            stolen >= STOLEN
+                                    ? "the hypervisor withheld " + percent(stolen) + " of the CPU of " + host
+                                    : "other processes used " + percent(others) + " of the CPU of " + host,
+                            "measure on a host that does nothing else"));
         });
         return Stream.concat(scattered, disturbed);
     }
@@ -68,29 +88,55 @@ final class Doubts {
     /** ab and wrk drop the requests in flight when their time is up, and are allowed that many. */
     static Stream<Finding> countMismatch(Evidence cell) {
         Settings settings = cell.settings();
-        long dropped = settings.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN ? 0 : (long) settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS);
+        long dropped = settings.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN
+                ? 0
+                : (long) settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS);
         return cell.trials().stream().flatMap(trial -> {
             Requests requests = new Traffic(trial.drivers(), 0).requests();
-            long served = trial.processes(Role.PROVIDER).stream().mapToLong(ProcessRecord::trialCalls).sum();
-            return when(served < requests.ok() || served > requests.total() + dropped, () -> FindingId.COUNT_MISMATCH.found(
-                    "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed".formatted(trial.round(), trial.fork(), count(served), count(requests.ok()), count(requests.failed())),
-                    "something else called the provider, or replies were miscounted; do not use this cell"));
+            long served = trial.processes(Role.PROVIDER).stream()
+                    .mapToLong(ProcessRecord::trialCalls)
+                    .sum();
+            return when(
+                    served < requests.ok() || served > requests.total() + dropped,
+                    () -> FindingId.COUNT_MISMATCH.found(
+                            "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed"
+                                    .formatted(
+                                            trial.round(),
+                                            trial.fork(),
+                                            count(served),
+                                            count(requests.ok()),
+                                            count(requests.failed())),
+                            "something else called the provider, or replies were miscounted; do not use this cell"));
         });
     }
 
     static Stream<Finding> unequalWindows(Evidence cell) {
         return cell.trials().stream().flatMap(trial -> {
             Plan plan = cell.run().header().plan();
-            var lengths = trial.drivers().stream().mapToDouble(LoadResult::seconds).summaryStatistics();
+            var lengths =
+                    trial.drivers().stream().mapToDouble(LoadResult::seconds).summaryStatistics();
             if (plan.requests() != null) {
-                return when(lengths.getCount() > 1, () -> FindingId.UNEQUAL_WINDOWS.found(
-                        "each driver ran to a count, and took from %s to %s s; the total is taken over the longest, and so is a floor".formatted(figure(lengths.getMin()), figure(lengths.getMax())),
-                        "use duration in place of requests"));
+                return when(
+                        lengths.getCount() > 1,
+                        () -> FindingId.UNEQUAL_WINDOWS.found(
+                                "each driver ran to a count, and took from %s to %s s; the total is taken over the longest, and so is a floor"
+                                        .formatted(figure(lengths.getMin()), figure(lengths.getMax())),
+                                "use duration in place of requests"));
             }
-            double late = trial.drivers().stream().mapToLong(LoadResult::lateNanos).max().orElse(0) / 1e9;
-            double apart = Math.max(late - Units.seconds(Timing.of(plan, cell.settings()).leadIn()), lengths.getMax() - lengths.getMin() - LENGTH_SLACK_SECONDS);
-            return when(apart > MISALIGNED * lengths.getMax(), () -> FindingId.UNEQUAL_WINDOWS.found(
-                    "a driver missed %s s of the %s s window".formatted(figure(apart), figure(lengths.getMax())), "raise duration, or use driver: builtin"));
+            double late = trial.drivers().stream()
+                            .mapToLong(LoadResult::lateNanos)
+                            .max()
+                            .orElse(0)
+                    / 1e9;
+            double apart = Math.max(
+                    late - Units.seconds(Timing.of(plan, cell.settings()).leadIn()),
+                    lengths.getMax() - lengths.getMin() - LENGTH_SLACK_SECONDS);
+            return when(
+                    apart > MISALIGNED * lengths.getMax(),
+                    () -> FindingId.UNEQUAL_WINDOWS.found(
+                            "a driver missed %s s of the %s s window"
+                                    .formatted(figure(apart), figure(lengths.getMax())),
+                            "raise duration, or use driver: builtin"));
         });
     }
 }

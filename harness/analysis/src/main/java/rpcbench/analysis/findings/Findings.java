@@ -49,7 +49,8 @@ public final class Findings {
         Stream<Finding> found = RULES.stream().flatMap(rule -> rule.find(cell).limit(1));
         List<FindingId.Kind> order = List.of(FindingId.Kind.FAULT, FindingId.Kind.LIMIT, FindingId.Kind.DOUBT);
         return Stream.concat(found, Knee.find(cell, others).limit(1))
-                .sorted(Comparator.comparing(finding -> order.indexOf(finding.id().kind())))
+                .sorted(Comparator.comparing(
+                        finding -> order.indexOf(finding.id().kind())))
                 .toList();
     }
 

@@ -25,15 +25,22 @@ final class Knee {
     private Knee() {}
 
     static Stream<Finding> find(Evidence cell, List<Evidence> others) {
-        Stream<Finding> swept = Stream.of(Keys.CONCURRENCY, Keys.PIPELINE, Keys.CONSUMERS).flatMap(key -> others.stream()
-                .filter(other -> isBelowKnee(other, cell, key))
-                .sorted(Comparator.comparing(other -> other.settings().get(key)))
-                .map(other -> FindingId.PAST_KNEE.found(
-                        "raising %s from %d to %d took throughput from %s to %s calls/s, and mean latency from %s to %s".formatted(
-                                key.name(), other.settings().get(key), cell.settings().get(key),
-                                figure(other.traffic().throughput()), figure(cell.traffic().throughput()),
-                                millis(other.meanLatencyNanos()), millis(cell.meanLatencyNanos())),
-                        "keep " + key.name() + " near " + other.settings().get(key) + ": more only waits in a queue")));
+        Stream<Finding> swept = Stream.of(Keys.CONCURRENCY, Keys.PIPELINE, Keys.CONSUMERS)
+                .flatMap(key -> others.stream()
+                        .filter(other -> isBelowKnee(other, cell, key))
+                        .sorted(Comparator.comparing(other -> other.settings().get(key)))
+                        .map(other -> FindingId.PAST_KNEE.found(
+                                "raising %s from %d to %d took throughput from %s to %s calls/s, and mean latency from %s to %s"
+                                        .formatted(
+                                                key.name(),
+                                                other.settings().get(key),
+                                                cell.settings().get(key),
+                                                figure(other.traffic().throughput()),
+                                                figure(cell.traffic().throughput()),
+                                                millis(other.meanLatencyNanos()),
+                                                millis(cell.meanLatencyNanos())),
+                                "keep " + key.name() + " near "
+                                        + other.settings().get(key) + ": more only waits in a queue")));
         return Stream.concat(swept, overloaded(cell));
     }
 
@@ -50,10 +57,16 @@ final class Knee {
     /** Counts the requests that were made, since Poisson arrivals need not hit their rate in a short window. */
     private static Stream<Finding> overloaded(Evidence cell) {
         double throughput = cell.traffic().throughput();
-        boolean queueing = cell.failed(FailureKind.UNSENT) > 0 || cell.meanNanos(LoadResult.Detail::waitNanos) > cell.meanLatencyNanos() / 2;
-        return cell.settings().get(Keys.RATE).filter(rate -> queueing && throughput > 0 && throughput < KEEPING_UP * rate).stream()
+        boolean queueing = cell.failed(FailureKind.UNSENT) > 0
+                || cell.meanNanos(LoadResult.Detail::waitNanos) > cell.meanLatencyNanos() / 2;
+        return cell
+                .settings()
+                .get(Keys.RATE)
+                .filter(rate -> queueing && throughput > 0 && throughput < KEEPING_UP * rate)
+                .stream()
                 .map(rate -> FindingId.PAST_KNEE.found(
-                        "%s requests/s were due and %s came back, so the backlog, and with it latency, grows with the length of the trial".formatted(figure(rate), figure(throughput)),
+                        "%s requests/s were due and %s came back, so the backlog, and with it latency, grows with the length of the trial"
+                                .formatted(figure(rate), figure(throughput)),
                         "lower rate until throughput equals it"));
     }
 }

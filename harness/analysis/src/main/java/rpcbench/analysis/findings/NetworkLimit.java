@@ -36,21 +36,35 @@ final class NetworkLimit {
         }
         Traffic own = cell.drivers().get(share);
         double mean = own.latency().getMean() / 1e6;
-        return when(mean > 0 && roundTrip >= MUCH_OF_A_CALL * mean, () -> FindingId.NETWORK.found(
-                "the round trip from %s to the provider takes %s ms, of that host's mean latency of %s ms; it made %s of the %s calls/s"
-                        .formatted(cell.driverHost(share), figure(roundTrip), figure(mean), figure(own.throughput()), figure(cell.traffic().throughput())),
-                "move that host nearer, or raise concurrency to keep the provider busy across the delay"));
+        return when(
+                mean > 0 && roundTrip >= MUCH_OF_A_CALL * mean,
+                () -> FindingId.NETWORK.found(
+                        "the round trip from %s to the provider takes %s ms, of that host's mean latency of %s ms; it made %s of the %s calls/s"
+                                .formatted(
+                                        cell.driverHost(share),
+                                        figure(roundTrip),
+                                        figure(mean),
+                                        figure(own.throughput()),
+                                        figure(cell.traffic().throughput())),
+                        "move that host nearer, or raise concurrency to keep the provider busy across the delay"));
     }
 
     private static Stream<Finding> full(Evidence cell, String host) {
         double busy = cell.hostMean(host, record -> Objects.requireNonNullElse(record.linkBusy(), 0.0));
-        return when(busy >= SATURATED, () -> FindingId.NETWORK.found(
-                "a link of " + host + " carried " + percent(busy) + " of its speed", "use a smaller payload, a faster link or more hosts"));
+        return when(
+                busy >= SATURATED,
+                () -> FindingId.NETWORK.found(
+                        "a link of " + host + " carried " + percent(busy) + " of its speed",
+                        "use a smaller payload, a faster link or more hosts"));
     }
 
     private static Stream<Finding> lossy(Evidence cell, String host) {
-        double resent = (double) cell.hostTotal(host, HostRecord::segmentsResent) / Math.max(1000, cell.hostTotal(host, HostRecord::segmentsSent));
-        return when(resent >= LOSSY, () -> FindingId.NETWORK.found(
-                host + " had to send " + percent(resent) + " of its TCP segments again", "the path drops packets, as a full link does; lower payload or concurrency, or mend the link"));
+        double resent = (double) cell.hostTotal(host, HostRecord::segmentsResent)
+                / Math.max(1000, cell.hostTotal(host, HostRecord::segmentsSent));
+        return when(
+                resent >= LOSSY,
+                () -> FindingId.NETWORK.found(
+                        host + " had to send " + percent(resent) + " of its TCP segments again",
+                        "the path drops packets, as a full link does; lower payload or concurrency, or mend the link"));
     }
 }

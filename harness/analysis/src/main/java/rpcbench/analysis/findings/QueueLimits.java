@@ -34,28 +34,40 @@ final class QueueLimits {
         if (!settings.hasWorkers() && settings.get(Keys.SERVER) != ServerKind.SIMPLE) {
             return Stream.empty();
         }
-        return cell.jvms(Role.PROVIDER).stream().flatMap(jvm -> Stream.of(heldByConnections(cell, jvm), allBusy(cell, jvm), rejecting(cell, jvm)).flatMap(found -> found));
+        return cell.jvms(Role.PROVIDER).stream()
+                .flatMap(jvm -> Stream.of(heldByConnections(cell, jvm), allBusy(cell, jvm), rejecting(cell, jvm))
+                        .flatMap(found -> found));
     }
 
     static Stream<Finding> providerSelector(Evidence cell) {
         Settings settings = cell.settings();
         ServerKind server = settings.get(Keys.SERVER);
         boolean runsHandlers = !settings.hasWorkers() && server != ServerKind.SIMPLE;
-        String advice = server.hasSelectors() ? "raise selectors, if the provider has cores to spare" : "this model has one selector; use threaded-selector";
+        String advice = server.hasSelectors()
+                ? "raise selectors, if the provider has cores to spare"
+                : "this model has one selector; use threaded-selector";
         return cell.jvms(Role.PROVIDER).stream().flatMap(jvm -> {
             double inHandler = jvm.callsInFlight() / settings.handlerThreads();
             if (runsHandlers && inHandler >= SATURATED) {
                 return Stream.of(FindingId.PROVIDER_SELECTOR.found(
-                        "handlers run on the selector, and kept it busy %s of the time at %s a call".formatted(percent(Math.min(1, inHandler)), millis(handlerNanos(jvm))),
-                        server == ServerKind.NETTY && settings.get(Keys.WORKLOAD).mayBlock() ? "set dispatch: workers" : advice));
+                        "handlers run on the selector, and kept it busy %s of the time at %s a call"
+                                .formatted(percent(Math.min(1, inHandler)), millis(handlerNanos(jvm))),
+                        server == ServerKind.NETTY
+                                        && settings.get(Keys.WORKLOAD).mayBlock()
+                                ? "set dispatch: workers"
+                                : advice));
             }
-            return when(jvm.busiestSelector() >= SATURATED, () -> FindingId.PROVIDER_SELECTOR.found("one selector thread used " + percent(jvm.busiestSelector()) + " of a core", advice));
+            return when(
+                    jvm.busiestSelector() >= SATURATED,
+                    () -> FindingId.PROVIDER_SELECTOR.found(
+                            "one selector thread used " + percent(jvm.busiestSelector()) + " of a core", advice));
         });
     }
 
     static Stream<Finding> clientPool(Evidence cell) {
         Settings settings = cell.settings();
-        if (cell.failed(FailureKind.POOL_WAIT) == 0 && providerWorkers(cell).findAny().isPresent()) {
+        if (cell.failed(FailureKind.POOL_WAIT) == 0
+                && providerWorkers(cell).findAny().isPresent()) {
             return Stream.empty();
         }
         List<Usage> consumers = cell.jvms(Role.CONSUMER);
@@ -67,9 +79,16 @@ final class QueueLimits {
                 canRunOut && (wait > WAITING * call || cell.failed(FailureKind.POOL_WAIT) > 0),
                 () -> FindingId.CLIENT_POOL.found(
                         "calls waited %s of their %s for %s, and %s gave up"
-                                .formatted(millis(wait), millis(call), pooled ? "one of " + settings.get(Keys.POOL_SIZE) + " pooled connections" : "the one shared connection", count(cell.failed(FailureKind.POOL_WAIT))),
+                                .formatted(
+                                        millis(wait),
+                                        millis(call),
+                                        pooled
+                                                ? "one of " + settings.get(Keys.POOL_SIZE) + " pooled connections"
+                                                : "the one shared connection",
+                                        count(cell.failed(FailureKind.POOL_WAIT))),
                         pooled ? "raise pool-size to " + settings.get(Keys.CONCURRENCY) : "use client: pooled"));
-        return Stream.of(inConsumer, serialConnections(cell), generatorConnections(cell)).flatMap(found -> found);
+        return Stream.of(inConsumer, serialConnections(cell), generatorConnections(cell))
+                .flatMap(found -> found);
     }
 
     static Stream<Finding> consumerThreads(Evidence cell) {
@@ -78,7 +97,8 @@ final class QueueLimits {
         return cell.jvms(Role.CONSUMER).stream()
                 .filter(jvm -> concurrency > threads && jvm.callsInFlight() >= SATURATED * threads)
                 .map(jvm -> FindingId.CONSUMER_THREADS.found(
-                        "all %d consumer threads were in a call %s of the time, with %d requests offered".formatted(threads, percent(Math.min(1, jvm.callsInFlight() / threads)), concurrency),
+                        "all %d consumer threads were in a call %s of the time, with %d requests offered"
+                                .formatted(threads, percent(Math.min(1, jvm.callsInFlight() / threads)), concurrency),
                         "raise consumer-threads to " + concurrency));
     }
 
@@ -86,10 +106,15 @@ final class QueueLimits {
         long waiting = jvm.peak(sample -> sample.calls().queued());
         int workers = cell.settings().get(Keys.WORKERS);
         return when(
-                cell.settings().get(Keys.SERVER).spendsWorkerPerConnection() && jvm.howOften(sample -> sample.calls().queued() > 0 && sample.calls().busy() >= workers) >= 0.5,
+                cell.settings().get(Keys.SERVER).spendsWorkerPerConnection()
+                        && jvm.howOften(sample -> sample.calls().queued() > 0
+                                        && sample.calls().busy() >= workers)
+                                >= 0.5,
                 () -> FindingId.PROVIDER_WORKERS.found(
-                        "each of the %d workers was held by a connection, and up to %d more connections waited for one".formatted(workers, waiting),
-                        "this model needs a worker for each open connection: raise workers to " + (workers + waiting) + ", or use a selector model"));
+                        "each of the %d workers was held by a connection, and up to %d more connections waited for one"
+                                .formatted(workers, waiting),
+                        "this model needs a worker for each open connection: raise workers to " + (workers + waiting)
+                                + ", or use a selector model"));
     }
 
     /** On full cores a handler also looks busy while it waits for one, and more workers would not help. */
@@ -97,22 +122,35 @@ final class QueueLimits {
         Settings settings = cell.settings();
         int workers = settings.handlerThreads();
         double busy = jvm.callsInFlight() / workers;
-        boolean cpuBound = !settings.get(Keys.WORKLOAD).mayBlock() && workers >= jvm.cores() && CpuLimits.providerIsStarved(cell, jvm);
+        boolean cpuBound = !settings.get(Keys.WORKLOAD).mayBlock()
+                && workers >= jvm.cores()
+                && CpuLimits.providerIsStarved(cell, jvm);
         return when(busy >= SATURATED && !cpuBound, () -> {
             double seconds = handlerNanos(jvm) / 1e9;
             double cap = workers / seconds;
-            double wanted = settings.get(Keys.RATE).map(rate -> rate / settings.get(Keys.PROVIDERS)).filter(rate -> rate > cap).orElse(Math.max(EXAMPLE_RATE, 2 * cap));
+            double wanted = settings.get(Keys.RATE)
+                    .map(rate -> rate / settings.get(Keys.PROVIDERS))
+                    .filter(rate -> rate > cap)
+                    .orElse(Math.max(EXAMPLE_RATE, 2 * cap));
             return FindingId.PROVIDER_WORKERS.found(
-                    "all %d workers were busy %s of the time at %s a call, which caps it at %s calls/s".formatted(workers, percent(Math.min(1, busy)), millis(handlerNanos(jvm)), figure(cap)),
-                    (settings.hasWorkers() ? "raise workers: " : "use a model with workers: ") + figure(wanted) + " calls/s needs at least " + count(Math.round(Math.ceil(wanted * seconds - 0.5))));
+                    "all %d workers were busy %s of the time at %s a call, which caps it at %s calls/s"
+                            .formatted(workers, percent(Math.min(1, busy)), millis(handlerNanos(jvm)), figure(cap)),
+                    (settings.hasWorkers() ? "raise workers: " : "use a model with workers: ") + figure(wanted)
+                            + " calls/s needs at least " + count(Math.round(Math.ceil(wanted * seconds - 0.5))));
         });
     }
 
     private static Stream<Finding> rejecting(Evidence cell, Usage jvm) {
         long rejected = jvm.total(ProcessRecord::trialRejected);
-        return when(rejected > 0, () -> FindingId.PROVIDER_WORKERS.found(
-                "the provider turned %s tasks away, with all %s workers taken and its queue of %s full".formatted(count(rejected), cell.settings().text(Keys.WORKERS), cell.settings().text(Keys.QUEUE)),
-                "raise workers or queue"));
+        return when(
+                rejected > 0,
+                () -> FindingId.PROVIDER_WORKERS.found(
+                        "the provider turned %s tasks away, with all %s workers taken and its queue of %s full"
+                                .formatted(
+                                        count(rejected),
+                                        cell.settings().text(Keys.WORKERS),
+                                        cell.settings().text(Keys.QUEUE)),
+                        "raise workers or queue"));
     }
 
     /** A stock Thrift server runs one call at a time for each connection, however many are sent on it. */
@@ -121,21 +159,31 @@ final class QueueLimits {
         ServerKind server = settings.get(Keys.SERVER);
         boolean multiplexed = settings.viaConsumer() && settings.get(Keys.CLIENT) == ClientKind.MULTIPLEXED;
         int connections = settings.get(Keys.CONNECTIONS) * settings.get(Keys.CONSUMERS);
-        boolean oversubscribed = server.isThrift() && server.isStock() && multiplexed && settings.get(Keys.CONCURRENCY) > settings.get(Keys.CONNECTIONS);
+        boolean oversubscribed = server.isThrift()
+                && server.isStock()
+                && multiplexed
+                && settings.get(Keys.CONCURRENCY) > settings.get(Keys.CONNECTIONS);
         return cell.jvms(Role.PROVIDER).stream()
                 .filter(jvm -> oversubscribed && jvm.callsInFlight() >= SATURATED * connections)
                 .map(jvm -> FindingId.CLIENT_POOL.found(
-                        "this server runs one call at a time on a connection, and all %d were in a handler %s of the time".formatted(connections, percent(Math.min(1, jvm.callsInFlight() / connections))),
+                        "this server runs one call at a time on a connection, and all %d were in a handler %s of the time"
+                                .formatted(connections, percent(Math.min(1, jvm.callsInFlight() / connections))),
                         "raise connections, or use server: netty"));
     }
 
     private static Stream<Finding> generatorConnections(Evidence cell) {
         double wait = cell.meanNanos(LoadResult.Detail::waitNanos);
         long unsent = cell.failed(FailureKind.UNSENT);
-        boolean behind = cell.settings().get(Keys.RATE).filter(rate -> cell.traffic().throughput() < Knee.KEEPING_UP * rate).isPresent();
-        return when(behind && (unsent > 0 || wait > WAITING * cell.meanLatencyNanos()), () -> FindingId.CLIENT_POOL.found(
-                "requests waited %s for one of the generator's %s connections, and %s were never sent".formatted(millis(wait), cell.settings().text(Keys.CONCURRENCY), count(unsent)),
-                "raise concurrency (-c) to the rate times the latency; if that only adds latency, the target is at its limit"));
+        boolean behind = cell.settings()
+                .get(Keys.RATE)
+                .filter(rate -> cell.traffic().throughput() < Knee.KEEPING_UP * rate)
+                .isPresent();
+        return when(
+                behind && (unsent > 0 || wait > WAITING * cell.meanLatencyNanos()),
+                () -> FindingId.CLIENT_POOL.found(
+                        "requests waited %s for one of the generator's %s connections, and %s were never sent"
+                                .formatted(millis(wait), cell.settings().text(Keys.CONCURRENCY), count(unsent)),
+                        "raise concurrency (-c) to the rate times the latency; if that only adds latency, the target is at its limit"));
     }
 
     private static double handlerNanos(Usage provider) {

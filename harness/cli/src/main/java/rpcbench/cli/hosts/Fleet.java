@@ -22,12 +22,16 @@ public final class Fleet implements AutoCloseable {
 
     public Fleet(Plan plan, Installation installation, Pods pods) {
         for (Settings cell : plan.cells()) {
-            List<HostSpec> providers = IntStream.range(0, cell.get(Keys.PROVIDERS)).mapToObj(plan.hosts()::provider).toList();
+            List<HostSpec> providers = IntStream.range(0, cell.get(Keys.PROVIDERS))
+                    .mapToObj(plan.hosts()::provider)
+                    .toList();
             providers.forEach(host -> programsOf(host).add("provider"));
             for (int i = 0; i < cell.get(Keys.CONSUMERS); i++) {
                 HostSpec consumer = plan.hosts().consumer(i);
                 programsOf(consumer).add(cell.viaConsumer() ? "consumer" : "agent");
-                providers.stream().filter(provider -> !provider.equals(consumer)).forEach(provider -> routes.add(Map.entry(consumer, provider)));
+                providers.stream()
+                        .filter(provider -> !provider.equals(consumer))
+                        .forEach(provider -> routes.add(Map.entry(consumer, provider)));
             }
         }
         programs.keySet().forEach(host -> stations.put(host, new Station(host, Host.of(host, pods), installation)));

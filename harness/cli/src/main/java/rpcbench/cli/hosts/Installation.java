@@ -54,7 +54,10 @@ public record Installation(Path home, Path lib) {
             if (in.read() >= 0) {
                 throw new BadInputException(file + ": a JVM profile may be at most 64k");
             }
-            return new BufferedReader(new org.snakeyaml.engine.v2.api.YamlUnicodeReader(new ByteArrayInputStream(bytes))).lines().collect(Collectors.joining("\n", "", "\n"));
+            return new BufferedReader(
+                            new org.snakeyaml.engine.v2.api.YamlUnicodeReader(new ByteArrayInputStream(bytes)))
+                    .lines()
+                    .collect(Collectors.joining("\n", "", "\n"));
         } catch (IOException | UncheckedIOException e) {
             throw new BadInputException(file + ": cannot be read as text: " + FailureKind.describe(e));
         }
@@ -65,7 +68,9 @@ public record Installation(Path home, Path lib) {
         Path main = lib.resolve("rpcbench-" + program + ".jar");
         try (JarFile jar = new JarFile(main.toFile())) {
             String names = jar.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
-            return Stream.concat(Stream.of(main), Arrays.stream(names.split(" ")).map(lib::resolve)).toList();
+            return Stream.concat(
+                            Stream.of(main), Arrays.stream(names.split(" ")).map(lib::resolve))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -74,10 +79,21 @@ public record Installation(Path home, Path lib) {
     /** The versions of the libraries that are measured. */
     public Map<String, String> libraries() {
         Map<String, String> versions = new TreeMap<>();
-        for (String name : List.of("rpcbench-cli", "libthrift", "dubbo", "netty-transport", "commons-pool2", "spring-boot", "tomcat-embed-core")) {
+        for (String name : List.of(
+                "rpcbench-cli",
+                "libthrift",
+                "dubbo",
+                "netty-transport",
+                "commons-pool2",
+                "spring-boot",
+                "tomcat-embed-core")) {
             try (JarFile jar = new JarFile(lib.resolve(name + ".jar").toFile())) {
                 Attributes manifest = jar.getManifest().getMainAttributes();
-                String version = Stream.of("Implementation-Version", "Bundle-Version").map(manifest::getValue).filter(Objects::nonNull).findFirst().orElse("unknown");
+                String version = Stream.of("Implementation-Version", "Bundle-Version")
+                        .map(manifest::getValue)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse("unknown");
                 versions.put(name.replaceFirst("-(cli|transport|embed-core)$", ""), version);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -17,7 +17,8 @@ import tools.jackson.databind.JsonNode;
 
 /** A pod, made and reached with the user's kubectl. It polls, so that it needs no right to list or watch. */
 final class PodHost implements Host {
-    private static final Set<String> HOPELESS = Set.of("ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError");
+    private static final Set<String> HOPELESS =
+            Set.of("ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError");
 
     private final HostSpec host;
     private final PodSpec spec;
@@ -38,9 +39,11 @@ final class PodHost implements Host {
         long deadline = System.nanoTime() + Units.parseTime(spec.patience()).toNanos();
         for (pod = get(); !pod.at("/status/phase").asString("").equals("Running"); pod = get()) {
             boolean pending = pod.at("/status/phase").asString("Pending").equals("Pending");
-            boolean hopeless = HOPELESS.contains(pod.at("/status/containerStatuses/0/state/waiting/reason").asString(""));
+            boolean hopeless = HOPELESS.contains(
+                    pod.at("/status/containerStatuses/0/state/waiting/reason").asString(""));
             if (!pending || hopeless || System.nanoTime() - deadline > 0) {
-                throw new PeerException("pod " + pods.name(host) + (pending ? " stays pending: " : " did not start: ") + reason(pod));
+                throw new PeerException(
+                        "pod " + pods.name(host) + (pending ? " stays pending: " : " did not start: ") + reason(pod));
             }
             Threads.sleep(Duration.ofMillis(500));
         }
@@ -48,7 +51,8 @@ final class PodHost implements Host {
 
     @Override
     public List<String> command(List<String> words) {
-        return Stream.concat(kubectl("exec", "--stdin", pods.name(host), "--").stream(), words.stream()).toList();
+        return Stream.concat(kubectl("exec", "--stdin", pods.name(host), "--").stream(), words.stream())
+                .toList();
     }
 
     @Override
@@ -103,7 +107,9 @@ final class PodHost implements Host {
     /** The cluster's own words, from wherever in the status it put them. */
     private static String reason(JsonNode pod) {
         String reasons = pod.path("status").findParents("reason").stream()
-                .map(part -> (part.path("reason").asString("") + " " + part.path("message").asString("")).strip())
+                .map(part -> (part.path("reason").asString("") + " "
+                                + part.path("message").asString(""))
+                        .strip())
                 .distinct()
                 .collect(Collectors.joining("; "));
         return reasons.isEmpty() ? "its phase is " + pod.at("/status/phase").asString("unknown") : reasons;

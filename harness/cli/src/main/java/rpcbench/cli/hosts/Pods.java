@@ -36,7 +36,10 @@ public record Pods(String run, Duration deadline) {
         String role = host.name().substring(0, host.name().indexOf('-'));
         Map<String, String> size = Map.of("cpu", pod.cpu(), "memory", pod.memory());
         Map<String, Object> metadata = new HashMap<>(Map.of(
-                "name", name(host), "labels", Map.of("app.kubernetes.io/name", "rpcbench", "rpcbench/run", run, "rpcbench/role", role)));
+                "name",
+                name(host),
+                "labels",
+                Map.of("app.kubernetes.io/name", "rpcbench", "rpcbench/run", run, "rpcbench/role", role)));
         Optional.ofNullable(pod.namespace()).ifPresent(namespace -> metadata.put("namespace", namespace));
         Map<String, Object> container = Map.of(
                 "name", "agent",
@@ -44,27 +47,46 @@ public record Pods(String run, Duration deadline) {
                 "command", List.of("sleep", String.valueOf(deadline.toSeconds())),
                 "resources", Map.of("requests", size, "limits", size),
                 "volumeMounts", List.of(Map.of("name", "tmp", "mountPath", "/tmp")),
-                "securityContext", Map.of("allowPrivilegeEscalation", false, "capabilities", Map.of("drop", List.of("ALL"))));
+                "securityContext",
+                        Map.of("allowPrivilegeEscalation", false, "capabilities", Map.of("drop", List.of("ALL"))));
         List<Object> apart = List.of(
-                apartFrom(100, Map.of("rpcbench/run", run, "rpcbench/role", role.equals("provider") ? "consumer" : "provider")),
+                apartFrom(
+                        100,
+                        Map.of(
+                                "rpcbench/run",
+                                run,
+                                "rpcbench/role",
+                                role.equals("provider") ? "consumer" : "provider")),
                 apartFrom(1, Map.of("rpcbench/run", run)));
         Map<String, Object> spec = Map.of(
                 "restartPolicy", "Never",
                 "activeDeadlineSeconds", deadline.toSeconds(),
                 "terminationGracePeriodSeconds", 0,
                 "automountServiceAccountToken", false,
-                "securityContext", Map.of("runAsNonRoot", true, "runAsUser", NOBODY, "runAsGroup", NOBODY, "seccompProfile", Map.of("type", "RuntimeDefault")),
+                "securityContext",
+                        Map.of(
+                                "runAsNonRoot",
+                                true,
+                                "runAsUser",
+                                NOBODY,
+                                "runAsGroup",
+                                NOBODY,
+                                "seccompProfile",
+                                Map.of("type", "RuntimeDefault")),
                 "affinity", Map.of("podAntiAffinity", Map.of("preferredDuringSchedulingIgnoredDuringExecution", apart)),
                 "volumes", List.of(Map.of("name", "tmp", "emptyDir", Map.of())),
                 "containers", List.of(container));
-        return Json.MAPPER.writerWithDefaultPrettyPrinter()
+        return Json.MAPPER
+                .writerWithDefaultPrettyPrinter()
                 .with(tools.jackson.databind.SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
                 .writeValueAsString(Map.of("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec));
     }
 
     private static Map<String, Object> apartFrom(int weight, Map<String, String> labels) {
         return Map.of(
-                "weight", weight,
-                "podAffinityTerm", Map.of("topologyKey", "kubernetes.io/hostname", "labelSelector", Map.of("matchLabels", labels)));
+                "weight",
+                weight,
+                "podAffinityTerm",
+                Map.of("topologyKey", "kubernetes.io/hostname", "labelSelector", Map.of("matchLabels", labels)));
     }
 }

@@ -25,15 +25,18 @@ public final class Shell {
     static String output(List<String> command, String input) {
         try {
             Process process = new ProcessBuilder(command).start();
-            var unusedLimit = process.onExit().orTimeout(1, TimeUnit.MINUTES).exceptionally(late -> process.destroyForcibly());
+            var unusedLimit =
+                    process.onExit().orTimeout(1, TimeUnit.MINUTES).exceptionally(late -> process.destroyForcibly());
             CompletableFuture<String> errors = CompletableFuture.supplyAsync(
-                    () -> process.errorReader(UTF_8).lines().collect(Collectors.joining(" ")), task -> Threads.start("errors", task));
+                    () -> process.errorReader(UTF_8).lines().collect(Collectors.joining(" ")),
+                    task -> Threads.start("errors", task));
             try (OutputStream in = process.getOutputStream()) {
                 in.write(input.getBytes(UTF_8));
             }
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
             if (process.onExit().join().exitValue() != 0) {
-                throw new PeerException(command.get(0) + " says: " + errors.join().strip());
+                throw new PeerException(
+                        command.get(0) + " says: " + errors.join().strip());
             }
             return output;
         } catch (IOException e) {

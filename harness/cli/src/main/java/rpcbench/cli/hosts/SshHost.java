@@ -9,7 +9,15 @@ record SshHost(String destination) implements Host {
     @Override
     public List<String> command(List<String> words) {
         return List.of(
-                "ssh", "-T", "-oBatchMode=yes", "-oConnectTimeout=10", "-oServerAliveInterval=5", "-oServerAliveCountMax=4", "--", destination, Shell.join(words));
+                "ssh",
+                "-T",
+                "-oBatchMode=yes",
+                "-oConnectTimeout=10",
+                "-oServerAliveInterval=5",
+                "-oServerAliveCountMax=4",
+                "--",
+                destination,
+                Shell.join(words));
     }
 
     /** The destination may be an alias, so ssh is asked what it stands for. */

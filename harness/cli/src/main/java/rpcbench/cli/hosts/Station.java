@@ -81,7 +81,8 @@ public final class Station {
         if (!requireNonNull(caller).hasEnded()) {
             return Optional.empty();
         }
-        return Optional.of(("host " + spec.describe() + " was lost. " + lastWords() + " " + host.explainLoss()).strip());
+        return Optional.of(
+                ("host " + spec.describe() + " was lost. " + lastWords() + " " + host.explainLoss()).strip());
     }
 
     /** From the quickest of a few exchanges, so the error is at most half of that round trip. */
@@ -100,7 +101,9 @@ public final class Station {
 
     public List<String> classPath(String program) {
         List<Path> jars = installation.classPath(program);
-        return host.cache().isPresent() ? jars.stream().map(Upload::nameOf).toList() : List.of(jars.get(0).toAbsolutePath().toString());
+        return host.cache().isPresent()
+                ? jars.stream().map(Upload::nameOf).toList()
+                : List.of(jars.get(0).toAbsolutePath().toString());
     }
 
     /** @param programs those that it will run besides the agent; with none, nothing is left on the host */
@@ -112,10 +115,12 @@ public final class Station {
             Threads.start("heartbeat", () -> beat(connected));
             facts = agent().facts(spec.name()).onNode(host.node());
         } catch (PeerException | IOException e) {
-            Optional.ofNullable(process).ifPresent(started -> Threads.waitFor(() -> !started.isAlive(), Duration.ofSeconds(1)));
+            Optional.ofNullable(process)
+                    .ifPresent(started -> Threads.waitFor(() -> !started.isAlive(), Duration.ofSeconds(1)));
             Threads.sleep(Duration.ofMillis(100));
             String said = lastWords();
-            throw new PeerException("host %s cannot be used: %s%s".formatted(spec.describe(), said.isEmpty() ? e.getMessage() : said, advice(said)));
+            throw new PeerException("host %s cannot be used: %s%s"
+                    .formatted(spec.describe(), said.isEmpty() ? e.getMessage() : said, advice(said)));
         }
     }
 
@@ -123,8 +128,9 @@ public final class Station {
         Optional.ofNullable(caller).ifPresent(Caller::hangUp);
         Process started = process;
         if (started != null) {
-            
-            Optional.ofNullable(caller).ifPresent(connected -> Threads.waitFor(connected::hasEnded, Duration.ofSeconds(5)));
+
+            Optional.ofNullable(caller)
+                    .ifPresent(connected -> Threads.waitFor(connected::hasEnded, Duration.ofSeconds(5)));
             Threads.waitFor(() -> !started.isAlive(), Duration.ofSeconds(1));
             started.destroy();
         }
@@ -133,20 +139,27 @@ public final class Station {
 
     private Caller connect(Set<String> programs) throws IOException {
         List<String> agent = agentCommand();
-        List<String> there = host.cache().isEmpty() ? agent : Upload.thenRun(host.cache().filter(cache -> !programs.isEmpty()), agent);
+        List<String> there = host.cache().isEmpty()
+                ? agent
+                : Upload.thenRun(host.cache().filter(cache -> !programs.isEmpty()), agent);
         // Ctrl-C goes to the whole process group. The harness alone should take it, and then end the agents in order.
-        List<String> command = Stream.concat(Stream.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh"), host.command(there).stream()).toList();
+        List<String> command = Stream.concat(
+                        Stream.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh"), host.command(there).stream())
+                .toList();
         Process started = new ProcessBuilder(command).start();
         process = started;
         Threads.start("errors", () -> readErrors(started));
         if (host.cache().isPresent()) {
             CompletableFuture<Void> uploaded = new CompletableFuture<>();
-            var unused = uploaded.orTimeout(UPLOAD_LIMIT.toMinutes(), TimeUnit.MINUTES).exceptionally(late -> {
-                started.destroy();
-                return null;
-            });
+            var unused = uploaded.orTimeout(UPLOAD_LIMIT.toMinutes(), TimeUnit.MINUTES)
+                    .exceptionally(late -> {
+                        started.destroy();
+                        return null;
+                    });
             Upload.send(
-                    Stream.concat(Stream.of("agent"), programs.stream()).flatMap(program -> installation.classPath(program).stream()).toList(),
+                    Stream.concat(Stream.of("agent"), programs.stream())
+                            .flatMap(program -> installation.classPath(program).stream())
+                            .toList(),
                     started,
                     this::heard);
             uploaded.complete(null);
@@ -164,7 +177,12 @@ public final class Station {
         }
         String ownJava = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         command.add(Objects.requireNonNullElse(spec.java(), spec.isLocal() ? ownJava : "java"));
-        command.addAll(List.of("-XX:+UseSerialGC", "-Xms64m", "-Xmn32m", "-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED"));
+        command.addAll(List.of(
+                "-XX:+UseSerialGC",
+                "-Xms64m",
+                "-Xmn32m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "--enable-native-access=ALL-UNNAMED"));
         command.addAll(List.of("-cp", String.join(":", classPath("agent")), AgentMain.class.getName()));
         return command;
     }
@@ -207,6 +225,8 @@ public final class Station {
         if (said.matches(".*(java.*(not found|No such file)|UnsupportedClassVersion|Unrecognized option).*")) {
             return "\n  fix: sudo apt-get install openjdk-17-jre-headless, or name a Java 17 or later with \"java:\"";
         }
-        return said.contains("Host key verification failed") ? "\n  fix: ssh to it once by hand, and check its key" : "";
+        return said.contains("Host key verification failed")
+                ? "\n  fix: ssh to it once by hand, and check its key"
+                : "";
     }
 }

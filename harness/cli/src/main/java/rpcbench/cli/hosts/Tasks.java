@@ -17,7 +17,7 @@ import rpcbench.wire.control.PeerException;
 /** Runs blocking work side by side, and lets Ctrl-C stop the wait for it. */
 public final class Tasks {
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.daemons("task"));
-    private final Set<CompletableFuture<Boolean>> awaited = ConcurrentHashMap.newKeySet();
+    private final Set<Runnable> wakers = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
 
     /** The user has stopped the command. */
@@ -31,15 +31,19 @@ public final class Tasks {
 
     /** Waits for all the work, even if some fails, then throws every failure's message together. */
     public <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
-        List<CompletableFuture<R>> started = items.stream().map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), threads)).toList();
-        CompletableFuture<Boolean> all = CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)).handle((done, failed) -> true);
-        awaited.add(all);
+        List<CompletableFuture<R>> started = items.stream()
+                .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), threads))
+                .toList();
+        CompletableFuture<Boolean> all = CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
+                .handle((done, failed) -> true);
+        Runnable waker = () -> all.complete(false);
+        wakers.add(waker);
         try {
             throwIfCancelled();
             all.join();
             throwIfCancelled();
         } finally {
-            awaited.remove(all);
+            wakers.remove(waker);
         }
         List<String> failures = started.stream()
                 .flatMap(task -> task.handle((done, failed) -> Optional.ofNullable(failed)).join().stream())
@@ -61,7 +65,7 @@ public final class Tasks {
 
     public void cancel() {
         cancelled = true;
-        awaited.forEach(all -> all.complete(false));
+        wakers.forEach(Runnable::run);
     }
 
     public void throwIfCancelled() {

@@ -53,15 +53,19 @@ final class Upload {
 
     /** @param cache a shell expression; empty for a temporary folder that goes when the agent does */
     static List<String> thenRun(Optional<String> cache, List<String> agent) {
-        String enter = cache.map(folder -> "dir=" + folder + "; mkdir -p \"$dir\"").orElse("dir=$(mktemp -d); trap 'rm -r \"$dir\"' EXIT");
+        String enter = cache.map(folder -> "dir=" + folder + "; mkdir -p \"$dir\"")
+                .orElse("dir=$(mktemp -d); trap 'rm -r \"$dir\"' EXIT");
         String script = "set -e; " + enter + "; cd \"$dir\"; " + RECEIVE + "; \"$@\"";
-        return Stream.concat(Stream.of("sh", "-c", script, "sh"), agent.stream()).toList();
+        return Stream.concat(Stream.of("sh", "-c", script, "sh"), agent.stream())
+                .toList();
     }
 
     static String nameOf(Path jar) {
         return NAMES.computeIfAbsent(jar, file -> {
             try {
-                return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file)), 0, 16) + ".jar";
+                return HexFormat.of()
+                                .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file)), 0, 16)
+                        + ".jar";
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             } catch (NoSuchAlgorithmException e) {
@@ -71,11 +75,15 @@ final class Upload {
     }
 
     static void send(Collection<Path> jars, Process shell, Consumer<String> noise) throws IOException {
-        Map<String, Path> byName = jars.stream().collect(Collectors.toMap(Upload::nameOf, jar -> jar, (one, same) -> one));
+        Map<String, Path> byName =
+                jars.stream().collect(Collectors.toMap(Upload::nameOf, jar -> jar, (one, same) -> one));
         OutputStream out = shell.getOutputStream();
         out.write((String.join(" ", byName.keySet()) + "\n").getBytes(US_ASCII));
         out.flush();
-        for (String name : Pattern.compile(" ").splitAsStream(answer(shell.getInputStream(), noise)).filter(byName::containsKey).toList()) {
+        for (String name : Pattern.compile(" ")
+                .splitAsStream(answer(shell.getInputStream(), noise))
+                .filter(byName::containsKey)
+                .toList()) {
             Path jar = requireNonNull(byName.get(name));
             out.write((Files.size(jar) + "\n").getBytes(US_ASCII));
             Files.copy(jar, out);

@@ -31,7 +31,9 @@ final class Batches {
         List<List<Integer>> batches = new ArrayList<>();
         for (int cell : cells) {
             batches.stream()
-                    .filter(batch -> shortfall(Stream.concat(batch.stream(), Stream.of(cell)).toList()).isEmpty())
+                    .filter(batch -> shortfall(Stream.concat(batch.stream(), Stream.of(cell))
+                                    .toList())
+                            .isEmpty())
                     .findFirst()
                     .ifPresentOrElse(batch -> batch.add(cell), () -> batches.add(new ArrayList<>(List.of(cell))));
         }
@@ -41,9 +43,15 @@ final class Batches {
     /** Hosts on one machine draw on the same memory, unless each is a pod with a limit of its own. */
     Optional<Shortfall> shortfall(List<Integer> cells) {
         Map<String, Long> needed = new HashMap<>();
-        for (Slot slot : cells.stream().flatMap(cell -> Slot.of(plan, plan.cells().get(cell)).stream()).distinct().toList()) {
+        for (Slot slot : cells.stream()
+                .flatMap(cell -> Slot.of(plan, plan.cells().get(cell)).stream())
+                .distinct()
+                .toList()) {
             HostFacts host = facts.apply(slot.host());
-            long total = needed.merge(slot.host().kubernetes() == null ? host.machine() : host.name(), slot.bytes(profiles, host), Long::sum);
+            long total = needed.merge(
+                    slot.host().kubernetes() == null ? host.machine() : host.name(),
+                    slot.bytes(profiles, host),
+                    Long::sum);
             if (total > host.availableBytes()) {
                 return Optional.of(new Shortfall(slot.host(), total, host.availableBytes()));
             }

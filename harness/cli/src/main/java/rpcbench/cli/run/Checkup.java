@@ -29,7 +29,8 @@ public final class Checkup {
     /** Descriptors for a JVM's jars, logs and selectors. */
     private static final int SPARE_FILES = 256;
 
-    private static final Map<String, String> PACKAGES = Map.of("ab", "apache2-utils (macOS has ab already)", "wrk", "wrk (macOS: brew install wrk)");
+    private static final Map<String, String> PACKAGES =
+            Map.of("ab", "apache2-utils (macOS has ab already)", "wrk", "wrk (macOS: brew install wrk)");
 
     private final Plan plan;
     private final Fleet fleet;
@@ -55,17 +56,30 @@ public final class Checkup {
     public Checkup(Setup setup, Fleet fleet, Tasks tasks) {
         this.fleet = fleet;
         plan = setup.plan();
-        Batches batches = new Batches(plan, setup.profiles(), host -> fleet.station(host).facts());
-        List<Integer> largestFirst = IntStream.range(0, plan.cells().size()).boxed()
-                .sorted(Comparator.comparing((Integer cell) -> connections(plan.cells().get(cell))).reversed())
+        Batches batches =
+                new Batches(plan, setup.profiles(), host -> fleet.station(host).facts());
+        List<Integer> largestFirst = IntStream.range(0, plan.cells().size())
+                .boxed()
+                .sorted(Comparator.comparing(
+                                (Integer cell) -> connections(plan.cells().get(cell)))
+                        .reversed())
                 .toList();
         for (int index : largestFirst) {
             Settings cell = plan.cells().get(index);
-            batches.shortfall(List.of(index)).ifPresent(shortfall -> report(shortfall.host(), "memory", Severity.UNMET,
-                    "has %s MB of memory free, and one cell's JVMs need %s MB".formatted(Units.count(shortfall.availableBytes() >> 20), Units.count(shortfall.neededBytes() >> 20)),
-                    "add --set provider-jvm=small --set consumer-jvm=small"));
-            IntStream.range(0, cell.get(Keys.PROVIDERS)).forEach(i -> checkProviderHost(plan.hosts().provider(i), cell));
-            IntStream.range(0, cell.get(Keys.CONSUMERS)).forEach(i -> checkConsumerHost(plan.hosts().consumer(i), cell));
+            batches.shortfall(List.of(index))
+                    .ifPresent(shortfall -> report(
+                            shortfall.host(),
+                            "memory",
+                            Severity.UNMET,
+                            "has %s MB of memory free, and one cell's JVMs need %s MB"
+                                    .formatted(
+                                            Units.count(shortfall.availableBytes() >> 20),
+                                            Units.count(shortfall.neededBytes() >> 20)),
+                            "add --set provider-jvm=small --set consumer-jvm=small"));
+            IntStream.range(0, cell.get(Keys.PROVIDERS))
+                    .forEach(i -> checkProviderHost(plan.hosts().provider(i), cell));
+            IntStream.range(0, cell.get(Keys.CONSUMERS))
+                    .forEach(i -> checkConsumerHost(plan.hosts().consumer(i), cell));
         }
         checkRoutes(tasks);
     }
@@ -75,18 +89,22 @@ public final class Checkup {
     }
 
     public List<LaunchRecord.Link> links() {
-        return links.stream().sorted(Comparator.comparing(LaunchRecord.Link::from).thenComparing(LaunchRecord.Link::to)).toList();
+        return links.stream()
+                .sorted(Comparator.comparing(LaunchRecord.Link::from).thenComparing(LaunchRecord.Link::to))
+                .toList();
     }
 
     /** Prints the warnings, and refuses with every other problem. */
     public void requireFit(Consumer<String> warnings) {
         Map<Severity, List<String>> found = problems().stream()
-                .collect(Collectors.groupingBy(Problem::severity, Collectors.mapping(Problem::toString, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Problem::severity, Collectors.mapping(Problem::toString, Collectors.toList())));
         found.getOrDefault(Severity.WARNING, List.of()).forEach(warning -> warnings.accept("warning: " + warning));
         List<String> unmet = found.getOrDefault(Severity.UNMET, List.of());
         List<String> unreachable = found.getOrDefault(Severity.UNREACHABLE, List.of());
         if (!unreachable.isEmpty()) {
-            throw new PeerException(Stream.concat(unreachable.stream(), unmet.stream()).collect(Collectors.joining("\n")));
+            throw new PeerException(
+                    Stream.concat(unreachable.stream(), unmet.stream()).collect(Collectors.joining("\n")));
         }
         BadInputException.throwIfAny(unmet);
     }
@@ -95,14 +113,24 @@ public final class Checkup {
         HostFacts facts = fleet.station(host).facts();
         int java = cell.get(Keys.SERVER).minimumJava();
         if (facts.javaFeature() < java) {
-            report(host, "java", Severity.UNMET,
-                    "has Java %d, and %s needs Java %d or later".formatted(facts.javaFeature(), cell.text(Keys.SERVER), java),
-                    host.isLocal() ? "export JAVA_HOME=<a JDK " + java + " or later>" : "name a newer Java with \"java:\", or use a newer image");
+            report(
+                    host,
+                    "java",
+                    Severity.UNMET,
+                    "has Java %d, and %s needs Java %d or later"
+                            .formatted(facts.javaFeature(), cell.text(Keys.SERVER), java),
+                    host.isLocal()
+                            ? "export JAVA_HOME=<a JDK " + java + " or later>"
+                            : "name a newer Java with \"java:\", or use a newer image");
         }
         checkOpenFiles(host, connections(cell));
         if (facts.somaxconn() != null && facts.somaxconn() < cell.get(Keys.BACKLOG)) {
-            report(host, "somaxconn", Severity.WARNING,
-                    "cuts every backlog to %d, and the plan asks for %d".formatted(facts.somaxconn(), cell.get(Keys.BACKLOG)),
+            report(
+                    host,
+                    "somaxconn",
+                    Severity.WARNING,
+                    "cuts every backlog to %d, and the plan asks for %d"
+                            .formatted(facts.somaxconn(), cell.get(Keys.BACKLOG)),
                     "sudo sysctl -w net.core.somaxconn=" + cell.get(Keys.BACKLOG));
         }
     }
@@ -111,19 +139,33 @@ public final class Checkup {
         HostFacts facts = fleet.station(host).facts();
         String driver = cell.text(Keys.DRIVER);
         if (PACKAGES.containsKey(driver) && !facts.tools().containsKey(driver)) {
-            report(host, driver, Severity.UNMET, "has no " + driver + " on its PATH", "sudo apt-get install " + PACKAGES.get(driver));
+            report(
+                    host,
+                    driver,
+                    Severity.UNMET,
+                    "has no " + driver + " on its PATH",
+                    "sudo apt-get install " + PACKAGES.get(driver));
         }
-        int sockets = cell.get(Keys.CONCURRENCY) + (cell.viaConsumer() ? Math.min(cell.get(Keys.CONCURRENCY), cell.get(Keys.CONSUMER_THREADS)) : 0);
+        int sockets = cell.get(Keys.CONCURRENCY)
+                + (cell.viaConsumer() ? Math.min(cell.get(Keys.CONCURRENCY), cell.get(Keys.CONSUMER_THREADS)) : 0);
         checkOpenFiles(host, sockets);
-        boolean loopback = host.equals(plan.hosts().provider(0)) || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
-        boolean churns = !loopback && (cell.viaConsumer() ? cell.get(Keys.CLIENT) == ClientKind.PER_CALL : !cell.get(Keys.KEEP_ALIVE));
+        boolean loopback = host.equals(plan.hosts().provider(0))
+                || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
+        boolean churns = !loopback
+                && (cell.viaConsumer() ? cell.get(Keys.CLIENT) == ClientKind.PER_CALL : !cell.get(Keys.KEEP_ALIVE));
         if (facts.localPorts() != null && facts.localPorts() < (churns ? 28_000 : sockets)) {
-            report(host, "ports", facts.localPorts() < sockets ? Severity.UNMET : Severity.WARNING,
+            report(
+                    host,
+                    "ports",
+                    facts.localPorts() < sockets ? Severity.UNMET : Severity.WARNING,
                     "has only %s local ports".formatted(Units.count(facts.localPorts())),
                     "sudo sysctl -w net.ipv4.ip_local_port_range='10000 65000'");
         }
         if (churns && facts.tcpTwReuse() != null && facts.tcpTwReuse() != 1) {
-            report(host, "tw-reuse", Severity.WARNING,
+            report(
+                    host,
+                    "tw-reuse",
+                    Severity.WARNING,
                     "keeps each closed connection's port for 60 s, and the plan opens a connection for each call",
                     "sudo sysctl -w net.ipv4.tcp_tw_reuse=1");
         }
@@ -133,22 +175,32 @@ public final class Checkup {
         long limit = fleet.station(host).facts().maxOpenFiles();
         int needed = sockets + SPARE_FILES;
         if (limit < needed) {
-            report(host, "open-files", Severity.UNMET,
+            report(
+                    host,
+                    "open-files",
+                    Severity.UNMET,
                     "allows %s open files, and the plan needs %s".formatted(Units.count(limit), Units.count(needed)),
-                    "echo \"$USER - nofile " + Math.max(needed, 65_536) + "\" | sudo tee /etc/security/limits.d/rpcbench.conf, then log in again");
+                    "echo \"$USER - nofile " + Math.max(needed, 65_536)
+                            + "\" | sudo tee /etc/security/limits.d/rpcbench.conf, then log in again");
         }
     }
 
     private void checkRoutes(Tasks tasks) {
         Map<HostSpec, Integer> ports = new ConcurrentHashMap<>();
-        tasks.forEach(fleet.routes().stream().map(Map.Entry::getValue).distinct().toList(), host -> {
-            Station station = fleet.station(host);
-            try {
-                ports.put(host, station.agent().listen(station.bind()));
-            } catch (PeerException e) {
-                report(host, "bind", Severity.UNREACHABLE, String.valueOf(e.getMessage()), "give it an \"address:\" that it has, or behind NAT a \"bind:\" as well");
-            }
-        });
+        tasks.forEach(
+                fleet.routes().stream().map(Map.Entry::getValue).distinct().toList(), host -> {
+                    Station station = fleet.station(host);
+                    try {
+                        ports.put(host, station.agent().listen(station.bind()));
+                    } catch (PeerException e) {
+                        report(
+                                host,
+                                "bind",
+                                Severity.UNREACHABLE,
+                                String.valueOf(e.getMessage()),
+                                "give it an \"address:\" that it has, or behind NAT a \"bind:\" as well");
+                    }
+                });
         // One at a time, so that the handshakes do not slow each other.
         for (Map.Entry<HostSpec, HostSpec> route : fleet.routes()) {
             Integer port = ports.get(route.getValue());
@@ -161,9 +213,13 @@ public final class Checkup {
     private void checkRoute(HostSpec from, HostSpec to, int port) {
         String address = fleet.station(to).address();
         try {
-            links.add(new LaunchRecord.Link(from.name(), to.name(), fleet.station(from).agent().roundTripMillis(address, port)));
+            links.add(new LaunchRecord.Link(
+                    from.name(), to.name(), fleet.station(from).agent().roundTripMillis(address, port)));
         } catch (PeerException e) {
-            report(from, "reach " + to.name(), Severity.UNREACHABLE,
+            report(
+                    from,
+                    "reach " + to.name(),
+                    Severity.UNREACHABLE,
                     "cannot reach %s at %s, port %d: %s".formatted(to.describe(), address, port, e.getMessage()),
                     "give the provider host an \"address:\" that consumers reach, and let TCP from them in on it: sudo ufw allow proto tcp from "
                             + fleet.station(from).address());
@@ -176,6 +232,7 @@ public final class Checkup {
 
     /** Only the first of each subject on a host is kept. */
     private synchronized void report(HostSpec host, String subject, Severity severity, String text, String fix) {
-        problems.putIfAbsent(host.name() + " " + subject, new Problem(severity, "host " + host.describe() + " " + text, fix));
+        problems.putIfAbsent(
+                host.name() + " " + subject, new Problem(severity, "host " + host.describe() + " " + text, fix));
     }
 }

@@ -10,7 +10,8 @@ import rpcbench.wire.control.ServiceFacts;
 import rpcbench.wire.settings.Keys;
 
 /** A slot's process, once it has been asked to start. */
-record Jvm(String name, Slot slot, Station station, @Nullable ServiceFacts facts) {
+record Jvm(
+        String name, Slot slot, Station station, @Nullable ServiceFacts facts) {
     Agent agent() {
         return station.agent();
     }

@@ -54,10 +54,16 @@ final class Ledger {
 
     void finished(int cell, int fork, int round, int launch, Trial.Outcome outcome, Duration took) {
         TrialRecord trial = new TrialRecord(
-                cell, fork, round, launch, outcome.startMillis(), null,
+                cell,
+                fork,
+                round,
+                launch,
+                outcome.startMillis(),
+                null,
                 outcome.outputs().stream().map(Driver.Output::result).toList(),
                 outcome.outputs().stream().map(Driver.Output::ticks).toList(),
-                outcome.processes(), outcome.hosts());
+                outcome.processes(),
+                outcome.hosts());
         for (int share = 0; share < outcome.outputs().size(); share++) {
             String stem = "raw/" + trial.id() + "-consumer-" + (share + 1) + "-";
             outcome.outputs().get(share).raw().forEach((ending, text) -> folder.write(stem + ending, text));
@@ -77,7 +83,17 @@ final class Ledger {
         progress.say("FAILED " + progress.label(cell) + ": " + failure.message());
         List<Integer> rounds = owedRounds(cell, fork).boxed().toList();
         if (!rounds.isEmpty()) {
-            folder.save(new TrialRecord(cell, fork, rounds.get(0), launch, System.currentTimeMillis(), failure, List.of(), List.of(), List.of(), List.of()));
+            folder.save(new TrialRecord(
+                    cell,
+                    fork,
+                    rounds.get(0),
+                    launch,
+                    System.currentTimeMillis(),
+                    failure,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of()));
         }
         for (int round : rounds) {
             settled.add(new Turn(cell, fork, round));

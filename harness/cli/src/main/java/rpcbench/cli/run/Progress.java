@@ -47,7 +47,11 @@ public final class Progress {
         if (slice.cell() != warming || System.nanoTime() - saidNanos > CHATTER_NANOS) {
             warming = slice.cell();
             saidNanos = System.nanoTime();
-            say("warming %s: %s/s, compiler %s busy".formatted(label(slice.cell()), Units.figure(slice.throughput()), Units.percent(Math.min(1, slice.jitShare()))));
+            say("warming %s: %s/s, compiler %s busy"
+                    .formatted(
+                            label(slice.cell()),
+                            Units.figure(slice.throughput()),
+                            Units.percent(Math.min(1, slice.jitShare()))));
         }
     }
 
@@ -63,12 +67,18 @@ public final class Progress {
         tookHere = tookHere.plus(took);
         Plan plan = setup.plan();
         double pace = Units.seconds(tookHere) / Units.seconds(expectedHere);
-        Duration left = Duration.ofMillis(Math.round(setup.trialTime().minus(expectedDone).toMillis() * pace))
+        Duration left = Duration.ofMillis(
+                        Math.round(setup.trialTime().minus(expectedDone).toMillis() * pace))
                 .plus(setup.warmupTime().dividedBy(plan.forks()).multipliedBy(plan.forks() - trial.fork()));
         long failed = trial.drivers().stream().mapToLong(LoadResult::failed).sum();
-        say("trial %d/%d  %s: %s/s%s  (about %s left)".formatted(
-                done, plan.cells().size() * plan.trialsPerCell(), label(trial.cell()), Units.figure(trial.throughput(plan)),
-                failed == 0 ? "" : ", " + Units.count(failed) + " failed", clock(left)));
+        say("trial %d/%d  %s: %s/s%s  (about %s left)"
+                .formatted(
+                        done,
+                        plan.cells().size() * plan.trialsPerCell(),
+                        label(trial.cell()),
+                        Units.figure(trial.throughput(plan)),
+                        failed == 0 ? "" : ", " + Units.count(failed) + " failed",
+                        clock(left)));
     }
 
     private Duration expected(int cell) {

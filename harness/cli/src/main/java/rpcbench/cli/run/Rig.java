@@ -36,7 +36,9 @@ final class Rig implements AutoCloseable {
         this.plan = plan;
         this.fleet = fleet;
         this.tasks = tasks;
-        cells.forEach(cell -> Slot.of(plan, plan.cells().get(cell)).forEach(slot -> cellsOf.computeIfAbsent(slot, unseen -> new ArrayList<>()).add(cell)));
+        cells.forEach(cell -> Slot.of(plan, plan.cells().get(cell))
+                .forEach(slot -> cellsOf.computeIfAbsent(slot, unseen -> new ArrayList<>())
+                        .add(cell)));
     }
 
     int size() {
@@ -49,14 +51,19 @@ final class Rig implements AutoCloseable {
         Map<String, Semaphore> turns = new ConcurrentHashMap<>();
         tasks.forEach(slots, slot -> {
             Station station = fleet.station(slot.host());
-            String kind = slot.role() == Role.PROVIDER ? "provider-" + slot.settings().text(Keys.SERVER) : "consumer";
+            String kind =
+                    slot.role() == Role.PROVIDER ? "provider-" + slot.settings().text(Keys.SERVER) : "consumer";
             String name = "%s-%d-%d".formatted(kind, launch, slots.indexOf(slot) + 1);
             // A few at a time on each machine, so that none starves past its start limit.
-            Semaphore turn = turns.computeIfAbsent(station.facts().machine(), machine -> new Semaphore(station.facts().cores() + 1));
+            Semaphore turn = turns.computeIfAbsent(
+                    station.facts().machine(),
+                    machine -> new Semaphore(station.facts().cores() + 1));
             turn.acquireUninterruptibly();
             try {
                 jvms.put(slot, new Jvm(name, slot, station, null));
-                jvms.put(slot, new Jvm(name, slot, station, station.agent().start(slot.launch(name, station, profiles))));
+                jvms.put(
+                        slot,
+                        new Jvm(name, slot, station, station.agent().start(slot.launch(name, station, profiles))));
                 if (slot.isDown()) {
                     station.agent().stop(name);
                 }
@@ -69,17 +76,22 @@ final class Rig implements AutoCloseable {
     }
 
     List<Jvm> jvms(Settings cell) {
-        return Slot.of(plan, cell).stream().map(slot -> requireNonNull(jvms.get(slot))).toList();
+        return Slot.of(plan, cell).stream()
+                .map(slot -> requireNonNull(jvms.get(slot)))
+                .toList();
     }
 
     /** Where each of the cell's drivers runs. */
     List<Station> drivers(Settings cell) {
-        return IntStream.range(0, cell.get(Keys.CONSUMERS)).mapToObj(i -> fleet.station(plan.hosts().consumer(i))).toList();
+        return IntStream.range(0, cell.get(Keys.CONSUMERS))
+                .mapToObj(i -> fleet.station(plan.hosts().consumer(i)))
+                .toList();
     }
 
     /** What keeps the cell from running, if anything: a lost host, or a JVM that died or hung. */
     Optional<TrialRecord.Failure> failureOf(Settings cell) {
-        Optional<TrialRecord.Failure> died = jvms(cell).stream().flatMap(jvm -> failureOf(jvm).stream()).findFirst();
+        Optional<TrialRecord.Failure> died =
+                jvms(cell).stream().flatMap(jvm -> failureOf(jvm).stream()).findFirst();
         return Stream.concat(jvms(cell).stream().map(Jvm::station), drivers(cell).stream())
                 .distinct()
                 .flatMap(station -> station.loss().stream())
@@ -93,7 +105,12 @@ final class Rig implements AutoCloseable {
                 .filter(slot -> jvms.containsKey(slot.getKey()) && !startErrors.containsKey(slot.getKey()))
                 .map(slot -> {
                     Jvm jvm = requireNonNull(jvms.get(slot.getKey()));
-                    return new LaunchRecord.Started(jvm.name(), jvm.slot().role(), jvm.slot().host().name(), slot.getValue(), requireNonNull(jvm.facts()));
+                    return new LaunchRecord.Started(
+                            jvm.name(),
+                            jvm.slot().role(),
+                            jvm.slot().host().name(),
+                            slot.getValue(),
+                            requireNonNull(jvm.facts()));
                 })
                 .toList();
     }
@@ -113,7 +130,9 @@ final class Rig implements AutoCloseable {
     private Optional<TrialRecord.Failure> failureOf(Jvm jvm) {
         try {
             return Optional.ofNullable(jvm.agent().failureOf(jvm.name()))
-                    .or(() -> Optional.ofNullable(startErrors.get(jvm.slot())).map(error -> new TrialRecord.Failure(error, jvm.slot().role(), false)));
+                    .or(() -> Optional.ofNullable(startErrors.get(jvm.slot()))
+                            .map(error ->
+                                    new TrialRecord.Failure(error, jvm.slot().role(), false)));
         } catch (PeerException lostHost) {
             return Optional.empty();
         }

@@ -1,6 +1,7 @@
 package rpcbench.cli.run;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,7 @@ import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.wire.Threads;
 import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /** Carries out what a run folder still owes: fork by fork, and within a fork, batch by batch. */
@@ -52,11 +54,13 @@ public final class Runner {
     }
 
     public void run() {
-        Batches batches = new Batches(plan, setup.profiles(), host -> fleet.station(host).facts());
+        Batches batches =
+                new Batches(plan, setup.profiles(), host -> fleet.station(host).facts());
         for (int fork = 1; fork <= plan.forks(); fork++) {
             List<List<Integer>> split = batches.split(ledger.owedCells(fork));
             if (split.size() > 1) {
-                progress.say("Memory cannot hold all the JVMs at once, so the cells run in " + split.size() + " batches.");
+                progress.say(
+                        "Memory cannot hold all the JVMs at once, so the cells run in " + split.size() + " batches.");
             }
             for (List<Integer> batch : plan.shuffled(split, fork, 0)) {
                 for (List<Integer> owed = owed(batch, fork); !owed.isEmpty(); owed = owed(batch, fork)) {
@@ -73,20 +77,33 @@ public final class Runner {
             progress.say("fork %d/%d: starting %d JVMs".formatted(fork, plan.forks(), rig.size()));
             folder.save(new LaunchRecord(launch, fork, batches, List.of(), List.of(), Set.of(), links));
             rig.start(launch, setup.profiles());
-            cells.forEach(cell -> rig.failureOf(plan.cells().get(cell)).ifPresent(failure -> fail(cell, fork, failure)));
+            cells.forEach(
+                    cell -> rig.failureOf(plan.cells().get(cell)).ifPresent(failure -> fail(cell, fork, failure)));
             Warmup warmup = new Warmup(plan, rig, tasks);
-            // A later cell's code paths can make a shared JVM throw compiled code away, hence the second pass.
-            for (int pass = 0; pass < Math.min(2, cells.size()); pass++) {
-                eachOwed(cells, fork, rig, cell -> warmup.warm(cell, progress::warming));
-            }
-            folder.save(new LaunchRecord(launch, fork, batches, rig.started(), warmup.slices(), warmup.warmCells(), links));
+            // Small payloads first: the JIT counts calls. A later cell's code paths can make a shared JVM throw
+            // compiled code away, so no cell is judged warm before all have run.
+            List<Integer> smallFirst = cells.stream()
+                    .sorted(Comparator.comparing(cell -> plan.cells().get(cell).get(Keys.PAYLOAD)))
+                    .toList();
+            eachOwed(smallFirst, fork, rig, cell -> warmup.warm(cell, Warmth::isCalming, progress::warming));
+            eachOwed(smallFirst, fork, rig, cell -> warmup.warm(cell, Warmth::isWarm, progress::warming));
+            folder.save(
+                    new LaunchRecord(launch, fork, batches, rig.started(), warmup.slices(), warmup.warmCells(), links));
             for (int next = 1; next <= plan.rounds(); next++) {
                 int round = next;
-                List<Integer> order = plan.shuffled(cells, fork, round).stream().filter(cell -> ledger.owes(cell, fork, round)).toList();
+                List<Integer> order = plan.shuffled(cells, fork, round).stream()
+                        .filter(cell -> ledger.owes(cell, fork, round))
+                        .toList();
                 eachOwed(order, fork, rig, cell -> measure(cell, fork, round, rig));
                 collectLogs();
             }
-            eachOwed(cells.stream().filter(cell -> ledger.owesProfile(cell, fork)).toList(), fork, rig, cell -> profile(cell, rig));
+            eachOwed(
+                    cells.stream()
+                            .filter(cell -> ledger.owesProfile(cell, fork))
+                            .toList(),
+                    fork,
+                    rig,
+                    cell -> profile(cell, rig));
         } finally {
             collectLogs();
         }
@@ -97,7 +114,8 @@ public final class Runner {
         Settings settings = plan.cells().get(cell);
         Timing timing = Timing.of(plan, settings);
         long seed = plan.seed() + 1009L * fork + round;
-        Trial.Outcome outcome = new Trial(settings, rig, tasks).run(new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed));
+        Trial.Outcome outcome = new Trial(settings, rig, tasks)
+                .run(new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed));
         ledger.finished(cell, fork, round, launch, outcome, Duration.ofNanos(System.nanoTime() - start));
     }
 
@@ -124,7 +142,8 @@ public final class Runner {
             try {
                 step.accept(cell);
             } catch (PeerException e) {
-                TrialRecord.Failure failure = rig.failureOf(plan.cells().get(cell)).orElse(new TrialRecord.Failure(String.valueOf(e.getMessage()), null, false));
+                TrialRecord.Failure failure = rig.failureOf(plan.cells().get(cell))
+                        .orElse(new TrialRecord.Failure(String.valueOf(e.getMessage()), null, false));
                 fail(cell, fork, failure);
                 rigIsBroken = failure.role() == Role.CONSUMER;
             }

@@ -18,7 +18,8 @@ import rpcbench.model.plan.Timing;
 /** A plan with its JVM profiles read: all that can be checked without a host. */
 public record Setup(Plan plan, Map<String, String> profiles) {
     private static final Duration START = Duration.ofSeconds(3);
-    private static final Map<Role, Duration> WARM_UP = Map.of(Role.PROVIDER, Duration.ofSeconds(8), Role.CONSUMER, Duration.ofSeconds(45));
+    private static final Map<Role, Duration> WARM_UP =
+            Map.of(Role.PROVIDER, Duration.ofSeconds(9), Role.CONSUMER, Duration.ofSeconds(35));
     private static final Duration WARM_UP_EACH_CELL = Duration.ofSeconds(6);
 
     public static Setup read(Installation installation, String planName, List<String> overrides, @Nullable Path hosts) {
@@ -41,7 +42,9 @@ public record Setup(Plan plan, Map<String, String> profiles) {
         List<Slot> slots = slots(plan);
         Duration warming = plan.warmup() != null
                 ? plan.warmup().multipliedBy(plan.cells().size())
-                : slots.stream().map(slot -> requireNonNull(WARM_UP.get(slot.role()))).reduce(WARM_UP_EACH_CELL.multipliedBy(plan.cells().size()), Duration::plus);
+                : slots.stream()
+                        .map(slot -> requireNonNull(WARM_UP.get(slot.role())))
+                        .reduce(WARM_UP_EACH_CELL.multipliedBy(plan.cells().size()), Duration::plus);
         return warming.plus(START.multipliedBy(slots.size())).multipliedBy(plan.forks());
     }
 
@@ -51,6 +54,9 @@ public record Setup(Plan plan, Map<String, String> profiles) {
     }
 
     private static List<Slot> slots(Plan plan) {
-        return plan.cells().stream().flatMap(cell -> Slot.of(plan, cell).stream()).distinct().toList();
+        return plan.cells().stream()
+                .flatMap(cell -> Slot.of(plan, cell).stream())
+                .distinct()
+                .toList();
     }
 }

@@ -38,14 +38,23 @@ record Slot(Role role, Settings settings, int index, HostSpec host) {
     /** Providers first. On the direct path there are no consumers. */
     static List<Slot> of(Plan plan, Settings cell) {
         Stream<Slot> providers = IntStream.range(0, cell.get(Keys.PROVIDERS))
-                .mapToObj(i -> new Slot(Role.PROVIDER, cell.only(key -> key.scope() == Key.Scope.PROVIDER), i, plan.hosts().provider(i)));
+                .mapToObj(i -> new Slot(
+                        Role.PROVIDER,
+                        cell.only(key -> key.scope() == Key.Scope.PROVIDER),
+                        i,
+                        plan.hosts().provider(i)));
         Stream<Slot> consumers = IntStream.range(0, cell.viaConsumer() ? cell.get(Keys.CONSUMERS) : 0)
-                .mapToObj(i -> new Slot(Role.CONSUMER, cell.only(key -> key.scope() == Key.Scope.CONSUMER), i, plan.hosts().consumer(i)));
+                .mapToObj(i -> new Slot(
+                        Role.CONSUMER,
+                        cell.only(key -> key.scope() == Key.Scope.CONSUMER),
+                        i,
+                        plan.hosts().consumer(i)));
         return Stream.concat(providers, consumers).toList();
     }
 
     String profile() {
-        return Objects.requireNonNullElse(host.jvm(), settings.get(role == Role.PROVIDER ? Keys.PROVIDER_JVM : Keys.CONSUMER_JVM));
+        return Objects.requireNonNullElse(
+                host.jvm(), settings.get(role == Role.PROVIDER ? Keys.PROVIDER_JVM : Keys.CONSUMER_JVM));
     }
 
     boolean isDown() {
@@ -54,22 +63,34 @@ record Slot(Role role, Settings settings, int index, HostSpec host) {
 
     /** With no -Xmx, a JVM may take a quarter of the memory. */
     long bytes(Map<String, String> profiles, HostFacts facts) {
-        return OVERHEAD_BYTES + MAX_HEAP.matcher(requireNonNull(profiles.get(profile()))).results()
-                .map(flag -> Units.parseSize(flag.group(1)))
-                .reduce((earlier, later) -> later)
-                .orElse(facts.memoryBytes() / 4);
+        return OVERHEAD_BYTES
+                + MAX_HEAP.matcher(requireNonNull(profiles.get(profile())))
+                        .results()
+                        .map(flag -> Units.parseSize(flag.group(1)))
+                        .reduce((earlier, later) -> later)
+                        .orElse(facts.memoryBytes() / 4);
     }
 
     Agent.Launch launch(String name, Station station, Map<String, String> profiles) {
-        Set<Key<?>> notFlags = Set.of(Keys.PROVIDER_JVM, Keys.CONSUMER_JVM, Keys.PROVIDER_OPEN_FILES, Keys.CONSUMER_OPEN_FILES, Keys.OUTAGE, Keys.REPLICA);
-        List<String> arguments = new ArrayList<>(List.of("--port=0", "--bind=" + (role == Role.PROVIDER ? station.bind() : Endpoint.LOOPBACK)));
-        settings.keys().stream().filter(key -> !notFlags.contains(key)).forEach(key -> arguments.add("--" + key.name() + "=" + settings.text(key)));
+        Set<Key<?>> notFlags = Set.of(
+                Keys.PROVIDER_JVM,
+                Keys.CONSUMER_JVM,
+                Keys.PROVIDER_OPEN_FILES,
+                Keys.CONSUMER_OPEN_FILES,
+                Keys.OUTAGE,
+                Keys.REPLICA);
+        List<String> arguments = new ArrayList<>(
+                List.of("--port=0", "--bind=" + (role == Role.PROVIDER ? station.bind() : Endpoint.LOOPBACK)));
+        settings.keys().stream()
+                .filter(key -> !notFlags.contains(key))
+                .forEach(key -> arguments.add("--" + key.name() + "=" + settings.text(key)));
         return new Agent.Launch(
                 name,
                 role,
                 station.classPath(role.toString()),
                 requireNonNull(profiles.get(profile())),
                 arguments,
-                settings.get(role == Role.PROVIDER ? Keys.PROVIDER_OPEN_FILES : Keys.CONSUMER_OPEN_FILES).orElse(null));
+                settings.get(role == Role.PROVIDER ? Keys.PROVIDER_OPEN_FILES : Keys.CONSUMER_OPEN_FILES)
+                        .orElse(null));
     }
 }

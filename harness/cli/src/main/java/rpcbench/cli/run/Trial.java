@@ -48,12 +48,24 @@ final class Trial {
      *
      * @param sleeps false to skip the workload's sleeps
      */
-    record Dose(Duration leadIn, @Nullable Duration window, @Nullable Integer requests, boolean sleeps, long seed) {}
+    record Dose(
+            Duration leadIn,
+            @Nullable Duration window,
+            @Nullable Integer requests,
+            boolean sleeps,
+            long seed) {}
 
     /** @param jitMillis the total compile time so far of each JVM that took part, the generators' included */
-    record Outcome(long startMillis, List<Driver.Output> outputs, List<ProcessRecord> processes, List<HostRecord> hosts, Map<String, Long> jitMillis) {
+    record Outcome(
+            long startMillis,
+            List<Driver.Output> outputs,
+            List<ProcessRecord> processes,
+            List<HostRecord> hosts,
+            Map<String, Long> jitMillis) {
         double throughput() {
-            return outputs.stream().mapToDouble(output -> output.result().throughput()).sum();
+            return outputs.stream()
+                    .mapToDouble(output -> output.result().throughput())
+                    .sum();
         }
     }
 
@@ -61,11 +73,15 @@ final class Trial {
         this.cell = cell;
         this.tasks = tasks;
         List<Jvm> jvms = rig.jvms(cell);
-        providers = jvms.stream().filter(jvm -> jvm.slot().role() == Role.PROVIDER).toList();
-        consumers = jvms.stream().filter(jvm -> jvm.slot().role() == Role.CONSUMER).toList();
+        providers =
+                jvms.stream().filter(jvm -> jvm.slot().role() == Role.PROVIDER).toList();
+        consumers =
+                jvms.stream().filter(jvm -> jvm.slot().role() == Role.CONSUMER).toList();
         running = jvms.stream().filter(jvm -> !jvm.slot().isDown()).toList();
         drivers = rig.drivers(cell);
-        stations = Stream.concat(jvms.stream().map(Jvm::station), drivers.stream()).distinct().toList();
+        stations = Stream.concat(jvms.stream().map(Jvm::station), drivers.stream())
+                .distinct()
+                .toList();
     }
 
     List<Jvm> running() {
@@ -90,34 +106,73 @@ final class Trial {
         Map<Jvm, Sample> after = settle();
         Map<String, Long> jit = new HashMap<>();
         after.forEach((jvm, sample) -> jit.put(jvm.name(), sample.jvm().jitMillis()));
-        drivers.forEach(station -> jit.put(station.spec().name(), window.of(station).ownJitMillis()));
+        drivers.forEach(
+                station -> jit.put(station.spec().name(), window.of(station).ownJitMillis()));
         List<ProcessRecord> processes = running.stream()
-                .map(jvm -> record(jvm, window.of(jvm.station()), requireNonNull(before.get(jvm)).calls(), requireNonNull(after.get(jvm)).calls()))
+                .map(jvm -> record(
+                        jvm,
+                        window.of(jvm.station()),
+                        requireNonNull(before.get(jvm)).calls(),
+                        requireNonNull(after.get(jvm)).calls()))
                 .toList();
-        return new Outcome(window.startMillis(), window.outputs(), processes, stations.stream().map(station -> window.of(station).host()).toList(), jit);
+        return new Outcome(
+                window.startMillis(),
+                window.outputs(),
+                processes,
+                stations.stream().map(station -> window.of(station).host()).toList(),
+                jit);
     }
 
     private Map<Jvm, Sample> prepare(Dose dose) {
         List<Endpoint> endpoints = providers.stream().map(Jvm::endpoint).toList();
-        return ask(running, jvm -> jvm.agent().prepare(jvm.name(), new Preparation(cell, endpoints, jvm.slot().index(), dose.sleeps())));
+        return ask(
+                running,
+                jvm -> jvm.agent()
+                        .prepare(
+                                jvm.name(),
+                                new Preparation(cell, endpoints, jvm.slot().index(), dose.sleeps())));
     }
 
     private Window load(Dose dose) {
         List<Integer> shares = IntStream.range(0, drivers.size()).boxed().toList();
         Duration leadIn = dose.leadIn();
-        tasks.forEach(shares, share -> drivers.get(share).agent().arm(
-                new LoadSpec(cell, targets(share), leadIn, dose.window(), dose.requests(), share, dose.seed(), true)));
+        tasks.forEach(
+                shares,
+                share -> drivers.get(share)
+                        .agent()
+                        .arm(new LoadSpec(
+                                cell,
+                                targets(share),
+                                leadIn,
+                                dose.window(),
+                                dose.requests(),
+                                share,
+                                dose.seed(),
+                                true)));
         Map<Station, Station.Clock> clocks = ask(stations, Station::clock);
-        long slowest = clocks.values().stream().mapToLong(Station.Clock::roundTripNanos).max().orElseThrow();
+        long slowest = clocks.values().stream()
+                .mapToLong(Station.Clock::roundTripNanos)
+                .max()
+                .orElseThrow();
         long start = System.nanoTime() + NOTICE.toNanos() + 3 * slowest + stations.size() * 2_000_000L;
-        long startMillis = System.currentTimeMillis() + Duration.ofNanos(start - System.nanoTime()).plus(leadIn).toMillis();
-        ToLongFunction<Station> startOn = station -> start + requireNonNull(clocks.get(station)).offsetNanos();
-        tasks.forEach(stations, station -> station.agent().beginWatch(
-                running.stream().filter(jvm -> jvm.station().equals(station)).map(Jvm::name).toList(),
-                startOn.applyAsLong(station) + leadIn.toNanos(),
-                dose.window()));
-        List<Driver.Output> outputs = tasks.map(shares, share -> drivers.get(share).agent().drive(share, startOn.applyAsLong(drivers.get(share))));
-        return new Window(startMillis, outputs, ask(stations, station -> station.agent().endWatch()));
+        long startMillis = System.currentTimeMillis()
+                + Duration.ofNanos(start - System.nanoTime()).plus(leadIn).toMillis();
+        ToLongFunction<Station> startOn =
+                station -> start + requireNonNull(clocks.get(station)).offsetNanos();
+        tasks.forEach(
+                stations,
+                station -> station.agent()
+                        .beginWatch(
+                                running.stream()
+                                        .filter(jvm -> jvm.station().equals(station))
+                                        .map(Jvm::name)
+                                        .toList(),
+                                startOn.applyAsLong(station) + leadIn.toNanos(),
+                                dose.window()));
+        List<Driver.Output> outputs = tasks.map(
+                shares, share -> drivers.get(share).agent().drive(share, startOn.applyAsLong(drivers.get(share))));
+        return new Window(
+                startMillis, outputs, ask(stations, station -> station.agent().endWatch()));
     }
 
     private List<Endpoint> targets(int share) {
@@ -130,7 +185,8 @@ final class Trial {
 
     /** Consumers first: they may still be sending, and some providers are busy until the connections close. */
     private Map<Jvm, Sample> settle() {
-        Duration limit = cell.driverTimeout().plus(cell.get(Keys.WORKLOAD).sleep()).plusSeconds(5);
+        Duration limit =
+                cell.driverTimeout().plus(cell.get(Keys.WORKLOAD).sleep()).plusSeconds(5);
         Function<Jvm, Sample> settle = jvm -> jvm.agent().settle(jvm.name(), limit);
         Map<Jvm, Sample> after = new HashMap<>(ask(consumers, settle));
         after.putAll(ask(providers.stream().filter(running::contains).toList(), settle));
@@ -138,12 +194,15 @@ final class Trial {
     }
 
     private <T, R> Map<T, R> ask(List<T> whom, Function<T, R> question) {
-        return tasks.map(whom, one -> Map.entry(one, question.apply(one))).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return tasks.map(whom, one -> Map.entry(one, question.apply(one))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static ProcessRecord record(Jvm jvm, Agent.Watched watched, Sample.Calls before, Sample.Calls after) {
         Map<FailureKind, Long> failures = new EnumMap<>(FailureKind.class);
-        after.failures().forEach((kind, count) -> failures.put(kind, count - before.failures().getOrDefault(kind, 0L)));
+        after.failures()
+                .forEach((kind, count) ->
+                        failures.put(kind, count - before.failures().getOrDefault(kind, 0L)));
         failures.values().removeIf(count -> count == 0);
         return new ProcessRecord(
                 jvm.name(),

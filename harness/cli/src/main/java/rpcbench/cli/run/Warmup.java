@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import rpcbench.cli.hosts.Tasks;
 import rpcbench.model.LaunchRecord;
@@ -35,19 +36,20 @@ final class Warmup {
         this.tasks = tasks;
     }
 
-    /** Drives the cell until it is warm or its time is spent. Called again, it first checks that it still is. */
-    void warm(int index, Consumer<LaunchRecord.Slice> onSlice) {
+    /** Drives the cell for one slice at least, and on until the goal is reached or its time is spent. */
+    void warm(int index, Predicate<Warmth> goal, Consumer<LaunchRecord.Slice> onSlice) {
         Settings cell = plan.cells().get(index).with(Keys.RATE, Optional.empty());
         Warmth state = warmth.computeIfAbsent(index, unseen -> new Warmth(cell.get(Keys.CONCURRENCY)));
         Duration budget = Objects.requireNonNullElse(plan.warmup(), plan.warmupCap());
         boolean done = false;
         while (!done && spent.getOrDefault(index, Duration.ZERO).compareTo(budget) < 0) {
             boolean gently = plan.warmup() == null && state.compilerHasBacklog();
-            LaunchRecord.Slice slice = slice(index, gently ? cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : cell);
+            LaunchRecord.Slice slice =
+                    slice(index, gently ? cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : cell);
             state.add(slice);
             slices.add(slice);
             onSlice.accept(slice);
-            done = state.isHopeless() || (plan.warmup() == null && state.isWarm());
+            done = state.isHopeless() || (plan.warmup() == null && goal.test(state));
         }
     }
 
@@ -56,12 +58,16 @@ final class Warmup {
     }
 
     Set<Integer> warmCells() {
-        return warmth.entrySet().stream().filter(cell -> cell.getValue().isWarm()).map(Map.Entry::getKey).collect(Collectors.toCollection(TreeSet::new));
+        return warmth.entrySet().stream()
+                .filter(cell -> cell.getValue().isWarm())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private LaunchRecord.Slice slice(int index, Settings cell) {
         long start = System.nanoTime();
-        Trial.Outcome outcome = new Trial(cell, rig, tasks).run(new Trial.Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
+        Trial.Outcome outcome =
+                new Trial(cell, rig, tasks).run(new Trial.Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()
@@ -69,6 +75,11 @@ final class Warmup {
                 .max()
                 .orElseThrow();
         jitMillis.putAll(outcome.jitMillis());
-        return new LaunchRecord.Slice(index, System.currentTimeMillis(), cell.get(Keys.CONCURRENCY), outcome.throughput(), (double) compiled / took.toMillis());
+        return new LaunchRecord.Slice(
+                index,
+                System.currentTimeMillis(),
+                cell.get(Keys.CONCURRENCY),
+                outcome.throughput(),
+                (double) compiled / took.toMillis());
     }
 }

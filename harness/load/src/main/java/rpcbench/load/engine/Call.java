@@ -14,9 +14,11 @@ final class Call {
 
     long sentNanos;
 
-    @Nullable Call older;
+    @Nullable
+    Call older;
 
-    @Nullable Call newer;
+    @Nullable
+    Call newer;
 
     Call(Line line, int slot) {
         this.line = line;

@@ -7,7 +7,8 @@ final class Flight {
     private @Nullable Call oldest;
     private @Nullable Call newest;
 
-    @Nullable Call oldest() {
+    @Nullable
+    Call oldest() {
         return oldest;
     }
 

@@ -71,12 +71,16 @@ public final class Generator implements AutoCloseable {
         int threads = settings.get(Keys.DRIVER_THREADS);
         int connections = settings.get(Keys.CONCURRENCY);
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
-        SourceAddresses sources = new SourceAddresses(spec.freshSource(), settings.viaConsumer() ? 0 : settings.get(Keys.SOURCE_PORTS).orElse(0));
+        SourceAddresses sources = new SourceAddresses(
+                spec.freshSource(),
+                settings.viaConsumer() ? 0 : settings.get(Keys.SOURCE_PORTS).orElse(0));
         loops = NettyIo.loops("generator", threads);
         for (int thread = 0; thread < threads; thread++) {
             EventLoop loop = loops.next();
             Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1))
-                    .option(ChannelOption.RECVBUF_ALLOCATOR, new io.netty.channel.AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10));
+                    .option(
+                            ChannelOption.RECVBUF_ALLOCATOR,
+                            new io.netty.channel.AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10));
             Map<Endpoint, Adapter> adapters = new HashMap<>();
             List<Route> routes = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
@@ -104,10 +108,12 @@ public final class Generator implements AutoCloseable {
      */
     public LoadResult run(long startNanos, Consumer<Tick> onTick) {
         long windowStart = startNanos + spec.leadIn().toNanos();
-        long end = windowStart + Objects.requireNonNullElse(spec.window(), UNLIMITED).toNanos();
+        long end = windowStart
+                + Objects.requireNonNullElse(spec.window(), UNLIMITED).toNanos();
         long plannedEnd = end;
         onEachLoop(shard -> shard.schedule(startNanos, windowStart, plannedEnd));
-        CompletableFuture<Void> finished = CompletableFuture.allOf(shards.stream().map(Shard::finished).toArray(CompletableFuture<?>[]::new));
+        CompletableFuture<Void> finished =
+                CompletableFuture.allOf(shards.stream().map(Shard::finished).toArray(CompletableFuture<?>[]::new));
         CompletableFuture<Object> over = CompletableFuture.anyOf(finished, stopRequested);
         Threads.sleepUntil(windowStart);
         long cpuStart = cpuNanos();
@@ -127,7 +133,10 @@ public final class Generator implements AutoCloseable {
         Double cpuCores = cpuSpan < TICK_NANOS / 20 ? null : (double) (cpuNanos() - cpuStart) / cpuSpan;
         CompletableFuture.anyOf(finished, stopRequested).join();
         long windowEnd = end;
-        onEachLoop(shard -> shard.cut(windowStart, windowEnd, Duration.ofNanos(System.nanoTime() - windowEnd).plus(GRACE)));
+        onEachLoop(shard -> shard.cut(
+                windowStart,
+                windowEnd,
+                Duration.ofNanos(System.nanoTime() - windowEnd).plus(GRACE)));
         finished.join();
         return result((end - windowStart) / 1e9, cpuCores);
     }
@@ -145,8 +154,12 @@ public final class Generator implements AutoCloseable {
     private @Nullable Schedule schedule(int thread, int threads) {
         Settings settings = spec.settings();
         int lane = spec.share() * threads + thread;
-        SplittableRandom random = settings.get(Keys.ARRIVAL) == Choices.Arrival.POISSON ? new SplittableRandom(spec.seed() * 65_537 + lane) : null;
-        return settings.get(Keys.RATE).map(rate -> new Schedule(rate, lane, threads * settings.get(Keys.CONSUMERS), random)).orElse(null);
+        SplittableRandom random = settings.get(Keys.ARRIVAL) == Choices.Arrival.POISSON
+                ? new SplittableRandom(spec.seed() * 65_537 + lane)
+                : null;
+        return settings.get(Keys.RATE)
+                .map(rate -> new Schedule(rate, lane, threads * settings.get(Keys.CONSUMERS), random))
+                .orElse(null);
     }
 
     private Tick tick(long elapsedNanos, long lengthNanos) {
@@ -171,7 +184,8 @@ public final class Generator implements AutoCloseable {
             total.add(shard.tally());
             shard.lines().forEach(line -> addresses.merge(line.address(), line.requests(), Requests::plus));
         });
-        return total.result(seconds, shards.stream().mapToLong(Shard::lateNanos).max().orElseThrow(), cpuCores, addresses);
+        return total.result(
+                seconds, shards.stream().mapToLong(Shard::lateNanos).max().orElseThrow(), cpuCores, addresses);
     }
 
     private long lastEnd() {
@@ -196,6 +210,8 @@ public final class Generator implements AutoCloseable {
     }
 
     private static boolean awaitUntil(CompletableFuture<?> event, long deadlineNanos) {
-        return event.thenApply(ignored -> true).completeOnTimeout(false, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS).join();
+        return event.thenApply(ignored -> true)
+                .completeOnTimeout(false, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
+                .join();
     }
 }

@@ -175,7 +175,9 @@ final class Line {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            FailureKind kind = cause instanceof BrokenReply broken ? broken.kind() : FailureKind.ofSocketError(cause).orElse(FailureKind.BAD_REPLY);
+            FailureKind kind = cause instanceof BrokenReply broken
+                    ? broken.kind()
+                    : FailureKind.ofSocketError(cause).orElse(FailureKind.BAD_REPLY);
             lost(kind, FailureKind.describe(cause));
         }
 

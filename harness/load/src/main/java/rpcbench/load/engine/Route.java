@@ -6,4 +6,5 @@ import rpcbench.load.protocol.Adapter;
 import rpcbench.wire.SourceAddresses;
 
 /** How a line reaches its address. */
-record Route(InetSocketAddress address, Adapter adapter, Bootstrap bootstrap, SourceAddresses sources, boolean keepAlive) {}
+record Route(
+        InetSocketAddress address, Adapter adapter, Bootstrap bootstrap, SourceAddresses sources, boolean keepAlive) {}

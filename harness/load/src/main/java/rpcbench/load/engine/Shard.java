@@ -26,7 +26,8 @@ final class Shard {
     private static final int MAX_EXPIRED_AT_ONCE = 100_000;
 
     private static final long ID_MASK = (1L << 48) - 1;
-    private static final Set<FailureKind> NO_CONNECTION = EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES);
+    private static final Set<FailureKind> NO_CONNECTION =
+            EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES);
 
     private final EventLoop loop;
     private final @Nullable Schedule schedule;

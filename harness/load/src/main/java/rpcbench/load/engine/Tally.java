@@ -98,10 +98,27 @@ final class Tally {
 
     LoadResult result(double seconds, long lateNanos, @Nullable Double cpuCores, Map<String, Requests> addresses) {
         Map<Integer, Long> seen = new TreeMap<>();
-        IntStream.range(0, STATUSES).filter(status -> statuses[status] > 0).forEach(status -> seen.put(status, statuses[status]));
+        IntStream.range(0, STATUSES)
+                .filter(status -> statuses[status] > 0)
+                .forEach(status -> seen.put(status, statuses[status]));
         LoadResult.Detail detail = new LoadResult.Detail(
-                sendLatency == null ? null : Latencies.of(sendLatency), waitNanos, connectNanos, addresses, seen, examples);
-        return new LoadResult(seconds, okInWindow, bytesInWindow, ok, errors, Latencies.of(latency), lateNanos, cpuCores, notKeptAlive, detail);
+                sendLatency == null ? null : Latencies.of(sendLatency),
+                waitNanos,
+                connectNanos,
+                addresses,
+                seen,
+                examples);
+        return new LoadResult(
+                seconds,
+                okInWindow,
+                bytesInWindow,
+                ok,
+                errors,
+                Latencies.of(latency),
+                lateNanos,
+                cpuCores,
+                notKeptAlive,
+                detail);
     }
 
     private boolean inWindow(long nanos) {

@@ -64,8 +64,10 @@ final class DubboAdapter implements Adapter {
 
     private static byte[] encode(String payload) {
         String service = EchoService.class.getName();
-        Map<String, String> attachments = new HashMap<>(Map.of("path", service, "interface", service, "version", "0.0.0"));
-        byte[] body = Hessian.encode("2.0.2", service, "0.0.0", ThriftWire.METHOD, String.class.descriptorString(), payload, attachments);
+        Map<String, String> attachments =
+                new HashMap<>(Map.of("path", service, "interface", service, "version", "0.0.0"));
+        byte[] body = Hessian.encode(
+                "2.0.2", service, "0.0.0", ThriftWire.METHOD, String.class.descriptorString(), payload, attachments);
         return ByteBuffer.allocate(HEADER_BYTES + body.length)
                 .putShort(MAGIC)
                 .put((byte) (REQUEST | TWO_WAY | HESSIAN2))
@@ -100,7 +102,10 @@ final class DubboAdapter implements Adapter {
         int body = start + HEADER_BYTES;
         int content = length > 0 ? in.getUnsignedByte(body) : 0;
         if (status != OK) {
-            replies.failed(id, status == WORKERS_EXHAUSTED ? FailureKind.REJECTED : FailureKind.EXCEPTION, Hessian.text(in.slice(body, length)));
+            replies.failed(
+                    id,
+                    status == WORKERS_EXHAUSTED ? FailureKind.REJECTED : FailureKind.EXCEPTION,
+                    Hessian.text(in.slice(body, length)));
         } else if (content != VALUE && content != VALUE_WITH_ATTACHMENTS) {
             replies.failed(id, FailureKind.EXCEPTION, "the provider answered with an exception or with nothing");
         } else if (length > value.length() && value.matches(id, in, body + 1)) {

@@ -29,7 +29,10 @@ final class Hessian {
     /** Reads text and nothing else: reading objects would let a server choose classes to load. */
     static String text(ByteBuf in) {
         try {
-            return String.valueOf(new Hessian2Input(new ByteBufInputStream(in)).readString()).lines().findFirst().orElse("");
+            return String.valueOf(new Hessian2Input(new ByteBufInputStream(in)).readString())
+                    .lines()
+                    .findFirst()
+                    .orElse("");
         } catch (IOException e) {
             return "no message";
         }

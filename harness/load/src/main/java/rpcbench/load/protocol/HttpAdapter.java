@@ -17,7 +17,9 @@ final class HttpAdapter implements Adapter {
     HttpAdapter(Endpoint target, boolean keepAlive, int pipeline) {
         this.pipeline = pipeline;
         String path = target.path().startsWith("/") ? target.path() : "/" + target.path();
-        request = ("GET " + path + " HTTP/1.1\r\nHost: " + target.authority() + (keepAlive ? "" : "\r\nConnection: close") + "\r\n\r\n").getBytes(US_ASCII);
+        request = ("GET " + path + " HTTP/1.1\r\nHost: " + target.authority()
+                        + (keepAlive ? "" : "\r\nConnection: close") + "\r\n\r\n")
+                .getBytes(US_ASCII);
     }
 
     @Override

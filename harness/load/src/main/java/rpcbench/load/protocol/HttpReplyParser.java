@@ -146,8 +146,12 @@ final class HttpReplyParser {
         } else if (startsWith(in, start, end, TRANSFER_ENCODING)) {
             chunked = contains(in, start + TRANSFER_ENCODING.length, end, CHUNKED);
         } else if (startsWith(in, start, end, FAILURE)) {
-            String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII).strip();
-            namedFailure = Arrays.stream(FailureKind.values()).filter(kind -> kind.toString().equals(named)).findFirst().orElse(FailureKind.STATUS);
+            String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII)
+                    .strip();
+            namedFailure = Arrays.stream(FailureKind.values())
+                    .filter(kind -> kind.toString().equals(named))
+                    .findFirst()
+                    .orElse(FailureKind.STATUS);
         }
     }
 

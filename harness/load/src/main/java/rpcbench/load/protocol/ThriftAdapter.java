@@ -65,7 +65,8 @@ final class ThriftAdapter implements Adapter {
 
     /** A reply that is byte for byte what a stock server sends needs no decoding. */
     private void check(ByteBuf in, int start, int length, Replies replies) {
-        if (length == reply.length() && in.getInt(start + Integer.BYTES) >>> 16 == reply.view().getInt(Integer.BYTES) >>> 16) {
+        if (length == reply.length()
+                && in.getInt(start + Integer.BYTES) >>> 16 == reply.view().getInt(Integer.BYTES) >>> 16) {
             long id = replies.claim(sequence(in, start) ^ WIDE);
             if (id < 0) {
                 return;
@@ -88,7 +89,8 @@ final class ThriftAdapter implements Adapter {
             if (id < 0) {
                 return;
             }
-            if (ThriftWire.readEcho(protocol, header).equals(Payloads.of(payloadBytes, id)) && header.name.equals(ThriftWire.METHOD)) {
+            if (ThriftWire.readEcho(protocol, header).equals(Payloads.of(payloadBytes, id))
+                    && header.name.equals(ThriftWire.METHOD)) {
                 replies.succeeded(id, Integer.BYTES + frame.writerIndex());
             } else {
                 replies.failed(id, FailureKind.BAD_REPLY, "the reply is not this call's payload");

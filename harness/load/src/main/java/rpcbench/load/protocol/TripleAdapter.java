@@ -61,14 +61,20 @@ final class TripleAdapter implements Adapter {
                 .addArgTypes(String.class.getName())
                 .build()
                 .toByteArray();
-        return ByteBuffer.allocate(PREFIX_BYTES + message.length).put((byte) 0).putInt(message.length).put(message).array();
+        return ByteBuffer.allocate(PREFIX_BYTES + message.length)
+                .put((byte) 0)
+                .putInt(message.length)
+                .put(message)
+                .array();
     }
 
     private boolean isEcho(long id, ByteBuf body) {
         return body.readableBytes() > PREFIX_BYTES
                 && Arrays.equals(
                         value.stamped(id),
-                        TripleResponseWrapper.parseFrom(ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES)).getData());
+                        TripleResponseWrapper.parseFrom(
+                                        ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES))
+                                .getData());
     }
 
     /** @param body on the heap and unpooled, so that a lost connection has nothing to release */
@@ -87,7 +93,9 @@ final class TripleAdapter implements Adapter {
                     .frameListener(this)
                     .gracefulShutdownTimeoutMillis(0)
                     .encoderEnforceMaxConcurrentStreams(true)
-                    .initialSettings(Http2Settings.defaultSettings().initialWindowSize(8 << 20).maxFrameSize(1 << 20))
+                    .initialSettings(Http2Settings.defaultSettings()
+                            .initialWindowSize(8 << 20)
+                            .maxFrameSize(1 << 20))
                     .build();
             context = channel.pipeline().addLast(http2).context(http2);
         }
@@ -95,7 +103,12 @@ final class TripleAdapter implements Adapter {
         @Override
         public void write(long id) {
             int stream = http2.connection().local().incrementAndGetNextStreamId();
-            pending.put(stream, new Pending((int) id & TAG_MASK, Unpooled.wrappedBuffer(new byte[value.length() + 64]).clear()));
+            pending.put(
+                    stream,
+                    new Pending(
+                            (int) id & TAG_MASK,
+                            Unpooled.wrappedBuffer(new byte[value.length() + 64])
+                                    .clear()));
             ByteBuf message = context.alloc().ioBuffer(call.length()).writeBytes(call.stamped(id));
             var unusedHeaders = http2.encoder().writeHeaders(context, stream, headers, 0, false, context.newPromise());
             var unusedData = http2.encoder().writeData(context, stream, message, 0, true, context.newPromise());
@@ -108,7 +121,8 @@ final class TripleAdapter implements Adapter {
 
         /** The connection's window starts at 64 KB whatever the settings say, which would throttle large replies. */
         @Override
-        public void onSettingsRead(ChannelHandlerContext ignored, Http2Settings settings) throws io.netty.handler.codec.http2.Http2Exception {
+        public void onSettingsRead(ChannelHandlerContext ignored, Http2Settings settings)
+                throws io.netty.handler.codec.http2.Http2Exception {
             var flow = http2.connection().local().flowController();
             var connection = http2.connection().connectionStream();
             flow.incrementWindowSize(connection, Math.max(0, (64 << 20) - flow.initialWindowSize(connection)));
@@ -127,13 +141,24 @@ final class TripleAdapter implements Adapter {
         }
 
         @Override
-        public void onHeadersRead(ChannelHandlerContext ignored, int stream, Http2Headers read, int dependency, short weight, boolean exclusive, int padding, boolean end) {
+        public void onHeadersRead(
+                ChannelHandlerContext ignored,
+                int stream,
+                Http2Headers read,
+                int dependency,
+                short weight,
+                boolean exclusive,
+                int padding,
+                boolean end) {
             if (!end) {
                 return;
             }
             String status = String.valueOf(read.get("grpc-status"));
             if (!status.equals("0")) {
-                fail(stream, status.equals(RESOURCE_EXHAUSTED) ? FailureKind.REJECTED : FailureKind.EXCEPTION, "gRPC status " + status);
+                fail(
+                        stream,
+                        status.equals(RESOURCE_EXHAUSTED) ? FailureKind.REJECTED : FailureKind.EXCEPTION,
+                        "gRPC status " + status);
                 return;
             }
             Pending reply = pending.remove(stream);

@@ -9,13 +9,19 @@ import rpcbench.wire.settings.Settings;
 
 /** Short names for the cells of a plan, made of the settings in which they differ. */
 public final class CellLabels {
-    private static final Set<Key<?>> SELF_EXPLAINING = Set.of(Keys.SERVER, Keys.CLIENT, Keys.PAYLOAD, Keys.DRIVER, Keys.PATH, Keys.WORKLOAD, Keys.PROTOCOL);
+    private static final Set<Key<?>> SELF_EXPLAINING =
+            Set.of(Keys.SERVER, Keys.CLIENT, Keys.PAYLOAD, Keys.DRIVER, Keys.PATH, Keys.WORKLOAD, Keys.PROTOCOL);
 
     private final List<Key<?>> varying;
 
     public CellLabels(List<Settings> cells) {
         varying = Keys.all().stream()
-                .filter(key -> cells.stream().filter(cell -> cell.has(key)).map(cell -> cell.text(key)).distinct().count() > 1)
+                .filter(key -> cells.stream()
+                                .filter(cell -> cell.has(key))
+                                .map(cell -> cell.text(key))
+                                .distinct()
+                                .count()
+                        > 1)
                 .toList();
     }
 
@@ -42,6 +48,7 @@ public final class CellLabels {
 
     /** A default that only says "no limit" or "nothing special" adds nothing to a name. */
     private static boolean isShown(Key<?> key, Settings settings) {
-        return !settings.text(key).equals(key.fallback()) || !Set.of("none", "inherited", "all", "auto", "unbounded").contains(key.fallback());
+        return !settings.text(key).equals(key.fallback())
+                || !Set.of("none", "inherited", "all", "auto", "unbounded").contains(key.fallback());
     }
 }

@@ -13,7 +13,8 @@ import rpcbench.wire.Words;
 
 /** Reads {@code hosts:}. */
 final class HostsReader {
-    private static final List<String> HOST_KEYS = List.of("ssh", "kubernetes", "address", "bind", "jvm", "cpus", "java");
+    private static final List<String> HOST_KEYS =
+            List.of("ssh", "kubernetes", "address", "bind", "jvm", "cpus", "java");
     private static final List<String> POD_KEYS = List.of("namespace", "context", "image", "cpu", "memory", "wait");
     private static final String ANY = "[^\\p{Cntrl}]+";
 
@@ -46,7 +47,9 @@ final class HostsReader {
         boolean pods = hosts.isMap() && hosts.entries(HOST_KEYS).containsKey("kubernetes");
         List<Yaml> items = pods ? Collections.nCopies(wanted, hosts) : hosts.items();
         String prefix = role.substring(0, role.length() - 1) + "-host-";
-        return IntStream.range(0, items.size()).mapToObj(i -> host(prefix + (i + 1), items.get(i))).toList();
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> host(prefix + (i + 1), items.get(i)))
+                .toList();
     }
 
     private static HostSpec host(String name, Yaml yaml) {
@@ -55,13 +58,14 @@ final class HostsReader {
         if (pod != null && keys.containsKey("ssh")) {
             yaml.problem("a host takes ssh or kubernetes, not both");
         }
-        String cpus = text(keys, "cpus", "\\d{1,4}(-\\d{1,4})?( *, *\\d{1,4}(-\\d{1,4})?)*", "a CPU list such as 0-1 or \"0,2\"");
+        String cpus = text(
+                keys, "cpus", "\\d{1,4}(-\\d{1,4})?( *, *\\d{1,4}(-\\d{1,4})?)*", "a CPU list such as 0-1 or \"0,2\"");
         return new HostSpec(
                 name,
                 text(keys, "ssh", "[^-\\p{Cntrl}][^\\p{Cntrl}]*", "a destination such as user@host"),
                 pod == null ? null : pod(pod.entries(POD_KEYS)),
                 text(keys, "address", ADDRESS, "a host name or an IP address"),
-text(keys, "bind", ADDRESS, "a host name or an IP address"),
+                text(keys, "bind", ADDRESS, "a host name or an IP address"),
                 text(keys, "jvm", ANY, "a profile's name or file"),
                 cpus == null ? null : cpus.replace(" ", ""),
                 text(keys, "java", ANY, "the path of a java program"));
@@ -72,9 +76,14 @@ text(keys, "bind", ADDRESS, "a host name or an IP address"),
                 text(keys, "context", ANY, "a kubectl context"),
                 text(keys, "namespace", "[a-z0-9][a-z0-9-]*", "a namespace"),
                 Objects.requireNonNullElse(text(keys, "image", "\\S+", "an image"), "eclipse-temurin:21"),
-                Objects.requireNonNullElse(text(keys, "cpu", "\\d+(\\.\\d+)?|\\d+m", "a quantity such as 2 or 1500m"), "2"),
-                Objects.requireNonNullElse(text(keys, "memory", "\\d+(\\.\\d+)?[MGT]i?", "a quantity such as 6Gi or 512Mi"), "6Gi"),
-                Optional.ofNullable(keys.get("wait")).flatMap(wait -> wait.value(Units::parseTime)).map(Units::formatTime).orElse("120s"));
+                Objects.requireNonNullElse(
+                        text(keys, "cpu", "\\d+(\\.\\d+)?|\\d+m", "a quantity such as 2 or 1500m"), "2"),
+                Objects.requireNonNullElse(
+                        text(keys, "memory", "\\d+(\\.\\d+)?[MGT]i?", "a quantity such as 6Gi or 512Mi"), "6Gi"),
+                Optional.ofNullable(keys.get("wait"))
+                        .flatMap(wait -> wait.value(Units::parseTime))
+                        .map(Units::formatTime)
+                        .orElse("120s"));
     }
 
     private static @Nullable String text(Map<String, Yaml> keys, String name, String pattern, String expected) {

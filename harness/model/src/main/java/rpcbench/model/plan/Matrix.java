@@ -46,17 +46,23 @@ final class Matrix {
             merged.add(keys);
         }
         double count = merged.stream()
-                .mapToDouble(keys -> keys.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b))
+                .mapToDouble(
+                        keys -> keys.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b))
                 .sum();
         if (count > MAX_COMBINATIONS) {
             throw tooMany(count);
         }
-        return merged.stream().flatMap(Matrix::multiply).map(Settings::resolved).distinct().toList();
+        return merged.stream()
+                .flatMap(Matrix::multiply)
+                .map(Settings::resolved)
+                .distinct()
+                .toList();
     }
 
     static BadInputException tooMany(double count) {
-        return new BadInputException("the plan has %s combinations, which is past the limit of %d cells; split it into several plans"
-                .formatted(Units.figure(count), Plan.MAX_CELLS));
+        return new BadInputException(
+                "the plan has %s combinations, which is past the limit of %d cells; split it into several plans"
+                        .formatted(Units.figure(count), Plan.MAX_CELLS));
     }
 
     private static Stream<Settings> multiply(Map<Key<?>, List<String>> keys) {
@@ -74,10 +80,16 @@ final class Matrix {
             List<Yaml> items = values.items();
             for (int i = 1; i < items.size(); i++) {
                 if (items.get(i).continuesNumber(items.get(i - 1))) {
-                    items.get(i).problem(name + " is ambiguous: in a list a comma separates values; write 1000, not 1,000");
+                    items.get(i)
+                            .problem(name + " is ambiguous: in a list a comma separates values; write 1000, not 1,000");
                 }
             }
-            keys.put(key, items.stream().flatMap(item -> item.value(key::canonical).stream()).distinct().toList());
+            keys.put(
+                    key,
+                    items.stream()
+                            .flatMap(item -> item.value(key::canonical).stream())
+                            .distinct()
+                            .toList());
         });
         return keys;
     }

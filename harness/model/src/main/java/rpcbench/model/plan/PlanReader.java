@@ -31,13 +31,30 @@ public final class PlanReader {
     private static final Syntax<String> NAME = Syntax.text("NAME");
     private static final Syntax<Integer> FORKS = Syntax.count(1, 100);
     private static final Syntax<Integer> ROUNDS = Syntax.count(1, 1000);
-    private static final Syntax<Optional<Duration>> DURATION = Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
+    private static final Syntax<Optional<Duration>> DURATION =
+            Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
     private static final Syntax<Integer> REQUESTS = Syntax.count(1, 50_000_000);
-    private static final Syntax<Optional<Duration>> WARMUP = Syntax.time(Duration.ZERO, Duration.ofHours(1)).or("auto");
+    private static final Syntax<Optional<Duration>> WARMUP =
+            Syntax.time(Duration.ZERO, Duration.ofHours(1)).or("auto");
     private static final Syntax<Duration> WARMUP_CAP = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(1));
     private static final Syntax<Integer> SEED = Syntax.count(0, Integer.MAX_VALUE);
     private static final SortedMap<String, Syntax<?>> SCALARS = new TreeMap<>(Map.of(
-            "name", NAME, "forks", FORKS, "rounds", ROUNDS, "duration", DURATION, "requests", REQUESTS, "warmup", WARMUP, "warmup-cap", WARMUP_CAP, "seed", SEED));
+            "name",
+            NAME,
+            "forks",
+            FORKS,
+            "rounds",
+            ROUNDS,
+            "duration",
+            DURATION,
+            "requests",
+            REQUESTS,
+            "warmup",
+            WARMUP,
+            "warmup-cap",
+            WARMUP_CAP,
+            "seed",
+            SEED));
 
     private final Set<String> problems = new LinkedHashSet<>();
     private final Map<String, String> scalars = new HashMap<>();
@@ -46,7 +63,11 @@ public final class PlanReader {
 
     private PlanReader() {}
 
-    /** @param overrides each {@code KEY=VALUE}, with commas between the values of a matrix key */
+    /**
+     * Reads the file, then applies the changes.
+     *
+     * @param overrides each {@code KEY=VALUE}, with commas between the values of a matrix key
+     */
     public static Plan read(Path file, List<String> overrides, @Nullable Path hostsFile) {
         PlanReader reader = new PlanReader();
         reader.readFile(file);
@@ -60,7 +81,8 @@ public final class PlanReader {
     private void readFile(Path file) {
         scalars.put("name", String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", ""));
         Yaml root = Yaml.read(file, problems);
-        List<String> known = Stream.concat(Stream.of("matrix", "cases", "hosts"), SCALARS.keySet().stream()).toList();
+        List<String> known = Stream.concat(Stream.of("matrix", "cases", "hosts"), SCALARS.keySet().stream())
+                .toList();
         root.entries(known).forEach((name, value) -> {
             switch (name) {
                 case "matrix" -> matrix.readBase(value);
@@ -80,16 +102,22 @@ public final class PlanReader {
             if (parts.length < 2) {
                 throw new BadInputException(Words.quote(assignment) + " is not KEY=VALUE");
             }
-            String name = Words.choose(parts[0], Stream.concat(SCALARS.keySet().stream(), Keys.names().stream()).toList());
+            String name = Words.choose(
+                    parts[0],
+                    Stream.concat(SCALARS.keySet().stream(), Keys.names().stream())
+                            .toList());
             if (SCALARS.containsKey(name)) {
                 if (name.equals("duration") || name.equals("requests")) {
                     scalars.keySet().removeAll(Set.of("duration", "requests"));
                 }
                 scalars.put(name, checked(name, parts[1]));
             } else if (parts[1].matches(".*\\d,0\\d\\d(\\D.*)?")) {
-                throw new BadInputException(name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
+                throw new BadInputException(
+                        name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
             } else {
-                matrix.set(Keys.named(name), List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",", -1)));
+                matrix.set(
+                        Keys.named(name),
+                        List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",", -1)));
             }
         } catch (BadInputException e) {
             problems.add("--set: " + e.getMessage());
@@ -108,7 +136,11 @@ public final class PlanReader {
             whyNot(cell).ifPresentOrElse(reason -> dropped.merge(reason, 1, Integer::sum), () -> cells.add(cell));
         }
         List<String> reasons = dropped.entrySet().stream()
-                .map(reason -> "%d %s dropped: %s".formatted(reason.getValue(), reason.getValue() == 1 ? "combination" : "combinations", reason.getKey()))
+                .map(reason -> "%d %s dropped: %s"
+                        .formatted(
+                                reason.getValue(),
+                                reason.getValue() == 1 ? "combination" : "combinations",
+                                reason.getKey()))
                 .toList();
         if (cells.isEmpty()) {
             throw new BadInputException("the plan has no cell that can exist\n" + String.join("\n", reasons));
@@ -117,7 +149,9 @@ public final class PlanReader {
         }
         Hosts placed = hosts == null
                 ? Hosts.NONE
-                : new Hosts(hosts.read("providers", most(cells, Keys.PROVIDERS)), hosts.read("consumers", most(cells, Keys.CONSUMERS)));
+                : new Hosts(
+                        hosts.read("providers", most(cells, Keys.PROVIDERS)),
+                        hosts.read("consumers", most(cells, Keys.CONSUMERS)));
         BadInputException.throwIfAny(problems);
         return new Plan(
                 get("name", NAME).orElseThrow(),
@@ -137,7 +171,9 @@ public final class PlanReader {
         Optional<Integer> requests = get("requests", REQUESTS);
         if (requests.isPresent() && cell.get(Keys.DRIVER) == Choices.DriverKind.WRK) {
             return Optional.of("wrk runs for a time, not for a number of requests");
-        } else if (requests.isPresent() && cell.get(Keys.DRIVER) == Choices.DriverKind.AB && requests.get() < Math.max(2, cell.get(Keys.CONCURRENCY))) {
+        } else if (requests.isPresent()
+                && cell.get(Keys.DRIVER) == Choices.DriverKind.AB
+                && requests.get() < Math.max(2, cell.get(Keys.CONCURRENCY))) {
             return Optional.of("ab needs two requests, and at least as many as connections");
         }
         return Combinations.whyNot(cell);

@@ -20,9 +20,14 @@ public final class PlanWriter {
         Map<String, Object> root = new LinkedHashMap<>();
         root.put("name", plan.name());
         Settings first = plan.cells().get(0);
-        Settings shared = first.only(key -> plan.cells().stream().allMatch(cell -> cell.has(key) && cell.text(key).equals(first.text(key))));
+        Settings shared = first.only(key -> plan.cells().stream()
+                .allMatch(cell -> cell.has(key) && cell.text(key).equals(first.text(key))));
         root.put("matrix", shared.asJson());
-        root.put("cases", plan.cells().stream().map(cell -> cell.only(key -> !shared.has(key)).asJson()).toList());
+        root.put(
+                "cases",
+                plan.cells().stream()
+                        .map(cell -> cell.only(key -> !shared.has(key)).asJson())
+                        .toList());
         root.put("forks", plan.forks());
         root.put("rounds", plan.rounds());
         if (plan.requests() == null) {
@@ -40,7 +45,10 @@ public final class PlanWriter {
             root.put("hosts", hosts);
         }
         Object plain = Json.MAPPER.readValue(Json.MAPPER.writeValueAsString(root), Object.class);
-        return new Dump(DumpSettings.builder().setDefaultFlowStyle(FlowStyle.BLOCK).build()).dumpToString(plain);
+        return new Dump(DumpSettings.builder()
+                        .setDefaultFlowStyle(FlowStyle.BLOCK)
+                        .build())
+                .dumpToString(plain);
     }
 
     private static String time(@Nullable Duration time) {

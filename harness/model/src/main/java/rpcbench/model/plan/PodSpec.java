@@ -8,4 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param patience how long it may stay pending
  */
-public record PodSpec(@Nullable String context, @Nullable String namespace, String image, String cpu, String memory, @JsonProperty("wait") String patience) {}
+public record PodSpec(
+        @Nullable String context,
+        @Nullable String namespace,
+        String image,
+        String cpu,
+        String memory,
+        @JsonProperty("wait") String patience) {}

@@ -41,7 +41,8 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
         boolean builtin = cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN;
         // ab and wrk have no lead-in of their own, so their window must dwarf the time that the queues take to fill.
         double fitted = Math.max(Math.max(BURSTS * (sleep + cpu), fewCalls), (builtin ? 3 : BURSTS) * latency);
-        Duration window = plan.duration() == null ? Duration.ofSeconds(Math.max(1, Math.round(fitted))) : plan.duration();
+        Duration window =
+                plan.duration() == null ? Duration.ofSeconds(Math.max(1, Math.round(fitted))) : plan.duration();
         if (!builtin) {
             window = Duration.ofSeconds((long) Math.ceil(Units.seconds(window)));
         }
@@ -53,17 +54,25 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
     private static int lanes(Settings cell) {
         int served = cell.handlerThreads();
         if (!cell.viaConsumer()) {
-            boolean oneAtATime = cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock();
-            return Math.min(served * cell.get(Keys.PROVIDERS), oneAtATime ? cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS) : Integer.MAX_VALUE);
+            boolean oneAtATime =
+                    cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock();
+            return Math.min(
+                    served * cell.get(Keys.PROVIDERS),
+                    oneAtATime ? cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS) : Integer.MAX_VALUE);
         }
         int offered = switch (cell.get(Keys.CLIENT)) {
             case POOLED -> cell.get(Keys.POOL_SIZE);
             case SHARED_LOCKED, SHARED_UNSAFE -> 1;
-            case MULTIPLEXED -> cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock() ? cell.get(Keys.CONNECTIONS) : served;
+            case MULTIPLEXED ->
+                cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock()
+                        ? cell.get(Keys.CONNECTIONS)
+                        : served;
             default -> served;
         };
         int consumers = cell.get(Keys.CONSUMERS);
-        return Math.min(Math.min(served, offered * consumers) * cell.get(Keys.PROVIDERS), cell.get(Keys.CONSUMER_THREADS) * consumers);
+        return Math.min(
+                Math.min(served, offered * consumers) * cell.get(Keys.PROVIDERS),
+                cell.get(Keys.CONSUMER_THREADS) * consumers);
     }
 
     private static Duration millis(double seconds) {

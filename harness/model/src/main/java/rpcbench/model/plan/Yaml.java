@@ -47,11 +47,13 @@ record Yaml(String file, Node node, Set<String> problems) {
         } catch (MarkedYamlEngineException e) {
             throw new BadInputException(place(file, e.getProblemMark()) + "this is not valid YAML: " + e.getProblem());
         } catch (YamlEngineException e) {
-            throw new BadInputException(file + ": this is not YAML text in UTF-8 or UTF-16: " + FailureKind.describe(e));
+            throw new BadInputException(
+                    file + ": this is not YAML text in UTF-8 or UTF-16: " + FailureKind.describe(e));
         } catch (StackOverflowError e) {
             throw new BadInputException(file + ": the YAML is nested too deeply");
         } catch (IOException e) {
-            throw new BadInputException(file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
+            throw new BadInputException(
+                    file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
         }
     }
 
@@ -91,7 +93,10 @@ record Yaml(String file, Node node, Set<String> problems) {
     /** Parses a single value; absent if that was a problem. */
     <T> Optional<T> value(Function<String, T> parser) {
         if (!(node instanceof ScalarNode scalar)) {
-            problem(isMap() ? "expected a value, not keys; a value such as sum:10000 has no space after its colon" : "expected one value, not a list");
+            problem(
+                    isMap()
+                            ? "expected a value, not keys; a value such as sum:10000 has no space after its colon"
+                            : "expected one value, not a list");
             return Optional.empty();
         }
         try {
@@ -124,7 +129,8 @@ record Yaml(String file, Node node, Set<String> problems) {
             return word;
         }
         boolean misplaced = known.contains("matrix") && Keys.names().contains(word);
-        throw new BadInputException("key " + (misplaced ? Words.quote(typed) + " belongs under \"matrix:\"" : Words.unknown(typed, known)));
+        throw new BadInputException(
+                "key " + (misplaced ? Words.quote(typed) + " belongs under \"matrix:\"" : Words.unknown(typed, known)));
     }
 
     private Yaml child(Node child) {

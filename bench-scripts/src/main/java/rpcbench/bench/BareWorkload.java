@@ -1,0 +1,24 @@
+package rpcbench.bench;
+
+import java.time.Duration;
+import rpcbench.provider.EchoHandler;
+import rpcbench.wire.control.Callee;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The handler in a plain loop, with no RPC around it. */
+public interface BareWorkload {
+    double callsASecond(Duration time);
+
+    static void main(String[] arguments) {
+        EchoHandler handler = new EchoHandler(Settings.DEFAULTS.get(Keys.WORKLOAD));
+        Callee.serve(BareWorkload.class, time -> {
+            long before = handler.calls();
+            long start = System.nanoTime();
+            while (System.nanoTime() - start < time.toNanos()) {
+                handler.echo("");
+            }
+            return (handler.calls() - before) * 1e9 / (System.nanoTime() - start);
+        });
+    }
+}

@@ -1,0 +1,74 @@
+name: first-format
+matrix:
+  server: hsha
+  payload: 1k
+  concurrency: 10
+  pipeline: 1
+  keep-alive: true
+  driver-timeout: auto
+  workload: sum:10000
+  workers: 64
+  queue: unbounded
+  backlog: 1024
+  protocol: binary
+  provider-jvm: brisk
+  provider-open-files: inherited
+  replica: 1
+  timeout: 5s
+  source-ports: all
+  providers: 1
+cases:
+- client: pooled
+  driver: builtin
+  path: consumer
+  rate: none
+  driver-threads: 1
+  outage: none
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  consumer-threads: 200
+  consumer-jvm: brisk
+  consumer-open-files: inherited
+  consumers: 1
+- driver: builtin
+  path: direct
+  rate: 200
+  arrival: even
+  driver-threads: 1
+  outage: none
+  consumers: 2
+- client: pooled
+  driver: ab
+  path: consumer
+  rate: none
+  outage: none
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  consumer-threads: 200
+  consumer-jvm: brisk
+  consumer-open-files: inherited
+  consumers: 1
+- client: pooled
+  driver: builtin
+  path: consumer
+  rate: none
+  driver-threads: 1
+  outage: down
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  consumer-threads: 200
+  consumer-jvm: brisk
+  consumer-open-files: inherited
+  consumers: 1
+forks: 1
+rounds: 3
+duration: 500ms
+warmup: 2s
+warmup-cap: 120s
+seed: 731416
