@@ -2,6 +2,7 @@ package rpcbench.wire;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -77,7 +78,11 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     /** Every address that the host has. */
     public List<InetSocketAddress> resolve() {
-        return addressesOf(host).stream()
+        List<InetAddress> all = addressesOf(host);
+        // Both families of localhost are one machine, and most servers listen on only the first.
+        boolean ipv4Only = host.equalsIgnoreCase("localhost") && all.get(0) instanceof Inet4Address;
+        return all.stream()
+                .filter(address -> !ipv4Only || address instanceof Inet4Address)
                 .map(address -> new InetSocketAddress(address, port))
                 .toList();
     }

@@ -58,7 +58,8 @@ public final class ServiceOptions {
     /** Announces the service, then blocks until the process is ended or its agent has gone. */
     public void serve(String banner, AdminServer admin, ServiceControl control) {
         admin.markReady();
-        System.err.printf("%s; admin on http://%s:%d%n", banner, Endpoint.LOOPBACK, admin.port());
+        // In one write, so that a script that waits for this line never reads half of it.
+        System.err.println(banner + "; admin on http://" + Endpoint.LOOPBACK + ":" + admin.port());
         if (supervised) {
             Callee.serve(ServiceControl.class, control);
             Runtime.getRuntime().halt(Commands.DONE);

@@ -57,6 +57,8 @@ public final class DubboSetup {
         config.setEnableFileCache(false);
         config.setDumpEnable(false);
         config.setRegisterConsumer(false);
+        // In any other mode Dubbo exports a metadata service on a further port, on every interface.
+        config.setRegisterMode("interface");
         MetricsConfig metrics = new MetricsConfig(application);
         metrics.setEnableRpc(false);
         metrics.setEnableJvm(false);

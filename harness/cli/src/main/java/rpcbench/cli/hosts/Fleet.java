@@ -43,6 +43,12 @@ public final class Fleet implements AutoCloseable {
      * @param install false to leave nothing on the hosts, which then can only be examined
      */
     public void open(Tasks tasks, boolean install) {
+        // A scheduler places pods in the order they come. Consumers that came first could spread over every node.
+        tasks.forEach(
+                stations.values().stream()
+                        .filter(station -> programsOf(station.spec()).contains("provider"))
+                        .toList(),
+                Station::request);
         tasks.forEach(stations.values(), station -> station.open(install ? programsOf(station.spec()) : Set.of()));
     }
 

@@ -7,6 +7,9 @@ import rpcbench.model.plan.HostSpec;
 
 /** One kind of host: a way to run a command there with its standard input and output attached. */
 interface Host {
+    /** Asks for the host ahead of {@link #create}, which reports a refusal. */
+    default void request() {}
+
     /** Makes the host exist, blocking until it does. */
     default void create() {}
 

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.PodSpec;
 import rpcbench.wire.Json;
@@ -24,6 +25,7 @@ final class PodHost implements Host {
     private final PodSpec spec;
     private final Pods pods;
     private JsonNode pod = Json.MAPPER.missingNode();
+    private volatile @Nullable String refusal;
     private boolean created;
     private boolean destroyed;
 
@@ -35,7 +37,10 @@ final class PodHost implements Host {
 
     @Override
     public void create() {
-        submit();
+        request();
+        if (refusal != null) {
+            throw new PeerException("pod " + pods.name(host) + " was refused: " + refusal);
+        }
         long deadline = System.nanoTime() + Units.parseTime(spec.patience()).toNanos();
         for (pod = get(); !pod.at("/status/phase").asString("").equals("Running"); pod = get()) {
             boolean pending = pod.at("/status/phase").asString("Pending").equals("Pending");
@@ -88,15 +93,16 @@ final class PodHost implements Host {
     }
 
     /** Under the lock, so that Ctrl-C cannot come between making the pod and knowing that it must be removed. */
-    private synchronized void submit() {
-        if (destroyed) {
-            throw new PeerException("the run was stopped");
+    @Override
+    public synchronized void request() {
+        if (created || destroyed || refusal != null) {
+            return;
         }
         try {
             Shell.output(kubectl("create", "--validate=false", "--filename=-"), pods.manifest(host));
             created = true;
         } catch (PeerException e) {
-            throw new PeerException("pod " + pods.name(host) + " was refused: " + e.getMessage());
+            refusal = String.valueOf(e.getMessage());
         }
     }
 

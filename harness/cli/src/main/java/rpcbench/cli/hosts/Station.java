@@ -106,6 +106,10 @@ public final class Station {
                 : List.of(jars.get(0).toAbsolutePath().toString());
     }
 
+    void request() {
+        host.request();
+    }
+
     /** @param programs those that it will run besides the agent; with none, nothing is left on the host */
     void open(Set<String> programs) {
         try {

@@ -104,9 +104,9 @@ final class Line {
     }
 
     /** Fails a call whose time is up. The connection goes too, unless other calls can still use it. */
-    void expire(Call call, boolean mostlyConnecting) {
+    void expire(Call call) {
         if (unsent.remove(call)) {
-            fail(call, mostlyConnecting ? FailureKind.CONNECT_TIMEOUT : FailureKind.UNSENT, "no connection in time");
+            fail(call, FailureKind.CONNECT_TIMEOUT, "no connection in time");
             if (inFlight == 0) {
                 disconnect();
             }

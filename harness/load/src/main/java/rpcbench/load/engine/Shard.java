@@ -191,10 +191,14 @@ final class Shard {
         into.add(call);
     }
 
+    /**
+     * A call keeps its connection for a whole time-out from when it got it, even once it is too late to succeed. An
+     * overloaded open loop would otherwise drop and reopen connections, and put more calls on the server than it has.
+     */
     private void sweep() {
         long now = System.nanoTime();
-        for (Call call = flight.oldest(); call != null && isOverdue(call, now); call = flight.oldest()) {
-            call.line.expire(call, now - call.takenNanos > call.takenNanos - call.dueNanos);
+        for (Call call = flight.oldest(); call != null && isOverdue(call.takenNanos, now); call = flight.oldest()) {
+            call.line.expire(call);
         }
         for (Call call = resting.poll(); call != null; call = resting.poll()) {
             free.add(call);
@@ -202,8 +206,8 @@ final class Shard {
         pump();
     }
 
-    private boolean isOverdue(long dueNanos, long now) {
-        return now - dueNanos >= timeoutNanos || now - giveUpNanos >= 0;
+    private boolean isOverdue(long sinceNanos, long now) {
+        return now - sinceNanos >= timeoutNanos || now - giveUpNanos >= 0;
     }
 
     private void wakeAt(long nanos) {
