@@ -62,11 +62,11 @@ PLAN
   check "10 workers at 300 ms carry $rate calls/s: $finding" "($rate / 33 - 1 | fabs) <= 0.05 and ${#finding} > 0"
 }
 
-# Ten runs with the default rounds and windows. Prints each one's ratio and verdict, and sets verdicts to them all.
+# Ten short runs. Prints each one's ratio and verdict, and sets verdicts to them all.
 ten_runs() {
   verdicts=
   for run in $(seq 10); do
-    plan "$1-$run" <<<"matrix: {path: direct, $2}"
+    plan "$1-$run" <<<"{matrix: {path: direct, provider-jvm: small, $2}, rounds: 8, duration: 500ms}"
     figure '.comparisons[0] | "  \([.ratio, .interval[]] | map(. * 1000 | round / 1000)) \(.verdict)"' "$1-$run/summary.json"
     verdicts+=" \"$(figure '.comparisons[0].verdict' "$1-$run/summary.json")\","
   done

@@ -6,5 +6,5 @@ matrix:
   server: [threaded-selector, dubbo]
   concurrency: [10, 20]
   payload: [1k, 100k]
-rounds: 5
-requests: 5000
+rounds: 4
+requests: 3000

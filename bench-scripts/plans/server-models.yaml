@@ -5,10 +5,10 @@ matrix:
   concurrency: 32
   provider-jvm: small
 cases:
-  - server: [threaded-selector, hsha, dubbo, triple]
-    workers: [2, 8, 64]
+  - {server: [threaded-selector, hsha], workers: [2, 8, 64]}
+  - {server: [dubbo, triple], workers: [4, 64]}
   # It spends a worker on each connection, so with fewer than 32 some would never be served.
   - {server: thread-pool, workers: [32, 64]}
   - {server: nonblocking}
   - {server: netty, dispatch: [event-loop, workers], workers: 8}
-rounds: 8
+rounds: 7

@@ -4,5 +4,5 @@ matrix:
   driver: wrk
   server: [threaded-selector, hsha, dubbo]
   concurrency: [10, 50]
-rounds: 6
-duration: 2s
+rounds: 8
+duration: 1s

@@ -3,8 +3,8 @@ package rpcbench.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.PooledByteBufAllocator;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -71,15 +71,16 @@ class ContractTest {
         ByteBufUtil.setLeakListener((type, records) -> LEAKS.add(records));
     }
 
-    /** A leak is reported when a buffer is allocated after a collection. Triple has leaks of its own; only Dubbo uses the pooled allocator. */
+    /** A leak is reported when a buffer is allocated after a collection. Triple has leaks of its own, on NIO. */
     @AfterAll
     static void ourCodeLeakedNoBuffer() {
         for (int i = 0; i < 3; i++) {
             System.gc();
-            ByteBufAllocator.DEFAULT.ioBuffer().release();
+            PooledByteBufAllocator.DEFAULT.ioBuffer().release();
         }
         assertThat(LEAKS)
-                .filteredOn(records -> !records.contains("PooledByteBufAllocator"))
+                .filteredOn(records ->
+                        records.matches("(?s).*(rpcbench\\.|epoll).*") && !records.contains("org.apache.dubbo"))
                 .isEmpty();
     }
 

@@ -49,12 +49,6 @@ public final class ConsumerMain implements Runnable {
     @Mixin
     private ServiceOptions options = new ServiceOptions();
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "show this help.")
-    boolean help;
-
     private ConsumerMain() {}
 
     public static void main(String[] arguments) {

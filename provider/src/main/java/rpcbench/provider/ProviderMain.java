@@ -3,7 +3,6 @@ package rpcbench.provider;
 import java.net.InetSocketAddress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.service.AdminServer;
 import rpcbench.wire.service.Commands;
@@ -33,12 +32,6 @@ public final class ProviderMain implements Runnable {
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "show this help.")
-    boolean help;
 
     private ProviderMain() {}
 

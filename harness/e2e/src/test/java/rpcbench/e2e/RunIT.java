@@ -135,7 +135,8 @@ class RunIT extends EndToEnd {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"quick", "server-models", "pooling", "ab-classic", "wrk", "jvm", "pitfalls"})
+    @ValueSource(
+            strings = {"quick", "server-models", "pooling", "ab-classic", "wrk", "jvm", "three-consumers", "pitfalls"})
     void aDryRunListsEachBundledPlanAndStartsNothing(String plan) throws IOException {
         Product.Result result = product.run("run", plan, "--dry-run").expect(0);
         assertThat(result.out()).contains(plan + ": ", " cells, ", "about ");

@@ -1,11 +1,8 @@
 package rpcbench.provider.netty;
 
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
@@ -47,13 +44,7 @@ public final class NettyThriftServer implements AutoCloseable {
         loops = NettyIo.loops("netty-thrift", options.eventLoops());
         long share = Math.max(options.unfinishedBytes() / options.eventLoops(), 2L * options.maxFrameBytes());
         Map<EventLoop, FrameBudget> budgets = new ConcurrentHashMap<>();
-        ChannelFuture bound = new ServerBootstrap()
-                .group(loops)
-                .channel(NettyIo.serverChannel())
-                .option(ChannelOption.SO_BACKLOG, options.backlog())
-                .option(ChannelOption.SO_REUSEADDR, true)
-                .childOption(ChannelOption.TCP_NODELAY, true)
-                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10))
+        ChannelFuture bound = NettyIo.server(loops, options.backlog())
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {

@@ -3,8 +3,8 @@ package rpcbench.provider.netty;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.PooledByteBufAllocator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -64,7 +64,7 @@ class NettyThriftServerTest {
         servers.forEach(NettyThriftServer::close);
         workers.shutdown();
         System.gc();
-        ByteBufAllocator.DEFAULT.ioBuffer().release();
+        PooledByteBufAllocator.DEFAULT.ioBuffer().release();
         assertThat(LEAKS).isEmpty();
     }
 

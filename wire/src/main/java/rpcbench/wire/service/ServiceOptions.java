@@ -28,6 +28,12 @@ public final class ServiceOptions {
             description = "the loopback port for readiness and metrics. Default: a free one.")
     private String adminPort = "0";
 
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "show this help.")
+    boolean help;
+
     @Option(names = "--supervised", hidden = true)
     private boolean supervised;
 

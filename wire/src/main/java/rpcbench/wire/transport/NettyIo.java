@@ -1,10 +1,12 @@
 package rpcbench.wire.transport;
 
 import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
@@ -18,6 +20,9 @@ import java.time.Duration;
 /** Netty on epoll where there is one, and on NIO elsewhere. */
 public final class NettyIo {
     private static final boolean EPOLL = Epoll.isAvailable();
+
+    /** The default allocator copies more slowly, and under pipelined load keeps allocating and zeroing new chunks. */
+    private static final ByteBufAllocator BUFFERS = PooledByteBufAllocator.DEFAULT;
 
     private NettyIo() {}
 
@@ -38,10 +43,24 @@ public final class NettyIo {
                 .channelFactory(() -> EPOLL ? new EpollSocketChannel() : new NioSocketChannel())
                 .disableResolver()
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) Math.max(1, connectTimeout.toMillis()))
+                .option(ChannelOption.ALLOCATOR, BUFFERS)
+                .option(ChannelOption.RECVBUF_ALLOCATOR, readSizes())
                 .option(ChannelOption.TCP_NODELAY, true);
     }
 
-    public static Class<? extends ServerChannel> serverChannel() {
-        return EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class;
+    public static ServerBootstrap server(EventLoopGroup loops, int backlog) {
+        return new ServerBootstrap()
+                .group(loops)
+                .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .option(ChannelOption.SO_BACKLOG, backlog)
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childOption(ChannelOption.ALLOCATOR, BUFFERS)
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, readSizes())
+                .childOption(ChannelOption.TCP_NODELAY, true);
+    }
+
+    /** Lets a large frame arrive in one read. Netty's own limit is 64 KB. */
+    private static io.netty.channel.RecvByteBufAllocator readSizes() {
+        return new io.netty.channel.AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10);
     }
 }

@@ -1,7 +1,6 @@
 package rpcbench.load.engine;
 
 import io.netty.bootstrap.Bootstrap;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.ResourceLeakDetector;
@@ -77,10 +76,7 @@ public final class Generator implements AutoCloseable {
         loops = NettyIo.loops("generator", threads);
         for (int thread = 0; thread < threads; thread++) {
             EventLoop loop = loops.next();
-            Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1))
-                    .option(
-                            ChannelOption.RECVBUF_ALLOCATOR,
-                            new io.netty.channel.AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10));
+            Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1));
             Map<Endpoint, Adapter> adapters = new HashMap<>();
             List<Route> routes = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
