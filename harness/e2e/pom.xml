@@ -43,8 +43,8 @@
   </dependencies>
 
   <properties>
-    <!-- The lab tests need root and take minutes: run them with -Dtests=lab. -->
-    <tests>!lab</tests>
+    <!-- The labs and the tests that wait for processes to die take minutes: run them with -Dtests=slow. -->
+    <tests>!slow</tests>
   </properties>
 
   <build>

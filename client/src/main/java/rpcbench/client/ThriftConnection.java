@@ -2,6 +2,7 @@ package rpcbench.client;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
@@ -27,7 +28,7 @@ final class ThriftConnection {
 
     ThriftConnection(ThriftTarget target, Deadline deadline) throws CallFailure {
         long start = System.nanoTime();
-        socket = new Socket(java.net.Proxy.NO_PROXY);
+        socket = new Socket(Proxy.NO_PROXY);
         try {
             InetSocketAddress source = target.sources().next(target.address().getAddress());
             if (source != null) {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.util.ResourceLeakDetector;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -66,8 +67,7 @@ class ContractTest {
 
     @BeforeAll
     static void watchForLeaks() {
-        assertThat(io.netty.util.ResourceLeakDetector.getLevel())
-                .isEqualTo(io.netty.util.ResourceLeakDetector.Level.PARANOID);
+        assertThat(ResourceLeakDetector.getLevel()).isEqualTo(ResourceLeakDetector.Level.PARANOID);
         ByteBufUtil.setLeakListener((type, records) -> LEAKS.add(records));
     }
 

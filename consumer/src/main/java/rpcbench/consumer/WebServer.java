@@ -7,6 +7,7 @@ import java.util.Map;
 import org.apache.catalina.connector.Connector;
 import org.apache.coyote.AbstractProtocol;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.springframework.boot.Banner;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -21,8 +22,8 @@ final class WebServer {
     /** Returns once the port accepts connections. */
     WebServer(InetSocketAddress address, int threads, Upstream upstream) {
         System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
-        org.slf4j.bridge.SLF4JBridgeHandler.removeHandlersForRootLogger();
-        org.slf4j.bridge.SLF4JBridgeHandler.install();
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
+        SLF4JBridgeHandler.install();
         Map<String, Object> properties = Map.of(
                 "server.address",
                 address.getAddress().getHostAddress(),

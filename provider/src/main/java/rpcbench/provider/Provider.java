@@ -4,6 +4,8 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.util.NetUtil;
+import io.netty.util.concurrent.FastThreadLocalThread;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -130,13 +132,12 @@ public final class Provider implements ServiceControl, AutoCloseable {
 
     /** The kernel cuts a backlog down to its own limit without a word. */
     private int backlog() {
-        int limit = io.netty.util.NetUtil.SOMAXCONN;
+        int limit = NetUtil.SOMAXCONN;
         return settings.get(Keys.SERVER).isThrift() ? Math.min(settings.get(Keys.BACKLOG), limit) : limit;
     }
 
     /** libthrift leaves its selector threads unnamed, but gives them classes of their own. */
     private static boolean isSelector(Thread thread) {
-        return thread.getClass().getName().startsWith("org.apache.thrift.")
-                || thread instanceof io.netty.util.concurrent.FastThreadLocalThread;
+        return thread.getClass().getName().startsWith("org.apache.thrift.") || thread instanceof FastThreadLocalThread;
     }
 }

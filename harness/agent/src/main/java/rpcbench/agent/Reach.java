@@ -2,6 +2,7 @@ package rpcbench.agent;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
@@ -45,7 +46,7 @@ final class Reach {
                 new InetSocketAddress(Endpoint.addressesOf(host).get(0), port);
         double[] millis = new double[HANDSHAKES];
         for (int i = 0; i < HANDSHAKES; i++) {
-            try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
+            try (Socket socket = new Socket(Proxy.NO_PROXY)) {
                 socket.setTcpNoDelay(true);
                 long start = System.nanoTime();
                 socket.connect(target, CONNECT_MILLIS);

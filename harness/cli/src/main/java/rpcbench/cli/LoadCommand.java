@@ -3,6 +3,7 @@ package rpcbench.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -151,7 +152,7 @@ final class LoadCommand implements Callable<Integer> {
                 folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder),
                 "--json: there is no writable folder " + folder);
         refuseIf(
-                Files.exists(file) && !Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS),
+                Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS),
                 "--json: " + file + " is not a regular file");
     }
 

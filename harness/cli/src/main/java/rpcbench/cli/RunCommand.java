@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -112,7 +113,7 @@ final class RunCommand implements Callable<Integer> {
     private RunHeader header(Setup setup, Installation installation, Fleet fleet) {
         return new RunHeader(
                 RunHeader.FORMAT,
-                Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 Shell.join(planOptions.repeat(setup.plan().seed())) + (profile ? " --profile" : ""),
                 installation.commit(),
                 installation.libraries(),

@@ -12,13 +12,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
 
 /** A real API server and scheduler, with KWOK for the kubelet, used under the Role that the docs give. */
-@org.junit.jupiter.api.Tag("lab")
+@Tag("slow")
 class ClusterLabIT extends EndToEnd {
     private static final String PODS = """
             hosts:

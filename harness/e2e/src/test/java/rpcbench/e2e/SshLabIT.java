@@ -12,13 +12,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
 
 /** One provider host and three consumer hosts, each a network namespace with a real sshd and a clock of its own. */
-@org.junit.jupiter.api.Tag("lab")
+@Tag("slow")
 class SshLabIT extends EndToEnd {
     static final String THREE_CONSUMERS = """
             matrix:

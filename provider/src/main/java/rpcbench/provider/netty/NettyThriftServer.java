@@ -5,6 +5,9 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -21,6 +24,7 @@ import rpcbench.wire.transport.NettyIo;
 public final class NettyThriftServer implements AutoCloseable {
     private final EventLoopGroup loops;
     private final Channel listener;
+    private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
 
     /**
      * How the server runs.
@@ -48,6 +52,7 @@ public final class NettyThriftServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        open.add(channel);
                         FrameBudget budget =
                                 budgets.computeIfAbsent(channel.eventLoop(), loop -> new FrameBudget(share));
                         channel.pipeline().addLast(new ServerConnection(channel, processor, options, budget));
@@ -60,6 +65,7 @@ public final class NettyThriftServer implements AutoCloseable {
             throw new UncheckedIOException(new IOException("cannot listen on " + address, bound.cause()));
         }
         listener = bound.channel();
+        open.add(listener);
     }
 
     public int port() {
@@ -74,6 +80,8 @@ public final class NettyThriftServer implements AutoCloseable {
     /** Closes every connection at once. The workers are the caller's to stop. */
     @Override
     public void close() {
+        // An event loop that is told to stop at once can end without closing its channels.
+        open.close().awaitUninterruptibly();
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 }

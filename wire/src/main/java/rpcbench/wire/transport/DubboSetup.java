@@ -1,9 +1,11 @@
 package rpcbench.wire.transport;
 
+import java.lang.reflect.Field;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.Map;
 import org.apache.dubbo.common.constants.CommonConstants;
+import org.apache.dubbo.common.utils.NetUtils;
 import org.apache.dubbo.config.ApplicationConfig;
 import org.apache.dubbo.config.MetricsConfig;
 import org.apache.dubbo.config.RegistryConfig;
@@ -40,8 +42,7 @@ public final class DubboSetup {
      */
     private static void pinOwnAddress() {
         try {
-            java.lang.reflect.Field cache =
-                    org.apache.dubbo.common.utils.NetUtils.class.getDeclaredField("LOCAL_ADDRESS");
+            Field cache = NetUtils.class.getDeclaredField("LOCAL_ADDRESS");
             cache.setAccessible(true);
             cache.set(null, InetAddress.getLoopbackAddress());
         } catch (ReflectiveOperationException e) {

@@ -3,6 +3,7 @@ package rpcbench.wire.transport;
 import java.nio.ByteBuffer;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
+import org.apache.thrift.TSerializable;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
 import org.apache.thrift.protocol.TMessage;
@@ -72,8 +73,7 @@ public final class ThriftWire {
         return FailureKind.ofSocketError(error).orElse(closed ? FailureKind.RESET : FailureKind.BAD_REPLY);
     }
 
-    private static byte[] frame(
-            Encoding encoding, byte type, int sequence, org.apache.thrift.TSerializable body, int sizeHint) {
+    private static byte[] frame(Encoding encoding, byte type, int sequence, TSerializable body, int sizeHint) {
         try {
             TMemoryBuffer buffer = new TMemoryBuffer(sizeHint + 64);
             TProtocol out = protocols(encoding).getProtocol(buffer);

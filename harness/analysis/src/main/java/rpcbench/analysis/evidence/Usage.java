@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.hipparchus.stat.descriptive.rank.Median;
 import rpcbench.model.ProcessRecord;
 import rpcbench.wire.control.Sample;
 
@@ -33,7 +34,7 @@ public record Usage(List<ProcessRecord> trials) {
 
     /** In the median trial. A warm JVM too recompiles a method now and then, and that shows as one slow trial. */
     public double jitShare() {
-        return new org.hipparchus.stat.descriptive.rank.Median()
+        return new Median()
                 .evaluate(trials.stream()
                         .mapToDouble(trial -> trial.grew(sample -> sample.jvm().jitMillis()) / 1e3 / trial.seconds())
                         .toArray());

@@ -17,6 +17,7 @@ import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Words;
@@ -54,8 +55,7 @@ public record Installation(Path home, Path lib) {
             if (in.read() >= 0) {
                 throw new BadInputException(file + ": a JVM profile may be at most 64k");
             }
-            return new BufferedReader(
-                            new org.snakeyaml.engine.v2.api.YamlUnicodeReader(new ByteArrayInputStream(bytes)))
+            return new BufferedReader(new YamlUnicodeReader(new ByteArrayInputStream(bytes)))
                     .lines()
                     .collect(Collectors.joining("\n", "", "\n"));
         } catch (IOException | UncheckedIOException e) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.PodSpec;
 import rpcbench.wire.Json;
+import tools.jackson.databind.SerializationFeature;
 
 /**
  * The pods of one run.
@@ -78,7 +79,7 @@ public record Pods(String run, Duration deadline) {
                 "containers", List.of(container));
         return Json.MAPPER
                 .writerWithDefaultPrettyPrinter()
-                .with(tools.jackson.databind.SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
                 .writeValueAsString(Map.of("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", spec));
     }
 

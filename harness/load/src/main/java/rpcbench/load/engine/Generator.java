@@ -144,6 +144,7 @@ public final class Generator implements AutoCloseable {
 
     @Override
     public void close() {
+        onEachLoop(shard -> shard.lines().forEach(Line::disconnect));
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 

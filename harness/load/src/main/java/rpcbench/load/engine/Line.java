@@ -7,6 +7,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import io.netty.util.NetUtil;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
@@ -46,7 +47,7 @@ final class Line {
     }
 
     String address() {
-        return io.netty.util.NetUtil.toSocketAddressString(route.address());
+        return NetUtil.toSocketAddressString(route.address());
     }
 
     Requests requests() {

@@ -1,9 +1,10 @@
 package rpcbench.load.protocol;
 
+import io.netty.handler.codec.DecoderException;
 import rpcbench.wire.FailureKind;
 
 /** What was read leaves the connection unusable. Every request in flight on it fails with this kind. */
-public final class BrokenReply extends io.netty.handler.codec.DecoderException {
+public final class BrokenReply extends DecoderException {
     private static final long serialVersionUID = 1L;
 
     private final FailureKind kind;

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameAdapter;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
@@ -121,8 +122,7 @@ final class TripleAdapter implements Adapter {
 
         /** The connection's window starts at 64 KB whatever the settings say, which would throttle large replies. */
         @Override
-        public void onSettingsRead(ChannelHandlerContext ignored, Http2Settings settings)
-                throws io.netty.handler.codec.http2.Http2Exception {
+        public void onSettingsRead(ChannelHandlerContext ignored, Http2Settings settings) throws Http2Exception {
             var flow = http2.connection().local().flowController();
             var connection = http2.connection().connectionStream();
             flow.incrementWindowSize(connection, Math.max(0, (64 << 20) - flow.initialWindowSize(connection)));
