@@ -9,4 +9,4 @@ cases:
     payload: [1k, 100k]
   - {server: threaded-selector, client: per-call}
 rounds: 6
-duration: 1s
+duration: 500ms

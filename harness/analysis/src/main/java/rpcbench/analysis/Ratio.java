@@ -1,6 +1,5 @@
 package rpcbench.analysis;
 
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,7 @@ import rpcbench.wire.Units;
  * One figure of cell a over the same figure of cell b, from paired samples.
  *
  * @param ratio the geometric mean of the pairs' ratios
- * @param moreRounds about how many more rounds would decide it; absent if no number would
+ * @param moreRounds about how many more rounds would decide it; absent once they are known to be alike
  * @param moreForks the same, where the samples are forks
  * @param note why it is undecided, or what else a reader must know of it
  */
@@ -22,6 +21,7 @@ public record Ratio(
         @Nullable Integer moreForks,
         @Nullable String note) {
     private static final int MOST_SAMPLES = 1000;
+    private static final double WORTH_FINDING = 0.05;
 
     /**
      * @param logs of each pair's ratio
@@ -47,21 +47,22 @@ public record Ratio(
             Verdict lower = higher == Verdict.A ? Verdict.B : Verdict.A;
             return new Ratio(Math.exp(mean), interval, mean > 0 ? higher : lower, null, null, null);
         }
-        OptionalInt enough = IntStream.rangeClosed(logs.length + 1, room > 0 ? MOST_SAMPLES : 0)
-                .filter(samples -> Statistics.halfWidth(deviation, samples, comparisons) < room)
-                .findFirst();
-        if (enough.isEmpty()) {
-            String note = "they measured within about " + Units.percent(sampling.margin() - 1) + ", a gap that more "
-                    + sampling.unit() + "s would not settle";
+        // A gap near the margin would take endless rounds, so the count is for the smallest gap worth finding.
+        double sought = Math.max(room, Math.log(sampling.margin() + WORTH_FINDING) - Math.log(sampling.margin()));
+        if (half < sought) {
+            double most = Math.exp(Math.abs(mean) + half) - 1;
+            String note = "they differ by at most " + Units.percent(most);
             return new Ratio(Math.exp(mean), interval, Verdict.UNDECIDED, null, null, note);
         }
-        int more = enough.getAsInt() - logs.length;
-        return undecided(
-                Math.exp(mean),
-                interval,
-                more,
-                sampling,
-                "about " + more + " more " + sampling.unit() + (more == 1 ? "" : "s") + " would tell");
+        int enough = IntStream.range(logs.length + 1, MOST_SAMPLES)
+                .filter(samples -> Statistics.halfWidth(deviation, samples, comparisons) < sought)
+                .findFirst()
+                .orElse(MOST_SAMPLES);
+        int more = Math.max(1, enough - logs.length);
+        String gain = sought > room ? "show a gap of " + Units.percent(sampling.margin() - 1 + WORTH_FINDING) : "tell";
+        String note = (enough == MOST_SAMPLES ? "over " : "about ") + more + " more " + sampling.unit()
+                + (more == 1 ? "" : "s") + " would " + gain;
+        return undecided(Math.exp(mean), interval, more, sampling, note);
     }
 
     Ratio with(Verdict changed, String why) {
