@@ -66,7 +66,7 @@ PLAN
 ten_runs() {
   verdicts=
   for run in $(seq 10); do
-    plan "$1-$run" <<<"{matrix: {path: direct, provider-jvm: small, $2}, rounds: 8, duration: 500ms}"
+    plan "$1-$run" <<<"{matrix: {path: direct, provider-jvm: small, $2}, rounds: 14, duration: 300ms}"
     figure '.comparisons[0] | "  \([.ratio, .interval[]] | map(. * 1000 | round / 1000)) \(.verdict)"' "$1-$run/summary.json"
     verdicts+=" \"$(figure '.comparisons[0].verdict' "$1-$run/summary.json")\","
   done
