@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks rpcbench against cases whose answer is known; docs/method.md has the figures.
-# Needs jq, and takes about 12 minutes. Run nothing else meanwhile.
+# Needs jq, and takes about 18 minutes. Run nothing else meanwhile.
 #   trust.sh [stall|rate|killed|workers|replica|heavier|overhead]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
