@@ -38,6 +38,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- commons-csv is annotated with these, and javac warns when it cannot find them. -->
+    <dependency>
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.10.5</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
