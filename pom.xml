@@ -15,11 +15,13 @@
 
   <modules>
     <module>idl</module>
+    <module>example</module>
     <module>wire</module>
     <module>provider</module>
     <module>client</module>
     <module>consumer</module>
     <module>harness/model</module>
+    <module>harness/schema</module>
     <module>harness/load</module>
     <module>harness/agent</module>
     <module>harness/analysis</module>
@@ -35,6 +37,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Equal sources give equal jars, so a host that holds them by content hash needs no new upload. -->
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <antlr.version>4.13.2</antlr.version>
     <jte.version>3.2.5</jte.version>
     <echarts.version>5.3.1</echarts.version>
   </properties>

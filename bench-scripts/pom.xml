@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>rpcbench</groupId>
-      <artifactId>rpcbench-load</artifactId>
+      <artifactId>rpcbench-agent</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

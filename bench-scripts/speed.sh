@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Measures the table in docs/performance.md, with servers on core 0 and generators on core 1.
-# Needs Linux, nginx, wrk and jq, and takes about 17 minutes. Run nothing else meanwhile.
-#   speed.sh [none|pipelined|large|bare|http|thrift|memory]...
+# Needs Linux, nginx, wrk and jq, and takes about 25 minutes. Run nothing else meanwhile.
+#   speed.sh [none|pipelined|large|bare|http|thrift|idl|garbage|memory]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- none pipelined large bare http thrift memory
+[ $# -gt 0 ] || set -- none pipelined large bare http thrift idl garbage memory
 
 start_nginx() {
   cat >"$work/nginx.conf" <<CONFIG

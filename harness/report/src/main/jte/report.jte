@@ -18,6 +18,13 @@
 <p class="note">${document.brief()}</p>
 <section id="answer">
 @for(var paragraph : document.answer())<p>${paragraph}</p>@endfor
+@for(var snippet : document.snippets().entrySet())<p class="note">For ${snippet.getKey()}:</p><pre>${snippet.getValue()}</pre>@endfor
+</section>
+
+<section id="capacity" hidden>
+<h2>Latency against load</h2>
+<p class="note">Successful requests in each step, for the best eight cells. A hollow point missed the objective, and a diamond is the confirmed rate. Past the knee, latency grows with the length of a step.</p>
+<div class="chart"></div>
 </section>
 
 <section id="throughput" hidden>
@@ -50,13 +57,26 @@
 <div class="chart"></div>
 </section>
 
+<section id="trends" hidden>
+<h2>Over the soak</h2>
+<p class="note">For the cell of the timeline. A red line moved the wrong way throughout.</p>
+<div class="chart"></div>
+</section>
+
 <section id="cells">
 <h2>${document.cells().title()}</h2>
 @template.table(table = document.cells())
 <ul class="note">@for(var note : document.notes())<li>${note}</li>@endfor</ul>
 </section>
 
-<section id="findings">
+@for(var table : document.highlights())
+<section>
+<h2>${table.title()}</h2>
+@template.table(table = table)
+</section>
+@endfor
+
+<section id="findings" hidden="${document.cases().isEmpty()}">
 <h2>Findings</h2>
 @for(var cell : document.cases())
 <details open="${document.cases().size() <= 3 || (cell.isAlarming() && document.cases().size() <= 30)}">

@@ -18,7 +18,7 @@ import rpcbench.wire.Units;
 
 /** Measures contenders in shuffled rounds, and compares one with the best of the rest. */
 final class Race {
-    private static final int ROUNDS = 7;
+    private static final int ROUNDS = 11;
 
     private Race() {}
 

@@ -13,12 +13,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import rpcbench.agent.Agent;
 import rpcbench.load.Driver;
+import rpcbench.load.protocol.Script;
+import rpcbench.load.service.Scripts;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.service.Sources;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.Json;
+import rpcbench.wire.Payloads;
+import rpcbench.wire.Threads;
+import rpcbench.wire.Units;
 import rpcbench.wire.Words;
+import rpcbench.wire.control.JvmSampler;
 import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceControl;
 import rpcbench.wire.service.Commands;
 import rpcbench.wire.settings.Settings;
 
@@ -65,7 +79,10 @@ public final class SpeedTable {
     }
 
     private boolean measure(String row) {
-        return switch (Words.choose(row, List.of("none", "pipelined", "large", "bare", "http", "thrift"))) {
+        return switch (Words.choose(
+                row, List.of("none", "pipelined", "large", "bare", "http", "thrift", "idl", "garbage"))) {
+            case "idl" -> againstEcho();
+            case "garbage" -> garbage();
             case "none" -> againstStock("netty, 1k, no work, 32 connections", "none", Map.of("concurrency", 32), 1.3);
             case "pipelined" ->
                 againstStock(
@@ -93,9 +110,12 @@ public final class SpeedTable {
     }
 
     private boolean againstBareWorkload() {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         try (Pinned bare = Pinned.start(List.of(
-                java, "-XX:+UseG1GC", "-cp", System.getProperty("java.class.path"), BareWorkload.class.getName()))) {
+                Agent.OWN_JAVA,
+                "-XX:+UseG1GC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                BareWorkload.class.getName()))) {
             bare.as(BareWorkload.class).callsASecond(Duration.ofSeconds(5));
             return Race.run(
                     "netty, 1k, sum:10000, 4 connections x 16 multiplexed calls",
@@ -134,6 +154,58 @@ public final class SpeedTable {
                 1.5);
     }
 
+    /** Pipelined, so that the system calls do not hide what the generator itself does. */
+    private boolean againstEcho() {
+        Pinned server = provider(NETTY, "none");
+        Target target = Target.of(server.endpoint().toString())
+                .with(
+                        TargetKey.IDL,
+                        List.of(Path.of(launcher)
+                                .resolveSibling("idl/src/main/thrift/bench.thrift")
+                                .toString()))
+                .with(TargetKey.METHOD, List.of("Bench.echo"))
+                .with(TargetKey.DATA, List.of(Json.MAPPER.writeValueAsString(Map.of("payload", Payloads.of(1024, 0)))));
+        Script script = new Scripts(Sources.onDisk(), scratch, null).prepare(target, Settings.DEFAULTS, List.of());
+        boolean met = true;
+        for (Map<String, Object> load : List.<Map<String, Object>>of(
+                Map.of("concurrency", 32, "pipeline", 1), Map.of("concurrency", 4, "pipeline", 16))) {
+            met &= Race.run(
+                    "echo from its IDL, 1k, %s connections x %s"
+                            .formatted(load.get("concurrency"), load.get("pipeline")),
+                    server.warmedBy(() -> drive(Driver.of(spec(server.endpoint(), load, WINDOW), script))
+                            .throughput()),
+                    Map.of("the built-in echo", throughput(NETTY, "none", load)),
+                    0.9);
+        }
+        return met;
+    }
+
+    /** What this whole process allocates over the middle of one run. */
+    private boolean garbage() {
+        Pinned server = provider(NETTY, "none");
+        var unused = throughput(NETTY, "none", Map.of("concurrency", 32));
+        JvmSampler sampler = new JvmSampler(thread -> false);
+        try (Driver driver =
+                Driver.of(spec(server.endpoint(), Map.of("concurrency", 32), Duration.ofSeconds(12)), scratch)) {
+            Threads.start("load", () -> driver.drive(System.nanoTime()));
+            List<Sample> samples = Stream.of(5, 6)
+                    .map(seconds -> {
+                        Threads.sleep(Duration.ofSeconds(seconds));
+                        return sampler.sample(
+                                () -> server.as(ServiceControl.class).sample().calls());
+                    })
+                    .toList();
+            Threads.sleep(Duration.ofSeconds(2));
+            double bytes = (double) (samples.get(1).jvm().allocatedBytes()
+                            - samples.get(0).jvm().allocatedBytes())
+                    / (samples.get(1).calls().count() - samples.get(0).calls().count());
+            System.out.printf(
+                    "| generator's garbage, Thrift, 1k, 32 connections | %s bytes a request | | | under 1, %s |%n",
+                    Units.figure(bytes), bytes < 1 ? "met" : "MISSED");
+            return bytes < 1;
+        }
+    }
+
     private DoubleSupplier throughput(String flags, String workload, Map<String, Object> load) {
         Pinned server = provider(flags, workload);
         Endpoint target = server.endpoint();
@@ -145,12 +217,18 @@ public final class SpeedTable {
     }
 
     private LoadResult drive(Endpoint target, Map<String, Object> load, Duration window) {
-        try (Driver driver = Driver.of(
-                new LoadSpec(Settings.of(load), List.of(target), Duration.ofMillis(100), window, null, 0, 1, false),
-                scratch)) {
+        return drive(Driver.of(spec(target, load, window), scratch));
+    }
+
+    private static LoadSpec spec(Endpoint target, Map<String, Object> load, Duration window) {
+        return new LoadSpec(Settings.of(load), List.of(target), Duration.ofMillis(100), window, null, 0, 1, false);
+    }
+
+    private static LoadResult drive(Driver driver) {
+        try (driver) {
             LoadResult result = driver.drive(System.nanoTime()).result();
             if (result.failed() > 0) {
-                throw new PeerException("requests to " + target + " failed: " + result.errors());
+                throw new PeerException("requests failed: " + result.errors());
             }
             return result;
         }

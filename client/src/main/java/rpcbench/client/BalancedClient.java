@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import rpcbench.wire.settings.Choices;
+import rpcbench.wire.transport.Payload;
 
 /** Spreads calls over one client for each provider, in the same way for every protocol. */
-final class BalancedClient implements RpcClient {
+final class BalancedClient implements Strategy {
     private final List<RpcClient> clients;
     private final Choices.Balance balance;
     private final int consumerIndex;
@@ -19,13 +20,13 @@ final class BalancedClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         long pick = switch (balance) {
             case ROUND_ROBIN -> turns.getAndIncrement();
             case RANDOM -> ThreadLocalRandom.current().nextInt(clients.size());
             case STICKY -> consumerIndex;
         };
-        return clients.get(Math.floorMod(pick, clients.size())).echo(payload);
+        return clients.get(Math.floorMod(pick, clients.size())).call(payload);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.control.Sample;
+import rpcbench.wire.transport.Payload;
 
 /** Where the time of calls went, and how they ended. Thread-safe; it outlives any one client. */
 public final class CallMeter {
@@ -19,10 +20,14 @@ public final class CallMeter {
 
     /** Makes one call, counts it, and fails it unless the reply equals the payload. */
     public void checkedEcho(RpcClient client, String payload) throws CallFailure {
+        checkedEcho(client, new Payload.Text(payload));
+    }
+
+    public void checkedEcho(RpcClient client, Payload payload) throws CallFailure {
         started.increment();
         long start = System.nanoTime();
         try {
-            if (!payload.equals(client.echo(payload))) {
+            if (!payload.value().equals(client.call(payload))) {
                 throw new CallFailure(FailureKind.BAD_REPLY, "the reply is not this call's payload");
             }
         } catch (CallFailure failure) {

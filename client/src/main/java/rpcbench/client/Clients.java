@@ -40,7 +40,7 @@ public final class Clients implements AutoCloseable {
 
     private RpcClient open(Settings settings, Endpoint provider, SourceAddresses sources) {
         ClientKind kind = settings.get(Keys.CLIENT);
-        if (provider.scheme() == Endpoint.Scheme.HTTP) {
+        if (!provider.scheme().hasEcho()) {
             throw new BadInputException("a provider's URL starts with thrift://, dubbo:// or tri://");
         }
         if (provider.scheme() != Endpoint.Scheme.THRIFT) {

@@ -14,12 +14,13 @@ import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.DubboSetup;
+import rpcbench.wire.transport.Payload;
 
 /**
  * Dubbo's own client, for {@code dubbo://} and {@code tri://}. Dubbo looks for a restarted provider only once a minute,
  * so a reference that has lost its connection is replaced.
  */
-final class DubboClient implements RpcClient {
+final class DubboClient implements Strategy {
     private static final long CHECK_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final ModuleModel module;
@@ -41,12 +42,12 @@ final class DubboClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         try {
             if (System.nanoTime() - checkedNanos > CHECK_EVERY_NANOS) {
                 replaceIfDisconnected();
             }
-            return reference.service().echo(payload);
+            return payload.sendTo(reference.service());
         } catch (RuntimeException e) {
             throw new CallFailure(kindOf(e), e);
         }
@@ -87,8 +88,8 @@ final class DubboClient implements RpcClient {
         config.setScope("remote");
         config.setConnections(settings.get(Keys.CONNECTIONS));
         config.setParameters(new HashMap<>(Map.of(
-                "serialization", DubboSetup.SERIALIZATION,
-                "prefer.serialization", DubboSetup.SERIALIZATION,
+                "serialization", settings.text(Keys.SERIALIZATION),
+                "prefer.serialization", settings.text(Keys.SERIALIZATION),
                 "connect.timeout", String.valueOf(1000))));
         return new Reference(config, config.get());
     }

@@ -5,9 +5,10 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.transport.Payload;
 
 /** Many Thrift calls in flight on a few connections. */
-final class MultiplexedClient implements RpcClient {
+final class MultiplexedClient implements Strategy {
     /** Shared by every client of the process, as Dubbo's are. */
     private static final EventLoopGroup LOOPS =
             NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());
@@ -22,7 +23,7 @@ final class MultiplexedClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         long deadlineNanos = System.nanoTime() + target.timeout().toNanos();
         int sequence = sequences.incrementAndGet();
         return connection(Math.floorMod(sequence, connections.length)).call(sequence, payload, deadlineNanos);

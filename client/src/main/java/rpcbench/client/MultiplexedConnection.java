@@ -26,6 +26,7 @@ import rpcbench.wire.FailureKind;
 import rpcbench.wire.transport.ByteBufTransport;
 import rpcbench.wire.transport.FrameDecoder;
 import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
 /** One socket whose replies are matched to calls by sequence id. A reply that nobody waits for is dropped. */
@@ -34,8 +35,10 @@ final class MultiplexedConnection {
     private static final long MAX_UNSENT_BYTES = 16L << 20;
 
     private final ThriftTarget target;
-    private final Map<Integer, CompletableFuture<String>> waiting = new ConcurrentHashMap<>();
+    private final Map<Integer, Awaited> waiting = new ConcurrentHashMap<>();
     private final ChannelFuture connected;
+
+    private record Awaited(Payload sent, CompletableFuture<Object> reply) {}
 
     MultiplexedConnection(ThriftTarget target, EventLoopGroup loops) {
         this.target = target;
@@ -55,11 +58,11 @@ final class MultiplexedConnection {
                         target.address(), target.sources().next(target.address().getAddress()));
     }
 
-    String call(int sequence, String payload, long deadlineNanos) throws CallFailure {
+    Object call(int sequence, Payload payload, long deadlineNanos) throws CallFailure {
         awaitConnection(deadlineNanos);
         Channel channel = connected.channel();
-        CompletableFuture<String> reply = new CompletableFuture<>();
-        waiting.put(sequence, reply);
+        CompletableFuture<Object> reply = new CompletableFuture<>();
+        waiting.put(sequence, new Awaited(payload, reply));
         try {
             var unused = channel.writeAndFlush(
                             Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
@@ -117,12 +120,12 @@ final class MultiplexedConnection {
         protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws TException {
             transport.over(frame);
             TMessage header = protocol.readMessageBegin();
-            CompletableFuture<String> reply = waiting.get(header.seqid);
-            if (reply != null) {
+            Awaited call = waiting.get(header.seqid);
+            if (call != null) {
                 try {
-                    reply.complete(ThriftWire.readEcho(protocol, header));
+                    call.reply().complete(ThriftWire.readEcho(protocol, header, call.sent()));
                 } catch (TApplicationException e) {
-                    reply.completeExceptionally(e);
+                    call.reply().completeExceptionally(e);
                 }
             }
         }
@@ -139,7 +142,7 @@ final class MultiplexedConnection {
         }
 
         private void failAll(Throwable cause) {
-            waiting.values().forEach(reply -> reply.completeExceptionally(cause));
+            waiting.values().forEach(call -> call.reply().completeExceptionally(cause));
         }
     }
 }

@@ -1,11 +1,13 @@
 package rpcbench.client;
 
+import rpcbench.wire.transport.Payload;
+
 /** A new socket for each call. */
-record PerCallClient(ThriftTarget target) implements RpcClient {
+record PerCallClient(ThriftTarget target) implements Strategy {
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         try (ThriftLine line = new ThriftLine(target)) {
-            return line.echo(payload);
+            return line.call(payload);
         }
     }
 

@@ -10,12 +10,13 @@ import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.Payload;
 
 /**
  * A commons-pool2 pool. It holds lines, which connect under the call's deadline and drop a failed connection
  * themselves: the pool's own wait does not bound connecting, and its invalidation reconnects on the caller's thread.
  */
-final class PooledClient implements RpcClient {
+final class PooledClient implements Strategy {
     private final GenericObjectPool<ThriftLine> pool;
     private final CallMeter meter;
     private final boolean validate;
@@ -40,10 +41,10 @@ final class PooledClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         ThriftLine line = borrow();
         try {
-            return validate ? line.validatedEcho(payload) : line.echo(payload);
+            return validate ? line.validatedCall(payload) : line.call(payload);
         } finally {
             pool.returnObject(line);
         }

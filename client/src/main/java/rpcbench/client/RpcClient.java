@@ -1,9 +1,16 @@
 package rpcbench.client;
 
+import rpcbench.wire.transport.Payload;
+
 /** One connection strategy. Thread-safe. It may be made before its provider is up, and never retries a call. */
 public interface RpcClient extends AutoCloseable {
     /** Blocks for at most the pool wait and the time-out. The reply is not checked here. */
     String echo(String payload) throws CallFailure;
+
+    /** The same, for any shape of payload. A client that has only {@link #echo} carries only strings. */
+    default Object call(Payload payload) throws CallFailure {
+        return echo((String) payload.value());
+    }
 
     /** Closes every connection; calls in flight fail. */
     @Override

@@ -4,9 +4,10 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.transport.Payload;
 
 /** One connection, and a lock that lets one call use it at a time. */
-final class SharedLockedClient implements RpcClient {
+final class SharedLockedClient implements Strategy {
     private final ReentrantLock lock = new ReentrantLock();
     private final ThriftLine line;
     private final CallMeter meter;
@@ -19,10 +20,10 @@ final class SharedLockedClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         acquire();
         try {
-            return line.echo(payload);
+            return line.call(payload);
         } finally {
             lock.unlock();
         }

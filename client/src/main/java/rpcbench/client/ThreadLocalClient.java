@@ -3,9 +3,10 @@ package rpcbench.client;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import rpcbench.wire.transport.Payload;
 
 /** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
-final class ThreadLocalClient implements RpcClient {
+final class ThreadLocalClient implements Strategy {
     private final ThriftTarget target;
     private final Map<Thread, ThriftLine> lines = new ConcurrentHashMap<>();
 
@@ -14,14 +15,14 @@ final class ThreadLocalClient implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
+    public Object call(Payload payload) throws CallFailure {
         ThriftLine line = lines.get(Thread.currentThread());
         if (line == null) {
             closeLinesOf(thread -> !thread.isAlive());
             line = new ThriftLine(target);
             lines.put(Thread.currentThread(), line);
         }
-        return line.echo(payload);
+        return line.call(payload);
     }
 
     @Override

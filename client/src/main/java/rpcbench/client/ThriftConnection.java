@@ -16,7 +16,9 @@ import org.apache.thrift.transport.layered.TFramedTransport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import rpcbench.idl.generated.Bench;
+import rpcbench.idl.generated.ItemBench;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
 /** One socket under the stock blocking client. */
@@ -24,7 +26,7 @@ final class ThriftConnection {
     private static final Logger LOG = LoggerFactory.getLogger(ThriftConnection.class);
 
     private final Socket socket;
-    private final Bench.Client client;
+    private final ItemBench.Client client;
 
     ThriftConnection(ThriftTarget target, Deadline deadline) throws CallFailure {
         long start = System.nanoTime();
@@ -37,7 +39,8 @@ final class ThriftConnection {
             deadline.guard(this::close);
             socket.connect(target.address());
             TTransport framed = new TFramedTransport(new TSocket(socket), ThriftWire.MAX_FRAME_BYTES);
-            client = new Bench.Client(ThriftWire.protocols(target.encoding()).getProtocol(framed));
+            client =
+                    new ItemBench.Client(ThriftWire.protocols(target.encoding()).getProtocol(framed));
         } catch (IOException | TTransportException e) {
             close();
             throw deadline.hasPassed()
@@ -48,8 +51,8 @@ final class ThriftConnection {
         }
     }
 
-    String echo(String payload) throws TException {
-        return client.echo(payload);
+    Object echo(Payload payload) throws TException {
+        return payload.sendTo(client);
     }
 
     /** Calls a method that no service has: any Thrift server answers that, without running a handler. */

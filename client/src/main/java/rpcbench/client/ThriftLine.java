@@ -4,13 +4,14 @@ import java.time.Duration;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
 /**
  * At most one connection, opened when a call needs it and dropped when a call fails on it. It serves one thread at a
  * time: handing it to several, with no lock, is the {@code shared-unsafe} client.
  */
-final class ThriftLine implements RpcClient {
+final class ThriftLine implements Strategy {
     /**
      * A socket does not show that its peer has gone. One left idle this long is replaced unseen, so that no call fails
      * later than this after a provider's restart.
@@ -26,17 +27,17 @@ final class ThriftLine implements RpcClient {
     }
 
     @Override
-    public String echo(String payload) throws CallFailure {
-        return call(open -> open.echo(payload), new Deadline(target.timeout()));
+    public Object call(Payload payload) throws CallFailure {
+        return run(open -> open.echo(payload), new Deadline(target.timeout()));
     }
 
     /** Pings first, and replaces a connection that turns out to be dead. Both steps share one deadline. */
-    String validatedEcho(String payload) throws CallFailure {
+    Object validatedCall(Payload payload) throws CallFailure {
         Deadline deadline = new Deadline(target.timeout());
         if (connection != null && !ping(deadline) && deadline.hasPassed()) {
             throw CallFailure.after(FailureKind.TIMEOUT, target.timeout());
         }
-        return call(open -> open.echo(payload), deadline);
+        return run(open -> open.echo(payload), deadline);
     }
 
     /** Connects if need be, and keeps the connection from going stale. */
@@ -53,7 +54,7 @@ final class ThriftLine implements RpcClient {
 
     private boolean ping(Deadline deadline) {
         try {
-            call(
+            run(
                     open -> {
                         open.ping();
                         return "";
@@ -65,12 +66,12 @@ final class ThriftLine implements RpcClient {
         }
     }
 
-    private String call(Exchange exchange, Deadline deadline) throws CallFailure {
+    private Object run(Exchange exchange, Deadline deadline) throws CallFailure {
         ThriftConnection used = null;
         try (deadline) {
             used = connect(deadline);
             deadline.guard(used::close);
-            String reply = exchange.on(used);
+            Object reply = exchange.on(used);
             deadline.close();
             if (!deadline.hasPassed()) {
                 lastUsedNanos = System.nanoTime();
@@ -118,6 +119,6 @@ final class ThriftLine implements RpcClient {
     }
 
     private interface Exchange {
-        String on(ThriftConnection connection) throws TException;
+        Object on(ThriftConnection connection) throws TException;
     }
 }

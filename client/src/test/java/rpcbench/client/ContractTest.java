@@ -34,10 +34,12 @@ import rpcbench.wire.Payloads;
 import rpcbench.wire.Threads;
 import rpcbench.wire.Words;
 import rpcbench.wire.control.Preparation;
+import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.ClientKind;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.Payload;
 
 /** What every client must do against every server, on real sockets. */
 @Timeout(60)
@@ -99,6 +101,8 @@ class ContractTest {
             int threads = settings.get(Keys.CLIENT) == ClientKind.SHARED_UNSAFE ? 1 : 4;
             try (RpcClient client = client(settings, provider.port())) {
                 assertThat(inParallel(threads, 20, client)).isEmpty();
+                Payload records = Payload.of(Choices.Shape.RECORDS, 2048, 1);
+                assertThat(client.call(records)).isEqualTo(records.value());
                 for (String payload :
                         List.of("", "gr\u00fc\u00dfe \u4e16\u754c \ud83d\ude00", Payloads.of(Payloads.MAX_BYTES, 1))) {
                     assertThat(client.echo(payload).equals(payload))
@@ -106,7 +110,7 @@ class ContractTest {
                             .isTrue();
                 }
             }
-            assertThat(provider.sample().calls().count()).isEqualTo(threads * 20 + 3);
+            assertThat(provider.sample().calls().count()).isEqualTo(threads * 20 + 4);
         }
     }
 

@@ -34,6 +34,8 @@ public final class ConsumerMain implements Runnable {
                     Keys.VALIDATE,
                     Keys.CONNECTIONS,
                     Keys.PROTOCOL,
+                    Keys.SERIALIZATION,
+                    Keys.SHAPE,
                     Keys.BALANCE,
                     Keys.SOURCE_PORTS,
                     Keys.CONSUMER_THREADS,

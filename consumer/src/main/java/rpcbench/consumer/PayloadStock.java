@@ -5,39 +5,45 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import rpcbench.wire.Payloads;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.transport.Payload;
 
 /** Payloads built ahead. One that is taken is in no other call, so that a crossed reply never looks right. */
 final class PayloadStock {
     private static final int MAX_SIZES = 16;
     private static final int BUILT_AHEAD = 16;
 
-    private final Map<Integer, Queue<String>> shelves = new ConcurrentHashMap<>();
+    private final Choices.Shape shape;
+    private final Map<Integer, Queue<Payload>> shelves = new ConcurrentHashMap<>();
     private final AtomicLong stamps = new AtomicLong();
 
+    PayloadStock(Choices.Shape shape) {
+        this.shape = shape;
+    }
+
     void buildAhead(int bytes) {
-        Queue<String> shelf = shelf(bytes);
+        Queue<Payload> shelf = shelf(bytes);
         while (shelf.size() < BUILT_AHEAD) {
             shelf.add(build(bytes));
         }
     }
 
     /** The stock grows to the largest number of calls that were ever in flight. */
-    String take(int bytes) {
-        String payload = shelf(bytes).poll();
+    Payload take(int bytes) {
+        Payload payload = shelf(bytes).poll();
         return payload == null ? build(bytes) : payload;
     }
 
-    void giveBack(String payload) {
-        shelf(payload.length()).add(payload);
+    void giveBack(int bytes, Payload payload) {
+        shelf(bytes).add(payload);
     }
 
-    private String build(int bytes) {
-        return Payloads.of(bytes, stamps.incrementAndGet());
+    private Payload build(int bytes) {
+        return Payload.of(shape, bytes, stamps.incrementAndGet());
     }
 
-    private Queue<String> shelf(int bytes) {
-        Queue<String> shelf = shelves.get(bytes);
+    private Queue<Payload> shelf(int bytes) {
+        Queue<Payload> shelf = shelves.get(bytes);
         if (shelf != null) {
             return shelf;
         }

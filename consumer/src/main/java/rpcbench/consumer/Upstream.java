@@ -1,5 +1,8 @@
 package rpcbench.consumer;
 
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.client.CallFailure;
 import rpcbench.client.CallMeter;
@@ -7,22 +10,23 @@ import rpcbench.client.Clients;
 import rpcbench.client.RpcClient;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.control.Preparation;
+import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.transport.Payload;
 
 /** The client in use. An agent replaces it between trials, while the JVM stays warm. */
 final class Upstream {
     private final Clients clients = new Clients();
-    private final PayloadStock payloads = new PayloadStock();
+    private final Map<Choices.Shape, PayloadStock> stocks = new EnumMap<>(Choices.Shape.class);
+    private volatile PayloadStock payloads = stock(Choices.Shape.STRING);
     private volatile @Nullable RpcClient client;
-
-    Upstream() {
-        payloads.buildAhead(1 << 10);
-        payloads.buildAhead(100 << 10);
-    }
 
     void connect(Preparation preparation, boolean freshSource) {
         disconnect();
-        payloads.buildAhead(preparation.settings().get(Keys.PAYLOAD));
+        PayloadStock next = stock(preparation.settings().get(Keys.SHAPE));
+        IntStream.of(1 << 10, 100 << 10, preparation.settings().get(Keys.PAYLOAD))
+                .forEach(next::buildAhead);
+        payloads = next;
         client = clients.open(preparation.settings(), preparation.providers(), preparation.index(), freshSource);
     }
 
@@ -40,13 +44,18 @@ final class Upstream {
         if (current == null) {
             throw new CallFailure(FailureKind.REFUSED, "this consumer has no provider now");
         }
-        String payload = payloads.take(bytes);
+        PayloadStock stock = payloads;
+        Payload payload = stock.take(bytes);
         clients.meter().checkedEcho(current, payload);
         // After a failure the payload is not used again, since its reply may still be on its way.
-        payloads.giveBack(payload);
+        stock.giveBack(bytes, payload);
     }
 
     CallMeter meter() {
         return clients.meter();
+    }
+
+    private PayloadStock stock(Choices.Shape shape) {
+        return stocks.computeIfAbsent(shape, PayloadStock::new);
     }
 }

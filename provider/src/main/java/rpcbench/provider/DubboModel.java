@@ -8,7 +8,6 @@ import org.apache.dubbo.common.URL;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.rpc.model.ModuleModel;
-import rpcbench.idl.EchoService;
 import rpcbench.wire.Words;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.Keys;
@@ -20,19 +19,20 @@ final class DubboModel implements ServerModel {
     @Override
     public Running start(Setup setup) {
         ModuleModel module = DubboSetup.newModule("rpcbench-provider");
+        module.addClassLoader(setup.handler().contract().getClassLoader());
         ProtocolConfig protocol = new ProtocolConfig(
                 module.getApplicationModel(),
                 Words.of(setup.settings().get(Keys.SERVER).scheme()),
                 port(setup.address()));
         protocol.setHost(DubboSetup.host(setup.address().getAddress()));
         protocol.setIothreads(setup.settings().get(Keys.SELECTORS));
-        protocol.setSerialization(DubboSetup.SERIALIZATION);
-        protocol.setPreferSerialization(DubboSetup.SERIALIZATION);
+        protocol.setSerialization(setup.settings().text(Keys.SERIALIZATION));
+        protocol.setPreferSerialization(setup.settings().text(Keys.SERIALIZATION));
         protocol.setPayload(ThriftWire.MAX_FRAME_BYTES);
 
-        ServiceConfig<EchoService> service = new ServiceConfig<>(module);
-        service.setInterface(EchoService.class);
-        service.setRef(setup.handler());
+        ServiceConfig<Object> service = new ServiceConfig<>(module);
+        service.setInterface(setup.handler().contract());
+        service.setRef(setup.handler().implementation());
         service.setProtocol(protocol);
         service.setExecutor(setup.workers());
         service.setScope("remote");

@@ -1,16 +1,22 @@
 package rpcbench.provider;
 
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.thrift.TProcessor;
 import rpcbench.idl.EchoService;
-import rpcbench.idl.generated.Bench;
+import rpcbench.idl.generated.Item;
+import rpcbench.idl.generated.ItemBench;
 import rpcbench.wire.Threads;
 import rpcbench.wire.settings.Workload;
 
-/** The one handler behind every server model. Thread-safe, and free of contention. */
-public final class EchoHandler implements Bench.Iface, EchoService {
-    private final int draws;
-    private final long sleepNanos;
+/** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
+public final class EchoHandler implements ItemBench.Iface, EchoService, Handler {
+    private final Workload workload;
+    private final int leakBytes;
     private final boolean works;
     private final LongAdder calls = new LongAdder();
     private final LongAdder nanos = new LongAdder();
@@ -18,39 +24,82 @@ public final class EchoHandler implements Bench.Iface, EchoService {
     /** Takes every sum, so that the JIT cannot drop the loop. */
     private final LongAdder sums = new LongAdder();
 
+    private final AtomicLong turns = new AtomicLong();
+    private final Queue<byte[]> leaked = new ConcurrentLinkedQueue<>();
     private volatile boolean sleeps = true;
 
     public EchoHandler(Workload workload) {
-        draws = workload.draws();
-        sleepNanos = workload.sleep().toNanos();
-        works = draws > 0 || sleepNanos > 0;
+        this(workload, 0);
+    }
+
+    /** @param leakBytes how much memory each call keeps for ever */
+    EchoHandler(Workload workload, int leakBytes) {
+        this.workload = workload;
+        this.leakBytes = leakBytes;
+        works = workload.draws() > 0 || workload.mayBlock();
     }
 
     @Override
     public String echo(String payload) {
-        // With no work there is nothing to time, and the two clock reads would be the work.
-        if (works) {
-            long start = System.nanoTime();
-            sums.add(sum(draws));
-            if (sleepNanos > 0 && sleeps) {
-                Threads.sleepUntil(start + sleepNanos);
-            }
-            nanos.add(System.nanoTime() - start);
-        }
-        calls.increment();
+        work();
         return payload;
     }
 
+    @Override
+    public List<Item> echoItems(List<Item> items) {
+        work();
+        return items;
+    }
+
+    @Override
+    public TProcessor processor() {
+        return new ItemBench.Processor<>(this);
+    }
+
+    @Override
+    public Class<?> contract() {
+        return EchoService.class;
+    }
+
+    @Override
+    public Object implementation() {
+        return this;
+    }
+
+    @Override
     public long calls() {
         return calls.sum();
     }
 
-    long nanos() {
+    @Override
+    public long nanos() {
         return nanos.sum();
     }
 
-    void sleeps(boolean on) {
+    @Override
+    public void sleeps(boolean on) {
         sleeps = on;
+    }
+
+    private void work() {
+        // With no work there is nothing to time, and the two clock reads would be the work.
+        if (works) {
+            long start = System.nanoTime();
+            sums.add(sum(workload.draws()));
+            if (workload.mayBlock() && sleeps) {
+                Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
+            }
+            nanos.add(System.nanoTime() - start);
+        }
+        if (leakBytes > 0) {
+            leaked.add(new byte[leakBytes]);
+        }
+        calls.increment();
+    }
+
+    /** Slow calls are evenly spaced, so that every cell gets the same share of them in a short trial. */
+    private boolean isSlow() {
+        return workload.hasTail() && turns.incrementAndGet() * workload.slowShare() % 1 < workload.slowShare() - 1e-9;
     }
 
     private static long sum(int draws) {

@@ -1,7 +1,6 @@
 package rpcbench.provider;
 
 import java.util.Map;
-import rpcbench.idl.generated.Bench;
 import rpcbench.provider.netty.NettyThriftServer;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
@@ -22,8 +21,7 @@ final class NettyModel implements ServerModel {
                 settings.get(Keys.BACKLOG),
                 ThriftWire.MAX_FRAME_BYTES,
                 Runtime.getRuntime().maxMemory() / 4);
-        NettyThriftServer server =
-                new NettyThriftServer(new Bench.Processor<>(setup.handler()), setup.address(), options);
+        NettyThriftServer server = new NettyThriftServer(setup.handler().processor(), setup.address(), options);
         server.onClose(() -> setup.onStop().accept("the listening socket closed"));
         return new Running(
                 server.port(),

@@ -24,11 +24,12 @@ import rpcbench.wire.control.ServiceControl;
 import rpcbench.wire.control.ServiceFacts;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.UserService;
 
 /** A running server, with the counters that its agent and its metrics read. */
 public final class Provider implements ServiceControl, AutoCloseable {
     private final Settings settings;
-    private final EchoHandler handler;
+    private final Handler handler;
     private final Workers workers;
     private final ServerModel.Running server;
     private final JvmSampler sampler = new JvmSampler(Provider::isSelector);
@@ -39,8 +40,27 @@ public final class Provider implements ServiceControl, AutoCloseable {
      * @param onStop told why, if the server ever stops serving
      */
     public Provider(Settings settings, InetSocketAddress address, Consumer<String> onStop) {
+        this(
+                settings,
+                new EchoHandler(
+                        settings.get(Keys.WORKLOAD), settings.get(Keys.LEAK).orElse(0)),
+                address,
+                onStop);
+    }
+
+    /** The same, with a user's handler in place of echo. */
+    public Provider(
+            Settings settings,
+            UserService service,
+            String handler,
+            InetSocketAddress address,
+            Consumer<String> onStop) {
+        this(settings.withText(Keys.HANDLER, handler), new UserHandler(service, handler), address, onStop);
+    }
+
+    private Provider(Settings settings, Handler handler, InetSocketAddress address, Consumer<String> onStop) {
         this.settings = settings;
-        handler = new EchoHandler(settings.get(Keys.WORKLOAD));
+        this.handler = handler;
         workers = new Workers(settings);
         try {
             server = ServerModel.of(settings.get(Keys.SERVER))
@@ -91,7 +111,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 .plus(
                         settings.hasWorkers()
                                 ? Duration.ZERO
-                                : settings.get(Keys.WORKLOAD).sleep());
+                                : settings.get(Keys.WORKLOAD).longestSleep());
         Threads.waitFor(
                 () -> {
                     long calls = handler.calls();
@@ -111,12 +131,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     }
 
     void publishTo(MeterRegistry registry) {
-        FunctionTimer.builder(
-                        "rpcbench.provider.calls",
-                        handler,
-                        EchoHandler::calls,
-                        EchoHandler::nanos,
-                        TimeUnit.NANOSECONDS)
+        FunctionTimer.builder("rpcbench.provider.calls", handler, Handler::calls, Handler::nanos, TimeUnit.NANOSECONDS)
                 .description("Calls that the handler has finished")
                 .register(registry);
         Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount)

@@ -1,8 +1,14 @@
 package rpcbench.provider;
 
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.service.AdminServer;
 import rpcbench.wire.service.Commands;
@@ -10,6 +16,7 @@ import rpcbench.wire.service.KeyFlags;
 import rpcbench.wire.service.ServiceOptions;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.UserService;
 
 /** The {@code provider} command. */
 @Command(
@@ -26,12 +33,40 @@ public final class ProviderMain implements Runnable {
                     Keys.SELECTORS,
                     Keys.BACKLOG,
                     Keys.PROTOCOL,
+                    Keys.SERIALIZATION,
+                    Keys.LEAK,
                     Keys.DISPATCH,
                     Keys.REPLY_ORDER,
                     Keys.PROVIDER_JVM);
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
+
+    @CommandLine.ArgGroup(exclusive = false)
+    private @Nullable Hosted hosted;
+
+    private static final class Hosted {
+        @Option(
+                names = "--jar",
+                required = true,
+                paramLabel = "FILE",
+                description = "your stubs and handler, to serve in place of echo.")
+        private Path jar = Path.of("");
+
+        @Option(
+                names = "--service",
+                required = true,
+                paramLabel = "CLASS",
+                description = "the generated service in that jar.")
+        private String service = "";
+
+        @Option(
+                names = "--handler",
+                required = true,
+                paramLabel = "CLASS",
+                description = "the class that implements its Iface.")
+        private String handler = "";
+    }
 
     private ProviderMain() {}
 
@@ -46,8 +81,13 @@ public final class ProviderMain implements Runnable {
         Endpoint.Scheme scheme = settings.get(Keys.SERVER).scheme();
         InetSocketAddress address = options.address(scheme.defaultPort());
         AdminServer admin = options.startAdmin();
-        Provider provider =
-                new Provider(settings, address, reason -> ServiceOptions.die("the server stopped serving: " + reason));
+        Consumer<String> onStop = reason -> ServiceOptions.die("the server stopped serving: " + reason);
+        if (hosted != null && (settings.has(Keys.WORKLOAD) || settings.has(Keys.LEAK))) {
+            throw new BadInputException("--workload and --leak are for echo; a handler does its own work");
+        }
+        Provider provider = hosted == null
+                ? new Provider(settings, address, onStop)
+                : new Provider(settings, UserService.load(hosted.jar, hosted.service), hosted.handler, address, onStop);
         provider.publishTo(admin.registry());
         Endpoint url = new Endpoint(scheme, address.getAddress().getHostAddress(), provider.port());
         options.serve("provider %s ready on %s".formatted(settings.text(Keys.SERVER), url), admin, provider);

@@ -19,11 +19,7 @@ interface ServerModel {
      * @param onStop told why, if the server ever stops serving
      */
     record Setup(
-            Settings settings,
-            InetSocketAddress address,
-            EchoHandler handler,
-            Workers workers,
-            Consumer<String> onStop) {}
+            Settings settings, InetSocketAddress address, Handler handler, Workers workers, Consumer<String> onStop) {}
 
     /**
      * A server that has started.

@@ -14,7 +14,6 @@ import org.apache.thrift.transport.TServerSocket;
 import org.apache.thrift.transport.TServerTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.apache.thrift.transport.layered.TFramedTransport;
-import rpcbench.idl.generated.Bench;
 import rpcbench.provider.ServerModel.Running;
 import rpcbench.provider.ServerModel.Setup;
 import rpcbench.wire.Threads;
@@ -74,7 +73,7 @@ final class StockThriftModels {
 
     /** The frame limit goes on the transport factory: one on the socket does not reach every server. */
     private static <T extends TServer.AbstractServerArgs<?>> T common(T args, Setup setup) {
-        args.processor(new Bench.Processor<>(setup.handler()));
+        args.processor(setup.handler().processor());
         args.protocolFactory(ThriftWire.protocols(setup.settings().get(Keys.PROTOCOL)));
         args.transportFactory(new TFramedTransport.Factory(ThriftWire.MAX_FRAME_BYTES));
         return args;

@@ -15,7 +15,7 @@ import java.util.List;
  * Where calls go.
  *
  * @param host a name or a literal address, without brackets
- * @param path the path and query of an HTTP URL; otherwise empty
+ * @param path the path and query of an HTTP or WebSocket URL; otherwise empty
  */
 public record Endpoint(Scheme scheme, String host, int port, String path) {
     public static final String LOOPBACK = "127.0.0.1";
@@ -25,12 +25,31 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
         HTTP(80),
         THRIFT(9090),
         DUBBO(20880),
-        TRI(50051);
+        TRI(50051),
+        HTTPS(443),
+        WS(80),
+        WSS(443),
+        GRPC(50051),
+        /** A registry that names Dubbo or Triple providers. */
+        ZOOKEEPER(2181);
 
         private final int defaultPort;
 
         Scheme(int defaultPort) {
             this.defaultPort = defaultPort;
+        }
+
+        public boolean isHttp() {
+            return this == HTTP || this == HTTPS;
+        }
+
+        public boolean isWebSocket() {
+            return this == WS || this == WSS;
+        }
+
+        /** Whether a provider can serve it. */
+        public boolean hasEcho() {
+            return this == THRIFT || this == DUBBO || this == TRI;
         }
 
         public int defaultPort() {
@@ -67,7 +86,7 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
                 scheme,
                 uri.getHost().replaceAll("[\\[\\]]", ""),
                 uri.getPort() < 0 ? scheme.defaultPort : uri.getPort(),
-                scheme == Scheme.HTTP ? path : "");
+                scheme.isHttp() || scheme.isWebSocket() ? path : "");
     }
 
     /** The consumer's route that echoes a payload of this size. */

@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import javax.net.ssl.SSLException;
 
 /** Why a request was not ok. Every failed request has exactly one kind. */
 public enum FailureKind {
@@ -24,7 +25,8 @@ public enum FailureKind {
     EXCEPTION,
     PORTS,
     OPEN_FILES,
-    UNSENT;
+    UNSENT,
+    TLS;
 
     /** The response header in which a consumer names the kind. */
     public static final String HEADER = "Rpcbench-Failure";
@@ -46,6 +48,8 @@ public enum FailureKind {
             String message = String.valueOf(cause.getMessage()).toLowerCase(Locale.ROOT);
             if (message.contains("too many open files")) {
                 return Optional.of(OPEN_FILES);
+            } else if (cause instanceof SSLException) {
+                return Optional.of(TLS);
             } else if (cause instanceof BindException
                     || message.contains("assign requested address")
                     || message.contains("address already in use")) {

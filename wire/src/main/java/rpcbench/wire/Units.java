@@ -51,6 +51,20 @@ public final class Units {
         return amount(typed, Map.of("", 1L), "a whole number, such as 10000");
     }
 
+    /** A percentage, as a share from 0 to 1. Without its sign, 0.1 could mean either. */
+    public static double parseShare(String typed) {
+        Matcher percent =
+                Pattern.compile("(\\d{1,3}(?:\\.\\d{1,6})?|\\.\\d{1,6})\\h*%").matcher(typed.strip());
+        if (!percent.matches() || Double.parseDouble(percent.group(1)) > 100) {
+            throw new BadInputException(Words.quote(typed) + " is not a percentage from 0% to 100%, such as 0.1%");
+        }
+        return new BigDecimal(percent.group(1)).movePointLeft(2).doubleValue();
+    }
+
+    public static String formatShare(double share) {
+        return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString() + "%";
+    }
+
     public static String formatSize(long bytes) {
         if (bytes > 0 && bytes % (KIB * KIB) == 0) {
             return bytes / (KIB * KIB) + "m";

@@ -1,15 +1,22 @@
 package rpcbench.agent;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
+import rpcbench.model.Extras;
+import rpcbench.model.Held;
+import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.service.Target;
+import rpcbench.wire.control.Census;
 import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.control.ServiceFacts;
@@ -24,6 +31,9 @@ public interface Agent {
 
     Duration START_LIMIT = Duration.ofMinutes(2);
 
+    /** The program that runs this JVM. */
+    String OWN_JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     /** Also the heartbeat. */
     long clockNanos();
 
@@ -35,8 +45,33 @@ public interface Agent {
     /** The median time of a few TCP handshakes. */
     double roundTripMillis(String host, int port);
 
+    /** Hands over the plan's targets and handlers, with the files that they name. Only a jar is ever written to disk. */
+    void stage(Map<String, Target> targets, Map<String, byte[]> files);
+
     /** Returns once the process is ready for load. */
     ServiceFacts start(Launch launch);
+
+    /** Kills the process a while after {@code fromNanos}, and starts it again on the same port. Times count from then. */
+    Extras.Restart restart(String process, long fromNanos, Duration after);
+
+    Census census(String process);
+
+    /** Starts opening idle connections, which {@link #held} and {@link #release} then name by the spec's share. */
+    void hold(HoldSpec spec);
+
+    Held held(int share);
+
+    void release(int share);
+
+    /** What a driver has measured so far, with its seconds since the last call; null if it cannot say. */
+    Driver.@Nullable Output progress(int share);
+
+    /** Ends a driver's window early. */
+    void halt(int share);
+
+    /** The samples since the last call; null before the window. It throws if a watched process has failed. */
+    @Nullable
+    Watched watchedSoFar();
 
     /** Kills the process, if it still runs. That is no failure. */
     void stop(String process);
@@ -78,7 +113,23 @@ public interface Agent {
             List<String> classPath,
             String profile,
             List<String> arguments,
-            @Nullable Integer openFiles) {}
+            @Nullable Integer openFiles,
+            @Nullable String handler) {
+        /** For echo, or a consumer. */
+        public Launch(
+                String name,
+                Role role,
+                List<String> classPath,
+                String profile,
+                List<String> arguments,
+                @Nullable Integer openFiles) {
+            this(name, role, classPath, profile, arguments, openFiles, null);
+        }
+
+        Launch with(Stream<String> others) {
+            return new Launch(name, role, classPath, profile, others.toList(), openFiles, null);
+        }
+    }
 
     /**
      * What was seen during one window.

@@ -41,6 +41,10 @@ final class Child {
         caller = new Caller(process.getInputStream(), process.getOutputStream(), log::add);
     }
 
+    Agent.Launch launch() {
+        return launch;
+    }
+
     String name() {
         return launch.name();
     }
@@ -97,7 +101,7 @@ final class Child {
                     "ulimit -n \"$0\" && exec \"$@\"",
                     launch.openFiles().toString()));
         }
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Agent.OWN_JAVA);
         command.add("@" + launch.name() + ".flags");
         command.add("-XX:+ExitOnOutOfMemoryError");
         command.add("--enable-native-access=ALL-UNNAMED");

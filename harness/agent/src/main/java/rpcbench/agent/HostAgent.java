@@ -18,9 +18,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
+import rpcbench.model.Extras;
+import rpcbench.model.Held;
+import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.service.Target;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.Census;
 import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.control.ServiceControl;
@@ -32,7 +38,7 @@ final class HostAgent implements Agent {
     private final Path logs;
     private final HostProbe probe = new HostProbe();
     private final Map<String, Child> children = new ConcurrentHashMap<>();
-    private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
+    private final Loads loads;
     private final Map<Path, Long> sentLogSizes = new HashMap<>();
     private volatile long heardNanos = System.nanoTime();
     private volatile @Nullable Watch watch;
@@ -40,6 +46,7 @@ final class HostAgent implements Agent {
     /** @param folder its own, and removed when it closes */
     HostAgent(Path folder) throws IOException {
         this.folder = folder;
+        loads = new Loads(folder);
         logs = Files.createDirectory(folder.resolve("logs"));
     }
 
@@ -65,8 +72,69 @@ final class HostAgent implements Agent {
     }
 
     @Override
+    public void stage(Map<String, Target> targets, Map<String, byte[]> files) {
+        loads.stage(targets, files);
+    }
+
+    @Override
+    public Extras.Restart restart(String process, long fromNanos, Duration after) {
+        Child old = child(process);
+        int port = old.ask(ANSWER_LIMIT, ServiceControl::describe).port();
+        Threads.sleepUntil(fromNanos + after.toNanos());
+        double killed = (System.nanoTime() - fromNanos) / 1e9;
+        old.kill();
+        start(old.launch()
+                .with(old.launch().arguments().stream()
+                        .map(flag -> flag.startsWith("--port=") ? "--port=" + port : flag)));
+        return new Extras.Restart(killed, (System.nanoTime() - fromNanos) / 1e9);
+    }
+
+    @Override
+    public Census census(String process) {
+        return child(process)
+                .ask(START_LIMIT, ServiceControl::census)
+                .withResident(probe.residentBytes(child(process).pid()));
+    }
+
+    @Override
+    public void hold(HoldSpec spec) {
+        loads.hold(spec);
+    }
+
+    @Override
+    public Held held(int share) {
+        return loads.held(share);
+    }
+
+    @Override
+    public void release(int share) {
+        loads.release(share);
+    }
+
+    @Override
+    public Driver.@Nullable Output progress(int share) {
+        return loads.driver(share).map(Driver::progress).orElse(null);
+    }
+
+    @Override
+    public void halt(int share) {
+        loads.driver(share).ifPresent(Driver::stop);
+    }
+
+    @Override
+    public @Nullable Watched watchedSoFar() {
+        return requireNonNull(watch).soFar();
+    }
+
+    @Override
     public ServiceFacts start(Launch launch) {
-        Child child = new Child(launch, folder, logs);
+        Child child = new Child(
+                launch.handler() == null
+                        ? launch
+                        : launch.with(
+                                Stream.concat(launch.arguments().stream(), loads.hosting(launch.handler()).stream())),
+                folder,
+                logs);
         children.put(launch.name(), child);
         return child.ask(START_LIMIT, ServiceControl::describe);
     }
@@ -107,15 +175,12 @@ final class HostAgent implements Agent {
 
     @Override
     public void arm(LoadSpec spec) {
-        Optional.ofNullable(armed.put(spec.share(), Driver.of(spec, folder.resolve("driver-" + spec.share()))))
-                .ifPresent(Driver::close);
+        loads.arm(spec);
     }
 
     @Override
     public Driver.Output drive(int share, long startNanos) {
-        try (Driver driver = requireNonNull(armed.remove(share))) {
-            return driver.drive(startNanos);
-        }
+        return loads.drive(share, startNanos);
     }
 
     @Override

@@ -21,7 +21,14 @@ import rpcbench.wire.control.ServiceControl;
 
 /** Samples some processes and their host over one window: at its start, at its end, and about each second between. */
 final class Watch {
+    /** Past this many seconds, samples are further apart. */
     private static final int MAX_SAMPLES = 600;
+
+    private static final int MAX_STEP_SECONDS = 5;
+
+    private final Map<String, List<Sample>> samples = new HashMap<>();
+    private HostProbe.@Nullable Counters before;
+    private int reported;
 
     private final List<Child> children;
     private final HostProbe probe;
@@ -53,11 +60,11 @@ final class Watch {
     }
 
     private Agent.Watched watch(long fromNanos, @Nullable Duration length) {
-        Map<String, List<Sample>> samples = new HashMap<>();
         Threads.sleepUntil(fromNanos);
-        sampleInto(samples);
-        HostProbe.Counters before = probe.counters();
-        long steps = length == null ? Long.MAX_VALUE : Math.max(1, Math.min(MAX_SAMPLES, length.toSeconds()));
+        sample();
+        long steps = length == null
+                ? Long.MAX_VALUE
+                : Math.max(1 + length.toSeconds() / MAX_STEP_SECONDS, Math.min(MAX_SAMPLES, length.toSeconds()));
         long stepNanos = length == null ? Duration.ofSeconds(1).toNanos() : length.toNanos() / steps;
         boolean over = false;
         for (long step = 1; step <= steps && !over; step++) {
@@ -65,22 +72,47 @@ final class Watch {
             over = ended.copy()
                     .completeOnTimeout(false, waitNanos, TimeUnit.NANOSECONDS)
                     .join();
-            sampleInto(samples);
+            sample();
         }
-        HostRecord host = probe.since(before);
+        return from(0);
+    }
+
+    /** The samples since the last call. */
+    Agent.@Nullable Watched soFar() {
+        if (result.isCompletedExceptionally()) {
+            return end();
+        }
+        synchronized (this) {
+            if (before == null) {
+                return null;
+            }
+            Agent.Watched fresh = from(reported);
+            reported = samples.values().stream().mapToInt(List::size).min().orElse(0);
+            return fresh;
+        }
+    }
+
+    private synchronized Agent.Watched from(int first) {
+        HostRecord host = probe.since(requireNonNull(before));
         Map<String, Long> resident =
                 children.stream().collect(Collectors.toMap(Child::name, child -> probe.residentBytes(child.pid())));
         return new Agent.Watched(
-                samples,
+                samples.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                own -> own.getValue().stream().skip(first).toList())),
                 resident,
                 host,
                 ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
     }
 
-    private void sampleInto(Map<String, List<Sample>> samples) {
+    private synchronized void sample() {
         for (Child child : children) {
             samples.computeIfAbsent(child.name(), name -> new ArrayList<>())
                     .add(child.ask(Agent.ANSWER_LIMIT, ServiceControl::sample));
+        }
+        if (before == null) {
+            before = probe.counters();
         }
     }
 }

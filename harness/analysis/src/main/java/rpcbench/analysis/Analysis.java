@@ -1,29 +1,44 @@
 package rpcbench.analysis;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.sizing.Capacity;
 import rpcbench.model.Run;
+import rpcbench.model.Stated;
+import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** A run, analysed. */
+/**
+ * A run, analysed.
+ *
+ * @param run of a capacity search, only the step that stands for each cell
+ * @param capacities one for each cell of a capacity search; otherwise none
+ */
 public record Analysis(
-        Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Contest> contests) {
+        Run run,
+        Sampling sampling,
+        List<CellResult> cells,
+        List<Comparison> comparisons,
+        List<Contest> contests,
+        List<Capacity> capacities) {
+    public Analysis(
+            Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Contest> contests) {
+        this(run, sampling, cells, comparisons, contests, List.of());
+    }
+
     public static Analysis of(Run run) {
-        Plan plan = run.header().plan();
-        Sampling sampling = new Sampling(plan);
-        CellLabels labels = new CellLabels(plan.cells());
-        List<Evidence> evidence = IntStream.range(0, plan.cells().size())
-                .mapToObj(cell -> new Evidence(run, cell))
-                .toList();
-        List<CellResult> cells = IntStream.range(0, evidence.size())
-                .mapToObj(cell ->
-                        CellResult.of(cell, labels.of(plan.cells().get(cell)), evidence.get(cell), evidence, sampling))
-                .toList();
+        if (run.header().search() != null) {
+            return ofSearch(run);
+        }
+        Sampling sampling = new Sampling(run.header().plan());
+        List<CellResult> cells = cells(run, run.header().plan().cells(), sampling);
         return new Analysis(run, sampling, cells, Comparisons.among(cells, sampling), Contest.among(cells));
     }
 
@@ -45,7 +60,8 @@ public record Analysis(
         }
         Settings alone = cell.settings().with(Keys.PROVIDERS, 1).resolved();
         return cells.stream()
-                .filter(other -> other.settings().equals(alone) && other.total().throughput() > 0)
+                .filter(other -> other.settings().resolved().equals(alone)
+                        && other.total().throughput() > 0)
                 .mapToDouble(other -> cell.total().throughput() / other.total().throughput() / providers)
                 .findFirst();
     }
@@ -54,10 +70,63 @@ public record Analysis(
     public boolean isComplete() {
         return cells.stream()
                 .allMatch(cell ->
-                        cell.evidence().trials().size() == run.header().plan().trialsPerCell());
+                        cell.evidence().wholeTrials() == run.header().plan().trialsPerCell());
     }
 
     public boolean anyRequestSucceeded() {
-        return cells.stream().anyMatch(cell -> cell.total().requests().ok() > 0);
+        return cells.stream().anyMatch(cell -> cell.total().anySucceeded());
+    }
+
+    /** Each cell ends at a rate of its own, so none is compared with another but by its bracket. */
+    private static Analysis ofSearch(Run whole) {
+        Plan plan = whole.header().plan();
+        List<Capacity> capacities = IntStream.range(0, plan.cells().size())
+                .mapToObj(cell -> Capacity.of(whole, cell))
+                .toList();
+        Plan shown = plan.once(capacities.stream()
+                .map(cell ->
+                        cell.shown().map(step -> step.evidence().settings()).orElse(cell.settings()))
+                .toList());
+        List<TrialRecord> trials = Stream.concat(
+                        capacities.stream()
+                                .flatMap(cell -> cell.shown().stream())
+                                .flatMap(step -> step.evidence().trials().stream()),
+                        whole.trials().stream().filter(trial -> trial.failure() != null))
+                .toList();
+        Run run = new Run(whole.header().with(shown), whole.launches(), trials, whole.flameGraphs());
+        Sampling sampling = new Sampling(shown);
+        List<CellResult> cells = cells(run, plan.cells(), sampling);
+        List<Contest> contests = capacities.stream()
+                .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
+                .map(cell -> cells.get(cell.cell()))
+                .map(cell -> new Contest(cell.label(), List.of(cell)))
+                .toList();
+        return new Analysis(run, sampling, cells, List.of(), contests, capacities);
+    }
+
+    private static List<CellResult> cells(Run run, List<Settings> named, Sampling sampling) {
+        CellLabels labels = new CellLabels(named);
+        List<Evidence> evidence = IntStream.range(0, named.size())
+                .mapToObj(cell -> new Evidence(run, cell))
+                .toList();
+        return IntStream.range(0, evidence.size())
+                .mapToObj(index -> {
+                    Evidence cell = evidence.get(index);
+                    List<Stated> saved = cell.traffic().stated();
+                    String label = saved.isEmpty()
+                            ? labels.of(named.get(index))
+                            : saved.size() > 1
+                                    ? saved.size() + " results together"
+                                    : (saved.get(0).source() + " "
+                                                    + CellLabels.of(
+                                                            named.get(index)
+                                                                    .only(key -> labels.varying()
+                                                                                    .contains(key)
+                                                                            && !key.equals(Keys.TARGET)),
+                                                            true))
+                                            .strip();
+                    return CellResult.of(index, label, cell, evidence, sampling);
+                })
+                .toList();
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -15,6 +17,7 @@ import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.analysis.studies.Studies;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.Words;
@@ -66,13 +69,12 @@ public record CellResult(
         Plan plan = cell.run().header().plan();
         Settings settings = cell.settings();
         Measurement total = Measurement.of(settings, cell.traffic(), Findings.of(cell, all));
-        boolean failed = !cell.failures().isEmpty()
-                || (!cell.trials().isEmpty() && total.requests().ok() == 0);
+        boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && !total.anySucceeded());
         List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
         return new CellResult(
                 index,
                 label,
-                failed ? Status.FAILED : cell.trials().size() < plan.trialsPerCell() ? Status.INCOMPLETE : Status.OK,
+                failed ? Status.FAILED : cell.wholeTrials() < plan.trialsPerCell() ? Status.INCOMPLETE : Status.OK,
                 cell,
                 total,
                 Statistics.around(
@@ -81,7 +83,7 @@ public record CellResult(
                 Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
                 TimeSplit.of(cell),
                 Cost.of(cell, Role.PROVIDER),
-                settings.viaConsumer() ? Cost.of(cell, Role.CONSUMER) : null,
+                settings.viaConsumer() && cell.traffic().stated().isEmpty() ? Cost.of(cell, Role.CONSUMER) : null,
                 IntStream.range(0, cell.drivers().size())
                         .mapToObj(share -> part(cell, share))
                         .toList(),
@@ -90,6 +92,17 @@ public record CellResult(
 
     public Settings settings() {
         return evidence.settings();
+    }
+
+    public Studies studies() {
+        return Studies.of(evidence);
+    }
+
+    /** Whether rpcbench ran its providers, and so knows their figures. */
+    public boolean hasProvider() {
+        return !settings().hasTarget()
+                && !evidence.run().header().isImported()
+                && settings().get(Keys.OUTAGE) != Choices.Outage.RESTART;
     }
 
     public boolean isMeasured() {
@@ -121,15 +134,24 @@ public record CellResult(
     private static Part part(Evidence cell, int share) {
         OptionalDouble roundTrip = cell.roundTripMillis(share);
         return new Part(
-                cell.driverHost(share),
+                cell.traffic().stated().isEmpty()
+                        ? cell.driverHost(share)
+                        : cell.traffic().stated().get(share).source(),
                 roundTrip.isPresent() ? roundTrip.getAsDouble() : null,
                 Measurement.of(cell.settings(), cell.drivers().get(share), List.of()));
     }
 
     private static SortedMap<Double, Double> tail(Evidence cell) {
-        Histogram latency = cell.traffic().latency();
+        Histogram latency = cell.latency();
         double furthest = cell.settings().get(Keys.DRIVER) == Choices.DriverKind.AB ? 99 : 100;
         SortedMap<Double, Double> tail = new TreeMap<>();
+        if (cell.traffic().stated().size() == 1) {
+            Map.of("p50", 50.0, "p90", 90.0, "p95", 95.0, "p99", 99.0)
+                    .forEach((name, percentile) -> Optional.ofNullable(
+                                    cell.traffic().stated().get(0).latencyMs().get(name))
+                            .filter(millis -> millis > 0)
+                            .ifPresent(millis -> tail.put(percentile, millis)));
+        }
         Arrays.stream(TAIL)
                 .filter(percentile -> percentile <= furthest && latency.getTotalCount() * (1 - percentile / 100) >= 1)
                 .forEach(percentile -> tail.put(percentile, latency.getValueAtPercentile(percentile) / 1e6));

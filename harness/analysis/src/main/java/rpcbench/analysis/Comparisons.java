@@ -53,6 +53,21 @@ final class Comparisons {
     }
 
     private Comparison compare(int a, int b, int comparisons) {
+        if (!cells.get(a).evidence().traffic().stated().isEmpty()) {
+            double ratio =
+                    cells.get(a).total().throughput() / cells.get(b).total().throughput();
+            return new Comparison(
+                    a,
+                    b,
+                    new Ratio(
+                            ratio > 0 && Double.isFinite(ratio) ? ratio : null,
+                            null,
+                            Verdict.UNDECIDED,
+                            null,
+                            null,
+                            "one imported result of each gives no interval"),
+                    null);
+        }
         boolean sameDriver = cells.get(a).settings().get(Keys.DRIVER)
                 == cells.get(b).settings().get(Keys.DRIVER);
         return new Comparison(

@@ -21,8 +21,11 @@ import rpcbench.wire.settings.Settings;
 public record Contest(String label, List<CellResult> ranked) {
     /** The question that a cell answers, as opposed to the setup that it tries. */
     public static Settings loadOf(Settings cell) {
-        return cell.only(
-                key -> key.scope() == Key.Scope.LOAD || key.scope() == Key.Scope.LAYOUT || key.equals(Keys.WORKLOAD));
+        return cell.only(key -> key.scope() == Key.Scope.LOAD
+                || key.scope() == Key.Scope.LAYOUT
+                || key.equals(Keys.WORKLOAD)
+                || key.equals(Keys.HANDLER)
+                || key.equals(Keys.IDLE));
     }
 
     static List<Contest> among(List<CellResult> cells) {
@@ -54,8 +57,8 @@ public record Contest(String label, List<CellResult> ranked) {
         Set<Settings> seen = new HashSet<>();
         List<CellResult> best = ranked.stream()
                 .filter(CellResult::isMeasured)
-                .filter(cell ->
-                        seen.add(cell.settings().only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT))))
+                .filter(cell -> seen.add(cell.settings()
+                        .only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT) || key.equals(Keys.TARGET))))
                 .toList();
         return best.size() > 1
                 ? best
@@ -64,11 +67,10 @@ public record Contest(String label, List<CellResult> ranked) {
 
     private static double badness(CellResult cell) {
         Percentiles latency = cell.total().latencyMs();
-        if (latency == null) {
-            return Double.MAX_VALUE;
-        }
-        return cell.settings().isOpenLoop() && cell.isClean()
-                ? latency.p99()
-                : -cell.total().throughput();
+        return latency == null && cell.total().throughput() == 0
+                ? Double.MAX_VALUE
+                : latency != null && cell.settings().isOpenLoop() && cell.isClean()
+                        ? latency.p99()
+                        : -cell.total().throughput();
     }
 }

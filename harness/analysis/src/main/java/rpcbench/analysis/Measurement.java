@@ -1,9 +1,16 @@
 package rpcbench.analysis;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
@@ -12,6 +19,7 @@ import rpcbench.analysis.findings.Findings;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Requests;
+import rpcbench.model.Stated;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
@@ -22,32 +30,118 @@ import rpcbench.wire.settings.Settings;
  *
  * @param loop {@code closed} or {@code open}; closed-loop percentiles understate stalls
  * @param sendLatencyMs of an open loop, counted from the actual send
+ * @param exceptions the exceptions that have a name, by that name
+ * @param methods each method of a mix
+ * @param unknown the figures that an imported result does not have, and that are therefore 0 here
  */
 public record Measurement(
-        double seconds,
+        @JsonIgnore double seconds,
         double throughput,
-        long bytesPerSecond,
-        Requests requests,
-        Map<FailureKind, Long> errors,
+        @JsonIgnore long bytesPerSecond,
+        @JsonIgnore Requests requests,
+        @JsonIgnore Map<FailureKind, Long> errors,
         String loop,
         @Nullable Percentiles latencyMs,
         @Nullable Percentiles sendLatencyMs,
         @Nullable Map<String, Requests> addresses,
         @Nullable Map<Integer, Long> statuses,
-        List<Finding> findings) {
+        List<Finding> findings,
+        @JsonIgnore Map<String, Long> exceptions,
+        @Nullable Map<String, Measurement> methods,
+        @JsonIgnore Set<Figure> unknown) {
+    /** What may be missing from a saved result. */
+    public enum Figure {
+        SECONDS,
+        BYTES,
+        COUNTS
+    }
+
+    public Measurement(
+            double seconds,
+            double throughput,
+            long bytesPerSecond,
+            Requests requests,
+            Map<FailureKind, Long> errors,
+            String loop,
+            @Nullable Percentiles latencyMs,
+            @Nullable Percentiles sendLatencyMs,
+            @Nullable Map<String, Requests> addresses,
+            @Nullable Map<Integer, Long> statuses,
+            List<Finding> findings) {
+        this(
+                seconds,
+                throughput,
+                bytesPerSecond,
+                requests,
+                errors,
+                loop,
+                latencyMs,
+                sendLatencyMs,
+                addresses,
+                statuses,
+                findings,
+                Map.of(),
+                null,
+                Set.of());
+    }
+
     /** Of a lone {@code load}. */
     public static Measurement of(Settings settings, LoadResult result) {
         Evidence evidence = new Evidence(settings, result);
         return of(settings, evidence.traffic(), Findings.of(evidence, List.of()));
     }
 
+    /** Failures by kind, where each exception that has a name is a kind of its own. */
+    public Map<String, Long> failures() {
+        Map<String, Long> failures = new LinkedHashMap<>();
+        long named = exceptions.values().stream().mapToLong(Long::longValue).sum();
+        errors.forEach(
+                (kind, count) -> failures.put(kind.toString(), kind == FailureKind.EXCEPTION ? count - named : count));
+        exceptions.forEach((name, count) -> failures.merge(name, count, Long::sum));
+        failures.values().removeIf(count -> count == 0);
+        return failures;
+    }
+
+    public boolean anySucceeded() {
+        return requests.ok() > 0 || throughput > 0;
+    }
+
+    /** The figures that JSON holds only if they are known. */
+    @JsonAnyGetter
+    Map<String, Object> known() {
+        Map<String, Object> known = new LinkedHashMap<>();
+        if (!unknown.contains(Figure.SECONDS)) {
+            known.put("seconds", seconds);
+        }
+        if (!unknown.contains(Figure.BYTES)) {
+            known.put("bytes_per_second", bytesPerSecond);
+        }
+        if (!unknown.contains(Figure.COUNTS)) {
+            known.put("requests", requests);
+            known.put("errors", failures());
+        }
+        return known;
+    }
+
     static Measurement of(Settings settings, Traffic traffic, List<Finding> findings) {
+        if (!traffic.stated().isEmpty()) {
+            return imported(traffic, findings);
+        }
         Map<String, Requests> addresses = new TreeMap<>();
         Map<Integer, Long> statuses = new TreeMap<>();
+        Map<String, Long> exceptions = new TreeMap<>();
+        Map<String, List<LoadResult>> byMethod = new LinkedHashMap<>();
         for (LoadResult.Detail detail : traffic.details()) {
             detail.addresses().forEach((address, requests) -> addresses.merge(address, requests, Requests::plus));
             detail.statuses().forEach((status, count) -> statuses.merge(status, count, Long::sum));
+            detail.exceptions().forEach((name, count) -> exceptions.merge(name, count, Long::sum));
+            detail.methods()
+                    .forEach((name, result) -> byMethod.computeIfAbsent(name, first -> new ArrayList<>())
+                            .add(result));
         }
+        Map<String, Measurement> methods = new LinkedHashMap<>();
+        byMethod.forEach((name, results) ->
+                methods.put(name, of(settings, new Traffic(results, traffic.seconds()), List.of())));
         return new Measurement(
                 traffic.seconds(),
                 traffic.throughput(),
@@ -63,6 +157,43 @@ public record Measurement(
                         true),
                 addresses.isEmpty() ? null : addresses,
                 statuses.isEmpty() ? null : statuses,
-                findings);
+                findings,
+                exceptions,
+                methods.isEmpty() ? null : methods,
+                Set.of());
+    }
+
+    private static Measurement imported(Traffic traffic, List<Finding> findings) {
+        Set<Figure> unknown = EnumSet.noneOf(Figure.class);
+        Map.<Figure, Predicate<Stated>>of(
+                        Figure.SECONDS,
+                        one -> one.seconds() == null,
+                        Figure.BYTES,
+                        one -> one.bytesPerSecond() == null,
+                        Figure.COUNTS,
+                        one -> !one.counted())
+                .forEach((figure, lacks) -> {
+                    if (traffic.stated().stream().anyMatch(lacks)) {
+                        unknown.add(figure);
+                    }
+                });
+        return new Measurement(
+                traffic.stated().stream()
+                        .mapToDouble(one -> Objects.requireNonNullElse(one.seconds(), 0.0))
+                        .max()
+                        .orElseThrow(),
+                traffic.throughput(),
+                Math.round(traffic.statedRate(one -> Objects.requireNonNullElse(one.bytesPerSecond(), 0.0))),
+                traffic.requests(),
+                traffic.errors(),
+                "closed",
+                Percentiles.stated(traffic.results()),
+                null,
+                null,
+                null,
+                findings,
+                Map.of(),
+                null,
+                unknown);
     }
 }

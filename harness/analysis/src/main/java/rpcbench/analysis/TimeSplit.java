@@ -25,7 +25,9 @@ public record TimeSplit(double httpHop, double poolWait, double connect, double 
     static @Nullable TimeSplit of(Evidence cell) {
         Settings settings = cell.settings();
         Traffic traffic = cell.traffic();
-        if (traffic.throughput() == 0 || traffic.requests().failedShare() > MAX_FAILED) {
+        if (traffic.throughput() == 0
+                || cell.jvms(Role.PROVIDER).isEmpty()
+                || traffic.requests().failedShare() > MAX_FAILED) {
             return null;
         }
         // wrk's mean includes samples that it invents, but in a closed loop the true one follows from the rate.

@@ -1,9 +1,5 @@
 package rpcbench.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -14,22 +10,28 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Measurement;
+import rpcbench.analysis.evidence.Traffic;
+import rpcbench.analysis.sizing.Assessment;
 import rpcbench.load.engine.Generator;
+import rpcbench.load.protocol.Script;
+import rpcbench.load.service.Scripts;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.model.RunFolder;
+import rpcbench.model.Objective;
 import rpcbench.model.Tick;
 import rpcbench.model.plan.Combinations;
+import rpcbench.model.service.Sources;
+import rpcbench.model.service.Target;
+import rpcbench.report.Gate;
 import rpcbench.report.LoadReport;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;
 import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Syntax;
@@ -39,14 +41,18 @@ import rpcbench.wire.settings.Syntax;
 final class LoadCommand implements Callable<Integer> {
     private static final Duration DEFAULT_DURATION = Duration.ofSeconds(10);
 
-    private final KeyFlags flags = new KeyFlags()
+    private final TargetFlags flags = new TargetFlags(new KeyFlags()
             .addAs(Keys.CONCURRENCY, "-c", "--concurrency")
             .add(Keys.RATE, Keys.ARRIVAL, Keys.PIPELINE)
             .addAs(Keys.DRIVER_THREADS, "--threads")
-            .add(Keys.PAYLOAD, Keys.TIMEOUT, Keys.PROTOCOL, Keys.KEEP_ALIVE);
+            .add(Keys.KEEP_ALIVE));
 
-    @Parameters(paramLabel = "URL", description = "http://, or thrift://, dubbo:// or tri:// for a provider's echo.")
-    private String url = "";
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "URL",
+            description =
+                    "http(s)://, ws(s)://, grpc://, thrift://, dubbo://, tri:// or zookeeper://. Without a method, Thrift, Dubbo and Triple get a provider's echo.")
+    private @Nullable String url;
 
     @Option(
             names = {"-d", "--duration"},
@@ -60,6 +66,9 @@ final class LoadCommand implements Callable<Integer> {
             description = "how many requests to make, in place of a time.")
     private @Nullable String requests;
 
+    @Option(names = "--once", description = "send one request, and print its decoded reply.")
+    private boolean once;
+
     @Option(
             names = "--warmup",
             paramLabel = "TIME",
@@ -67,7 +76,16 @@ final class LoadCommand implements Callable<Integer> {
     private String warmup = "0s";
 
     @Option(names = "--json", paramLabel = "FILE", description = "also write the measurement to this file.")
-    private @Nullable Path json;
+    private @Nullable OutputFile json;
+
+    @Option(
+            names = "--slo",
+            paramLabel = "OBJECTIVE",
+            description = "exit 1 unless this holds, such as 'p99<20ms,errors<0.1%%'.")
+    private @Nullable String slo;
+
+    @Mixin
+    private GateOptions gate = new GateOptions();
 
     private final CompletableFuture<Void> stop = new CompletableFuture<>();
 
@@ -78,82 +96,86 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Endpoint target = Endpoint.parse(url);
+        Sources sources = Sources.onDisk();
+        Target target = flags.target(url, sources).expanded(sources);
         LoadSpec spec = spec(target);
+        Settings settings = spec.settings();
         Duration warming = Commands.flag("--warmup", Syntax.time(Duration.ZERO, Duration.ofHours(1)), warmup);
-        if (json != null) {
-            checkWritable(json);
+        Objective objective = slo == null ? null : Commands.flag("--slo", Objective.SYNTAX, slo);
+        refuseIf(objective == null && !gate.isEmpty(), "--markdown and --junit need --slo");
+        refuseIf(
+                once
+                        && (duration != null
+                                || requests != null
+                                || slo != null
+                                || settings.isOpenLoop()
+                                || !warming.isZero()),
+                "--once sends one request; it takes no -d, -n, --rate, --warmup or --slo");
+        Script script = new Scripts(
+                        sources,
+                        Path.of(""),
+                        once ? reply -> System.out.println(reply.replaceAll("[\\p{Cntrl}&&[^\\n\\r\\t]]", "?")) : null)
+                .prepare(target, settings, List.of());
+        if (!once && script.addresses().size() > settings.get(Keys.CONCURRENCY)) {
+            System.err.printf(
+                    "warning: %s has %d addresses; raise -c to reach them all%n",
+                    target.endpoint().host(), script.addresses().size());
         }
         try (Interruption interruption = new Interruption(() -> stop.complete(null))) {
             if (!warming.isZero()) {
                 LoadResult warmed = drive(
-                        new LoadSpec(
-                                spec.settings(), spec.targets(), Duration.ZERO, warming, null, 0, spec.seed(), false),
+                        new LoadSpec(settings, spec.targets(), Duration.ZERO, warming, null, 0, spec.seed(), false),
+                        script,
                         tick -> {});
                 System.err.printf(
                         "warm-up: %s ok, %s failed%n", Units.count(warmed.ok()), Units.count(warmed.failed()));
             }
-            System.err.println(LoadReport.tickHeading());
-            Measurement measurement =
-                    Measurement.of(spec.settings(), drive(spec, tick -> System.err.println(LoadReport.tick(tick))));
-            System.out.print(LoadReport.summary(target, spec.settings(), measurement));
-            if (json != null) {
-                RunFolder.writeAtomically(json, LoadReport.json(measurement).getBytes(UTF_8));
+            Consumer<String> progress = once ? line -> {} : System.err::println;
+            progress.accept(LoadReport.tickHeading());
+            LoadResult result = drive(spec, script, tick -> progress.accept(LoadReport.tick(tick)));
+            Measurement measurement = Measurement.of(settings, result);
+            if (once) {
+                System.err.println(LoadReport.once(result));
+            } else {
+                System.out.print(LoadReport.summary(target, settings, measurement));
             }
-            return interruption.exitWith(measurement.requests().ok() > 0 ? Commands.DONE : Commands.FAILED);
+            OutputFile.write(json, () -> LoadReport.json(measurement));
+            boolean passes = objective == null
+                    || gate.publish(Gate.of(Assessment.of(objective, Traffic.of(result)), settings.isOpenLoop()));
+            return interruption.exitWith(result.ok() > 0 && passes ? Commands.DONE : Commands.FAILED);
         }
     }
 
-    private LoadResult drive(LoadSpec spec, Consumer<Tick> onTick) {
-        try (Generator generator = new Generator(spec)) {
+    private LoadResult drive(LoadSpec spec, Script script, Consumer<Tick> onTick) {
+        try (Generator generator = new Generator(spec, script)) {
             generator.awaitConnections();
             var unused = stop.thenRun(generator::stop);
             return generator.run(System.nanoTime() + Generator.NOTICE.toNanos(), onTick);
         }
     }
 
-    private LoadSpec spec(Endpoint target) {
-        Settings given = flags.given();
-        Settings settings = given.with(Keys.PATH, Choices.CallPath.DIRECT);
-        Combinations.whyNot(settings).ifPresent(reason -> {
-            throw new BadInputException(reason);
-        });
-        boolean http = target.scheme() == Endpoint.Scheme.HTTP;
-        int addresses = target.resolve().size();
+    private LoadSpec spec(Target target) {
+        Settings given =
+                once ? flags.settings().with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : flags.settings();
+        Settings settings = given.withText(Keys.TARGET, target.label());
+        Combinations.whyNot(settings).ifPresent(reason -> refuseIf(true, reason));
         refuseIf(duration != null && requests != null, "give -d or -n, not both");
         refuseIf(given.has(Keys.ARRIVAL) && !settings.isOpenLoop(), "--arrival needs --rate");
-        refuseIf(
-                http && given.has(Keys.PAYLOAD),
-                "--payload is for RPC URLs; a consumer takes the size from its route, such as string100k");
-        refuseIf(
-                target.scheme() != Endpoint.Scheme.THRIFT && given.has(Keys.PROTOCOL),
-                "--protocol is for thrift:// URLs");
-        if (addresses > settings.get(Keys.CONCURRENCY)) {
-            System.err.printf("warning: %s has %d addresses; raise -c to reach them all%n", target.host(), addresses);
-        }
-        Integer total = requests == null ? null : Commands.flag("-n", Syntax.count(1, Integer.MAX_VALUE), requests);
+        Integer total = requests == null
+                ? (once ? Integer.valueOf(1) : null)
+                : Commands.flag("-n", Syntax.count(1, Integer.MAX_VALUE), requests);
         Duration window = duration == null
                 ? DEFAULT_DURATION
                 : Commands.flag("-d", Syntax.time(Duration.ofMillis(1), Units.MAX_TIME), duration);
         return new LoadSpec(
                 settings,
-                List.of(target),
+                List.of(),
                 Duration.ZERO,
                 total == null ? window : null,
                 total,
                 0,
                 ThreadLocalRandom.current().nextInt(),
                 false);
-    }
-
-    private static void checkWritable(Path file) {
-        Path folder = file.toAbsolutePath().getParent();
-        refuseIf(
-                folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder),
-                "--json: there is no writable folder " + folder);
-        refuseIf(
-                Files.exists(file) && !Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS),
-                "--json: " + file + " is not a regular file");
     }
 
     private static void refuseIf(boolean wrong, String message) {

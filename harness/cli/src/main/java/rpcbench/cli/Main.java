@@ -14,7 +14,7 @@ import rpcbench.wire.service.Commands;
             "  provider  Runs one provider in the foreground.",
             "  consumer  Runs one Spring Boot consumer in the foreground.",
             "",
-            "Exit codes: 0 done; 1 a process or host failed, or no request succeeded; 2 bad usage or input."
+            "Exit codes: 0 done; 1 a process, host or gate failed, or no request succeeded; 2 bad usage or input."
         })
 public final class Main {
     @Option(
@@ -33,8 +33,14 @@ public final class Main {
         CommandLine command = new CommandLine(new Main())
                 .addSubcommand(new RunCommand())
                 .addSubcommand(LoadCommand.create())
+                .addSubcommand(CapacityCommand.create())
+                .addSubcommand(new SizeCommand())
+                .addSubcommand(HoldCommand.create())
+                .addSubcommand(new CompareCommand())
+                .addSubcommand(new ImportCommand())
                 .addSubcommand(new ReportCommand())
-                .addSubcommand(new DoctorCommand());
+                .addSubcommand(new DoctorCommand())
+                .registerConverter(OutputFile.class, OutputFile::parse);
         command.getCommandSpec().version("rpcbench " + Main.class.getPackage().getImplementationVersion());
         System.exit(Commands.execute(command, arguments));
     }

@@ -21,8 +21,7 @@ final class ReportCommand implements Runnable {
     /** Writes the report files, and prints the table and the page's path. */
     static Analysis rebuild(RunFolder folder) {
         Analysis analysis = Analysis.of(folder.read());
-        Reports.files(analysis).forEach(folder::write);
-        System.out.print(Reports.terminal(analysis));
+        System.out.print(Reports.write(analysis, folder::write));
         System.out.println("\nReport: "
                 + folder.root().resolve(Reports.PAGE).toAbsolutePath().normalize());
         return analysis;

@@ -17,7 +17,18 @@ import rpcbench.cli.hosts.Installation;
 
 class ArchitectureTest {
     private static final List<String> MODULES = List.of(
-            "idl", "wire", "provider", "client", "consumer", "model", "load", "agent", "analysis", "report", "cli");
+            "idl",
+            "wire",
+            "provider",
+            "client",
+            "consumer",
+            "model",
+            "schema",
+            "load",
+            "agent",
+            "analysis",
+            "report",
+            "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("rpcbench");
@@ -30,11 +41,12 @@ class ArchitectureTest {
         "client, wire idl",
         "consumer, client wire idl",
         "model, wire",
-        "load, model client wire idl",
-        "agent, load model client wire idl",
+        "load, model schema client wire idl",
+        "schema, wire",
+        "agent, load schema model client wire idl",
         "analysis, model wire",
         "report, analysis model wire",
-        "cli, agent report analysis load model client wire idl"
+        "cli, agent report analysis load schema model client wire idl"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] forbidden = MODULES.stream()

@@ -3,6 +3,8 @@ package rpcbench.load;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.Script;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
@@ -17,8 +19,21 @@ public interface Driver extends AutoCloseable {
      */
     Output drive(long startNanos);
 
+    /** The result so far, with the seconds since the last time that it was asked; null if there is none to give. */
+    default @Nullable Output progress() {
+        return null;
+    }
+
+    /** Ends the window early, if it can. */
+    default void stop() {}
+
     @Override
     default void close() {}
+
+    /** The built-in generator, for a user's own service. */
+    static Driver of(LoadSpec spec, Script script) {
+        return new BuiltinDriver(spec, script);
+    }
 
     /**
      * What one trial left.
@@ -34,7 +49,7 @@ public interface Driver extends AutoCloseable {
      */
     static Driver of(LoadSpec spec, Path scratch) {
         return switch (spec.settings().get(Keys.DRIVER)) {
-            case BUILTIN -> new BuiltinDriver(spec);
+            case BUILTIN -> of(spec, Script.echo(spec.targets(), spec.settings()));
             case AB -> new AbDriver(spec, new Tools(scratch));
             case WRK -> new WrkDriver(spec, new Tools(scratch));
         };

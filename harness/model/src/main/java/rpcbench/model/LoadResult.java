@@ -1,6 +1,7 @@
 package rpcbench.model;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 
@@ -24,7 +25,22 @@ public record LoadResult(
         long lateNanos,
         @Nullable Double cpuCores,
         @Nullable Long notKeptAlive,
-        @Nullable Detail detail) {
+        @Nullable Detail detail,
+        @Nullable Stated stated) {
+    /** One that was measured here, and not imported. */
+    public LoadResult(
+            double seconds,
+            long okInWindow,
+            long bytesInWindow,
+            long ok,
+            Map<FailureKind, Long> errors,
+            Latencies latency,
+            long lateNanos,
+            @Nullable Double cpuCores,
+            @Nullable Long notKeptAlive,
+            @Nullable Detail detail) {
+        this(seconds, okInWindow, bytesInWindow, ok, errors, latency, lateNanos, cpuCores, notKeptAlive, detail, null);
+    }
     /**
      * The figures that ab and wrk cannot give.
      *
@@ -32,6 +48,10 @@ public record LoadResult(
      * @param waitNanos their total time between being due and finding a free connection
      * @param connectNanos their total time waiting for that connection to open
      * @param examples one message for each kind of failure
+     * @param exceptions the exceptions that have a name, by that name
+     * @param methods each method of a mix
+     * @param failedByMillis where the provider restarts: failures by when they were due, from the window's start
+     * @param diagnosis what a server that never answered turned out to speak
      */
     public record Detail(
             @Nullable Latencies sendLatency,
@@ -39,13 +59,44 @@ public record LoadResult(
             long connectNanos,
             Map<String, Requests> addresses,
             Map<Integer, Long> statuses,
-            Map<FailureKind, String> examples) {}
+            Map<FailureKind, String> examples,
+            Map<String, Long> exceptions,
+            Map<String, LoadResult> methods,
+            Map<Integer, Long> failedByMillis,
+            @Nullable String diagnosis) {
+        /** A record stored without the last of these has none. */
+        public Detail {
+            exceptions = Objects.requireNonNullElse(exceptions, Map.of());
+            methods = Objects.requireNonNullElse(methods, Map.of());
+            failedByMillis = Objects.requireNonNullElse(failedByMillis, Map.of());
+        }
+
+        public Detail(
+                @Nullable Latencies sendLatency,
+                long waitNanos,
+                long connectNanos,
+                Map<String, Requests> addresses,
+                Map<Integer, Long> statuses,
+                Map<FailureKind, String> examples) {
+            this(
+                    sendLatency,
+                    waitNanos,
+                    connectNanos,
+                    addresses,
+                    statuses,
+                    examples,
+                    Map.of(),
+                    Map.of(),
+                    Map.of(),
+                    null);
+        }
+    }
 
     public long failed() {
         return errors.values().stream().mapToLong(Long::longValue).sum();
     }
 
     public double throughput() {
-        return seconds > 0 ? okInWindow / seconds : 0;
+        return stated != null ? stated.throughput() : seconds > 0 ? okInWindow / seconds : 0;
     }
 }

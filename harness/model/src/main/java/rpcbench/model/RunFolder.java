@@ -9,13 +9,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
+import rpcbench.model.file.WholeFile;
 import rpcbench.model.plan.PlanWriter;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
@@ -93,7 +93,9 @@ public final class RunFolder {
         if (holdsRun()) {
             throw new BadInputException("another run has begun in " + root + "; choose another --out");
         }
-        write("plan.yaml", PlanWriter.yaml(header.plan()));
+        if (!header.isImported()) {
+            write("plan.yaml", PlanWriter.yaml(header.plan()));
+        }
         write(HEADER, Json.pretty(header));
     }
 
@@ -114,6 +116,13 @@ public final class RunFolder {
         writer.close();
         write("trials/" + trial.id() + ".hlog", log.toByteArray());
         write("trials/" + trial.id() + ".json", Json.MAPPER.writeValueAsString(trial));
+        if (trial.failure() == null) {
+            Journal.of(root, trial.id()).remove();
+        }
+    }
+
+    public Journal journal(int cell, int fork, int round) {
+        return Journal.of(root, TrialRecord.id(cell, fork, round));
     }
 
     public void saveFlameGraph(int cell, String process, String html) {
@@ -133,19 +142,7 @@ public final class RunFolder {
     }
 
     public static void writeAtomically(Path target, byte[] bytes) {
-        try {
-            Files.createDirectories(target.toAbsolutePath().getParent());
-            Path partial = target.resolveSibling(target.getFileName() + ".partial");
-            Files.write(
-                    partial,
-                    bytes,
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.DSYNC);
-            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        WholeFile.write(target, bytes);
     }
 
     public Run read() {
@@ -154,10 +151,15 @@ public final class RunFolder {
             throw new BadInputException(
                     "%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
         }
+        List<TrialRecord> trials = parseAll("trials", TrialRecord.class);
+        Stream<TrialRecord> cutShort = Journal.recover(root).stream()
+                .filter(part -> trials.stream()
+                        .noneMatch(
+                                whole -> whole.failure() == null && whole.id().equals(part.id())));
         return new Run(
                 parse(root.resolve(HEADER), RunHeader.class),
                 parseAll("launches", LaunchRecord.class),
-                parseAll("trials", TrialRecord.class),
+                Stream.concat(trials.stream(), cutShort).toList(),
                 list(root.resolve(FLAMES), "cell-\\d{3}-.*\\.html").stream()
                         .map(file -> file.getFileName().toString())
                         .collect(Collectors.groupingBy(
@@ -171,7 +173,7 @@ public final class RunFolder {
                 .toList();
     }
 
-    private static <T> T parse(Path file, Class<T> type) {
+    static <T> T parse(Path file, Class<T> type) {
         try {
             return Json.MAPPER.readValue(file, type);
         } catch (JacksonException e) {
@@ -180,7 +182,7 @@ public final class RunFolder {
     }
 
     /** An empty pattern takes every file. */
-    private static List<Path> list(Path folder, String pattern) {
+    static List<Path> list(Path folder, String pattern) {
         if (!Files.isDirectory(folder)) {
             return List.of();
         }

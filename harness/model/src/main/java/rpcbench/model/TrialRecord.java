@@ -2,6 +2,7 @@ package rpcbench.model;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.plan.Plan;
 
@@ -23,7 +24,26 @@ public record TrialRecord(
         List<LoadResult> drivers,
         List<List<Tick>> ticks,
         List<ProcessRecord> processes,
-        List<HostRecord> hosts) {
+        List<HostRecord> hosts,
+        Extras extras) {
+    /** A record stored without extras has none. */
+    public TrialRecord {
+        extras = Objects.requireNonNullElse(extras, Extras.NONE);
+    }
+
+    public TrialRecord(
+            int cell,
+            int fork,
+            int round,
+            int launch,
+            long startMillis,
+            @Nullable Failure failure,
+            List<LoadResult> drivers,
+            List<List<Tick>> ticks,
+            List<ProcessRecord> processes,
+            List<HostRecord> hosts) {
+        this(cell, fork, round, launch, startMillis, failure, drivers, ticks, processes, hosts, Extras.NONE);
+    }
     /**
      * Why a trial did not end.
      *
@@ -55,6 +75,10 @@ public record TrialRecord(
 
     /** The stem of its files' names. */
     public String id() {
+        return id(cell, fork, round);
+    }
+
+    static String id(int cell, int fork, int round) {
         return String.format(Locale.ROOT, "cell-%03d-fork-%d-round-%d", cell, fork, round);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
@@ -22,6 +23,7 @@ import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -35,20 +37,34 @@ final class Answer {
         this.analysis = analysis;
     }
 
-    /** One paragraph for each of the first few loads, then the reasons for care. */
-    static List<String> of(Analysis analysis) {
+    /** What a search or the studies found, one paragraph for each of the first few loads, then the reasons for care. */
+    static List<String> of(Analysis analysis, Optional<List<String>> capacity, List<String> studies) {
         Answer answer = new Answer(analysis);
+        boolean failOnPurpose = !studies.isEmpty()
+                && analysis.cells().stream()
+                        .allMatch(cell -> cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART);
+        return Stream.of(
+                        capacity.orElse(List.of()),
+                        studies,
+                        capacity.isPresent() || failOnPurpose ? List.<String>of() : answer.contests(),
+                        List.of(answer.cautions()))
+                .flatMap(List::stream)
+                .filter(text -> !text.isEmpty())
+                .toList();
+    }
+
+    private List<String> contests() {
         List<Contest> contested = analysis.contests().stream()
-                .filter(contest -> contest.finalists().size() > 1)
+                .filter(contest -> contest.finalists().size() > 1
+                        && !analysis.run().header().isImported())
                 .toList();
         List<String> paragraphs = new ArrayList<>(
-                contested.stream().limit(MAX_LOADS).map(answer::contest).toList());
+                contested.stream().limit(MAX_LOADS).map(this::contest).toList());
         if (contested.size() > MAX_LOADS) {
             paragraphs.add("The tables rank " + Text.plural(contested.size() - MAX_LOADS, "more load") + ".");
         } else if (contested.isEmpty()) {
-            paragraphs.add(answer.highest());
+            paragraphs.add(highest());
         }
-        Optional.of(answer.cautions()).filter(text -> !text.isEmpty()).ifPresent(paragraphs::add);
         return paragraphs;
     }
 
@@ -102,9 +118,14 @@ final class Answer {
                 .filter(CellResult::isMeasured)
                 .max(Comparator.comparing(CellResult::isClean)
                         .thenComparingDouble(cell -> cell.total().throughput()))
-                .map(cell ->
-                        (analysis.cells().size() > 1 ? "The cells carry different loads. The highest throughput: " : "")
-                                + cell.label() + " " + result(cell) + ". " + limit(cell))
+                .map(cell -> (analysis.cells().size() == 1
+                                ? ""
+                                : (analysis.run().header().isImported()
+                                                ? "Single results name no winner."
+                                                : "The cells carry different loads.")
+                                        + " The highest throughput: ")
+                        + cell.label() + " " + result(cell) + "."
+                        + (analysis.run().header().isImported() ? "" : " " + limit(cell)))
                 .orElse("No trial has finished, so there is no result.");
     }
 

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
+import rpcbench.analysis.studies.Trend;
+import rpcbench.model.Objective;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
@@ -22,7 +24,12 @@ import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 
 /** What the page's script draws. */
-record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sweep> sweeps) {
+record ChartData(
+        List<String> split,
+        List<Load> loads,
+        List<Cell> cells,
+        List<Sweep> sweeps,
+        @Nullable Curves capacity) {
     static final List<String> SPLIT = List.of("HTTP hop", "pool wait", "connect", "wire and queue", "handler");
 
     private static final List<Key<?>> SWEPT = List.of(Keys.RATE, Keys.CONCURRENCY, Keys.CONSUMERS, Keys.PIPELINE);
@@ -40,7 +47,15 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
             List<List<Double>> tail,
             @Nullable List<Double> split,
             List<Point> warmup,
-            List<Point> measured) {}
+            List<Point> measured,
+            List<Line> trends) {}
+
+    record Line(String label, boolean steady, List<List<Double>> points) {}
+
+    /** @param bound the objective's, in milliseconds */
+    record Curves(String axis, @Nullable Double bound, List<Curve> cells) {}
+
+    record Curve(String label, double rate, List<CapacityReport.Step> steps) {}
 
     /** @param gc the percentage of that stretch for which a JVM was paused, the worst of the cell's */
     record Point(double seconds, double throughput, double gc) {}
@@ -65,12 +80,33 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
                 analysis.cells().stream()
                         .map(cell -> cell(analysis.run(), cell))
                         .toList(),
-                SWEPT.stream().flatMap(key -> sweeps(analysis, key)).toList());
+                SWEPT.stream()
+                        .filter(key -> analysis.capacities().isEmpty())
+                        .flatMap(key -> sweeps(analysis, key))
+                        .toList(),
+                analysis.capacities().isEmpty() ? null : curves(analysis));
+    }
+
+    private static Curves curves(Analysis analysis) {
+        CapacityReport report = new CapacityReport(analysis);
+        return new Curves(
+                report.latencyName(),
+                report.latencyTerm().map(Objective.Term::bound).orElse(null),
+                analysis.capacities().stream()
+                        .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
+                        .map(cell -> new Curve(
+                                analysis.cells().get(cell.cell()).label(),
+                                cell.rate(),
+                                report.found(cell).steps().stream()
+                                        .filter(step -> step.rate() != null && step.latencyMs() != null)
+                                        .toList()))
+                        .toList());
     }
 
     private static Cell cell(Run run, CellResult cell) {
         long origin = run.header().started().toEpochMilli();
         List<Point> measured = cell.evidence().trials().stream()
+                .filter(trial -> !run.header().isImported())
                 .flatMap(trial -> points(trial, run.header().plan(), (trial.startMillis() - origin) / 1e3))
                 .sorted(Comparator.comparingDouble(Point::seconds))
                 .toList();
@@ -92,6 +128,10 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
                 IntStream.range(0, measured.size())
                         .filter(index -> index % stride == 0)
                         .mapToObj(measured::get)
+                        .toList(),
+                Trend.of(cell.evidence()).stream()
+                        .map(trend ->
+                                new Line((trend.figure() + " " + trend.unit()).strip(), trend.steady(), trend.points()))
                         .toList());
     }
 
@@ -129,6 +169,7 @@ record ChartData(List<String> split, List<Load> loads, List<Cell> cells, List<Sw
         CellLabels labels = new CellLabels(analysis.run().header().plan().cells());
         return analysis.cells().stream()
                 .filter(cell -> cell.total().latencyMs() != null
+                        && cell.total().latencyMs().p99() > 0
                         && cell.settings().asJson().get(key.name()) instanceof Number)
                 .sorted(Comparator.comparingDouble(
                         cell -> Double.parseDouble(cell.settings().text(key))))

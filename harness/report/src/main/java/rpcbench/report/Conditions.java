@@ -7,10 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.model.HostFacts;
@@ -19,10 +21,13 @@ import rpcbench.model.RunHeader;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.model.service.Target;
+import rpcbench.wire.Json;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
 /** What a run's figures depend on: where it ran, on what, and how it measured. */
 final class Conditions {
@@ -51,12 +56,16 @@ final class Conditions {
 
     /** One line, to stand before the numbers. */
     String brief() {
+        if (header.isImported()) {
+            return Text.plural(plan.cells().size(), "cell") + ", imported from saved output";
+        }
         HostFacts first = header.hosts().get(0);
-        return "%s, %s, %s on %s, Java %d%s"
+        return "%s, %s on %s, Java %d%s"
                 .formatted(
                         Text.plural(plan.cells().size(), "cell"),
-                        Text.plural(plan.forks(), "fork"),
-                        Text.plural(plan.rounds(), "round"),
+                        header.search() == null
+                                ? Text.plural(plan.forks(), "fork") + ", " + Text.plural(plan.rounds(), "round")
+                                : "a capacity search",
                         hardware(first),
                         first.javaFeature(),
                         header.hosts().size() > 1
@@ -68,7 +77,31 @@ final class Conditions {
     /** What a reader must know to read the figures rightly. */
     List<String> notes() {
         List<String> notes = new ArrayList<>(plan.dropped());
-        if (!analysis.sampling().byFork()) {
+        analysis.cells().stream()
+                .flatMap(cell -> cell.evidence().traffic().stated().stream())
+                .forEach(saved -> saved.notes().forEach(note -> notes.add(saved.source() + ": " + note + ".")));
+        analysis.cells()
+                .forEach(cell -> cell.evidence().trials().stream()
+                        .filter(trial -> trial.extras().cutShort())
+                        .forEach(trial -> notes.add(
+                                "A trial of %s was cut short, and its figures cover the %s s that its journal holds."
+                                        .formatted(
+                                                cell.label(),
+                                                Text.whole(
+                                                        trial.drivers().get(0).seconds())))));
+        if (plan.targets().values().stream().anyMatch(Target::isGeneric)) {
+            notes.add(LoadReport.GENERIC);
+        }
+        if (!header.isImported() && plan.cells().stream().anyMatch(Settings::hasTarget)) {
+            notes.add(
+                    "A target's CPU, queues and compiler cannot be seen from here. It counts as warm once its throughput is level.");
+        }
+        analysis.cells().stream()
+                .map(cell -> LoadReport.oneway(cell.total()))
+                .flatMap(Optional::stream)
+                .findAny()
+                .ifPresent(notes::add);
+        if (!analysis.sampling().byFork() && plan.trialsPerCell() > 1) {
             notes.add(
                     "The samples are rounds, which leaves out how one JVM differs from the next, so a winner must clear 5%. With forks: 3 that is included.");
         }
@@ -88,7 +121,9 @@ final class Conditions {
             notes.add(
                     "wrk adds made-up samples after a stall, and times failed replies too. Its tails cannot be compared with another driver's.");
         }
-        if (uses(Choices.DriverKind.AB)) {
+        if (uses(Choices.DriverKind.AB) && header.isImported()) {
+            notes.add("ab times failed replies too, and prints whole milliseconds, so 0 means under half of one.");
+        } else if (uses(Choices.DriverKind.AB)) {
             notes.add(
                     "ab times failed replies too, and gives each latency only to the nearest percentile and millisecond. Its tails cannot be compared with another driver's.");
         }
@@ -98,13 +133,22 @@ final class Conditions {
     List<Table> tables() {
         Map<String, String> run = new LinkedHashMap<>();
         run.put("repeat with", header.command());
+        if (header.isImported()) {
+            run.put("same in all cells", sharedSettings());
+            return List.of(Table.pairs("Run", "what", "value", run));
+        }
         run.put("started", header.started().toString());
         run.put("commit", header.commit());
         run.put("libraries", join(header.libraries()));
-        run.put("trials", trials());
+        run.put("trials", header.search() == null ? trials() : "as under Steps, shuffled with seed " + plan.seed());
         run.put("same in all cells", sharedSettings());
         header.hosts().forEach(host -> run.put("host " + host.name(), describe(host) + throttling(host)));
-        return List.of(Table.pairs("Run", "what", "value", run), jvms());
+        plan.targets()
+                .forEach((name, target) ->
+                        run.put(name, StringUtils.abbreviate(Json.MAPPER.writeValueAsString(target.asPlan()), 2000)));
+        return Stream.of(Table.pairs("Run", "what", "value", run), jvms())
+                .filter(table -> !table.rows().isEmpty())
+                .toList();
     }
 
     private Table jvms() {

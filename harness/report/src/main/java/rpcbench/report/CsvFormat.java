@@ -22,16 +22,20 @@ final class CsvFormat {
         Map<String, String> pointers = pointers();
         StringBuilder out = new StringBuilder();
         try (CSVPrinter csv = new CSVPrinter(out, CSVFormat.RFC4180)) {
-            csv.printRecord(Stream.concat(pointers.keySet().stream(), Stream.of("findings"))
+            csv.printRecord(Stream.concat(pointers.keySet().stream(), Stream.of("findings", "exceptions"))
                     .toList());
             for (SummaryJson.Cell cell : summary.cells()) {
                 JsonNode json = Json.MAPPER.valueToTree(cell);
                 Stream<String> values = pointers.values().stream()
-                        .map(pointer -> json.at(pointer).isMissingNode() && pointer.startsWith("/errors/")
-                                ? "0"
-                                : text(json.at(pointer)));
+                        .map(pointer ->
+                                json.at(pointer).isMissingNode() && pointer.startsWith("/errors/") && json.has("errors")
+                                        ? "0"
+                                        : text(json.at(pointer)));
                 csv.printRecord(Stream.concat(
-                                values, Stream.of(Text.ids(cell.measurement().findings())))
+                                values,
+                                Stream.of(
+                                        Text.ids(cell.measurement().findings()),
+                                        Text.errors(cell.measurement().exceptions())))
                         .toList());
             }
         } catch (IOException e) {
@@ -58,6 +62,7 @@ final class CsvFormat {
                 .forEach(field -> columns.put(field + "_ms", "/time_split_ms/" + field));
         Arrays.stream(FailureKind.values()).forEach(kind -> columns.put("failed_" + kind, "/errors/" + kind));
         Keys.names().forEach(key -> columns.put(key, "/settings/" + key));
+        columns.put("capacity", "/capacity/rate");
         return columns;
     }
 

@@ -1,6 +1,9 @@
 package rpcbench.report;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.findings.Finding;
@@ -12,6 +15,8 @@ import rpcbench.model.TrialRecord;
  *
  * @param answer its opening paragraphs
  * @param cases one for each cell, in the order of the main table
+ * @param highlights the tables that stand beside the main one, and that a terminal shows too
+ * @param snippets settings to paste, by what they are for
  */
 public record Document(
         String title,
@@ -21,7 +26,20 @@ public record Document(
         Table cells,
         List<Table> details,
         List<Case> cases,
-        List<Table> conditions) {
+        List<Table> conditions,
+        List<Table> highlights,
+        Map<String, String> snippets) {
+    public Document(
+            String title,
+            String brief,
+            List<String> answer,
+            List<String> notes,
+            Table cells,
+            List<Table> details,
+            List<Case> cases,
+            List<Table> conditions) {
+        this(title, brief, answer, notes, cells, details, cases, conditions, List.of(), Map.of());
+    }
     /**
      * What was found in one cell.
      *
@@ -44,24 +62,51 @@ public record Document(
         Tables tables = new Tables(analysis);
         Conditions conditions = new Conditions(analysis);
         List<Case> cases = tables.ranked().stream()
-                .filter(cell -> cell.isMeasured() || cell.status() == CellResult.Status.FAILED)
+                .filter(cell -> (cell.isMeasured()
+                                && (!analysis.run().header().isImported()
+                                        || !cell.total().findings().isEmpty()))
+                        || cell.status() == CellResult.Status.FAILED)
                 .map(cell -> new Case(
                         cell.label(),
-                        !cell.findings(FindingId.Kind.LIMIT).isEmpty(),
-                        cell.total().findings(),
+                        findings(analysis, cell).stream()
+                                .anyMatch(finding -> finding.id().kind() == FindingId.Kind.LIMIT),
+                        findings(analysis, cell),
                         cell.evidence().failures().stream()
                                 .map(TrialRecord.Failure::message)
                                 .toList(),
                         analysis.run().flameGraphs().getOrDefault(cell.index(), List.of())))
                 .toList();
+        StudyTables studies = new StudyTables(analysis);
+        Optional<CapacityReport> capacity =
+                analysis.capacities().stream().findAny().map(any -> new CapacityReport(analysis));
         return new Document(
                 analysis.run().header().plan().name(),
                 conditions.brief(),
-                Answer.of(analysis),
+                Answer.of(analysis, capacity.map(CapacityReport::answer), studies.sentences()),
                 conditions.notes(),
-                tables.cells(),
-                tables.details(),
+                capacity.map(CapacityReport::table).orElseGet(tables::cells),
+                Stream.concat(capacity.map(CapacityReport::steps).stream(), tables.details().stream())
+                        .filter(table -> !table.rows().isEmpty())
+                        .toList(),
                 cases,
-                conditions.tables());
+                conditions.tables(),
+                Stream.of(
+                                capacity.stream().map(any -> tables.cells()),
+                                studies.all().stream(),
+                                tables.highlights().stream())
+                        .flatMap(each -> each)
+                        .toList(),
+                capacity.map(CapacityReport::snippets).orElse(Map.of()));
+    }
+
+    /** What limits a capacity shows in the steps past it, and not in the one that stands for the cell. */
+    private static List<Finding> findings(Analysis analysis, CellResult cell) {
+        return analysis.capacities().isEmpty()
+                ? cell.total().findings()
+                : Stream.concat(
+                                analysis.capacities().get(cell.index()).limits().stream(),
+                                cell.total().findings().stream()
+                                        .filter(finding -> finding.id().kind() != FindingId.Kind.LIMIT))
+                        .toList();
     }
 }

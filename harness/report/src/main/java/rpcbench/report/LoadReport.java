@@ -1,5 +1,7 @@
 package rpcbench.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -10,9 +12,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
+import rpcbench.model.LoadResult;
 import rpcbench.model.Requests;
 import rpcbench.model.RunHeader;
 import rpcbench.model.Tick;
+import rpcbench.model.service.Target;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
@@ -23,7 +27,27 @@ import rpcbench.wire.settings.Settings;
 public final class LoadReport {
     private static final String TICK = "%8s %6s %10s %8s %10s %9s %9s %9s  %s";
 
+    static final String GENERIC =
+            "Generic calls cost the provider more than typed ones, since it builds each argument from a map and turns the result back into one.";
+
     private LoadReport() {}
+
+    /** Only a oneway call succeeds with no bytes of reply. */
+    static Optional<String> oneway(Measurement result) {
+        return Stream.concat(
+                        Stream.of(result),
+                        Stream.ofNullable(result.methods()).flatMap(methods -> methods.values().stream()))
+                .filter(each -> each.throughput() > 0
+                        && each.bytesPerSecond() == 0
+                        && each.statuses() == null
+                        && each.unknown().isEmpty()
+                        && result.statuses() == null
+                        && result.addresses() != null)
+                .findAny()
+                .map(
+                        any ->
+                                "A oneway call has no reply: it counts as ok once it is sent, so its rate and latency are the sender's, not the server's.");
+    }
 
     private record Saved(int format, @JsonUnwrapped Measurement measurement) {}
 
@@ -49,6 +73,10 @@ public final class LoadReport {
     }
 
     public static String summary(Endpoint target, Settings settings, Measurement result) {
+        return summary(Target.of(target.toString()), settings, result);
+    }
+
+    public static String summary(Target target, Settings settings, Measurement result) {
         Map<String, String> lines = new LinkedHashMap<>();
         String loop = settings.get(Keys.RATE)
                 .map(rate -> "open loop at " + Units.figure(rate) + "/s")
@@ -57,14 +85,13 @@ public final class LoadReport {
                 "target",
                 "%s, %s, %s, %s s"
                         .formatted(
-                                target,
+                                target.label(),
                                 Text.plural(settings.get(Keys.CONCURRENCY), "connection"),
                                 loop,
                                 Units.figure(result.seconds())));
         lines.put(
                 "requests",
-                requests(result.requests())
-                        + (result.errors().isEmpty() ? "" : " (" + Text.errors(result.errors()) + ")"));
+                requests(result.requests()) + (result.errors().isEmpty() ? "" : " (" + Text.failures(result) + ")"));
         lines.put(
                 "throughput",
                 Units.figure(result.throughput()) + "/s, " + Units.figure(result.bytesPerSecond() / (double) (1 << 20))
@@ -88,7 +115,26 @@ public final class LoadReport {
                 lines.entrySet().stream().map(line -> "%-11s %s".formatted(line.getKey(), line.getValue()));
         Stream<String> findings =
                 result.findings().stream().map(finding -> TerminalFormat.wrap(Text.finding(finding), "  "));
-        return Stream.concat(figures, findings).collect(Collectors.joining("\n", "\n", "\n"));
+        Stream<String> notes = Stream.concat(
+                        Stream.of(GENERIC).filter(note -> target.isGeneric()), oneway(result).stream())
+                .map(note -> TerminalFormat.wrap(note, ""));
+        return TerminalFormat.join(Stream.of(
+                Stream.of(figures, findings, notes).flatMap(each -> each).collect(Collectors.joining("\n", "\n", ""))));
+    }
+
+    /** How the one request of {@code --once} ended. */
+    public static String once(LoadResult result) {
+        LoadResult.Detail detail = requireNonNull(result.detail());
+        String ending = result.ok() > 0
+                ? "ok"
+                        + detail.statuses().keySet().stream()
+                                .map(status -> ", HTTP status " + status)
+                                .collect(Collectors.joining())
+                : detail.examples().entrySet().stream()
+                        .map(why -> "failed: " + why.getKey() + ": " + why.getValue())
+                        .collect(Collectors.joining());
+        return TerminalFormat.join(Stream.of(ending + (detail.diagnosis() == null ? "" : "; " + detail.diagnosis())))
+                .strip();
     }
 
     public static String json(Measurement measurement) {

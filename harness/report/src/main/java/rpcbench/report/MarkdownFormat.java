@@ -16,12 +16,27 @@ final class MarkdownFormat {
         markdown.block("# " + escape(document.title()));
         markdown.block(escape(document.brief()) + ".");
         document.answer().forEach(paragraph -> markdown.block(escape(paragraph)));
+        document.snippets()
+                .forEach((purpose, code) -> markdown.block(
+                        "For " + purpose + ":\n\n" + code.indent(4).stripTrailing()));
         markdown.table(document.cells());
         markdown.block(list(document.notes().stream().map(MarkdownFormat::escape)));
-        markdown.block("## Findings");
+        document.highlights().forEach(markdown::table);
+        markdown.block(document.cases().isEmpty() ? "" : "## Findings");
         document.cases().forEach(markdown::findings);
         document.details().forEach(markdown::table);
         document.conditions().forEach(markdown::table);
+        return markdown.out.toString().stripTrailing() + "\n";
+    }
+
+    static String render(Gate gate) {
+        MarkdownFormat markdown = new MarkdownFormat();
+        markdown.block("**rpcbench " + gate.name() + ": " + (gate.passes() ? "passed" : "failed") + ".** "
+                + escape(gate.headline()));
+        markdown.block(list(gate.notes().stream().map(MarkdownFormat::escape)));
+        if (!gate.table().rows().isEmpty()) {
+            markdown.table(gate.table());
+        }
         return markdown.out.toString().stripTrailing() + "\n";
     }
 

@@ -1,6 +1,7 @@
 package rpcbench.report;
 
 import java.util.Map;
+import java.util.function.BiConsumer;
 import rpcbench.analysis.Analysis;
 import rpcbench.model.HostFacts;
 import rpcbench.wire.Json;
@@ -13,7 +14,17 @@ public final class Reports {
 
     /** The text of each report file, by its name in the run folder. */
     public static Map<String, String> files(Analysis analysis) {
+        return files(analysis, Document.of(analysis));
+    }
+
+    /** Hands over each file, and returns the text for a terminal. */
+    public static String write(Analysis analysis, BiConsumer<String, String> files) {
         Document document = Document.of(analysis);
+        files(analysis, document).forEach(files);
+        return TerminalFormat.render(document);
+    }
+
+    private static Map<String, String> files(Analysis analysis, Document document) {
         SummaryJson summary = SummaryJson.of(analysis, document);
         return Map.of(
                 PAGE,
@@ -27,7 +38,7 @@ public final class Reports {
     }
 
     public static String terminal(Analysis analysis) {
-        return TerminalFormat.render(analysis);
+        return TerminalFormat.render(Document.of(analysis));
     }
 
     public static String describe(HostFacts host) {

@@ -13,6 +13,7 @@ import rpcbench.analysis.Cost;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.TimeSplit;
+import rpcbench.analysis.studies.Studies;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.RunHeader;
@@ -37,12 +38,14 @@ record SummaryJson(
             @Nullable Interval throughputInterval,
             @Nullable Interval p99Interval,
             @Nullable TimeSplit timeSplitMs,
-            Cost provider,
+            @Nullable Cost provider,
             @Nullable Cost consumer,
-            boolean providerSaturated,
+            @Nullable Boolean providerSaturated,
             @Nullable Double scalingEfficiency,
             List<CellResult.Part> consumers,
-            List<String> failures) {}
+            List<String> failures,
+            @JsonUnwrapped Studies studies,
+            CapacityReport.@Nullable Found capacity) {}
 
     record Environment(
             Instant started,
@@ -85,13 +88,18 @@ record SummaryJson(
                 cell.throughputInterval(),
                 cell.p99Interval(),
                 cell.timeSplit(),
-                cell.provider(),
+                cell.hasProvider() ? cell.provider() : null,
                 cell.consumer(),
-                cell.providerIsSaturated(),
+                cell.hasProvider() ? cell.providerIsSaturated() : null,
                 efficiency.isPresent() ? efficiency.getAsDouble() : null,
                 cell.consumers(),
                 cell.evidence().failures().stream()
                         .map(TrialRecord.Failure::message)
-                        .toList());
+                        .toList(),
+                cell.studies(),
+                analysis.capacities().isEmpty()
+                        ? null
+                        : new CapacityReport(analysis)
+                                .found(analysis.capacities().get(cell.index())));
     }
 }

@@ -47,11 +47,16 @@ final class Tables {
         return ranked;
     }
 
-    /** All but the main table; those that have no rows are left out. */
+    List<Table> highlights() {
+        return withFigures(finalists(), hosts(), providers());
+    }
+
     List<Table> details() {
-        return Stream.of(finalists(), verdicts(), costs(), hosts(), providers())
-                .filter(table -> !table.rows().isEmpty())
-                .toList();
+        return withFigures(verdicts(), costs());
+    }
+
+    private static List<Table> withFigures(Table... tables) {
+        return Stream.of(tables).filter(table -> table.heading().size() > 1).toList();
     }
 
     Table cells() {
@@ -59,7 +64,9 @@ final class Tables {
         return Table.of(
                 "Cells",
                 "Latency is in milliseconds" + (closed ? "; in a closed loop it understates stalls" : "")
-                        + ". CPU is the provider's, where 100% is one core.",
+                        + (ranked.stream().anyMatch(CellResult::hasProvider)
+                                ? ". CPU is the provider's, where 100% is one core."
+                                : "."),
                 ranked,
                 List.of(
                         text("cell", CellResult::label),
@@ -78,13 +85,8 @@ final class Tables {
                                 cell -> Optional.ofNullable(cell.provider().cpuPercent())
                                         .map(cpu -> Math.round(cpu) + "%")
                                         .orElse("")),
-                        text(
-                                "failed",
-                                cell -> cell.isMeasured()
-                                                && cell.total().errors().isEmpty()
-                                        ? "0"
-                                        : Text.errors(cell.total().errors())),
-                        text("OOM", cell -> cell.has(FindingId.OOM) ? "yes" : "no"),
+                        text("failed", cell -> cell.isMeasured() ? Text.failures(cell.total()) : ""),
+                        text("OOM", cell -> cell.has(FindingId.OOM) ? "yes" : cell.hasProvider() ? "no" : ""),
                         text(
                                 "status",
                                 cell -> ranked.stream().allMatch(each -> each.status() == CellResult.Status.OK)
@@ -95,6 +97,8 @@ final class Tables {
 
     private static String findings(CellResult cell) {
         boolean unexplained = cell.isMeasured()
+                && !cell.evidence().run().header().isImported()
+                && cell.evidence().run().header().search() == null
                 && cell.findings(FindingId.Kind.LIMIT).isEmpty()
                 && cell.findings(FindingId.Kind.FAULT).isEmpty();
         return Stream.of(
@@ -236,7 +240,9 @@ final class Tables {
                 .toList();
         return Table.of(
                 "Consumer hosts",
-                "The total's percentiles come from all the hosts' samples together.",
+                analysis.run().header().isImported()
+                        ? "Percentiles of separate results cannot be merged, so the total has none."
+                        : "The total's percentiles come from all the hosts' samples together.",
                 rows,
                 List.of(
                         text("cell", row -> row.part() == null ? row.cell().label() : ""),
@@ -246,9 +252,7 @@ final class Tables {
                         number("calls/s", row -> Units.figure(row.figures().throughput())),
                         number("p50", row -> Text.latency(row.figures(), Percentiles::p50)),
                         number("p99", row -> Text.latency(row.figures(), Percentiles::p99)),
-                        number(
-                                "failed",
-                                row -> Units.count(row.figures().requests().failed())),
+                        number("failed", row -> Text.failures(row.figures())),
                         number(
                                 "round trip ms",
                                 row -> row.part() == null
@@ -256,7 +260,9 @@ final class Tables {
                                         : Text.figure(row.part().roundTripMs())),
                         text(
                                 "provider saturated",
-                                row -> row.part() != null ? "" : row.cell().providerIsSaturated() ? "yes" : "no")));
+                                row -> row.part() != null || !row.cell().hasProvider()
+                                        ? ""
+                                        : row.cell().providerIsSaturated() ? "yes" : "no")));
     }
 
     Table providers() {

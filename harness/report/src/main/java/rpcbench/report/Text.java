@@ -9,7 +9,6 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.Finding;
-import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
 
 /** Figures and names as every format spells them. An absent figure is empty. */
@@ -30,10 +29,23 @@ final class Text {
 
     static String latency(Measurement measurement, ToDoubleFunction<Percentiles> which) {
         Percentiles latency = measurement.latencyMs();
-        return latency == null ? "" : Units.figure(which.applyAsDouble(latency));
+        return latency == null || Double.isNaN(which.applyAsDouble(latency))
+                ? ""
+                : Units.figure(which.applyAsDouble(latency));
     }
 
-    static String errors(Map<FailureKind, Long> errors) {
+    /** For a count that is a mean. */
+    static String whole(double value) {
+        return Units.count(Math.round(value));
+    }
+
+    static String failures(Measurement measurement) {
+        return measurement.unknown().contains(Measurement.Figure.COUNTS)
+                ? ""
+                : measurement.errors().isEmpty() ? "0" : errors(measurement.failures());
+    }
+
+    static String errors(Map<?, Long> errors) {
         return errors.entrySet().stream()
                 .map(error -> Units.count(error.getValue()) + " " + error.getKey())
                 .collect(Collectors.joining(", "));

@@ -122,11 +122,51 @@
     }, legendOf(data.split));
   }
 
+  function capacity() {
+    const lines = (data.capacity?.cells ?? []).filter((cell) => cell.steps.length > 0).slice(0, MAX_LINES);
+    const point = (step) => ({
+      value: [step.rate, step.latency_ms], name: step.met ? "met" : step.missed.join(", "),
+      ...(step.met && step.phase === "confirm" ? { symbol: "diamond", symbolSize: 14 } : { symbol: step.met ? "circle" : "emptyCircle" }),
+    });
+    const bound = data.capacity?.bound;
+    const highest = Math.max(bound ?? 0, ...lines.flatMap((cell) => cell.steps.map((step) => step.latency_ms)));
+    draw("capacity", 380, lines.length > 0 && {
+      xAxis: axis("requests/s offered", { min: 0 }),
+      yAxis: upright(data.capacity.axis, { type: "log", max: 10 ** Math.ceil(Math.log10(highest * 1.05)) }),
+      tooltip: { formatter: (at) => `${plain(at.seriesName)}<br>${figure(at.value[0])}/s: ${figure(at.value[1])} ms, ${plain(at.name)}` },
+      series: lines.map((cell, index) => ({
+        type: "line", name: cell.label, symbolSize: 7,
+        data: [...cell.steps].sort((a, b) => a.rate - b.rate).map(point),
+        markLine: index === 0 && bound ? {
+          silent: true, symbol: "none", data: [{ yAxis: bound }], lineStyle: { color: color("fault") },
+          label: { formatter: "objective", position: "insideStartTop", color: color("fault") },
+        } : undefined,
+      })),
+    }, legendOf(lines.map((cell) => cell.label)));
+  }
+
+  function trends(lines) {
+    const height = 120;
+    const end = Math.ceil(Math.max(...lines.map((line) => line.points.at(-1)[0])));
+    const last = lines.length - 1;
+    draw("trends", lines.length * height + 40, lines.length > 0 && {
+      grid: lines.map((line, row) => ({ left: 56, right: 28, top: row * height + 32, height: height - 50 })),
+      xAxis: lines.map((line, row) => axis(row === last ? "seconds" : "", { gridIndex: row, min: 0, max: end, axisLabel: { show: row === last } })),
+      yAxis: lines.map((line, row) => upright(line.label, { gridIndex: row, min: 0, splitNumber: 2, nameTextStyle: { color: color("ink"), align: "left" } })),
+      tooltip: { trigger: "axis" },
+      series: lines.map((line, row) => ({
+        type: "line", name: line.label, xAxisIndex: row, yAxisIndex: row, showSymbol: false, data: line.points,
+        color: color(line.steady ? "fault" : "accent"), lineStyle: { width: 1.5 },
+      })),
+    });
+  }
+
   function timeline() {
     const cell = data.cells[cellChoice.value];
     const at = (points, field) => points.map((point) => [point.seconds, point[field]]);
     const names = ["measured", "warm-up", "GC pauses, as a share of the time"];
-    draw("timeline", 280, cell && {
+    trends(cell?.trends ?? []);
+    draw("timeline", 280, cell?.measured.length > 0 && {
       xAxis: axis("seconds into the run", { min: 0 }),
       yAxis: [upright("calls/s", { min: 0 }), upright("GC %", { min: 0, max: (range) => Math.max(5, Math.ceil(range.max)), splitLine: { show: false } })],
       tooltip: { formatter: (point) => `${point.seriesName}: ${figure(point.value[1])}` },
@@ -144,7 +184,8 @@
     const cells = showAll.checked ? every : every.slice(0, FIRST_ROWS);
     showAll.parentElement.hidden = every.length <= FIRST_ROWS;
     showAll.nextElementSibling.textContent = `Show all ${every.length} cells, not only the first ${FIRST_ROWS}`;
-    throughput(cells);
+    capacity();
+    throughput(data.capacity ? [] : cells);
     tail(cells);
     sweeps();
     split(cells);

@@ -4,14 +4,18 @@ import com.sun.management.ThreadMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the counters of this JVM. Thread-safe. */
 public final class JvmSampler {
@@ -20,6 +24,10 @@ public final class JvmSampler {
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final List<GarbageCollectorMXBean> pauses = ManagementFactory.getGarbageCollectorMXBeans().stream()
             .filter(collector -> !collector.getName().contains("Cycles"))
+            .toList();
+    private final List<String> heapPools = ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .map(pool -> pool.getName())
             .toList();
     private final Predicate<Thread> doesIo;
     private Map<Long, Long> allocatedByThread = Map.of();
@@ -55,8 +63,25 @@ public final class JvmSampler {
                         openFiles(),
                         system.getMaxFileDescriptorCount(),
                         runtime.availableProcessors(),
-                        ioThreadCpu()),
+                        ioThreadCpu(),
+                        heapAfterGc()),
                 counted);
+    }
+
+    /** What the latest collection left. A collector that only marks reports nothing. */
+    private @Nullable Long heapAfterGc() {
+        return ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
+                .map(collector -> collector.getLastGcInfo())
+                .filter(Objects::nonNull)
+                .sorted(Comparator.comparingLong(info -> -info.getEndTime()))
+                .map(info -> heapPools.stream()
+                        .map(info.getMemoryUsageAfterGc()::get)
+                        .filter(Objects::nonNull)
+                        .mapToLong(usage -> usage.getUsed())
+                        .sum())
+                .filter(bytes -> bytes > 0)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Java 17 has no total, and forgets a thread that has ended, so the total is kept here. */

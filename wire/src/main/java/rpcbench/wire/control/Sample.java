@@ -1,6 +1,7 @@
 package rpcbench.wire.control;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 
 /** One JVM at one moment. Every counter runs from the start of the process. */
@@ -24,7 +25,38 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             long openFiles,
             long maxOpenFiles,
             int cores,
-            Map<String, Long> threadCpuNanos) {}
+            Map<String, Long> threadCpuNanos,
+            @Nullable Long heapAfterGcBytes) {
+        /** Before the first collection. */
+        public Jvm(
+                long cpuNanos,
+                long jitMillis,
+                long gcMillis,
+                long gcCount,
+                long allocatedBytes,
+                long heapUsedBytes,
+                long heapMaxBytes,
+                int threads,
+                long openFiles,
+                long maxOpenFiles,
+                int cores,
+                Map<String, Long> threadCpuNanos) {
+            this(
+                    cpuNanos,
+                    jitMillis,
+                    gcMillis,
+                    gcCount,
+                    allocatedBytes,
+                    heapUsedBytes,
+                    heapMaxBytes,
+                    threads,
+                    openFiles,
+                    maxOpenFiles,
+                    cores,
+                    threadCpuNanos,
+                    null);
+        }
+    }
 
     /**
      * What its calls have come to.

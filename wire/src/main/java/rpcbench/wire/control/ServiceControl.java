@@ -15,6 +15,11 @@ public interface ServiceControl {
     /** Finishes what the last trial left queued, without sleeping, closes its connections, and returns the final counts. */
     Sample settle(Duration limit);
 
+    /** Pauses the process for a full collection, so it is never asked for in a window. */
+    default Census census() {
+        return Census.take(this::sample);
+    }
+
     default void startProfile() {
         Profiler.start();
     }

@@ -52,6 +52,19 @@ public final class Choices {
     /** What is done to the provider on purpose. */
     public enum Outage {
         NONE,
-        DOWN
+        DOWN,
+        RESTART
+    }
+
+    /** What an echo carries. */
+    public enum Shape {
+        STRING,
+        RECORDS
+    }
+
+    /** Dubbo's encodings. */
+    public enum Serialization {
+        HESSIAN2,
+        FASTJSON2
     }
 }

@@ -32,8 +32,22 @@ public final class Keys {
     private static final Syntax<Duration> WAIT = Syntax.time(Duration.ofMillis(1), Duration.ofMinutes(30));
     private static final Syntax<Optional<Integer>> FILES = count(64, 1 << 20).or("inherited");
 
+    public static final Key<Optional<String>> TARGET = key(
+            "target",
+            Scope.PROVIDER,
+            Syntax.text("URL").or("none"),
+            "none",
+            Settings::hasTarget,
+            "a running service to call in place of a provider");
     public static final Key<ServerKind> SERVER = key(
             "server", Scope.PROVIDER, choice(ServerKind.class), "threaded-selector", Keys::always, "the server model");
+    public static final Key<Optional<String>> HANDLER = key(
+            "handler",
+            Scope.PROVIDER,
+            Syntax.text("NAME").or("none"),
+            "none",
+            Settings::hasHandler,
+            "a user's handler to host in place of echo");
     public static final Key<ClientKind> CLIENT = key(
             "client",
             Scope.CLIENT,
@@ -47,8 +61,10 @@ public final class Keys {
             LOAD,
             Syntax.size(Payloads.MIN_BYTES, Payloads.MAX_BYTES),
             "1k",
-            Keys::always,
+            Keys::echoes,
             "the size of each echo");
+    public static final Key<Choices.Shape> SHAPE =
+            key("shape", LOAD, choice(Choices.Shape.class), "string", Keys::echoes, "what each echo carries");
     public static final Key<DriverKind> DRIVER =
             key("driver", LOAD, choice(DriverKind.class), "builtin", Keys::always, "what makes the load");
     public static final Key<CallPath> PATH =
@@ -83,7 +99,7 @@ public final class Keys {
             Scope.PROVIDER,
             new Syntax<>("sum:N|sleep:TIME|none", Workload::parse, Workload::toString),
             "sum:10000",
-            Keys::always,
+            Keys::echoes,
             "the work done for each call");
     public static final Key<Dispatch> DISPATCH = key(
             "dispatch",
@@ -119,6 +135,27 @@ public final class Keys {
             key("backlog", Scope.PROVIDER, count(1, 65_535), "1024", Keys::thrift, "the length of the accept queue");
     public static final Key<Encoding> PROTOCOL =
             key("protocol", Scope.PROVIDER, choice(Encoding.class), "binary", Keys::thrift, "Thrift's encoding");
+    public static final Key<Choices.Serialization> SERIALIZATION = key(
+            "serialization",
+            Scope.PROVIDER,
+            choice(Choices.Serialization.class),
+            "hessian2",
+            s -> s.hasTarget() || !thrift(s),
+            "Dubbo's encoding");
+    public static final Key<Integer> IDLE = key(
+            "idle",
+            Scope.PROVIDER,
+            count(0, 1_000_000),
+            "0",
+            Keys::always,
+            "idle connections that each consumer host holds beside the load");
+    public static final Key<Optional<Integer>> LEAK = key(
+            "leak",
+            Scope.PROVIDER,
+            Syntax.size(1, 1 << 20).or("none"),
+            "none",
+            Keys::echoes,
+            "memory that each call keeps for ever");
     public static final Key<String> PROVIDER_JVM = key(
             "provider-jvm",
             Scope.PROVIDER,
@@ -134,7 +171,7 @@ public final class Keys {
             choice(Outage.class),
             "none",
             Keys::always,
-            "down kills the provider before the trials");
+            "down kills the provider before the trials, and restart in each");
     public static final Key<Integer> REPLICA = key(
             "replica", Scope.PROVIDER, count(1, 1000), "1", Keys::always, "changes nothing, but gets its own provider");
 
@@ -237,6 +274,10 @@ public final class Keys {
 
     private static boolean always(Settings unused) {
         return true;
+    }
+
+    private static boolean echoes(Settings settings) {
+        return !settings.hasHandler();
     }
 
     private static boolean thrift(Settings settings) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -69,14 +70,41 @@ public final class Settings {
     /** Every key that has an effect and no other, so that two setups that behave alike are equal. */
     public Settings resolved() {
         Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.MULTIPLEXED);
-        Settings decided = full.with(Keys.DISPATCH, dispatch());
+        Settings decided = full.with(Keys.DISPATCH, dispatch())
+                .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
+        Set<Key<?>> ofTargets = Set.of(
+                Keys.TARGET, Keys.PROTOCOL, Keys.SERIALIZATION, Keys.IDLE, Keys.REPLICA, Keys.TIMEOUT, Keys.CONSUMERS);
         return new Settings(Keys.all().stream()
-                .filter(key -> key.applies().test(decided))
+                .filter(key -> hasTarget()
+                        ? ofTargets.contains(key)
+                                || (key.scope() == Key.Scope.LOAD
+                                        && key.applies().test(decided))
+                        : key.applies().test(decided))
                 .collect(Collectors.toMap(Key::name, decided::text)));
     }
 
+    /** A consumer knows only echo, so a user's own service is always called directly. */
     public boolean viaConsumer() {
-        return get(Keys.PATH) == CallPath.CONSUMER;
+        return get(Keys.PATH) == CallPath.CONSUMER && ownService().isEmpty();
+    }
+
+    /** Whether the load goes to a service that is already running, so that no provider is started. */
+    public boolean hasTarget() {
+        return get(Keys.TARGET).isPresent();
+    }
+
+    public boolean hasHandler() {
+        return get(Keys.HANDLER).isPresent();
+    }
+
+    /** The name of the cell's target or handler. */
+    public Optional<String> ownService() {
+        return get(Keys.TARGET).or(() -> get(Keys.HANDLER));
+    }
+
+    /** How many providers the cell starts. */
+    public int providers() {
+        return hasTarget() ? 0 : get(Keys.PROVIDERS);
     }
 
     public boolean isOpenLoop() {
@@ -114,7 +142,7 @@ public final class Settings {
         for (Key<?> key : keys()) {
             String text = text(key);
             Object value = get(key) instanceof Optional<?> optional && optional.isPresent() ? optional.get() : get(key);
-            boolean number = value instanceof Number && !key.equals(Keys.PAYLOAD);
+            boolean number = value instanceof Number && Character.isDigit(text.charAt(text.length() - 1));
             json.put(key.name(), number ? new BigDecimal(text) : value instanceof Boolean ? value : text);
         }
         return json;
@@ -139,6 +167,6 @@ public final class Settings {
         if (get(Keys.DISPATCH) != Dispatch.AUTO) {
             return get(Keys.DISPATCH);
         }
-        return get(Keys.WORKLOAD).mayBlock() ? Dispatch.WORKERS : Dispatch.EVENT_LOOP;
+        return hasHandler() || get(Keys.WORKLOAD).mayBlock() ? Dispatch.WORKERS : Dispatch.EVENT_LOOP;
     }
 }

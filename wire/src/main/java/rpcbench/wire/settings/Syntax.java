@@ -62,6 +62,10 @@ public final class Syntax<T> {
                 rate -> BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString());
     }
 
+    public static Syntax<Double> share() {
+        return new Syntax<>("PERCENT", Units::parseShare, Units::formatShare);
+    }
+
     public static <E extends Enum<E>> Syntax<E> choice(Class<E> type) {
         String words = Arrays.stream(type.getEnumConstants()).map(Words::of).collect(Collectors.joining("|"));
         return new Syntax<>(words, typed -> Words.parse(type, typed), Words::of);

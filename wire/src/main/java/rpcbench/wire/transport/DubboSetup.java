@@ -15,6 +15,7 @@ import org.apache.dubbo.rpc.model.ModuleModel;
 
 /** The only way into Dubbo. It keeps Dubbo on the address it is given, out of the home folder, and free of extras. */
 public final class DubboSetup {
+    /** The default. */
     public static final String SERIALIZATION = "hessian2";
 
     static {
@@ -49,6 +50,9 @@ public final class DubboSetup {
             throw new IllegalStateException("this Dubbo keeps its own address elsewhere", e);
         }
     }
+
+    /** For those who use Dubbo's classes without an application: it sees that the settings above are made. */
+    public static void load() {}
 
     /** An application of its own, which {@link #destroy} ends. */
     public static ModuleModel newModule(String name) {

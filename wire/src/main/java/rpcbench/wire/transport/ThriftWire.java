@@ -13,7 +13,6 @@ import org.apache.thrift.protocol.TProtocolException;
 import org.apache.thrift.protocol.TProtocolFactory;
 import org.apache.thrift.transport.TMemoryBuffer;
 import org.apache.thrift.transport.TTransportException;
-import rpcbench.idl.generated.Bench;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Payloads;
 import rpcbench.wire.settings.Choices.Encoding;
@@ -36,25 +35,38 @@ public final class ThriftWire {
 
     /** A whole frame that calls echo. */
     public static byte[] call(Encoding encoding, int sequence, String payload) {
-        return frame(encoding, TMessageType.CALL, sequence, new Bench.echo_args(payload), payload.length());
+        return call(encoding, sequence, new Payload.Text(payload));
+    }
+
+    public static byte[] call(Encoding encoding, int sequence, Payload payload) {
+        return frame(
+                encoding, new TMessage(payload.method(), TMessageType.CALL, sequence), payload.arguments(), payload);
     }
 
     /** The whole frame with which a stock server answers that call. */
     public static byte[] reply(Encoding encoding, int sequence, String payload) {
-        return frame(encoding, TMessageType.REPLY, sequence, new Bench.echo_result(payload), payload.length());
+        return reply(encoding, sequence, new Payload.Text(payload));
+    }
+
+    public static byte[] reply(Encoding encoding, int sequence, Payload payload) {
+        return frame(encoding, new TMessage(payload.method(), TMessageType.REPLY, sequence), payload.result(), payload);
     }
 
     /** Reads what follows a reply's header, as the generated client does. */
     public static String readEcho(TProtocol in, TMessage header) throws TException {
+        return (String) readEcho(in, header, new Payload.Text(""));
+    }
+
+    /** The same, for a reply of the shape that was sent. */
+    public static Object readEcho(TProtocol in, TMessage header, Payload sent) throws TException {
         if (header.type == TMessageType.EXCEPTION) {
             throw TApplicationException.readFrom(in);
         }
-        Bench.echo_result result = new Bench.echo_result();
-        result.read(in);
-        if (header.type != TMessageType.REPLY || !result.isSetSuccess()) {
+        Object result = sent.readResult(in);
+        if (header.type != TMessageType.REPLY || result == null) {
             throw new TProtocolException("the reply holds no result");
         }
-        return result.getSuccess();
+        return result;
     }
 
     /** Classifies what a Thrift client threw. */
@@ -73,11 +85,12 @@ public final class ThriftWire {
         return FailureKind.ofSocketError(error).orElse(closed ? FailureKind.RESET : FailureKind.BAD_REPLY);
     }
 
-    private static byte[] frame(Encoding encoding, byte type, int sequence, TSerializable body, int sizeHint) {
+    private static byte[] frame(Encoding encoding, TMessage header, TSerializable body, Payload payload) {
         try {
-            TMemoryBuffer buffer = new TMemoryBuffer(sizeHint + 64);
+            TMemoryBuffer buffer =
+                    new TMemoryBuffer(64 + (payload.value() instanceof String text ? text.length() : 1024));
             TProtocol out = protocols(encoding).getProtocol(buffer);
-            out.writeMessageBegin(new TMessage(METHOD, type, sequence));
+            out.writeMessageBegin(header);
             body.write(out);
             out.writeMessageEnd();
             return ByteBuffer.allocate(Integer.BYTES + buffer.length())

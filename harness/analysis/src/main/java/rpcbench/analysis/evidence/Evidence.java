@@ -20,6 +20,7 @@ import rpcbench.model.LaunchRecord;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Role;
 import rpcbench.model.Run;
+import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.FailureKind;
@@ -34,16 +35,21 @@ public final class Evidence {
     private final List<TrialRecord> trials;
     private final List<TrialRecord.Failure> failures;
     private final List<Traffic> drivers;
-    private final double meanNanos;
-    private final long timed;
+    private final Histogram latency;
     private final @Nullable Run run;
 
     public Evidence(Run run, int cell) {
+        this(
+                run,
+                run.header().plan().cells().get(cell),
+                run.trials().stream().filter(trial -> trial.cell() == cell).toList());
+    }
+
+    /** Of some trials that ran with these settings. */
+    public Evidence(Run run, Settings settings, List<TrialRecord> all) {
         this.run = run;
+        this.settings = settings;
         Plan plan = run.header().plan();
-        settings = plan.cells().get(cell);
-        List<TrialRecord> all =
-                run.trials().stream().filter(trial -> trial.cell() == cell).toList();
         trials = all.stream().filter(trial -> trial.failure() == null).toList();
         failures =
                 all.stream().map(TrialRecord::failure).filter(Objects::nonNull).toList();
@@ -57,9 +63,7 @@ public final class Evidence {
                         results,
                         results.stream().mapToDouble(LoadResult::seconds).sum()))
                 .toList();
-        Histogram latency = traffic.latency();
-        meanNanos = latency.getMean();
-        timed = latency.getTotalCount();
+        latency = traffic.latency();
     }
 
     public Evidence(Settings settings, LoadResult result) {
@@ -69,9 +73,7 @@ public final class Evidence {
         failures = List.of();
         traffic = Traffic.of(result);
         drivers = List.of(traffic);
-        Histogram latency = traffic.latency();
-        meanNanos = latency.getMean();
-        timed = latency.getTotalCount();
+        latency = traffic.latency();
     }
 
     public Settings settings() {
@@ -87,7 +89,33 @@ public final class Evidence {
         return drivers;
     }
 
-    /** Those that ran to their end. */
+    /** Merged once. Do not change it. */
+    public Histogram latency() {
+        return latency;
+    }
+
+    public long wholeTrials() {
+        return trials.stream().filter(trial -> !trial.extras().cutShort()).count();
+    }
+
+    /** Whether the cell calls a target on the machine of its own generator. */
+    public boolean targetIsLocal() {
+        return settings.hasTarget()
+                && traffic.details().stream()
+                        .flatMap(detail -> detail.addresses().keySet().stream())
+                        .anyMatch(address -> address.matches("127\\..*|\\[::1].*"));
+    }
+
+    public boolean loadSharesCoresWithService() {
+        RunHeader header = run().header();
+        return targetIsLocal()
+                || jvms(Role.PROVIDER).stream()
+                        .anyMatch(provider -> IntStream.range(0, drivers.size())
+                                .anyMatch(share ->
+                                        header.host(provider.host()).sharesCoresWith(header.host(driverHost(share)))));
+    }
+
+    /** Those that have figures: whole ones, and soaks as far as their journals go. */
     public List<TrialRecord> trials() {
         return trials;
     }
@@ -97,11 +125,12 @@ public final class Evidence {
     }
 
     public double meanLatencyNanos() {
-        return meanNanos;
+        return latency.getMean();
     }
 
     /** The mean of a time that the built-in generator adds up over the requests that it timed. */
     public double meanNanos(ToLongFunction<LoadResult.Detail> total) {
+        long timed = latency.getTotalCount();
         return timed == 0
                 ? 0
                 : (double) traffic.details().stream().mapToLong(total).sum() / timed;

@@ -1,14 +1,18 @@
 package rpcbench.analysis.evidence;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.HdrHistogram.Histogram;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Requests;
+import rpcbench.model.Stated;
 import rpcbench.wire.FailureKind;
 
 /**
@@ -17,12 +21,38 @@ import rpcbench.wire.FailureKind;
  * @param seconds the total length of their windows, where drivers that ran together count once
  */
 public record Traffic(List<LoadResult> results, double seconds) {
+    /** Results whose lengths are this close count as having run together throughout. */
+    public static final double ALIKE = 0.95;
+
     public static Traffic of(LoadResult result) {
         return new Traffic(List.of(result), result.seconds());
     }
 
     public double throughput() {
-        return aSecond(LoadResult::okInWindow);
+        return stated().isEmpty() ? aSecond(LoadResult::okInWindow) : statedRate(Stated::throughput);
+    }
+
+    /** What imported results say of themselves; empty for any others. */
+    public List<Stated> stated() {
+        return results.stream().map(LoadResult::stated).filter(Objects::nonNull).toList();
+    }
+
+    /** The length of the shortest imported result over that of the longest; 1 if some do not say. */
+    public double statedOverlap() {
+        var lengths = stated().stream()
+                .mapToDouble(one -> Objects.requireNonNullElse(one.seconds(), 0.0))
+                .summaryStatistics();
+        return lengths.getMin() == 0 ? 1 : lengths.getMin() / lengths.getMax();
+    }
+
+    /** Rates add up only over a time that they share. Results of unequal length are spread over the longest. */
+    public double statedRate(ToDoubleFunction<Stated> rate) {
+        double longest = results.stream().mapToDouble(LoadResult::seconds).max().orElseThrow();
+        boolean alike = statedOverlap() >= ALIKE;
+        return results.stream()
+                .mapToDouble(result ->
+                        rate.applyAsDouble(requireNonNull(result.stated())) * (alike ? 1 : result.seconds() / longest))
+                .sum();
     }
 
     public double aSecond(ToLongFunction<LoadResult> figure) {

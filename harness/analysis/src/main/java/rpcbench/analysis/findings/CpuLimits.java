@@ -62,6 +62,15 @@ final class CpuLimits {
     }
 
     static Stream<Finding> shared(Evidence cell) {
+        if (cell.targetIsLocal()) {
+            return cell.hosts().stream()
+                    .map(host -> CpuShares.on(host, cell))
+                    .filter(cpu -> cpu.busy() >= SATURATED && cpu.drivers() >= INTRUDING)
+                    .map(cpu -> FindingId.SHARED_CPU.found(
+                            "the target's %d cores were %s busy, and drivers took %s of them"
+                                    .formatted(cpu.cores(), percent(cpu.busy()), percent(cpu.drivers())),
+                            "read this as a floor for the target; drive it from another host"));
+        }
         return cell.jvms(Role.PROVIDER).stream()
                 .map(jvm -> CpuShares.on(jvm.host(), cell))
                 .filter(cpu -> cpu.busy() >= SATURATED && cpu.consumers() + cpu.drivers() >= INTRUDING)

@@ -16,6 +16,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Requests;
 import rpcbench.model.Role;
+import rpcbench.model.Stated;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.wire.Units;
@@ -73,7 +74,9 @@ final class Doubts {
                         "raise rounds or duration, or use a quieter machine"));
         Stream<Finding> disturbed = cell.hosts().stream().flatMap(host -> {
             double stolen = cell.hostMean(host, HostRecord::cpuStolen);
-            double others = CpuShares.on(host, cell).others();
+            double others = cell.targetIsLocal() || cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART
+                    ? 0
+                    : CpuShares.on(host, cell).others();
             return when(
                     stolen >= STOLEN || others >= CROWDED,
                     () -> FindingId.NOISY.found(
@@ -91,23 +94,43 @@ final class Doubts {
         long dropped = settings.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN
                 ? 0
                 : (long) settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS);
-        return cell.trials().stream().flatMap(trial -> {
-            Requests requests = new Traffic(trial.drivers(), 0).requests();
-            long served = trial.processes(Role.PROVIDER).stream()
-                    .mapToLong(ProcessRecord::trialCalls)
-                    .sum();
-            return when(
-                    served < requests.ok() || served > requests.total() + dropped,
-                    () -> FindingId.COUNT_MISMATCH.found(
-                            "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed"
-                                    .formatted(
-                                            trial.round(),
-                                            trial.fork(),
-                                            count(served),
-                                            count(requests.ok()),
-                                            count(requests.failed())),
-                            "something else called the provider, or replies were miscounted; do not use this cell"));
-        });
+        boolean counted = !settings.hasTarget() && settings.get(Keys.OUTAGE) != Choices.Outage.RESTART;
+        return cell.trials().stream()
+                .filter(trial -> counted && !trial.extras().cutShort())
+                .flatMap(trial -> {
+                    Requests requests = new Traffic(trial.drivers(), 0).requests();
+                    long served = trial.processes(Role.PROVIDER).stream()
+                            .mapToLong(ProcessRecord::trialCalls)
+                            .sum();
+                    return when(
+                            served < requests.ok() || served > requests.total() + dropped,
+                            () -> FindingId.COUNT_MISMATCH.found(
+                                    "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed"
+                                            .formatted(
+                                                    trial.round(),
+                                                    trial.fork(),
+                                                    count(served),
+                                                    count(requests.ok()),
+                                                    count(requests.failed())),
+                                    "something else called the provider, or replies were miscounted; do not use this cell"));
+                });
+    }
+
+    static Stream<Finding> unequalImports(Evidence cell) {
+        Traffic traffic = cell.traffic();
+        var lengths =
+                traffic.results().stream().mapToDouble(LoadResult::seconds).summaryStatistics();
+        return when(
+                traffic.statedOverlap() < Traffic.ALIKE,
+                () -> FindingId.UNEQUAL_WINDOWS.found(
+                        "the results ran from %s to %s s. Their rates add up to %s/s, but never all held at once; the total is taken over the longest, and so is a floor"
+                                .formatted(
+                                        figure(lengths.getMin()),
+                                        figure(lengths.getMax()),
+                                        figure(traffic.stated().stream()
+                                                .mapToDouble(Stated::throughput)
+                                                .sum())),
+                        "run each for the same time (ab -t, wrk -d), and start them together"));
     }
 
     static Stream<Finding> unequalWindows(Evidence cell) {

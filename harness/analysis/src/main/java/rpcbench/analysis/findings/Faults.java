@@ -133,7 +133,7 @@ final class Faults {
                 .anyMatch(host -> host.listenOverflows() != null);
         long timedOut = cell.failed(FailureKind.CONNECT_TIMEOUT);
         // A dropped handshake is tried again after a second.
-        boolean retried = overflows > 0 && cell.traffic().latency().getMaxValue() >= 1e9;
+        boolean retried = overflows > 0 && cell.latency().getMaxValue() >= 1e9;
         return when(
                 retried || (timedOut > 0 && (overflows > 0 || !counted)),
                 () -> FindingId.ACCEPT_QUEUE.found(

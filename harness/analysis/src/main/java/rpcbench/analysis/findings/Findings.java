@@ -13,6 +13,7 @@ public final class Findings {
     static final double SATURATED = 0.85;
 
     private static final List<Rule> RULES = List.of(
+            ServiceFaults::wrongProtocol,
             Faults::providerDown,
             Faults::outOfSequence,
             Faults::ports,
@@ -22,6 +23,10 @@ public final class Findings {
             Faults::outOfMemory,
             Faults::keepAliveLost,
             Faults::skewedProviders,
+            ServiceFaults::growth,
+            ServiceFaults::connectionsLost,
+            ServiceFaults::failedRequests,
+            ServiceFaults::shortWindow,
             QueueLimits::providerWorkers,
             QueueLimits::providerSelector,
             QueueLimits::clientPool,
@@ -46,12 +51,20 @@ public final class Findings {
 
     /** Faults first, then limits, then doubts. The other cells of the run are needed to see a knee. */
     public static List<Finding> of(Evidence cell, List<Evidence> others) {
+        if (!cell.traffic().stated().isEmpty()) {
+            return Doubts.unequalImports(cell).toList();
+        }
         Stream<Finding> found = RULES.stream().flatMap(rule -> rule.find(cell).limit(1));
         List<FindingId.Kind> order = List.of(FindingId.Kind.FAULT, FindingId.Kind.LIMIT, FindingId.Kind.DOUBT);
         return Stream.concat(found, Knee.find(cell, others).limit(1))
                 .sorted(Comparator.comparing(
                         finding -> order.indexOf(finding.id().kind())))
                 .toList();
+    }
+
+    /** As opposed to a consumer's pool, which has the same id. */
+    public static boolean blamesGeneratorsConnections(Finding finding) {
+        return finding.advice().equals(QueueLimits.MORE_CONNECTIONS);
     }
 
     static Stream<Finding> when(boolean condition, Supplier<Finding> finding) {

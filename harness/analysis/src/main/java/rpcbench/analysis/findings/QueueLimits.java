@@ -27,6 +27,9 @@ final class QueueLimits {
 
     private static final double EXAMPLE_RATE = 1000;
 
+    static final String MORE_CONNECTIONS =
+            "raise concurrency (-c) to the rate times the latency; if that only adds latency, the target is at its limit";
+
     private QueueLimits() {}
 
     static Stream<Finding> providerWorkers(Evidence cell) {
@@ -183,7 +186,7 @@ final class QueueLimits {
                 () -> FindingId.CLIENT_POOL.found(
                         "requests waited %s for one of the generator's %s connections, and %s were never sent"
                                 .formatted(millis(wait), cell.settings().text(Keys.CONCURRENCY), count(unsent)),
-                        "raise concurrency (-c) to the rate times the latency; if that only adds latency, the target is at its limit"));
+                        MORE_CONNECTIONS));
     }
 
     private static double handlerNanos(Usage provider) {

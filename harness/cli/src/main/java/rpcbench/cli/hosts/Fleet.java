@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.plan.Targets;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -22,7 +23,7 @@ public final class Fleet implements AutoCloseable {
 
     public Fleet(Plan plan, Installation installation, Pods pods) {
         for (Settings cell : plan.cells()) {
-            List<HostSpec> providers = IntStream.range(0, cell.get(Keys.PROVIDERS))
+            List<HostSpec> providers = IntStream.range(0, cell.providers())
                     .mapToObj(plan.hosts()::provider)
                     .toList();
             providers.forEach(host -> programsOf(host).add("provider"));
@@ -50,6 +51,16 @@ public final class Fleet implements AutoCloseable {
                         .toList(),
                 Station::request);
         tasks.forEach(stations.values(), station -> station.open(install ? programsOf(station.spec()) : Set.of()));
+    }
+
+    /** Gives every host the targets, and the files that they name. */
+    public void stage(Targets targets, Tasks tasks) {
+        if (!targets.live().isEmpty()) {
+            tasks.forEach(
+                    stations.values(),
+                    station -> station.agent()
+                            .stage(targets.live(), targets.sources().read()));
+        }
     }
 
     public Station station(HostSpec host) {

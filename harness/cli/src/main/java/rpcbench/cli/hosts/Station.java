@@ -179,8 +179,7 @@ public final class Station {
         if (spec.cpus() != null) {
             command.addAll(List.of("taskset", "-c", spec.cpus()));
         }
-        String ownJava = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        command.add(Objects.requireNonNullElse(spec.java(), spec.isLocal() ? ownJava : "java"));
+        command.add(Objects.requireNonNullElse(spec.java(), spec.isLocal() ? Agent.OWN_JAVA : "java"));
         command.addAll(List.of(
                 "-XX:+UseSerialGC",
                 "-Xms64m",

@@ -12,10 +12,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rpcbench.model.service.Sources;
 
 /**
  * Gives a host the jars that it lacks, through the shell that then becomes its agent. A jar is named there by its
@@ -63,13 +61,9 @@ final class Upload {
     static String nameOf(Path jar) {
         return NAMES.computeIfAbsent(jar, file -> {
             try {
-                return HexFormat.of()
-                                .formatHex(MessageDigest.getInstance("SHA-256").digest(Files.readAllBytes(file)), 0, 16)
-                        + ".jar";
+                return Sources.digest(Files.readAllBytes(file)) + ".jar";
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
-            } catch (NoSuchAlgorithmException e) {
-                throw new AssertionError("every Java has SHA-256", e);
             }
         });
     }

@@ -76,7 +76,7 @@ public final class Checkup {
                                             Units.count(shortfall.availableBytes() >> 20),
                                             Units.count(shortfall.neededBytes() >> 20)),
                             "add --set provider-jvm=small --set consumer-jvm=small"));
-            IntStream.range(0, cell.get(Keys.PROVIDERS))
+            IntStream.range(0, cell.providers())
                     .forEach(i -> checkProviderHost(plan.hosts().provider(i), cell));
             IntStream.range(0, cell.get(Keys.CONSUMERS))
                     .forEach(i -> checkConsumerHost(plan.hosts().consumer(i), cell));
@@ -148,9 +148,12 @@ public final class Checkup {
         }
         int sockets = cell.get(Keys.CONCURRENCY)
                 + (cell.viaConsumer() ? Math.min(cell.get(Keys.CONCURRENCY), cell.get(Keys.CONSUMER_THREADS)) : 0);
-        checkOpenFiles(host, sockets);
-        boolean loopback = host.equals(plan.hosts().provider(0))
-                || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
+        checkOpenFiles(host, sockets + cell.get(Keys.IDLE));
+        boolean loopback = cell.hasTarget()
+                ? cell.text(Keys.TARGET).matches(".*//(127\\.|localhost).*")
+                : host.equals(plan.hosts().provider(0))
+                        || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
+        sockets += loopback ? 0 : cell.get(Keys.IDLE) / Math.max(1, cell.providers());
         boolean churns = !loopback
                 && (cell.viaConsumer() ? cell.get(Keys.CLIENT) == ClientKind.PER_CALL : !cell.get(Keys.KEEP_ALIVE));
         if (facts.localPorts() != null && facts.localPorts() < (churns ? 28_000 : sockets)) {
@@ -227,7 +230,8 @@ public final class Checkup {
     }
 
     private static int connections(Settings cell) {
-        return cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS);
+        return (cell.get(Keys.CONCURRENCY) + cell.get(Keys.IDLE) / Math.max(1, cell.providers()))
+                * cell.get(Keys.CONSUMERS);
     }
 
     /** Only the first of each subject on a host is kept. */

@@ -4,12 +4,13 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rpcbench.load.Driver;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
+import rpcbench.model.Search;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 
@@ -21,6 +22,8 @@ final class Ledger {
     private final Set<Turn> settled = new HashSet<>();
     private final Set<Integer> profiled;
 
+    private final Searches searches;
+
     private record Turn(int cell, int fork, int round) {}
 
     /** A trial that failed in an earlier start is owed again. */
@@ -29,10 +32,14 @@ final class Ledger {
         this.progress = progress;
         plan = run.header().plan();
         profiled = new HashSet<>(run.header().flameGraphs() ? run.flameGraphs().keySet() : cells().toList());
-        run.trials().stream().filter(trial -> trial.failure() == null).forEach(trial -> {
-            settled.add(new Turn(trial.cell(), trial.fork(), trial.round()));
-            progress.skip(trial.cell());
-        });
+        searches = new Searches(run);
+        cells().forEach(this::closeIfFound);
+        run.trials().stream()
+                .filter(trial -> trial.failure() == null && !trial.extras().cutShort())
+                .forEach(trial -> {
+                    settled.add(new Turn(trial.cell(), trial.fork(), trial.round()));
+                    progress.skip(trial.cell());
+                });
     }
 
     boolean owes(int cell, int fork, int round) {
@@ -52,25 +59,21 @@ final class Ledger {
         return cells().filter(cell -> owes(cell, fork)).toList();
     }
 
-    void finished(int cell, int fork, int round, int launch, Trial.Outcome outcome, Duration took) {
-        TrialRecord trial = new TrialRecord(
-                cell,
-                fork,
-                round,
-                launch,
-                outcome.startMillis(),
-                null,
-                outcome.outputs().stream().map(Driver.Output::result).toList(),
-                outcome.outputs().stream().map(Driver.Output::ticks).toList(),
-                outcome.processes(),
-                outcome.hosts());
+    /** In a capacity search, what the cell's next round is to try. */
+    Optional<Search.Step> nextStep(int cell) {
+        return searches.next(cell);
+    }
+
+    void finished(TrialRecord trial, Trial.Outcome outcome, Duration took) {
         for (int share = 0; share < outcome.outputs().size(); share++) {
             String stem = "raw/" + trial.id() + "-consumer-" + (share + 1) + "-";
             outcome.outputs().get(share).raw().forEach((ending, text) -> folder.write(stem + ending, text));
         }
         folder.save(trial);
-        settled.add(new Turn(cell, fork, round));
-        progress.finished(trial, took);
+        settled.add(new Turn(trial.cell(), trial.fork(), trial.round()));
+        searches.add(trial)
+                .ifPresentOrElse(attempt -> progress.stepped(trial, attempt), () -> progress.finished(trial, took));
+        closeIfFound(trial.cell());
     }
 
     void profiled(int cell, Map<String, String> pages) {
@@ -101,6 +104,12 @@ final class Ledger {
         }
         if (fork == plan.forks()) {
             profiled.add(cell);
+        }
+    }
+
+    private void closeIfFound(int cell) {
+        if (searches.isOver(cell)) {
+            owedRounds(cell, 1).forEach(round -> settled.add(new Turn(cell, 1, round)));
         }
     }
 

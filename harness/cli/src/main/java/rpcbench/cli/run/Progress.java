@@ -1,8 +1,10 @@
 package rpcbench.cli.run;
 
 import java.time.Duration;
+import rpcbench.analysis.sizing.Attempt;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.LoadResult;
+import rpcbench.model.Search;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
@@ -79,6 +81,21 @@ public final class Progress {
                         Units.figure(trial.throughput(plan)),
                         failed == 0 ? "" : ", " + Units.count(failed) + " failed",
                         clock(left)));
+    }
+
+    void stepped(TrialRecord trial, Attempt attempt) {
+        Search.Step step = attempt.step();
+        say("%s %s: %s"
+                .formatted(
+                        step.phase(),
+                        label(trial.cell()),
+                        step.rate() == null
+                                ? "%d connections carried %s/s"
+                                        .formatted(step.connections(), Units.figure(trial.throughput(setup.plan())))
+                                : Units.figure(step.rate()) + "/s "
+                                        + (attempt.isMet()
+                                                ? "meets the objective"
+                                                : "does not: " + String.join(", ", attempt.missed()))));
     }
 
     private Duration expected(int cell) {

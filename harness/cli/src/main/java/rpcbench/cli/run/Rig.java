@@ -3,6 +3,7 @@ package rpcbench.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
 import rpcbench.cli.hosts.Fleet;
 import rpcbench.cli.hosts.Station;
 import rpcbench.cli.hosts.Tasks;
+import rpcbench.model.Extras;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -39,6 +41,13 @@ final class Rig implements AutoCloseable {
         cells.forEach(cell -> Slot.of(plan, plan.cells().get(cell))
                 .forEach(slot -> cellsOf.computeIfAbsent(slot, unseen -> new ArrayList<>())
                         .add(cell)));
+    }
+
+    private final Map<Jvm, Extras.Footprint> footprints = new HashMap<>();
+
+    /** What each provider's idle connections cost it, once that has been measured. */
+    Map<Jvm, Extras.Footprint> footprints() {
+        return footprints;
     }
 
     int size() {

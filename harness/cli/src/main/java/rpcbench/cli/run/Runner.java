@@ -4,17 +4,21 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import org.slf4j.LoggerFactory;
 import rpcbench.cli.hosts.Fleet;
 import rpcbench.cli.hosts.Station;
 import rpcbench.cli.hosts.Tasks;
+import rpcbench.model.Journal;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
+import rpcbench.model.Search;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
@@ -26,6 +30,8 @@ import rpcbench.wire.settings.Settings;
 /** Carries out what a run folder still owes: fork by fork, and within a fork, batch by batch. */
 public final class Runner {
     private static final Duration PROFILE_WINDOW = Duration.ofSeconds(3);
+
+    private static final int DRAIN_ATTEMPTS = 12;
 
     private final RunFolder folder;
     private final Setup setup;
@@ -74,7 +80,8 @@ public final class Runner {
         launch++;
         rigIsBroken = false;
         try (Rig rig = new Rig(plan, cells, fleet, tasks)) {
-            progress.say("fork %d/%d: starting %d JVMs".formatted(fork, plan.forks(), rig.size()));
+            progress.say("fork %d/%d".formatted(fork, plan.forks())
+                    + (rig.size() == 0 ? "" : ": starting " + rig.size() + " JVMs"));
             folder.save(new LaunchRecord(launch, fork, batches, List.of(), List.of(), Set.of(), links));
             rig.start(launch, setup.profiles());
             cells.forEach(
@@ -89,7 +96,7 @@ public final class Runner {
             eachOwed(smallFirst, fork, rig, cell -> warmup.warm(cell, Warmth::isWarm, progress::warming));
             folder.save(
                     new LaunchRecord(launch, fork, batches, rig.started(), warmup.slices(), warmup.warmCells(), links));
-            for (int next = 1; next <= plan.rounds(); next++) {
+            for (int next = 1; next <= plan.rounds() && !owed(cells, fork).isEmpty(); next++) {
                 int round = next;
                 List<Integer> order = plan.shuffled(cells, fork, round).stream()
                         .filter(cell -> ledger.owes(cell, fork, round))
@@ -111,12 +118,37 @@ public final class Runner {
 
     private void measure(int cell, int fork, int round, Rig rig) {
         long start = System.nanoTime();
-        Settings settings = plan.cells().get(cell);
-        Timing timing = Timing.of(plan, settings);
+        Search.Step step = ledger.nextStep(cell).orElse(null);
+        Settings settings = step == null
+                ? plan.cells().get(cell)
+                : step.applyTo(plan.cells().get(cell));
+        Timing timing =
+                step == null ? Timing.of(plan, settings) : new Timing(step.leadIn(), step.window(), step.window());
         long seed = plan.seed() + 1009L * fork + round;
+        Function<Trial.Outcome, TrialRecord> recorder = outcome -> outcome.record(cell, fork, round, launch, step);
+        Journal journal = folder.journal(cell, fork, round);
+        journal.remove();
         Trial.Outcome outcome = new Trial(settings, rig, tasks)
-                .run(new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed));
-        ledger.finished(cell, fork, round, launch, outcome, Duration.ofNanos(System.nanoTime() - start));
+                .run(
+                        new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed),
+                        new Chronicle.Keeping(journal, recorder));
+        ledger.finished(recorder.apply(outcome), outcome, Duration.ofNanos(System.nanoTime() - start));
+        if (step != null && settings.hasTarget()) {
+            awaitDrained(settings, outcome, rig);
+        }
+    }
+
+    /** A target may still be working on calls that timed out. One that it answers in time was behind them all. */
+    private void awaitDrained(Settings settings, Trial.Outcome last, Rig rig) {
+        Settings alone = settings.with(Keys.RATE, Optional.empty())
+                .with(Keys.CONCURRENCY, 1)
+                .with(Keys.DRIVER_THREADS, 1);
+        Trial.Outcome outcome = last;
+        for (int attempt = 0;
+                attempt < DRAIN_ATTEMPTS && outcome.timedOut() && (attempt > 0 || outcome.throughput() > 0);
+                attempt++) {
+            outcome = new Trial(alone, rig, tasks).rehearse(new Trial.Dose(Duration.ZERO, null, 1, true, plan.seed()));
+        }
     }
 
     /** After all the measured trials, since a profiler changes the JVM that it is loaded into. */
@@ -124,7 +156,7 @@ public final class Runner {
         progress.say("profiling " + progress.label(cell));
         Trial trial = new Trial(plan.cells().get(cell), rig, tasks);
         tasks.forEach(trial.running(), jvm -> jvm.agent().startProfile(jvm.name()));
-        trial.run(new Trial.Dose(Duration.ZERO, PROFILE_WINDOW, null, true, plan.seed()));
+        trial.rehearse(new Trial.Dose(Duration.ZERO, PROFILE_WINDOW, null, true, plan.seed()));
         Map<String, String> pages = new ConcurrentHashMap<>();
         tasks.forEach(trial.running(), jvm -> {
             String process = jvm.slot().role() + "-" + (jvm.slot().index() + 1);

@@ -6,28 +6,70 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.cli.hosts.Installation;
 import rpcbench.cli.hosts.Pods;
+import rpcbench.load.service.Scripts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
+import rpcbench.model.plan.Targets;
 import rpcbench.model.plan.Timing;
+import rpcbench.model.service.Sources;
+import rpcbench.model.service.TargetKey;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
 
-/** A plan with its JVM profiles read: all that can be checked without a host. */
-public record Setup(Plan plan, Map<String, String> profiles) {
+/** A plan with its JVM profiles and its targets' files read: all that can be checked without a host. */
+public record Setup(Plan plan, Map<String, String> profiles, Targets targets) {
     private static final Duration START = Duration.ofSeconds(3);
     private static final Map<Role, Duration> WARM_UP =
             Map.of(Role.PROVIDER, Duration.ofSeconds(9), Role.CONSUMER, Duration.ofSeconds(35));
     private static final Duration WARM_UP_EACH_CELL = Duration.ofSeconds(6);
 
+    public Setup(Plan plan, Map<String, String> profiles) {
+        this(plan, profiles, new Targets());
+    }
+
     public static Setup read(Installation installation, String planName, List<String> overrides, @Nullable Path hosts) {
         Path file = installation.plan(planName);
-        Plan plan = PlanReader.read(file, overrides, hosts);
+        PlanReader reader = PlanReader.of(file).change(overrides, hosts);
+        return of(installation, reader.plan(), reader.targets(), file);
+    }
+
+    /** Looks for JVM profiles beside the file. */
+    public static Setup of(Installation installation, Plan plan, Targets targets, Path file) {
         Map<String, String> profiles = new TreeMap<>();
         slots(plan).forEach(slot -> profiles.computeIfAbsent(slot.profile(), name -> installation.profile(name, file)));
-        return new Setup(plan, profiles);
+        return new Setup(plan, profiles, targets).checked();
+    }
+
+    /** Refuses a target whose requests cannot be made. */
+    public Setup checked() {
+        Scripts scripts = new Scripts(targets.sources(), Path.of(""), null);
+        Set<Key<?>> ofEncoding = Set.of(Keys.TARGET, Keys.HANDLER, Keys.SERVER, Keys.PROTOCOL, Keys.SERIALIZATION);
+        plan.cells().stream()
+                .map(cell -> cell.only(ofEncoding::contains))
+                .distinct()
+                .forEach(cell -> cell.ownService()
+                        .ifPresent(name ->
+                                scripts.check(requireNonNull(targets.live().get(name)), cell)));
+        return this;
+    }
+
+    /** Of each file that its targets name, but those that may hold credentials, which even a digest could give away. */
+    public Map<String, String> digests() {
+        String secret = plan.targets().values().stream()
+                .flatMap(target -> target.methods().stream())
+                .map(method -> method.all(TargetKey.CURL) + " " + method.all(TargetKey.HEADERS))
+                .collect(Collectors.joining());
+        return targets.sources().read().entrySet().stream()
+                .filter(file -> !secret.contains(file.getKey()))
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, file -> Sources.digest(file.getValue()), (one, same) -> one, TreeMap::new));
     }
 
     public Duration trialTime() {

@@ -37,7 +37,7 @@ record Slot(Role role, Settings settings, int index, HostSpec host) {
 
     /** Providers first. On the direct path there are no consumers. */
     static List<Slot> of(Plan plan, Settings cell) {
-        Stream<Slot> providers = IntStream.range(0, cell.get(Keys.PROVIDERS))
+        Stream<Slot> providers = IntStream.range(0, cell.providers())
                 .mapToObj(i -> new Slot(
                         Role.PROVIDER,
                         cell.only(key -> key.scope() == Key.Scope.PROVIDER),
@@ -78,7 +78,9 @@ record Slot(Role role, Settings settings, int index, HostSpec host) {
                 Keys.PROVIDER_OPEN_FILES,
                 Keys.CONSUMER_OPEN_FILES,
                 Keys.OUTAGE,
-                Keys.REPLICA);
+                Keys.REPLICA,
+                Keys.IDLE,
+                Keys.HANDLER);
         List<String> arguments = new ArrayList<>(
                 List.of("--port=0", "--bind=" + (role == Role.PROVIDER ? station.bind() : Endpoint.LOOPBACK)));
         settings.keys().stream()
@@ -88,9 +90,12 @@ record Slot(Role role, Settings settings, int index, HostSpec host) {
                 name,
                 role,
                 station.classPath(role.toString()),
-                requireNonNull(profiles.get(profile())),
+                // With the whole heap resident from the start, what else is resident can be told from it.
+                requireNonNull(profiles.get(profile()))
+                        + (settings.get(Keys.IDLE) > 0 ? "\n-XX:+AlwaysPreTouch\n" : ""),
                 arguments,
                 settings.get(role == Role.PROVIDER ? Keys.PROVIDER_OPEN_FILES : Keys.CONSUMER_OPEN_FILES)
-                        .orElse(null));
+                        .orElse(null),
+                settings.get(Keys.HANDLER).orElse(null));
     }
 }

@@ -3,10 +3,14 @@ package rpcbench.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -17,12 +21,19 @@ import rpcbench.agent.Agent;
 import rpcbench.cli.hosts.Station;
 import rpcbench.cli.hosts.Tasks;
 import rpcbench.load.Driver;
+import rpcbench.model.Extras;
+import rpcbench.model.Held;
+import rpcbench.model.HoldSpec;
 import rpcbench.model.HostRecord;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
+import rpcbench.model.Search;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Timing;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.Census;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
@@ -35,7 +46,11 @@ final class Trial {
     /** Time for the order to start to reach every host, beside the round trips that it takes. */
     private static final Duration NOTICE = Duration.ofMillis(20);
 
+    /** A provider that restarts is killed after this part of the window. */
+    private static final int KILLED_AFTER = 6;
+
     private final Settings cell;
+    private final Rig rig;
     private final Tasks tasks;
     private final List<Jvm> providers;
     private final List<Jvm> consumers;
@@ -61,7 +76,27 @@ final class Trial {
             List<Driver.Output> outputs,
             List<ProcessRecord> processes,
             List<HostRecord> hosts,
-            Map<String, Long> jitMillis) {
+            Map<String, Long> jitMillis,
+            Extras extras) {
+        TrialRecord record(int cell, int fork, int round, int launch, Search.@Nullable Step step) {
+            return new TrialRecord(
+                    cell,
+                    fork,
+                    round,
+                    launch,
+                    startMillis,
+                    null,
+                    outputs.stream().map(Driver.Output::result).toList(),
+                    outputs.stream().map(Driver.Output::ticks).toList(),
+                    processes,
+                    hosts,
+                    new Extras(step, extras.restart(), extras.held(), extras.footprints(), extras.cutShort()));
+        }
+
+        boolean timedOut() {
+            return outputs.stream().anyMatch(output -> output.result().errors().containsKey(FailureKind.TIMEOUT));
+        }
+
         double throughput() {
             return outputs.stream()
                     .mapToDouble(output -> output.result().throughput())
@@ -71,6 +106,7 @@ final class Trial {
 
     Trial(Settings cell, Rig rig, Tasks tasks) {
         this.cell = cell;
+        this.rig = rig;
         this.tasks = tasks;
         List<Jvm> jvms = rig.jvms(cell);
         providers =
@@ -88,13 +124,32 @@ final class Trial {
         return running;
     }
 
-    /** Whatever happens, nothing of this trial is left queued for the next. */
-    Outcome run(Dose dose) {
+    /** Load that is not measured, and so has no idle connections, restart or journal. */
+    Outcome rehearse(Dose dose) {
+        return run(dose, null);
+    }
+
+    /**
+     * Whatever happens, nothing of this trial is left queued for the next.
+     *
+     * @param keeping absent for a rehearsal
+     */
+    Outcome run(Dose dose, Chronicle.@Nullable Keeping keeping) {
+        boolean restarts = keeping != null && cell.get(Keys.OUTAGE) == Choices.Outage.RESTART;
+        boolean soaks = keeping != null
+                && !restarts
+                && dose.window() != null
+                && dose.window().compareTo(Timing.SOAK) >= 0;
+        boolean holds = keeping != null && cell.get(Keys.IDLE) > 0;
+        List<Jvm> watched = restarts ? consumers : running;
+        Map<Jvm, Census> atStart = soaks && !holds ? census(running) : Map.of();
         Map<Jvm, Sample> before;
         Window window;
-        try {
+        Held held;
+        try (Holders idle = holds ? hold() : null) {
             before = prepare(dose);
-            window = load(dose);
+            window = load(dose, watched, restarts, soaks ? keeping : null);
+            held = idle == null ? null : idle.total();
         } catch (PeerException e) {
             try {
                 settle();
@@ -108,19 +163,57 @@ final class Trial {
         after.forEach((jvm, sample) -> jit.put(jvm.name(), sample.jvm().jitMillis()));
         drivers.forEach(
                 station -> jit.put(station.spec().name(), window.of(station).ownJitMillis()));
-        List<ProcessRecord> processes = running.stream()
+        List<ProcessRecord> processes = watched.stream()
                 .map(jvm -> record(
                         jvm,
                         window.of(jvm.station()),
                         requireNonNull(before.get(jvm)).calls(),
                         requireNonNull(after.get(jvm)).calls()))
                 .toList();
+        List<Extras.Footprint> footprints = holds
+                ? providers.stream()
+                        .flatMap(jvm -> Stream.ofNullable(rig.footprints().get(jvm)))
+                        .toList()
+                : List.copyOf(since(atStart).values());
         return new Outcome(
                 window.startMillis(),
                 window.outputs(),
                 processes,
                 stations.stream().map(station -> window.of(station).host()).toList(),
-                jit);
+                jit,
+                new Extras(null, window.restart(), held, footprints, false));
+    }
+
+    /** A JVM keeps the threads and memory that it once needed, so only its first idle connections show what they cost. */
+    private Holders hold() {
+        Map<Jvm, Census> before = census(providers.stream()
+                .filter(jvm -> running.contains(jvm) && !rig.footprints().containsKey(jvm))
+                .toList());
+        List<Endpoint> endpoints = providers.stream().map(Jvm::endpoint).toList();
+        Holders holders = new Holders(
+                drivers,
+                tasks,
+                share -> new HoldSpec(
+                        cell, endpoints, share, cell.get(Keys.IDLE), Duration.ZERO, true, null, List.of()));
+        try {
+            holders.awaitOpen();
+            rig.footprints().putAll(since(before));
+            return holders;
+        } catch (PeerException e) {
+            holders.close();
+            throw e;
+        }
+    }
+
+    private Map<Jvm, Census> census(List<Jvm> jvms) {
+        return ask(jvms, jvm -> jvm.agent().census(jvm.name()));
+    }
+
+    private Map<Jvm, Extras.Footprint> since(Map<Jvm, Census> before) {
+        return ask(
+                List.copyOf(before.keySet()),
+                jvm -> new Extras.Footprint(
+                        jvm.name(), requireNonNull(before.get(jvm)), jvm.agent().census(jvm.name())));
     }
 
     private Map<Jvm, Sample> prepare(Dose dose) {
@@ -133,7 +226,7 @@ final class Trial {
                                 new Preparation(cell, endpoints, jvm.slot().index(), dose.sleeps())));
     }
 
-    private Window load(Dose dose) {
+    private Window load(Dose dose, List<Jvm> watched, boolean restarts, Chronicle.@Nullable Keeping keeping) {
         List<Integer> shares = IntStream.range(0, drivers.size()).boxed().toList();
         Duration leadIn = dose.leadIn();
         tasks.forEach(
@@ -163,16 +256,37 @@ final class Trial {
                 stations,
                 station -> station.agent()
                         .beginWatch(
-                                running.stream()
+                                watched.stream()
                                         .filter(jvm -> jvm.station().equals(station))
                                         .map(Jvm::name)
                                         .toList(),
                                 startOn.applyAsLong(station) + leadIn.toNanos(),
                                 dose.window()));
-        List<Driver.Output> outputs = tasks.map(
-                shares, share -> drivers.get(share).agent().drive(share, startOn.applyAsLong(drivers.get(share))));
+        AtomicReference<Extras.Restart> restart = new AtomicReference<>();
+        Map<Integer, Driver.Output> outputs = new ConcurrentSkipListMap<>();
+        List<Runnable> work = new ArrayList<>();
+        shares.forEach(share -> work.add(() ->
+                outputs.put(share, drivers.get(share).agent().drive(share, startOn.applyAsLong(drivers.get(share))))));
+        if (restarts) {
+            Jvm victim = providers.get(0);
+            work.add(() -> restart.set(victim.agent()
+                    .restart(
+                            victim.name(),
+                            startOn.applyAsLong(victim.station()) + leadIn.toNanos(),
+                            requireNonNull(dose.window()).dividedBy(KILLED_AFTER))));
+        }
+        Optional<Chronicle> chronicle = Optional.ofNullable(keeping)
+                .map(journal -> new Chronicle(journal, startMillis, drivers, stations, watched));
+        try {
+            tasks.forEach(work, Runnable::run);
+        } finally {
+            chronicle.ifPresent(Chronicle::close);
+        }
         return new Window(
-                startMillis, outputs, ask(stations, station -> station.agent().endWatch()));
+                startMillis,
+                List.copyOf(outputs.values()),
+                ask(stations, station -> station.agent().endWatch()),
+                restart.get());
     }
 
     private List<Endpoint> targets(int share) {
@@ -185,8 +299,9 @@ final class Trial {
 
     /** Consumers first: they may still be sending, and some providers are busy until the connections close. */
     private Map<Jvm, Sample> settle() {
-        Duration limit =
-                cell.driverTimeout().plus(cell.get(Keys.WORKLOAD).sleep()).plusSeconds(5);
+        Duration limit = cell.driverTimeout()
+                .plus(cell.get(Keys.WORKLOAD).longestSleep())
+                .plusSeconds(5);
         Function<Jvm, Sample> settle = jvm -> jvm.agent().settle(jvm.name(), limit);
         Map<Jvm, Sample> after = new HashMap<>(ask(consumers, settle));
         after.putAll(ask(providers.stream().filter(running::contains).toList(), settle));
@@ -215,7 +330,11 @@ final class Trial {
                 after.rejected() - before.rejected());
     }
 
-    private record Window(long startMillis, List<Driver.Output> outputs, Map<Station, Agent.Watched> watched) {
+    private record Window(
+            long startMillis,
+            List<Driver.Output> outputs,
+            Map<Station, Agent.Watched> watched,
+            Extras.@Nullable Restart restart) {
         Agent.Watched of(Station station) {
             return requireNonNull(watched.get(station));
         }

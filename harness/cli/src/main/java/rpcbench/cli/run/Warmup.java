@@ -38,7 +38,9 @@ final class Warmup {
 
     /** Drives the cell for one slice at least, and on until the goal is reached or its time is spent. */
     void warm(int index, Predicate<Warmth> goal, Consumer<LaunchRecord.Slice> onSlice) {
-        Settings cell = plan.cells().get(index).with(Keys.RATE, Optional.empty());
+        Settings planned = plan.cells().get(index);
+        // A user's running service never gets more load than the plan asks for.
+        Settings cell = planned.hasTarget() ? planned : planned.with(Keys.RATE, Optional.empty());
         Warmth state = warmth.computeIfAbsent(index, unseen -> new Warmth(cell.get(Keys.CONCURRENCY)));
         Duration budget = Objects.requireNonNullElse(plan.warmup(), plan.warmupCap());
         boolean done = false;
@@ -67,7 +69,7 @@ final class Warmup {
     private LaunchRecord.Slice slice(int index, Settings cell) {
         long start = System.nanoTime();
         Trial.Outcome outcome =
-                new Trial(cell, rig, tasks).run(new Trial.Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
+                new Trial(cell, rig, tasks).rehearse(new Trial.Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()

@@ -7,6 +7,8 @@ final class Call {
     final Line line;
     final int slot;
     long id = -1;
+    int method;
+    int request;
     long dueNanos;
 
     /** When it got its connection, open or not. */

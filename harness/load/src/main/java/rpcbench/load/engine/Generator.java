@@ -23,6 +23,7 @@ import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.Adapter;
+import rpcbench.load.protocol.Script;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
@@ -55,18 +56,25 @@ public final class Generator implements AutoCloseable {
     }
 
     private final LoadSpec spec;
+    private final Script script;
     private final EventLoopGroup loops;
     private final List<Shard> shards = new ArrayList<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final Histogram recent = Latencies.newHistogram();
 
-    /** Starts connecting, so that the first requests need not. */
+    private volatile @Nullable Long openSinceNanos;
+
+    /** For the built-in echo. */
     public Generator(LoadSpec spec) {
+        this(spec, Script.echo(spec.targets(), spec.settings()));
+    }
+
+    /** Starts connecting, so that the first requests need not. */
+    public Generator(LoadSpec spec, Script script) {
         this.spec = spec;
+        this.script = script;
         Settings settings = spec.settings();
-        List<Map.Entry<Endpoint, InetSocketAddress>> addresses = spec.targets().stream()
-                .flatMap(target -> target.resolve().stream().map(address -> Map.entry(target, address)))
-                .toList();
+        List<Map.Entry<Endpoint, InetSocketAddress>> addresses = script.addresses();
         int threads = settings.get(Keys.DRIVER_THREADS);
         int connections = settings.get(Keys.CONCURRENCY);
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
@@ -81,11 +89,17 @@ public final class Generator implements AutoCloseable {
             List<Route> routes = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
                 var target = addresses.get((spec.share() * connections + index) % addresses.size());
-                Adapter adapter = adapters.computeIfAbsent(target.getKey(), endpoint -> Adapter.of(endpoint, settings));
+                Adapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
                 routes.add(new Route(target.getValue(), adapter, bootstrap, sources, keepAlive));
             }
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
-            shards.add(new Shard(loop, routes, settings, schedule(thread, threads), quota));
+            shards.add(new Shard(
+                    loop,
+                    routes,
+                    settings,
+                    schedule(thread, threads),
+                    new Turns(script.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
+                    quota));
         }
         if (keepAlive) {
             onEachLoop(shard -> shard.lines().forEach(Line::connect));
@@ -112,6 +126,7 @@ public final class Generator implements AutoCloseable {
                 CompletableFuture.allOf(shards.stream().map(Shard::finished).toArray(CompletableFuture<?>[]::new));
         CompletableFuture<Object> over = CompletableFuture.anyOf(finished, stopRequested);
         Threads.sleepUntil(windowStart);
+        openSinceNanos = windowStart;
         long cpuStart = cpuNanos();
         long cpuFrom = System.nanoTime();
         for (long from = windowStart; from - end < 0; from += TICK_NANOS) {
@@ -125,6 +140,7 @@ public final class Generator implements AutoCloseable {
             }
             onTick.accept(tick(until - windowStart, until - from));
         }
+        openSinceNanos = null;
         long cpuSpan = System.nanoTime() - cpuFrom;
         Double cpuCores = cpuSpan < TICK_NANOS / 20 ? null : (double) (cpuNanos() - cpuStart) / cpuSpan;
         CompletableFuture.anyOf(finished, stopRequested).join();
@@ -134,7 +150,13 @@ public final class Generator implements AutoCloseable {
                 windowEnd,
                 Duration.ofNanos(System.nanoTime() - windowEnd).plus(GRACE)));
         finished.join();
-        return result((end - windowStart) / 1e9, cpuCores);
+        return result((end - windowStart) / 1e9, cpuCores, true);
+    }
+
+    /** What the window has come to, while it is open. Any thread may ask, until the generator is closed. */
+    public @Nullable LoadResult soFar() {
+        Long since = openSinceNanos;
+        return since == null ? null : result((System.nanoTime() - since) / 1e9, null, false);
     }
 
     /** Ends the window now, and gives the requests in flight a short while. Any thread may call it. */
@@ -174,15 +196,20 @@ public final class Generator implements AutoCloseable {
                 recent.getMaxValue() / 1e6);
     }
 
-    private LoadResult result(double seconds, @Nullable Double cpuCores) {
-        Tally total = new Tally(spec.settings().isOpenLoop());
+    private LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
+        Tally total = new Tally(spec.settings(), script.deck().names().size());
         Map<String, Requests> addresses = new TreeMap<>();
         onEachLoop(shard -> {
             total.add(shard.tally());
             shard.lines().forEach(line -> addresses.merge(line.address(), line.requests(), Requests::plus));
         });
         return total.result(
-                seconds, shards.stream().mapToLong(Shard::lateNanos).max().orElseThrow(), cpuCores, addresses);
+                script,
+                seconds,
+                shards.stream().mapToLong(Shard::lateNanos).max().orElseThrow(),
+                cpuCores,
+                addresses,
+                over && total.metSilence() ? script.diagnosis().get().orElse(null) : null);
     }
 
     private long lastEnd() {

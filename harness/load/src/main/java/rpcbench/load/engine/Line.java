@@ -10,7 +10,9 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.util.NetUtil;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.Replies;
@@ -96,11 +98,18 @@ final class Line {
                     }
                 })
                 .connect(route.address(), route.sources().next(route.address().getAddress()));
+        whenFailed(connecting, opening::lost);
+    }
+
+    static void whenFailed(ChannelFuture connecting, BiConsumer<FailureKind, String> action) {
+        Runnable check = () -> Optional.ofNullable(connecting.cause())
+                .ifPresent(cause -> action.accept(
+                        FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause)));
         // With no descriptor left there is no channel, and its listeners would run on another thread.
         if (connecting.isDone()) {
-            opening.connectEnded(connecting.cause());
+            check.run();
         } else {
-            var unused = connecting.addListener(ended -> opening.connectEnded(ended.cause()));
+            var unused = connecting.addListener(ended -> check.run());
         }
     }
 
@@ -139,9 +148,13 @@ final class Line {
     }
 
     private void fail(Call call, FailureKind kind, String message) {
+        fail(call, new Tally.Failure(kind, message, null));
+    }
+
+    private void fail(Call call, Tally.Failure failure) {
         inFlight--;
         failed++;
-        shard.failed(call, kind, message);
+        shard.failed(call, failure);
     }
 
     /** One socket. Once the line has moved on to another, whatever still happens to this one is ignored. */
@@ -176,10 +189,7 @@ final class Line {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            FailureKind kind = cause instanceof BrokenReply broken
-                    ? broken.kind()
-                    : FailureKind.ofSocketError(cause).orElse(FailureKind.BAD_REPLY);
-            lost(kind, FailureKind.describe(cause));
+            lost(BrokenReply.kindOf(cause), FailureKind.describe(cause));
         }
 
         @Override
@@ -218,6 +228,17 @@ final class Line {
         }
 
         @Override
+        public void threw(long id, String name, String message) {
+            fail(callOf(id), new Tally.Failure(FailureKind.EXCEPTION, message, name));
+            answered();
+        }
+
+        @Override
+        public int request(long id) {
+            return callOf(id).request;
+        }
+
+        @Override
         public void sawStatus(int status) {
             shard.tally().sawStatus(status);
         }
@@ -227,12 +248,6 @@ final class Line {
             if (isCurrent()) {
                 shard.tally().lostKeepAlive();
                 abort(FailureKind.RESET, "the server closed the connection with requests still pipelined on it");
-            }
-        }
-
-        void connectEnded(@Nullable Throwable cause) {
-            if (cause != null) {
-                lost(FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause));
             }
         }
 

@@ -27,9 +27,13 @@ final class Shard {
 
     private static final long ID_MASK = (1L << 48) - 1;
     private static final Set<FailureKind> NO_CONNECTION =
-            EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES);
+            EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES, FailureKind.TLS);
+
+    private static final Tally.Failure UNSENT =
+            new Tally.Failure(FailureKind.UNSENT, "no connection was free before the deadline", null);
 
     private final EventLoop loop;
+    private final Turns turns;
     private final @Nullable Schedule schedule;
     private final long timeoutNanos;
     private final Tally tally;
@@ -54,12 +58,13 @@ final class Shard {
      * @param schedule null for a closed loop
      * @param quota how many requests it may make
      */
-    Shard(EventLoop loop, List<Route> routes, Settings settings, @Nullable Schedule schedule, long quota) {
+    Shard(EventLoop loop, List<Route> routes, Settings settings, @Nullable Schedule schedule, Turns turns, long quota) {
+        this.turns = turns;
         this.loop = loop;
         this.schedule = schedule;
         this.quota = quota;
         timeoutNanos = settings.driverTimeout().toNanos();
-        tally = new Tally(schedule != null);
+        tally = new Tally(settings, turns.methodCount());
         int pipeline = settings.get(Keys.PIPELINE);
         lines = routes.stream().map(route -> new Line(this, route, pipeline)).toList();
         IntStream.range(0, pipeline).forEach(slot -> lines.forEach(line -> free.add(line.call(slot))));
@@ -130,9 +135,9 @@ final class Shard {
         release(call, free);
     }
 
-    void failed(Call call, FailureKind kind, String message) {
-        tally.failed(kind, message);
-        release(call, schedule == null && NO_CONNECTION.contains(kind) ? resting : free);
+    void failed(Call call, Tally.Failure failure) {
+        tally.failed(failure, call.method, call.dueNanos, System.nanoTime());
+        release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? resting : free);
     }
 
     private void begin() {
@@ -165,7 +170,7 @@ final class Shard {
             } else if (isOverdue(dueNanos, now)) {
                 quota--;
                 expired++;
-                tally.failed(FailureKind.UNSENT, "no connection was free before the deadline");
+                tally.failed(UNSENT, turns.skip(), dueNanos, now);
             } else if (free.isEmpty()) {
                 return true;
             } else {
@@ -178,6 +183,7 @@ final class Shard {
     private void dispatch(Call call, long dueNanos, long now) {
         quota--;
         call.id = ((nextId++ << Line.SLOT_BITS) | call.slot) & ID_MASK;
+        turns.deal(call);
         call.dueNanos = dueNanos;
         call.takenNanos = now;
         flight.add(call);

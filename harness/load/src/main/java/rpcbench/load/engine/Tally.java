@@ -2,19 +2,28 @@ package rpcbench.load.engine;
 
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.Script;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Requests;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
 /** What one event loop has counted. Touched only on that loop until it has finished. */
 final class Tally {
     private static final int STATUSES = 1000;
+    private static final int MAX_EXCEPTION_NAMES = 64;
+    private static final int MAX_EXAMPLE_CHARS = 200;
 
     private final Histogram latency = Latencies.newHistogram();
     private final @Nullable Histogram sendLatency;
@@ -22,7 +31,14 @@ final class Tally {
     private final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, Long> recentErrors = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
+    private final Map<String, Long> exceptions = new TreeMap<>();
+    private final Map<Integer, Long> failedByMillis = new TreeMap<>();
+    private final boolean datesFailures;
     private final long[] statuses = new long[STATUSES];
+
+    /** One for each method of a mix; none without a mix. */
+    private final Tally[] methods;
+
     private long windowStartNanos;
     private long windowEndNanos;
     private long ok;
@@ -32,13 +48,26 @@ final class Tally {
     private long connectNanos;
     private long notKeptAlive;
 
-    Tally(boolean openLoop) {
-        sendLatency = openLoop ? Latencies.newHistogram() : null;
+    /**
+     * How one request failed.
+     *
+     * @param exception its name, if the service answered with one
+     */
+    record Failure(
+            FailureKind kind, String message, @Nullable String exception) {}
+
+    Tally(Settings settings, int methodCount) {
+        sendLatency = settings.isOpenLoop() ? Latencies.newHistogram() : null;
+        datesFailures = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
+        methods = Stream.generate(() -> new Tally(Settings.DEFAULTS, 1))
+                .limit(methodCount > 1 ? methodCount : 0)
+                .toArray(Tally[]::new);
     }
 
     void window(long startNanos, long endNanos) {
         windowStartNanos = startNanos;
         windowEndNanos = endNanos;
+        Arrays.stream(methods).forEach(method -> method.window(startNanos, endNanos));
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
@@ -56,12 +85,27 @@ final class Tally {
                 sendLatency.recordValue(nowNanos - call.sentNanos);
             }
         }
+        if (methods.length > 0) {
+            methods[call.method].succeeded(call, nowNanos, bytes);
+        }
     }
 
-    void failed(FailureKind kind, String message) {
-        errors.merge(kind, 1L, Long::sum);
-        recentErrors.merge(kind, 1L, Long::sum);
-        examples.putIfAbsent(kind, message);
+    void failed(Failure failure, int method, long dueNanos, long nowNanos) {
+        errors.merge(failure.kind(), 1L, Long::sum);
+        examples.putIfAbsent(failure.kind(), failure.message());
+        if (nowNanos - windowStartNanos >= 0) {
+            recentErrors.merge(failure.kind(), 1L, Long::sum);
+        }
+        String name = failure.exception();
+        if (name != null && (exceptions.size() < MAX_EXCEPTION_NAMES || exceptions.containsKey(name))) {
+            exceptions.merge(name, 1L, Long::sum);
+        }
+        if (datesFailures) {
+            failedByMillis.merge((int) Math.floorDiv(dueNanos - windowStartNanos, 1_000_000), 1L, Long::sum);
+        }
+        if (methods.length > 0) {
+            methods[method].failed(failure, method, dueNanos, nowNanos);
+        }
     }
 
     void sawStatus(int status) {
@@ -76,7 +120,7 @@ final class Tally {
     void drainRecent(Histogram latencies, Map<FailureKind, Long> failures) {
         latencies.add(recentLatency);
         recentLatency.reset();
-        recentErrors.forEach((kind, count) -> failures.merge(kind, count, Long::sum));
+        addAll(failures, recentErrors);
         recentErrors.clear();
     }
 
@@ -85,9 +129,12 @@ final class Tally {
         if (sendLatency != null) {
             sendLatency.add(other.sendLatency);
         }
-        other.errors.forEach((kind, count) -> errors.merge(kind, count, Long::sum));
+        addAll(errors, other.errors);
+        addAll(exceptions, other.exceptions);
+        addAll(failedByMillis, other.failedByMillis);
         other.examples.forEach(examples::putIfAbsent);
         Arrays.setAll(statuses, status -> statuses[status] + other.statuses[status]);
+        IntStream.range(0, methods.length).forEach(method -> methods[method].add(other.methods[method]));
         ok += other.ok;
         okInWindow += other.okInWindow;
         bytesInWindow += other.bytesInWindow;
@@ -96,18 +143,48 @@ final class Tally {
         notKeptAlive += other.notKeptAlive;
     }
 
-    LoadResult result(double seconds, long lateNanos, @Nullable Double cpuCores, Map<String, Requests> addresses) {
+    /** Whether requests were made and the server was reached, but nothing sensible came back. */
+    boolean metSilence() {
+        return ok == 0
+                && !errors.containsKey(FailureKind.EXCEPTION)
+                && Stream.of(
+                                FailureKind.TIMEOUT,
+                                FailureKind.CONNECT_TIMEOUT,
+                                FailureKind.RESET,
+                                FailureKind.BAD_REPLY,
+                                FailureKind.TLS)
+                        .anyMatch(errors::containsKey);
+    }
+
+    LoadResult result(
+            Script script,
+            double seconds,
+            long lateNanos,
+            @Nullable Double cpuCores,
+            Map<String, Requests> addresses,
+            @Nullable String diagnosis) {
         Map<Integer, Long> seen = new TreeMap<>();
         IntStream.range(0, STATUSES)
                 .filter(status -> statuses[status] > 0)
                 .forEach(status -> seen.put(status, statuses[status]));
+        Map<String, LoadResult> parts = new LinkedHashMap<>();
+        IntStream.range(0, methods.length)
+                .forEach(method -> parts.put(
+                        script.deck().names().get(method),
+                        methods[method].result(script, seconds, lateNanos, null, Map.of(), null)));
+        examples.replaceAll(
+                (kind, text) -> StringUtils.abbreviate(script.scrubber().apply(text), MAX_EXAMPLE_CHARS));
         LoadResult.Detail detail = new LoadResult.Detail(
                 sendLatency == null ? null : Latencies.of(sendLatency),
                 waitNanos,
                 connectNanos,
                 addresses,
                 seen,
-                examples);
+                examples,
+                exceptions,
+                parts,
+                failedByMillis,
+                diagnosis);
         return new LoadResult(
                 seconds,
                 okInWindow,
@@ -123,5 +200,9 @@ final class Tally {
 
     private boolean inWindow(long nanos) {
         return nanos - windowStartNanos >= 0 && nanos - windowEndNanos < 0;
+    }
+
+    private static <K> void addAll(Map<K, Long> counts, Map<K, Long> more) {
+        more.forEach((key, count) -> counts.merge(key, count, Long::sum));
     }
 }

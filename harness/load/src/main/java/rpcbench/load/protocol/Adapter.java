@@ -1,7 +1,10 @@
 package rpcbench.load.protocol;
 
 import io.netty.channel.Channel;
+import java.util.List;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -13,13 +16,18 @@ public interface Adapter {
     /** Whether a reply names its request, so that the connection survives one that comes too late. */
     boolean tagsReplies();
 
+    /** The built-in echo, or for a consumer a GET. */
     static Adapter of(Endpoint target, Settings settings) {
-        int payloadBytes = settings.get(Keys.PAYLOAD);
         return switch (target.scheme()) {
-            case HTTP -> new HttpAdapter(target, settings.get(Keys.KEEP_ALIVE), settings.get(Keys.PIPELINE));
-            case THRIFT -> new ThriftAdapter(settings.get(Keys.PROTOCOL), payloadBytes);
-            case DUBBO -> new DubboAdapter(payloadBytes);
-            case TRI -> new TripleAdapter(target, payloadBytes);
+            case HTTP ->
+                new HttpAdapter(
+                        target,
+                        List.of(HttpCall.get(target)),
+                        settings.get(Keys.KEEP_ALIVE),
+                        settings.get(Keys.PIPELINE));
+            case THRIFT -> new ThriftAdapter(settings);
+            case DUBBO, TRI -> JavaCalls.echo(target, settings);
+            default -> throw new BadInputException(Words.of(target.scheme()) + ":// has no built-in echo");
         };
     }
 }

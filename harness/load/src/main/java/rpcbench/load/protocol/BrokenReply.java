@@ -14,6 +14,13 @@ public final class BrokenReply extends DecoderException {
         this.kind = kind;
     }
 
+    /** Classifies whatever a connection threw. */
+    public static FailureKind kindOf(Throwable cause) {
+        return cause instanceof BrokenReply broken
+                ? broken.kind
+                : FailureKind.ofSocketError(cause).orElse(FailureKind.BAD_REPLY);
+    }
+
     public FailureKind kind() {
         return kind;
     }

@@ -1,25 +1,26 @@
 package rpcbench.load.protocol;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.Collectors;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
-/** HTTP/1.1 GET. A reply is ok when it is 2xx and arrives whole. */
-final class HttpAdapter implements Adapter {
-    private final byte[] request;
+/** HTTP/1.1. A reply is ok when it arrives whole and passes its request's check. */
+public final class HttpAdapter implements Adapter {
+    private final List<HttpCall> calls;
+    private final List<byte[]> encoded;
     private final int pipeline;
 
-    HttpAdapter(Endpoint target, boolean keepAlive, int pipeline) {
+    public HttpAdapter(Endpoint target, List<HttpCall> calls, boolean keepAlive, int pipeline) {
+        this.calls = calls;
         this.pipeline = pipeline;
-        String path = target.path().startsWith("/") ? target.path() : "/" + target.path();
-        request = ("GET " + path + " HTTP/1.1\r\nHost: " + target.authority()
-                        + (keepAlive ? "" : "\r\nConnection: close") + "\r\n\r\n")
-                .getBytes(US_ASCII);
+        encoded = calls.stream().map(call -> encode(target, call, keepAlive)).toList();
     }
 
     @Override
@@ -32,10 +33,27 @@ final class HttpAdapter implements Adapter {
         return false;
     }
 
+    private static byte[] encode(Endpoint target, HttpCall call, boolean keepAlive) {
+        byte[] head = (call.method() + " " + call.absolutePath() + " HTTP/1.1\r\nHost: " + call.host(target)
+                        + call.ownHeaders()
+                                .map(header -> "\r\n" + header.getKey() + ": " + header.getValue())
+                                .collect(Collectors.joining())
+                        + (call.hasLength()
+                                ? "\r\nContent-Length: " + call.body().remaining()
+                                : "")
+                        + (keepAlive ? "" : "\r\nConnection: close") + "\r\n\r\n")
+                .getBytes(UTF_8);
+        return ByteBuffer.allocate(head.length + call.body().remaining())
+                .put(head)
+                .put(call.body().duplicate())
+                .array();
+    }
+
     /** Replies come in the order of their requests. */
     private final class Exchange extends StreamSession {
         private final HttpReplyParser parser = new HttpReplyParser();
         private final long[] ids = new long[pipeline];
+        private final int[] requests = new int[pipeline];
         private final Replies replies;
         private int oldest;
         private int inFlight;
@@ -47,13 +65,20 @@ final class HttpAdapter implements Adapter {
 
         @Override
         byte[] request(long id) {
-            ids[(oldest + inFlight++) % ids.length] = id;
-            return request;
+            int slot = (oldest + inFlight++) % ids.length;
+            ids[slot] = id;
+            requests[slot] = replies.request(id);
+            return encoded.get(requests[slot]);
         }
 
         @Override
         void read(ByteBuf in) {
-            while (parser.advance(in)) {
+            while (in.isReadable()) {
+                HttpCall call = calls.get(requests[oldest]);
+                parser.expect(call.method().equals("HEAD"), call.check().readsReply());
+                if (!parser.advance(in)) {
+                    return;
+                }
                 finish();
             }
         }
@@ -70,18 +95,13 @@ final class HttpAdapter implements Adapter {
                 throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a reply came that no request asked for");
             }
             long id = replies.claim((int) ids[oldest] & TAG_MASK);
+            HttpCall call = calls.get(requests[oldest]);
             oldest = (oldest + 1) % ids.length;
             inFlight--;
             if (id < 0) {
                 return;
             }
-            int status = parser.status();
-            replies.sawStatus(status);
-            if (status / 100 == 2) {
-                replies.succeeded(id, parser.bytes());
-            } else {
-                replies.failed(id, parser.namedFailure(), "HTTP status " + status);
-            }
+            call.finish(replies, id, parser.status(), parser.namedFailure(), parser.bytes(), parser.body());
             if (parser.closes()) {
                 replies.closing();
             }

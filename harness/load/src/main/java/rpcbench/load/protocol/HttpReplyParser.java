@@ -3,13 +3,15 @@ package rpcbench.load.protocol;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import java.util.Arrays;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 
 /**
  * Finds where each HTTP/1.x reply ends, and the few facts that the generator needs of it. Unlike a general decoder it
- * makes no objects and keeps no body.
+ * makes no objects, and keeps no body unless asked.
  */
 final class HttpReplyParser {
     private static final int MAX_LINE_BYTES = 64 << 10;
@@ -40,6 +42,23 @@ final class HttpReplyParser {
     private boolean chunked;
     private boolean closes;
     private FailureKind namedFailure = FailureKind.STATUS;
+
+    private boolean headOnly;
+    private @Nullable ByteBuf body;
+
+    /** Says what the reply being read answers: a HEAD request's has no body, whatever its headers say. */
+    void expect(boolean head, boolean keepsBody) {
+        headOnly = head;
+        if (keepsBody != (body != null)) {
+            body = keepsBody ? UnpooledByteBufAllocator.DEFAULT.heapBuffer() : null;
+        }
+    }
+
+    /** That of the last reply, if it was kept. */
+    @Nullable
+    ByteBuf body() {
+        return body;
+    }
 
     /** Consumes bytes up to the end of the next reply, and says whether it got there. */
     boolean advance(ByteBuf in) {
@@ -92,6 +111,10 @@ final class HttpReplyParser {
 
     private boolean skipBody(ByteBuf in) {
         int skipped = state == State.UNTIL_CLOSE ? in.readableBytes() : (int) Math.min(remaining, in.readableBytes());
+        if (body != null) {
+            require(body.readableBytes() + skipped <= HttpCall.MAX_BODY_BYTES, "the reply is past the limit of 16m");
+            body.writeBytes(in, in.readerIndex(), skipped);
+        }
         in.skipBytes(skipped);
         bytes += skipped;
         remaining -= skipped;
@@ -135,6 +158,9 @@ final class HttpReplyParser {
         chunked = false;
         namedFailure = FailureKind.STATUS;
         state = State.HEADERS;
+        if (body != null) {
+            body.clear();
+        }
     }
 
     private void header(ByteBuf in, int start, int end) {
@@ -160,7 +186,7 @@ final class HttpReplyParser {
             state = State.STATUS;
             return false;
         }
-        if (status == 204 || status == 304 || (remaining == 0 && !chunked)) {
+        if (headOnly || status == 204 || status == 304 || (remaining == 0 && !chunked)) {
             return true;
         }
         state = chunked ? State.CHUNK_SIZE : remaining > 0 ? State.BODY : State.UNTIL_CLOSE;

@@ -15,6 +15,16 @@ public interface Replies {
 
     void failed(long id, FailureKind kind, String message);
 
+    /** The service answered with an exception that has a name. */
+    default void threw(long id, String name, String message) {
+        failed(id, FailureKind.EXCEPTION, message);
+    }
+
+    /** Which of the script's requests this call, still in flight, makes. */
+    default int request(long id) {
+        return 0;
+    }
+
     void sawStatus(int status);
 
     /** The server takes no more requests on this connection. */

@@ -3,7 +3,9 @@ package rpcbench.load.protocol;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
     private final Channel channel;
     private @Nullable ByteBuf batch;
     private int lastBatchBytes;
+    private List<Runnable> awaitingSend = new ArrayList<>();
 
     StreamSession(Channel channel) {
         this.channel = channel;
@@ -24,6 +27,14 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
 
     /** Consumes as much as it can make sense of. */
     abstract void read(ByteBuf in);
+
+    /** Lets a session change its copy of a request, which starts at that index. */
+    void written(ByteBuf batch, int start, long id) {}
+
+    /** Runs the action once the system has taken all that has been written so far. */
+    final void whenSent(Runnable action) {
+        awaitingSend.add(action);
+    }
 
     final Session attached() {
         channel.pipeline().addLast(this);
@@ -36,7 +47,9 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
         if (batch == null) {
             batch = channel.alloc().ioBuffer(Math.max(request.length, lastBatchBytes));
         }
-        if (batch.writeBytes(request).readableBytes() >= BATCH_BYTES) {
+        int start = batch.writerIndex();
+        written(batch.writeBytes(request), start, id);
+        if (batch.readableBytes() >= BATCH_BYTES) {
             flush();
         }
     }
@@ -47,8 +60,23 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
         if (ready != null) {
             batch = null;
             lastBatchBytes = ready.readableBytes();
-            var unused = channel.writeAndFlush(ready, channel.voidPromise());
+            var unused = channel.writeAndFlush(ready, awaitingSend.isEmpty() ? channel.voidPromise() : afterSend());
         }
+    }
+
+    /** In a task of their own, since the write may end while the engine is still sending. */
+    private ChannelPromise afterSend() {
+        List<Runnable> actions = awaitingSend;
+        awaitingSend = new ArrayList<>();
+        return channel.newPromise()
+                .addListener(sent -> channel.eventLoop().execute(() -> {
+                    if (sent.isSuccess()) {
+                        actions.forEach(Runnable::run);
+                        channel.pipeline().fireChannelReadComplete();
+                    } else {
+                        channel.pipeline().fireExceptionCaught(sent.cause());
+                    }
+                }));
     }
 
     @Override

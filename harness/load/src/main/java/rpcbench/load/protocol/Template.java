@@ -5,6 +5,10 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Function;
 import rpcbench.wire.Payloads;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.Payload;
 
 /** A message that is encoded once, and then restamped in place for each call. Not thread-safe. */
 final class Template {
@@ -12,13 +16,23 @@ final class Template {
     private final ByteBuffer view;
     private final int stampAt;
     private final int stampBytes;
+    private final Choices.Shape shape;
+    private final int payloadBytes;
 
     /** @param encoder gives the message that carries a payload */
-    Template(int payloadBytes, Function<String, byte[]> encoder) {
-        bytes = encoder.apply(Payloads.of(payloadBytes, 0));
+    Template(Settings settings, Function<Payload, byte[]> encoder) {
+        shape = settings.get(Keys.SHAPE);
+        payloadBytes = settings.get(Keys.PAYLOAD);
+        bytes = encoder.apply(payload(0));
         view = ByteBuffer.wrap(bytes);
-        stampAt = Arrays.mismatch(bytes, encoder.apply(Payloads.of(payloadBytes, -1)));
-        stampBytes = Math.min(payloadBytes, Payloads.STAMP_BYTES);
+        stampAt = Arrays.mismatch(bytes, encoder.apply(payload(-1)));
+        stampBytes =
+                shape == Choices.Shape.STRING ? Math.min(payloadBytes, Payloads.STAMP_BYTES) : Payloads.STAMP_BYTES;
+    }
+
+    /** What the call with this id carries. It is built anew. */
+    Payload payload(long id) {
+        return Payload.of(shape, payloadBytes, id);
     }
 
     /** The message, for patching fields other than the payload. */

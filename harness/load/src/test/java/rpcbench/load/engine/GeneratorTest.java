@@ -31,9 +31,11 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Payloads;
 import rpcbench.wire.Threads;
+import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Choices.Encoding;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
 /** The engine against real servers. Counts are exact; no test asserts a speed. */
@@ -84,6 +86,36 @@ class GeneratorTest {
         assertThat(List.of(counted.ok(), paced.ok(), provider.sample().calls().count()))
                 .containsExactly(101L, 30L, 131L);
         assertThat(counted.latency().histogram().getTotalCount()).isEqualTo(101);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hsha, protocol, compact",
+        "dubbo, serialization, hessian2",
+        "dubbo, serialization, fastjson2",
+        "triple, serialization, fastjson2"
+    })
+    void recordsAreEchoedAndChecked(String server, String key, String encoding) {
+        Settings settings = Settings.of(Map.of(
+                "server",
+                server,
+                key,
+                encoding,
+                "shape",
+                "records",
+                "payload",
+                "10k",
+                "pipeline",
+                2,
+                "driver-timeout",
+                "20s"));
+        Provider provider = provider(settings);
+
+        assertThat(run(settings, endpoint(settings, provider), null, 50).ok())
+                .isEqualTo(50)
+                .isEqualTo(provider.sample().calls().count());
+        assertThat(ThriftWire.call(Encoding.BINARY, 0, Payload.of(Choices.Shape.RECORDS, 10_240, 0)).length)
+                .isBetween(9_500, 10_300);
     }
 
     @Test

@@ -9,8 +9,18 @@ import rpcbench.wire.settings.Settings;
 
 /** Short names for the cells of a plan, made of the settings in which they differ. */
 public final class CellLabels {
-    private static final Set<Key<?>> SELF_EXPLAINING =
-            Set.of(Keys.SERVER, Keys.CLIENT, Keys.PAYLOAD, Keys.DRIVER, Keys.PATH, Keys.WORKLOAD, Keys.PROTOCOL);
+    private static final Set<Key<?>> SELF_EXPLAINING = Set.of(
+            Keys.TARGET,
+            Keys.HANDLER,
+            Keys.SHAPE,
+            Keys.SERIALIZATION,
+            Keys.SERVER,
+            Keys.CLIENT,
+            Keys.PAYLOAD,
+            Keys.DRIVER,
+            Keys.PATH,
+            Keys.WORKLOAD,
+            Keys.PROTOCOL);
 
     private final List<Key<?>> varying;
 
@@ -31,7 +41,7 @@ public final class CellLabels {
     }
 
     public String of(Settings cell) {
-        return of(cell.only(key -> key.equals(Keys.SERVER) || varying.contains(key)), true);
+        return of(cell.only(key -> key.equals(Keys.SERVER) || Matrix.namesTargets(key) || varying.contains(key)), true);
     }
 
     /**

@@ -17,7 +17,9 @@ public final class Combinations {
         DriverKind driver = cell.get(Keys.DRIVER);
         if (driver != DriverKind.BUILTIN) {
             String tool = Words.of(driver);
-            if (!cell.viaConsumer()) {
+            if (cell.ownService().isPresent()) {
+                return Optional.of(tool + " cannot call a target or a handler; use driver builtin");
+            } else if (!cell.viaConsumer()) {
                 return Optional.of(tool + " speaks only HTTP, so it cannot take the direct path");
             } else if (cell.isOpenLoop()) {
                 return Optional.of(tool + " cannot hold a rate; use driver builtin");
@@ -43,7 +45,9 @@ public final class Combinations {
 
     private static boolean holdsOneConnection(Settings cell) {
         boolean alone = cell.get(Keys.CONSUMERS) == 1;
-        if (!cell.viaConsumer()) {
+        if (cell.get(Keys.IDLE) > 0) {
+            return false;
+        } else if (!cell.viaConsumer()) {
             return !cell.get(Keys.KEEP_ALIVE) || (alone && cell.get(Keys.CONCURRENCY) == 1);
         }
         return switch (cell.get(Keys.CLIENT)) {

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import rpcbench.model.service.Target;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Key;
@@ -19,6 +21,23 @@ final class Matrix {
     private final Map<Key<?>, List<String>> base = new LinkedHashMap<>();
     private final List<Map<Key<?>, List<String>>> cases = new ArrayList<>();
 
+    private final Targets targets = new Targets();
+
+    static boolean namesTargets(Key<?> key) {
+        return key.equals(Keys.TARGET) || key.equals(Keys.HANDLER);
+    }
+
+    Targets targets() {
+        return targets;
+    }
+
+    /** For a target or a handler at the top of a plan. */
+    void readTargets(Key<?> key, Yaml values) {
+        if (base.put(key, targets.read(key, values, values.folder())) != null) {
+            values.problem("key \"" + key.name() + "\" is given twice");
+        }
+    }
+
     void readBase(Yaml matrix) {
         base.putAll(read(matrix));
     }
@@ -29,7 +48,18 @@ final class Matrix {
 
     /** Replaces a key everywhere, in the cases too. */
     void set(Key<?> key, List<String> typed) {
-        base.put(key, typed.stream().map(key::canonical).distinct().toList());
+        UnaryOperator<String> stored = namesTargets(key)
+                ? url -> Targets.named(key, url).map(targets::add).orElse(key.fallback())
+                : key::canonical;
+        setStored(key, typed.stream().map(stored).distinct().toList());
+    }
+
+    void set(Target target) {
+        setStored(Keys.TARGET, List.of(targets.add(target)));
+    }
+
+    private void setStored(Key<?> key, List<String> values) {
+        base.put(key, values);
         cases.forEach(keys -> keys.remove(key));
     }
 
@@ -55,6 +85,10 @@ final class Matrix {
         return merged.stream()
                 .flatMap(Matrix::multiply)
                 .map(Settings::resolved)
+                .map(cell -> cell.ownService()
+                        .map(targets.live()::get)
+                        .map(target -> target.narrow(cell))
+                        .orElse(cell))
                 .distinct()
                 .toList();
     }
@@ -73,11 +107,15 @@ final class Matrix {
         return cells;
     }
 
-    private static Map<Key<?>, List<String>> read(Yaml map) {
+    private Map<Key<?>, List<String>> read(Yaml map) {
         Map<Key<?>, List<String>> keys = new LinkedHashMap<>();
         map.entries(Keys.names()).forEach((name, values) -> {
             Key<?> key = Keys.named(name);
-            List<Yaml> items = values.items();
+            if (namesTargets(key)) {
+                keys.put(key, targets.read(key, values, values.folder()));
+                return;
+            }
+            List<Yaml> items = key.equals(Keys.WORKLOAD) ? values.workloads() : values.items();
             for (int i = 1; i < items.size(); i++) {
                 if (items.get(i).continuesNumber(items.get(i - 1))) {
                     items.get(i)

@@ -4,9 +4,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.service.Target;
 import rpcbench.wire.settings.Settings;
 
 /**
@@ -17,6 +20,7 @@ import rpcbench.wire.settings.Settings;
  * @param requests for each consumer, in place of a duration
  * @param warmup for each cell; absent to warm until the JVMs are warm
  * @param warmupCap the longest that an automatic warm-up spends on one cell
+ * @param targets the targets and handlers that its cells name, without their credentials
  */
 public record Plan(
         String name,
@@ -29,8 +33,34 @@ public record Plan(
         @Nullable Duration warmup,
         Duration warmupCap,
         long seed,
-        Hosts hosts) {
+        Hosts hosts,
+        Map<String, Target> targets) {
     public static final int MAX_CELLS = 256;
+
+    /** A plan stored without targets has none. */
+    public Plan {
+        targets = Objects.requireNonNullElse(targets, Map.of());
+    }
+
+    public Plan(
+            String name,
+            List<Settings> cells,
+            List<String> dropped,
+            int forks,
+            int rounds,
+            @Nullable Duration duration,
+            @Nullable Integer requests,
+            @Nullable Duration warmup,
+            Duration warmupCap,
+            long seed,
+            Hosts hosts) {
+        this(name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, Map.of());
+    }
+
+    /** The same plan for other cells, each measured once for as long as its own step says. */
+    public Plan once(List<Settings> others) {
+        return new Plan(name, others, dropped, 1, 1, null, null, warmup, warmupCap, seed, hosts, targets);
+    }
 
     public int trialsPerCell() {
         return forks * rounds;

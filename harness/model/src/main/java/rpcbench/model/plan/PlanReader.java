@@ -17,6 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.service.Target;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
 import rpcbench.wire.service.Commands;
@@ -25,6 +26,7 @@ import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Syntax;
+import rpcbench.wire.settings.Workload;
 
 /** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
 public final class PlanReader {
@@ -69,23 +71,46 @@ public final class PlanReader {
      * @param overrides each {@code KEY=VALUE}, with commas between the values of a matrix key
      */
     public static Plan read(Path file, List<String> overrides, @Nullable Path hostsFile) {
+        return of(file).change(overrides, hostsFile).plan();
+    }
+
+    public static PlanReader of(Path file) {
         PlanReader reader = new PlanReader();
         reader.readFile(file);
+        return reader;
+    }
+
+    /** A plan of one cell. */
+    public static PlanReader of(String name, Target target, Settings settings) {
+        PlanReader reader = new PlanReader();
+        reader.scalars.put("name", name);
+        reader.matrix.set(target);
+        settings.keys().forEach(key -> reader.matrix.set(key, List.of(settings.text(key))));
+        return reader;
+    }
+
+    public PlanReader change(List<String> overrides, @Nullable Path hostsFile) {
         if (hostsFile != null) {
-            reader.hosts = new HostsReader(Yaml.read(hostsFile, reader.problems));
+            hosts = new HostsReader(Yaml.read(hostsFile, problems));
         }
-        overrides.forEach(reader::override);
-        return reader.build();
+        overrides.forEach(this::override);
+        return this;
+    }
+
+    public Targets targets() {
+        return matrix.targets();
     }
 
     private void readFile(Path file) {
         scalars.put("name", String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", ""));
         Yaml root = Yaml.read(file, problems);
-        List<String> known = Stream.concat(Stream.of("matrix", "cases", "hosts"), SCALARS.keySet().stream())
+        List<String> known = Stream.concat(
+                        Stream.of("matrix", "cases", "hosts", "target", "handler"), SCALARS.keySet().stream())
                 .toList();
         root.entries(known).forEach((name, value) -> {
             switch (name) {
                 case "matrix" -> matrix.readBase(value);
+                case "target", "handler" -> matrix.readTargets(Keys.named(name), value);
                 case "cases" -> matrix.readCases(value);
                 case "hosts" -> hosts = new HostsReader(value);
                 default -> value.value(typed -> checked(name, typed)).ifPresent(typed -> scalars.put(name, typed));
@@ -111,20 +136,22 @@ public final class PlanReader {
                     scalars.keySet().removeAll(Set.of("duration", "requests"));
                 }
                 scalars.put(name, checked(name, parts[1]));
+            } else if (name.equals(Keys.TARGET.name())) {
+                matrix.set(Keys.TARGET, List.of(parts[1].split(",(?=\\s*\\w+://)")));
             } else if (parts[1].matches(".*\\d,0\\d\\d(\\D.*)?")) {
                 throw new BadInputException(
                         name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
             } else {
                 matrix.set(
                         Keys.named(name),
-                        List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",", -1)));
+                        List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",(?!" + Workload.TAIL + ")", -1)));
             }
         } catch (BadInputException e) {
             problems.add("--set: " + e.getMessage());
         }
     }
 
-    private Plan build() {
+    public Plan plan() {
         if (hosts != null) {
             matrix.setDefault(Keys.PROVIDERS, hosts.listed("providers"));
             matrix.setDefault(Keys.CONSUMERS, hosts.listed("consumers"));
@@ -164,7 +191,8 @@ public final class PlanReader {
                 get("warmup", WARMUP).flatMap(time -> time).orElse(null),
                 get("warmup-cap", WARMUP_CAP).orElse(Duration.ofMinutes(2)),
                 get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000)),
-                placed);
+                placed,
+                targets().stored());
     }
 
     private Optional<String> whyNot(Settings cell) {
@@ -175,6 +203,9 @@ public final class PlanReader {
                 && cell.get(Keys.DRIVER) == Choices.DriverKind.AB
                 && requests.get() < Math.max(2, cell.get(Keys.CONCURRENCY))) {
             return Optional.of("ab needs two requests, and at least as many as connections");
+        } else if (cell.get(Keys.OUTAGE) == Choices.Outage.RESTART
+                && (requests.isPresent() || cell.get(Keys.DRIVER) != Choices.DriverKind.BUILTIN)) {
+            return Optional.of("a restart is timed by the built-in generator, in a trial that has a duration");
         }
         return Combinations.whyNot(cell);
     }

@@ -1,14 +1,19 @@
 package rpcbench.model.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
+import rpcbench.model.service.TargetKey;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
@@ -20,13 +25,24 @@ public final class PlanWriter {
         Map<String, Object> root = new LinkedHashMap<>();
         root.put("name", plan.name());
         Settings first = plan.cells().get(0);
-        Settings shared = first.only(key -> plan.cells().stream()
-                .allMatch(cell -> cell.has(key) && cell.text(key).equals(first.text(key))));
+        Settings shared = first.only(key -> !Matrix.namesTargets(key)
+                && plan.cells().stream()
+                        .allMatch(cell -> cell.has(key) && cell.text(key).equals(first.text(key))));
         root.put("matrix", shared.asJson());
         root.put(
                 "cases",
                 plan.cells().stream()
-                        .map(cell -> cell.only(key -> !shared.has(key)).asJson())
+                        .map(cell -> {
+                            Map<String, Object> keys =
+                                    cell.only(key -> !shared.has(key)).asJson();
+                            cell.ownService()
+                                    .ifPresent(name -> keys.put(
+                                            (cell.hasTarget() ? Keys.TARGET : Keys.HANDLER).name(),
+                                            requireNonNull(plan.targets().get(name))
+                                                    .with(TargetKey.NAME, List.of(name))
+                                                    .asPlan()));
+                            return keys;
+                        })
                         .toList());
         root.put("forks", plan.forks());
         root.put("rounds", plan.rounds());

@@ -24,9 +24,17 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
     /** Replies to sleeping calls arrive in bursts, so a window spans enough of them that one more matters little. */
     private static final int BURSTS = 25;
 
+    private static final int SLOW_CALLS = 4;
+
+    /** Room for a JVM to start, and for its clients to find it again. */
+    private static final int RESTART_SECONDS = 12;
+
+    /** From this length on a trial is a soak: it keeps a journal, and its trends are reported. */
+    public static final Duration SOAK = Duration.ofSeconds(30);
+
     public static Timing of(Plan plan, Settings cell) {
         Workload workload = cell.get(Keys.WORKLOAD);
-        double sleep = Units.seconds(workload.sleep());
+        double sleep = workload.meanSleepSeconds();
         double cpu = workload.draws() * 5e-9 + cell.get(Keys.PAYLOAD) * 5e-9 + 1e-4;
         int inFlight = cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) * cell.get(Keys.CONSUMERS);
         double queued = sleep * Math.ceil((double) inFlight / lanes(cell)) + cpu * inFlight;
@@ -37,21 +45,27 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
                     .orElse((double) plan.requests() * cell.get(Keys.CONSUMERS) * latency / inFlight);
             return new Timing(Duration.ZERO, null, millis(seconds + OVERHEAD_SECONDS));
         }
-        double fewCalls = cell.get(Keys.RATE).map(rate -> BURSTS / rate).orElse(0.0);
+        double calls = workload.hasTail() ? Math.max(BURSTS, SLOW_CALLS / workload.slowShare()) : BURSTS;
+        double fewCalls = calls / cell.get(Keys.RATE).orElse(workload.hasTail() ? inFlight / queued : Double.MAX_VALUE);
+        boolean unknown = cell.ownService().isPresent();
+        double shortest = cell.get(Keys.OUTAGE) == Choices.Outage.RESTART ? RESTART_SECONDS : unknown ? 2 : 1;
         boolean builtin = cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN;
         // ab and wrk have no lead-in of their own, so their window must dwarf the time that the queues take to fill.
         double fitted = Math.max(Math.max(BURSTS * (sleep + cpu), fewCalls), (builtin ? 3 : BURSTS) * latency);
         Duration window =
-                plan.duration() == null ? Duration.ofSeconds(Math.max(1, Math.round(fitted))) : plan.duration();
+                plan.duration() == null ? Duration.ofSeconds(Math.round(Math.max(shortest, fitted))) : plan.duration();
         if (!builtin) {
             window = Duration.ofSeconds((long) Math.ceil(Units.seconds(window)));
         }
-        Duration leadIn = builtin ? millis(Math.max(MIN_LEAD_IN_SECONDS, 1.2 * latency)) : Duration.ZERO;
+        Duration leadIn = builtin
+                ? millis(
+                        Math.max(MIN_LEAD_IN_SECONDS, unknown ? Math.min(5, Units.seconds(window) / 4) : 1.2 * latency))
+                : Duration.ZERO;
         return new Timing(leadIn, window, leadIn.plus(window).plus(millis(latency + OVERHEAD_SECONDS)));
     }
 
     /** How many calls can be in a handler at once. */
-    private static int lanes(Settings cell) {
+    public static int lanes(Settings cell) {
         int served = cell.handlerThreads();
         if (!cell.viaConsumer()) {
             boolean oneAtATime =

@@ -1,11 +1,8 @@
 package rpcbench.model.plan;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -23,11 +21,13 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import rpcbench.model.file.TextFile;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
+import rpcbench.wire.Json;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Workload;
 
 /** One node of a user's YAML file, which knows its place. Problems are gathered, so that all are reported together. */
 record Yaml(String file, Node node, Set<String> problems) {
@@ -35,11 +35,8 @@ record Yaml(String file, Node node, Set<String> problems) {
 
     static Yaml read(Path path, Set<String> problems) {
         String file = path.toString();
-        try (InputStream in = Files.newInputStream(path)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new BadInputException(file + ": the file is past the limit of " + Units.formatSize(MAX_BYTES));
-            }
+        byte[] bytes = TextFile.bytes(path, MAX_BYTES);
+        try {
             Node root = new Compose(LoadSettings.builder().build())
                     .composeInputStream(new ByteArrayInputStream(bytes))
                     .orElseThrow(() -> new BadInputException(file + ": the file is empty"));
@@ -51,10 +48,12 @@ record Yaml(String file, Node node, Set<String> problems) {
                     file + ": this is not YAML text in UTF-8 or UTF-16: " + FailureKind.describe(e));
         } catch (StackOverflowError e) {
             throw new BadInputException(file + ": the YAML is nested too deeply");
-        } catch (IOException e) {
-            throw new BadInputException(
-                    file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
         }
+    }
+
+    /** What the paths in the file are relative to. */
+    Path folder() {
+        return Path.of(file).resolveSibling("");
     }
 
     boolean isMap() {
@@ -105,6 +104,78 @@ record Yaml(String file, Node node, Set<String> problems) {
             problem(String.valueOf(e.getMessage()));
             return Optional.empty();
         }
+    }
+
+    /** A map with any keys, as one text for each entry. */
+    Stream<String> pairs(String separator) {
+        return ((MappingNode) node)
+                .getValue().stream()
+                        .map(entry -> child(entry.getKeyNode()).textOrJson()
+                                + separator
+                                + child(entry.getValueNode()).textOrJson());
+    }
+
+    /** A single value as it was written; a map or a list as JSON. */
+    String textOrJson() {
+        if (node instanceof ScalarNode scalar) {
+            return scalar.getValue();
+        }
+        StringBuilder json = new StringBuilder();
+        appendJson(json, 0);
+        return json.toString();
+    }
+
+    /** Aliases can make a small file endless, hence the limits. */
+    private void appendJson(StringBuilder json, int depth) {
+        if (depth > 64 || json.length() > MAX_BYTES) {
+            throw new BadInputException("the data is too large or too deep for a plan; put it in a file");
+        } else if (node instanceof ScalarNode scalar) {
+            boolean literal = scalar.isPlain()
+                    && scalar.getValue().matches("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d+)?");
+            json.append(literal ? scalar.getValue() : Json.MAPPER.writeValueAsString(scalar.getValue()));
+        } else if (node instanceof MappingNode map) {
+            json.append('{');
+            for (NodeTuple entry : map.getValue()) {
+                json.append(entry.equals(map.getValue().get(0)) ? "" : ",")
+                        .append(Json.MAPPER.writeValueAsString(
+                                entry.getKeyNode() instanceof ScalarNode key ? key.getValue() : ""))
+                        .append(':');
+                child(entry.getValueNode()).appendJson(json, depth + 1);
+            }
+            json.append('}');
+        } else {
+            List<Node> items = ((SequenceNode) node).getValue();
+            json.append('[');
+            for (int i = 0; i < items.size(); i++) {
+                child(items.get(i)).appendJson(json.append(i == 0 ? "" : ","), depth + 1);
+            }
+            json.append(']');
+        }
+    }
+
+    /** The items of a list, where one that starts like a workload's slow tail belongs to the one before it. */
+    List<Yaml> workloads() {
+        List<Yaml> joined = new ArrayList<>();
+        for (Yaml item : items()) {
+            Yaml last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
+            if (last != null
+                    && last.node instanceof ScalarNode head
+                    && item.node instanceof ScalarNode tail
+                    && tail.getValue().matches(Workload.TAIL + ".*")) {
+                joined.set(
+                        joined.size() - 1,
+                        child(new ScalarNode(
+                                head.getTag(),
+                                true,
+                                head.getValue() + "," + tail.getValue(),
+                                head.getScalarStyle(),
+                                head.getStartMark(),
+                                tail.getEndMark())));
+            } else {
+                joined.add(item);
+            }
+        }
+        return joined;
     }
 
     /** In {@code [1,000]} YAML sees two items where the user may mean one. */

@@ -1,0 +1,147 @@
+package rpcbench.analysis.sizing;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.findings.Finding;
+import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.findings.Findings;
+import rpcbench.model.Run;
+import rpcbench.model.Search;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * What the search of one cell found.
+ *
+ * @param settings the cell's own, without a step's rate and connections
+ * @param found the confirmed step; absent if no rate met the objective, or the search is not over
+ * @param above the lowest step that did not
+ * @param limits what held the cell down there
+ * @param floors why the true capacity may be higher
+ */
+public record Capacity(
+        int cell,
+        Settings settings,
+        List<Step> steps,
+        boolean finished,
+        @Nullable Step found,
+        @Nullable Step above,
+        List<Finding> limits,
+        List<String> floors) {
+    /** One step, with all that was measured in it. */
+    public record Step(Attempt attempt, Evidence evidence) {}
+
+    public static Capacity of(Run run, int cell) {
+        Search search = requireNonNull(run.header().search());
+        Settings settings = run.header().plan().cells().get(cell);
+        List<Step> steps = trials(run, cell).stream()
+                .map(trial -> new Step(
+                        Attempt.of(search.objective(), trial),
+                        new Evidence(run, requireNonNull(trial.extras().step()).applyTo(settings), List.of(trial))))
+                .toList();
+        Seeker seeker =
+                new Seeker(search, settings, steps.stream().map(Step::attempt).toList());
+        Function<Attempt, Step> stepOf = attempt -> steps.get(seeker.attempts().lastIndexOf(attempt));
+        Step above = seeker.lowestMiss().map(stepOf).orElse(null);
+        // Just past the objective nothing need be full yet; in overload it shows.
+        List<Finding> limits = steps.stream()
+                .filter(step -> above != null
+                        && step.attempt().step().rate() != null
+                        && !step.attempt().isMet()
+                        && step.attempt().rate() >= above.attempt().rate())
+                .sorted(Comparator.comparingDouble(step -> step.attempt().rate()))
+                .map(step -> limits(step, seeker))
+                .filter(findings -> !findings.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+        return new Capacity(
+                cell,
+                settings,
+                steps,
+                seeker.next().isEmpty(),
+                seeker.confirmed().map(stepOf).orElse(null),
+                above,
+                limits,
+                steps.isEmpty() ? List.of() : floors(steps.get(0).evidence(), limits));
+    }
+
+    /** The steps that ran to their end, in order. */
+    public static List<TrialRecord> trials(Run run, int cell) {
+        return run.trials().stream()
+                .filter(trial -> trial.cell() == cell
+                        && trial.failure() == null
+                        && !trial.extras().cutShort())
+                .sorted(Comparator.comparingInt(TrialRecord::round))
+                .toList();
+    }
+
+    /** 0 if none was found. */
+    public double rate() {
+        return found == null ? 0 : found.attempt().rate();
+    }
+
+    /** The step whose figures stand for the cell: the confirmed one, or else the mildest that failed. */
+    public Optional<Step> shown() {
+        return Stream.of(found, above, steps.isEmpty() ? null : steps.get(0))
+                .filter(step -> step != null && finished)
+                .findFirst();
+    }
+
+    /** Of the cells that hold the rate, the one with the fewest providers, then threads, then connections. */
+    public static Optional<Capacity> smallestHolding(double rate, List<Capacity> cells) {
+        return cells.stream()
+                .filter(cell -> cell.rate() >= rate)
+                .min(Comparator.comparingInt((Capacity cell) -> cell.settings.providers())
+                        .thenComparingInt(cell -> cell.own(Keys.WORKERS) + Math.max(1, cell.own(Keys.SELECTORS)))
+                        .thenComparingInt(cell -> cell.own(Keys.POOL_SIZE) + cell.own(Keys.CONNECTIONS))
+                        .thenComparingInt(cell -> cell.own(Keys.CONSUMERS) * cell.own(Keys.CONSUMER_THREADS))
+                        .thenComparingDouble(cell -> -cell.rate()));
+    }
+
+    private int own(Key<Integer> key) {
+        return settings.has(key) ? settings.get(key) : 0;
+    }
+
+    /** In overload requests always wait for the generator's connections. That is a limit only if nothing else is. */
+    private static List<Finding> limits(Step step, Seeker seeker) {
+        List<Finding> all = Findings.of(step.evidence(), List.of()).stream()
+                .filter(finding -> finding.id() != FindingId.PAST_KNEE
+                        && (finding.id().kind() == FindingId.Kind.LIMIT
+                                || finding.id() == FindingId.PORTS
+                                || finding.id() == FindingId.OPEN_FILES))
+                .toList();
+        List<Finding> others = all.stream()
+                .filter(finding -> !Findings.blamesGeneratorsConnections(finding))
+                .toList();
+        return seeker.hasEnoughConnections()
+                        || others.stream().anyMatch(finding -> finding.id() != FindingId.SHARED_CPU)
+                ? others
+                : all;
+    }
+
+    private static List<String> floors(Evidence cell, List<Finding> limits) {
+        List<String> floors = new ArrayList<>();
+        if (limits.stream().anyMatch(finding -> finding.id() == FindingId.GENERATOR_CPU)) {
+            floors.add("the generator gave out first");
+        } else if (limits.stream().anyMatch(Findings::blamesGeneratorsConnections)) {
+            floors.add("the generator may have had too few connections");
+        }
+        if (limits.stream().anyMatch(finding -> finding.id() == FindingId.CONSUMER_CPU)) {
+            floors.add("the consumer gave out first");
+        }
+        if (cell.loadSharesCoresWithService()) {
+            floors.add("the generator shared cores with the " + (cell.settings().hasTarget() ? "target" : "provider"));
+        }
+        return floors;
+    }
+}

@@ -1,0 +1,67 @@
+package rpcbench.analysis.studies;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.evidence.Traffic;
+import rpcbench.model.Extras;
+import rpcbench.model.TrialRecord;
+
+/**
+ * What a restart of the provider cost its callers: the mean of the cell's trials.
+ *
+ * @param downSeconds from the kill until the new provider was ready
+ * @param failedAfterReady of the failed calls, those that were made after that
+ * @param recoverySeconds from then until the last of those; absent if calls still failed at the end of a trial
+ */
+public record Recovery(
+        int restarts,
+        double downSeconds,
+        double failed,
+        double failedAfterReady,
+        @Nullable Double recoverySeconds) {
+    /** A trial must end with this long free of failures, or its clients may not have recovered at all. */
+    private static final double CALM_SECONDS = 1;
+
+    static @Nullable Recovery of(Evidence cell) {
+        List<Recovery> each = cell.trials().stream()
+                .filter(trial -> trial.extras().restart() != null)
+                .map(Recovery::of)
+                .toList();
+        ToDoubleFunction<ToDoubleFunction<Recovery>> mean =
+                figure -> each.stream().mapToDouble(figure).average().orElseThrow();
+        return each.isEmpty()
+                ? null
+                : new Recovery(
+                        each.size(),
+                        mean.applyAsDouble(Recovery::downSeconds),
+                        mean.applyAsDouble(Recovery::failed),
+                        mean.applyAsDouble(Recovery::failedAfterReady),
+                        each.stream().anyMatch(one -> one.recoverySeconds == null)
+                                ? null
+                                : mean.applyAsDouble(one -> requireNonNull(one.recoverySeconds)));
+    }
+
+    private static Recovery of(TrialRecord trial) {
+        Extras.Restart restart = requireNonNull(trial.extras().restart());
+        Traffic traffic = new Traffic(trial.drivers(), 0);
+        List<Map.Entry<Integer, Long>> late = traffic.details().stream()
+                .flatMap(detail -> detail.failedByMillis().entrySet().stream())
+                .filter(failures -> failures.getKey() / 1e3 >= restart.readySeconds())
+                .toList();
+        double last = late.stream()
+                .mapToDouble(failures -> failures.getKey() / 1e3)
+                .max()
+                .orElse(restart.readySeconds());
+        return new Recovery(
+                1,
+                restart.readySeconds() - restart.killedSeconds(),
+                (double) traffic.requests().failed(),
+                late.stream().mapToDouble(Map.Entry::getValue).sum(),
+                last + CALM_SECONDS <= trial.drivers().get(0).seconds() ? last - restart.readySeconds() : null);
+    }
+}

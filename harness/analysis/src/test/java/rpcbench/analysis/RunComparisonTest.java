@@ -1,0 +1,77 @@
+package rpcbench.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.model.Latencies;
+import rpcbench.wire.FailureKind;
+
+class RunComparisonTest {
+    private static final List<Map<String, ?>> ONE = List.of(Map.of("server", "hsha"));
+
+    @Test
+    void driftBetweenRunsIsNoRegressionAndTwiceTheWorkIs() {
+        Random random = new Random(7);
+        Function<Double, Long> regressions = factor -> IntStream.range(0, 50)
+                .filter(pair -> {
+                    RunComparison runs = RunComparison.of(
+                            run(ONE, 10_000 * Math.exp(0.06 * random.nextGaussian()), 0, random),
+                            run(ONE, factor * 10_000 * Math.exp(0.06 * random.nextGaussian()), 0, random),
+                            0.05);
+                    return !runs.regressions(runs.pairs().get(0)).isEmpty();
+                })
+                .count();
+
+        assertThat(regressions.apply(1.0)).isLessThanOrEqualTo(1);
+        assertThat(regressions.apply(0.55)).isGreaterThanOrEqualTo(49);
+    }
+
+    @Test
+    void cellsAreMatchedBySettingsAndTheRestAreListed() {
+        Random random = new Random(7);
+        RunComparison runs = RunComparison.of(
+                run(List.of(Map.of("server", "hsha"), Map.of("server", "dubbo")), 1000, 0, random),
+                run(List.of(Map.of("server", "netty"), Map.of("server", "hsha")), 1000, 0, random),
+                0.05);
+
+        assertThat(runs.pairs()).extracting(RunComparison.Pair::label).containsExactly("hsha");
+        assertThat(List.of(runs.onlyInBase(), runs.onlyInNew())).containsExactly(List.of("dubbo"), List.of("netty"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0, false", "0, 1, true", "10, 11, false", "10, 40, true", "10, 0, false"})
+    void failuresAreNewWhenTheyAppearOrClearlyGrow(long before, long after, boolean flagged) {
+        Random random = new Random(7);
+
+        assertThat(RunComparison.of(run(ONE, 1000, before, random), run(ONE, 1000, after, random), 0.05)
+                                .pairs()
+                                .get(0)
+                                .newFailures()
+                        != null)
+                .isEqualTo(flagged);
+    }
+
+    private static Analysis run(List<Map<String, ?>> cells, double rate, long failed, Random random) {
+        Latencies latency = Runs.latencies(Map.of(1, 100));
+        return Runs.analyse(
+                Runs.plan(1, 4, cells),
+                IntStream.range(0, 4 * cells.size())
+                        .mapToObj(trial -> Runs.trial(
+                                trial / 4,
+                                1,
+                                1 + trial % 4,
+                                Runs.result(
+                                        1,
+                                        Math.round(rate * Math.exp(0.04 * random.nextGaussian())),
+                                        failed == 0 ? Map.of() : Map.of(FailureKind.RESET, failed),
+                                        latency)))
+                        .toList());
+    }
+}

@@ -1,0 +1,155 @@
+package rpcbench.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rpcbench.cli.hosts.Fleet;
+import rpcbench.cli.hosts.Installation;
+import rpcbench.cli.hosts.Pods;
+import rpcbench.cli.hosts.Station;
+import rpcbench.cli.hosts.Tasks;
+import rpcbench.cli.run.Holders;
+import rpcbench.cli.run.Setup;
+import rpcbench.model.Held;
+import rpcbench.model.HoldSpec;
+import rpcbench.model.plan.PlanReader;
+import rpcbench.model.service.Sources;
+import rpcbench.report.HoldReport;
+import rpcbench.wire.Threads;
+import rpcbench.wire.Units;
+import rpcbench.wire.service.Commands;
+import rpcbench.wire.service.KeyFlags;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Syntax;
+
+/** The {@code hold} command. */
+@Command(name = "hold", description = "Opens many connections and keeps them.", sortOptions = false)
+final class HoldCommand implements Callable<Integer> {
+    private static final Syntax<Duration> TIME = Syntax.time(Duration.ZERO, Duration.ofHours(24));
+
+    private final TargetFlags flags = new TargetFlags(new KeyFlags());
+
+    @Parameters(arity = "0..1", paramLabel = "URL", description = "as load takes it.")
+    private @Nullable String url;
+
+    @Option(
+            names = {"-c", "--connections"},
+            required = true,
+            paramLabel = "N",
+            description = "how many, over all the hosts.")
+    private String connections = "";
+
+    @Option(
+            names = {"-d", "--duration"},
+            paramLabel = "TIME",
+            description = "how long to keep them once all are open. Default: 10s.")
+    private String duration = "10s";
+
+    @Option(
+            names = "--ramp",
+            paramLabel = "TIME",
+            description = "spread the opening over this time. Default: as fast as they are taken.")
+    private String ramp = "0s";
+
+    @Option(
+            names = "--heartbeat",
+            paramLabel = "TIME",
+            description = "make a request on each when it opens, and again this often.")
+    private @Nullable String heartbeat;
+
+    @Option(
+            names = "--source",
+            split = ",",
+            paramLabel = "ADDR",
+            description = "local addresses to connect from, in turn.")
+    private List<String> sources = new ArrayList<>();
+
+    @Option(names = "--hosts", paramLabel = "FILE", description = "share them among this file's consumer hosts.")
+    private @Nullable Path hosts;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "also write the counts to this file.")
+    private @Nullable OutputFile json;
+
+    private final Tasks tasks = new Tasks();
+    private final AtomicBoolean stopped = new AtomicBoolean();
+
+    static CommandLine create() {
+        HoldCommand command = new HoldCommand();
+        return command.flags.attachTo(command);
+    }
+
+    @Override
+    public Integer call() {
+        int total = Commands.flag("-c", Syntax.count(1, 10_000_000), connections);
+        Duration keep = Commands.flag("-d", TIME, duration);
+        Duration opening = Commands.flag("--ramp", TIME, ramp);
+        Duration beat = heartbeat == null
+                ? null
+                : Commands.flag("--heartbeat", Syntax.time(Duration.ofMillis(10), Duration.ofHours(24)), heartbeat);
+        Installation installation = Installation.current();
+        PlanReader reader = PlanReader.of("hold", flags.target(url, Sources.onDisk()), flags.settings())
+                .change(List.of(), hosts);
+        Setup setup = Setup.of(installation, reader.plan(), reader.targets(), Path.of(""));
+        Settings cell = setup.plan().cells().get(0);
+        int count = cell.get(Keys.CONSUMERS);
+        try (Interruption interruption = new Interruption(() -> stopped.set(true));
+                Fleet fleet = new Fleet(
+                        setup.plan(),
+                        installation,
+                        Pods.lasting(keep.plus(opening).plusHours(1)))) {
+            fleet.open(tasks, true);
+            fleet.stage(setup.targets(), tasks);
+            List<Station> stations = IntStream.range(0, count)
+                    .mapToObj(share -> fleet.station(setup.plan().hosts().consumer(share)))
+                    .toList();
+            try (Holders holders = new Holders(
+                    stations,
+                    tasks,
+                    share -> new HoldSpec(
+                            cell,
+                            List.of(),
+                            share,
+                            (total + count - 1 - share) / count,
+                            opening,
+                            beat != null,
+                            beat,
+                            sources))) {
+                Map<String, Held> held = watch(holders, keep);
+                System.out.print(HoldReport.summary(cell.text(Keys.TARGET), held, beat != null));
+                OutputFile.write(json, () -> HoldReport.json(held));
+                return interruption.exitWith(HoldReport.total(held).open() > 0 ? Commands.DONE : Commands.FAILED);
+            }
+        }
+    }
+
+    /** Until the time is up, or none is left to keep. */
+    private Map<String, Held> watch(Holders holders, Duration keep) {
+        long start = System.nanoTime();
+        long end = 0;
+        boolean ramping = true;
+        for (int second = 1; ; second++) {
+            Threads.sleepUntil(start + Duration.ofSeconds(second).toNanos());
+            Map<String, Held> each = holders.state();
+            Held held = HoldReport.total(each);
+            System.err.println(HoldReport.tick(Duration.ofSeconds(second), held));
+            if (ramping) {
+                end = second + (long) Math.ceil(Units.seconds(keep));
+                ramping = held.pending() > 0;
+            }
+            if (stopped.get() || (!ramping && (second >= end || held.open() == 0))) {
+                return each;
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package rpcbench.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import rpcbench.cli.hosts.Installation;
+import rpcbench.cli.hosts.Shell;
+import rpcbench.load.saved.Saved;
+import rpcbench.model.RunFolder;
+import rpcbench.model.RunHeader;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Hosts;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.service.Credentials;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The {@code import} command. */
+@Command(name = "import", description = "Makes a run out of saved ab and wrk output.", sortOptions = false)
+final class ImportCommand implements Runnable {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "text that holds one result or many.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--out", paramLabel = "DIR", description = "the run folder. Default: a new one in results/runs.")
+    private @Nullable Path out;
+
+    @Option(names = "--together", description = "the results ran at once: total them as one cell.")
+    private boolean together;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "a matrix key that the text does not show, or the run's name.")
+    private Map<String, String> given = new LinkedHashMap<>();
+
+    @Override
+    public void run() {
+        String name = Objects.requireNonNullElse(given.remove("name"), "import");
+        given.replaceAll((key, value) -> value.contains("://") ? Credentials.maskUrl(value) : value);
+        Settings stated = Settings.of(given);
+        List<Saved> results = files.stream()
+                .flatMap(file -> Saved.read(file, warning -> System.err.println("warning: " + warning)).stream())
+                .toList();
+        if (results.size() > Plan.MAX_CELLS) {
+            throw new BadInputException(
+                    "%s results are past the limit of %d".formatted(Units.count(results.size()), Plan.MAX_CELLS));
+        }
+        List<List<Saved>> cells =
+                together ? List.of(results) : results.stream().map(List::of).toList();
+        Plan plan = new Plan(
+                name,
+                cells.stream().map(cell -> settings(cell, stated)).toList(),
+                together && results.stream().anyMatch(saved -> saved.result().seconds() == 0)
+                        ? List.of(
+                                "Some results do not say how long they ran, so their total may never have held at once.")
+                        : List.of(),
+                1,
+                1,
+                null,
+                null,
+                null,
+                Duration.ZERO,
+                0,
+                Hosts.NONE);
+        List<String> command = new ArrayList<>(List.of("./rpcbench", "import"));
+        files.forEach(file -> command.add(file.toString()));
+        command.addAll(together ? List.of("--together") : List.of());
+        given.forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
+        RunFolder folder = Conductor.folder(out, name);
+        for (int cell = 0; cell < cells.size(); cell++) {
+            folder.save(new TrialRecord(
+                    cell,
+                    1,
+                    1,
+                    cell,
+                    0,
+                    null,
+                    cells.get(cell).stream().map(Saved::result).toList(),
+                    List.of(),
+                    List.of(),
+                    List.of()));
+        }
+        folder.save(new RunHeader(
+                RunHeader.FORMAT,
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                Shell.join(command),
+                Installation.current().commit(),
+                Map.of(),
+                plan,
+                Map.of(),
+                false,
+                List.of()));
+        ReportCommand.rebuild(folder);
+    }
+
+    /** Those that all its results share, then those that were given. */
+    private static Settings settings(List<Saved> cell, Settings stated) {
+        Settings first = cell.get(0).settings();
+        Settings settings = first.only(key -> cell.stream()
+                .allMatch(saved ->
+                        saved.settings().has(key) && saved.settings().text(key).equals(first.text(key))));
+        for (Key<?> key : stated.keys()) {
+            settings = settings.withText(key, stated.text(key));
+        }
+        if (stated.has(Keys.CONSUMERS) && stated.get(Keys.CONSUMERS) != cell.size()) {
+            throw new BadInputException("--set: consumers is the number of results that ran --together");
+        }
+        return cell.size() > 1 ? settings.with(Keys.CONSUMERS, cell.size()) : settings;
+    }
+}

@@ -1,0 +1,50 @@
+package rpcbench.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import rpcbench.model.plan.PlanReader;
+import rpcbench.model.service.Credentials;
+import rpcbench.wire.Words;
+
+/** The flags that change a plan. */
+final class PlanChanges {
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "replaces a plan or matrix key; commas separate values.")
+    private List<String> overrides = new ArrayList<>();
+
+    @Option(names = "--hosts", paramLabel = "FILE", description = "replaces the plan's hosts.")
+    private @Nullable Path hosts;
+
+    boolean isEmpty() {
+        return overrides.isEmpty() && hosts == null;
+    }
+
+    PlanReader applyTo(PlanReader reader) {
+        return reader.change(overrides, hosts);
+    }
+
+    /** The flags that give the same plan, in the same order, but for its credentials. */
+    List<String> repeat(long seed) {
+        List<String> words = new ArrayList<>();
+        overrides.stream()
+                .filter(override -> !Words.normalize(override).matches("seed-?=.*"))
+                .map(override -> override.contains("://")
+                        ? Arrays.stream(override.split(",(?=\\s*\\w+://)"))
+                                .map(Credentials::maskUrl)
+                                .collect(Collectors.joining(","))
+                        : override)
+                .forEach(override -> words.addAll(List.of("--set", override)));
+        words.addAll(List.of("--set", "seed=" + seed));
+        if (hosts != null) {
+            words.addAll(List.of("--hosts", hosts.toString()));
+        }
+        return words;
+    }
+}

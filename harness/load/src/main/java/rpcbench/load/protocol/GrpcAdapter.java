@@ -1,0 +1,156 @@
+package rpcbench.load.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http2.Http2Headers;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import tools.jackson.databind.JsonNode;
+
+/** Unary calls in gRPC's framing, which Triple shares. */
+public final class GrpcAdapter extends StreamAdapter {
+    private static final int PREFIX_BYTES = 5;
+    private static final List<String> STATUSES = List.of(
+            "OK",
+            "CANCELLED",
+            "UNKNOWN",
+            "INVALID_ARGUMENT",
+            "DEADLINE_EXCEEDED",
+            "NOT_FOUND",
+            "ALREADY_EXISTS",
+            "PERMISSION_DENIED",
+            "RESOURCE_EXHAUSTED",
+            "FAILED_PRECONDITION",
+            "ABORTED",
+            "OUT_OF_RANGE",
+            "UNIMPLEMENTED",
+            "INTERNAL",
+            "UNAVAILABLE",
+            "DATA_LOSS",
+            "UNAUTHENTICATED");
+
+    private final List<Unary> calls;
+    private final List<Http2Headers> headers;
+
+    /**
+     * One call.
+     *
+     * @param framed gives the request's frame for an id
+     */
+    public record Unary(
+            String path, List<Map.Entry<String, String>> headers, LongFunction<ByteBuffer> framed, Reader reader) {
+        /** One that is the same each time. */
+        public static Unary of(String path, List<Map.Entry<String, String>> headers, byte[] message, Reader reader) {
+            ByteBuffer frame = ByteBuffer.wrap(frame(message));
+            return new Unary(path, headers, id -> frame, reader);
+        }
+    }
+
+    /** Ends a request whose status was OK. */
+    public interface Reader {
+        void finish(Replies replies, long id, byte[] message) throws IOException;
+
+        /** Triple sends what a Java method threw as a message, with the status OK and a header that says so. */
+        default void threw(Replies replies, long id, byte[] message) throws IOException {
+            replies.failed(id, FailureKind.EXCEPTION, "the provider answered with an exception");
+        }
+
+        /** One that decodes the message only if the check needs it. */
+        static Reader checked(Check check, Decoder decoder) {
+            return (replies, id, message) -> {
+                if (check.readsReply()) {
+                    check.finish(replies, id, PREFIX_BYTES + message.length, decoder.decode(message));
+                } else {
+                    replies.succeeded(id, PREFIX_BYTES + message.length);
+                }
+            };
+        }
+    }
+
+    /** Reads a message as JSON. */
+    public interface Decoder {
+        JsonNode decode(byte[] message) throws IOException;
+    }
+
+    public GrpcAdapter(Endpoint target, boolean secure, List<Unary> calls) {
+        this.calls = calls;
+        headers = calls.stream()
+                .map(call -> headers(
+                                target,
+                                secure,
+                                new HttpCall("POST", call.path(), call.headers(), ByteBuffer.allocate(0), Check.NONE))
+                        .set("content-type", "application/grpc+proto")
+                        .set("te", "trailers"))
+                .toList();
+    }
+
+    static byte[] frame(byte[] message) {
+        return ByteBuffer.allocate(PREFIX_BYTES + message.length)
+                .put((byte) 0)
+                .putInt(message.length)
+                .put(message)
+                .array();
+    }
+
+    @Override
+    Http2Headers headers(int request) {
+        return headers.get(request);
+    }
+
+    @Override
+    ByteBuffer body(int request, long id) {
+        return calls.get(request).framed().apply(id);
+    }
+
+    @Override
+    int keptBytes(int request) {
+        return calls.get(request).framed().apply(0).remaining() + 64;
+    }
+
+    @Override
+    void finish(Replies replies, long id, Reply reply) {
+        ByteBuf body = requireNonNull(reply.body);
+        Integer status = reply.headers.getInt("grpc-status");
+        if (status == null) {
+            replies.failed(
+                    id,
+                    FailureKind.BAD_REPLY,
+                    "the reply has HTTP status " + reply.headers.status() + " and no gRPC status");
+        } else if (status != 0) {
+            String name = status > 0 && status < STATUSES.size() ? STATUSES.get(status) : "status " + status;
+            String message = name + ": "
+                    + QueryStringDecoder.decodeComponent(String.valueOf(reply.headers.get("grpc-message", ""))
+                            .replaceAll("%(?!\\p{XDigit}{2})", "%25")
+                            .replace("+", "%2B"));
+            if (name.equals("RESOURCE_EXHAUSTED")) {
+                replies.failed(id, FailureKind.REJECTED, message);
+            } else {
+                replies.threw(id, name, message);
+            }
+        } else if (body.readableBytes() < PREFIX_BYTES
+                || body.getByte(0) != 0
+                || body.getInt(1) != body.readableBytes() - PREFIX_BYTES) {
+            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not one uncompressed message");
+        } else {
+            try {
+                Reader reader = calls.get(replies.request(id)).reader();
+                byte[] message = ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES);
+                if (reply.headers.getInt("tri-exception-code", 0) == 0) {
+                    reader.finish(replies, id, message);
+                } else {
+                    reader.threw(replies, id, message);
+                }
+            } catch (IOException | RuntimeException e) {
+                replies.failed(id, FailureKind.BAD_REPLY, FailureKind.describe(e));
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package rpcbench.load.protocol;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.dubbo.rpc.protocol.tri.TripleCustomerProtocolWrapper.TripleRequestWrapper;
+import org.jspecify.annotations.Nullable;
+import rpcbench.idl.EchoService;
+import rpcbench.wire.transport.Payload;
+
+/**
+ * One call of a Java interface's method, as Dubbo and Triple carry it.
+ *
+ * @param attachments with its group and version, if it has any
+ */
+public record Invocation(
+        String service,
+        String method,
+        List<Class<?>> types,
+        List<@Nullable Object> arguments,
+        Map<String, String> attachments) {
+    private static final String NO_VERSION = "0.0.0";
+
+    static Invocation echo(Payload payload) {
+        return new Invocation(
+                EchoService.class.getName(),
+                payload.method(),
+                List.of(payload.type()),
+                List.of(payload.value()),
+                Map.of());
+    }
+
+    /** The body of a request in Dubbo's protocol. */
+    byte[] dubboBody(Serial serial) {
+        String version = attachments.getOrDefault("version", NO_VERSION);
+        Map<String, String> all = new HashMap<>(attachments);
+        all.putAll(Map.of("path", service, "interface", service, "version", version));
+        List<@Nullable Object> values = new ArrayList<>(List.of(
+                "2.0.2",
+                service,
+                version,
+                method,
+                types.stream().map(Class::descriptorString).collect(Collectors.joining())));
+        values.addAll(arguments);
+        values.add(all);
+        return serial.encode(values.toArray());
+    }
+
+    /** The message of a Triple request, which wraps each serialised argument. */
+    byte[] tripleMessage(Serial serial) {
+        TripleRequestWrapper.Builder wrapper =
+                TripleRequestWrapper.Builder.newBuilder().setSerializeType(serial.tripleName());
+        arguments.forEach(argument -> wrapper.addArgs(serial.encode(new Object[] {argument})));
+        types.forEach(type -> wrapper.addArgTypes(type.getName()));
+        return wrapper.build().toByteArray();
+    }
+
+    String triplePath() {
+        return "/" + service + "/" + method;
+    }
+
+    List<Map.Entry<String, String>> tripleHeaders() {
+        return attachments.entrySet().stream()
+                .map(each -> Map.entry(
+                        each.getKey().matches("group|version") ? "tri-service-" + each.getKey() : each.getKey(),
+                        each.getValue()))
+                .toList();
+    }
+}

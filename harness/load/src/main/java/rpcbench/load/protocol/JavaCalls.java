@@ -1,0 +1,188 @@
+package rpcbench.load.protocol;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.dubbo.rpc.protocol.tri.TripleCustomerProtocolWrapper.TripleResponseWrapper;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.DubboSetup;
+import tools.jackson.databind.JsonNode;
+
+/** Calls of a Java interface, on Dubbo's protocol or on Triple: the built-in echo, or any other. */
+public final class JavaCalls {
+    /** A reply in Dubbo's protocol starts with a number that says what follows; 3 more if attachments do too. */
+    private static final int EXCEPTION = 0;
+
+    private static final int VALUE = 1;
+    private static final int KINDS = 3;
+
+    private static final Pattern CLASS_NAME = Pattern.compile("(?:[a-z]\\w*\\.)+(?:\\w+\\$)*([A-Z]\\w*)");
+
+    static {
+        DubboSetup.load();
+    }
+
+    private JavaCalls() {}
+
+    /** Reads Triple's wrapper around a serialised value. */
+    private record Wrapped(Serial serial, Check check) implements GrpcAdapter.Reader {
+        @Override
+        public void finish(Replies replies, long id, byte[] message) throws IOException {
+            GrpcAdapter.Reader.checked(check, whole -> json(serial.read(data(whole))))
+                    .finish(replies, id, message);
+        }
+
+        @Override
+        public void threw(Replies replies, long id, byte[] message) throws IOException {
+            JavaCalls.threw(replies, id, data(message), serial.read(data(message)));
+        }
+
+        private static ByteBuf data(byte[] message) {
+            return Unpooled.wrappedBuffer(
+                    TripleResponseWrapper.parseFrom(message).getData());
+        }
+    }
+
+    /** A call, and what its reply must hold. */
+    public record Checked(Invocation invocation, Check check) {}
+
+    static Adapter echo(Endpoint target, Settings settings) {
+        Serial serial = Serial.of(settings);
+        Template value = new Template(settings, payload -> serial.encode(payload.value()));
+        if (target.scheme() == Endpoint.Scheme.TRI) {
+            Template call = new Template(
+                    settings,
+                    payload -> GrpcAdapter.frame(Invocation.echo(payload).tripleMessage(serial)));
+            return new GrpcAdapter(
+                    target,
+                    false,
+                    List.of(new GrpcAdapter.Unary(
+                            Invocation.echo(call.payload(0)).triplePath(),
+                            List.of(),
+                            id -> ByteBuffer.wrap(call.stamped(id)),
+                            (replies, id, message) -> endEcho(
+                                    replies,
+                                    id,
+                                    message.length,
+                                    Arrays.equals(
+                                            value.stamped(id),
+                                            TripleResponseWrapper.parseFrom(message)
+                                                    .getData())))));
+        }
+        Template call = new Template(settings, payload -> DubboAdapter.frame(Invocation.echo(payload), serial));
+        ByteBuf plain = Unpooled.wrappedBuffer(serial.encodeByte(VALUE));
+        ByteBuf attached = Unpooled.wrappedBuffer(serial.encodeByte(VALUE + KINDS));
+        int kindBytes = plain.readableBytes();
+        return new DubboAdapter(List.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
+            int at = body.readerIndex();
+            if (ByteBufUtil.equals(body, at, attached, 0, kindBytes)
+                    || ByteBufUtil.equals(body, at, plain, 0, kindBytes)) {
+                endEcho(
+                        replies,
+                        id,
+                        DubboAdapter.HEADER_BYTES + body.readableBytes(),
+                        body.readableBytes() >= kindBytes + value.length() && value.matches(id, body, at + kindBytes));
+            } else {
+                replies.failed(
+                        id,
+                        FailureKind.EXCEPTION,
+                        used == serial
+                                ? "the provider answered with an exception or with nothing"
+                                : "the provider answered in " + Words.of(used));
+            }
+        })));
+    }
+
+    public static Adapter of(Endpoint target, boolean secure, Serial serial, List<Checked> calls) {
+        if (target.scheme() == Endpoint.Scheme.TRI) {
+            return new GrpcAdapter(
+                    target,
+                    secure,
+                    calls.stream()
+                            .map(call -> GrpcAdapter.Unary.of(
+                                    call.invocation().triplePath(),
+                                    call.invocation().tripleHeaders(),
+                                    call.invocation().tripleMessage(serial),
+                                    new Wrapped(serial, call.check())))
+                            .toList());
+        }
+        return new DubboAdapter(calls.stream()
+                .map(call -> {
+                    byte[] frame = DubboAdapter.frame(call.invocation(), serial);
+                    return new DubboAdapter.Exchange(
+                            id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call.check()));
+                })
+                .toList());
+    }
+
+    private static void endEcho(Replies replies, long id, long bytes, boolean echoed) {
+        if (echoed) {
+            replies.succeeded(id, bytes);
+        } else {
+            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not this call's payload");
+        }
+    }
+
+    private static void finish(Replies replies, long id, ByteBuf body, Serial serial, Check check) {
+        int bytes = DubboAdapter.HEADER_BYTES + body.readableBytes();
+        ByteBuf whole = body.slice();
+        try {
+            Serial.Values values = serial.read(body);
+            int kind = ((Number) requireNonNull(values.next())).intValue() % KINDS;
+            if (kind == EXCEPTION) {
+                threw(replies, id, whole, values);
+            } else if (check.readsReply()) {
+                check.finish(replies, id, bytes, kind == VALUE ? json(values) : Json.MAPPER.nullNode());
+            } else {
+                replies.succeeded(id, bytes);
+            }
+        } catch (IOException | RuntimeException e) {
+            replies.failed(id, FailureKind.BAD_REPLY, FailureKind.describe(e));
+        }
+    }
+
+    /** An exception's class is the first name in its bytes. A generic call wraps it, and names it in a field. */
+    private static void threw(Replies replies, long id, ByteBuf body, Serial.Values values) throws IOException {
+        Map<?, ?> fields = values.next() instanceof Map<?, ?> map ? map : Map.of();
+        Matcher name = CLASS_NAME.matcher(
+                fields.get("exceptionClass") instanceof String wrapped
+                        ? wrapped
+                        : body.toString(0, Math.min(256, body.readableBytes()), US_ASCII));
+        String simple = name.find() ? name.group(1) : "exception";
+        replies.threw(
+                id,
+                simple,
+                simple
+                        + Stream.of("exceptionMessage", "detailMessage", "message")
+                                .map(fields::get)
+                                .filter(Objects::nonNull)
+                                .map(message -> ": "
+                                        + message.toString().lines().findFirst().orElse(""))
+                                .findFirst()
+                                .orElse(""));
+    }
+
+    private static JsonNode json(Serial.Values values) throws IOException {
+        try {
+            return Json.MAPPER.valueToTree(values.next());
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new IOException("the reply cannot be shown as JSON: " + FailureKind.describe(e));
+        }
+    }
+}

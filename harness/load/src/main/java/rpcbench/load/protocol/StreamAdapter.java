@@ -1,0 +1,218 @@
+package rpcbench.load.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.Http2ConnectionHandler;
+import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameAdapter;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.util.AsciiString;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+
+/** A protocol on HTTP/2, with one stream for each request. */
+abstract class StreamAdapter implements Adapter {
+    /** What came back on one stream. */
+    static final class Reply {
+        private final int tag;
+
+        /** Its headers and trailers together. */
+        final Http2Headers headers = new DefaultHttp2Headers(false);
+
+        /** On the heap and unpooled, so that a lost connection has nothing to release. Null if it was not kept. */
+        final @Nullable ByteBuf body;
+
+        long bytes;
+
+        Reply(int tag, int keptBytes) {
+            this.tag = tag;
+            body = keptBytes == 0
+                    ? null
+                    : UnpooledByteBufAllocator.DEFAULT.heapBuffer(keptBytes, HttpCall.MAX_BODY_BYTES);
+        }
+    }
+
+    abstract Http2Headers headers(int request);
+
+    /** It is copied at once. */
+    abstract ByteBuffer body(int request, long id);
+
+    /** How much room to make for the reply's body, or 0 if it is not needed. */
+    abstract int keptBytes(int request);
+
+    abstract void finish(Replies replies, long id, Reply reply);
+
+    static Http2Headers headers(Endpoint target, boolean secure, HttpCall call) {
+        Http2Headers headers = new DefaultHttp2Headers()
+                .method(call.method())
+                .scheme(secure ? "https" : "http")
+                .authority(call.host(target))
+                .path(call.absolutePath());
+        call.ownHeaders()
+                .forEach(header -> headers.add(
+                        header.getKey().toLowerCase(Locale.ROOT),
+                        new AsciiString(header.getValue().getBytes(UTF_8))));
+        return headers;
+    }
+
+    @Override
+    public final Session attach(Channel channel, Replies replies) {
+        return new Streams(channel, replies);
+    }
+
+    @Override
+    public final boolean tagsReplies() {
+        return true;
+    }
+
+    private final class Streams extends Http2FrameAdapter implements Session {
+        private final Map<Integer, Reply> pending = new HashMap<>();
+        private final Replies replies;
+        private final Http2ConnectionHandler http2;
+        private final ChannelHandlerContext context;
+
+        Streams(Channel channel, Replies replies) {
+            this.replies = replies;
+            http2 = new Http2ConnectionHandlerBuilder()
+                    .server(false)
+                    .frameListener(this)
+                    .gracefulShutdownTimeoutMillis(0)
+                    .encoderEnforceMaxConcurrentStreams(true)
+                    .initialSettings(Http2Settings.defaultSettings()
+                            .pushEnabled(false)
+                            .maxHeaderListSize(64 << 10)
+                            .initialWindowSize(8 << 20)
+                            .maxFrameSize(1 << 20))
+                    .build();
+            context = channel.pipeline().addLast(http2).context(http2);
+        }
+
+        @Override
+        public void write(long id) {
+            int request = replies.request(id);
+            int stream = http2.connection().local().incrementAndGetNextStreamId();
+            pending.put(stream, new Reply((int) id & TAG_MASK, keptBytes(request)));
+            ByteBuffer body = body(request, id);
+            var unusedHeaders = http2.encoder()
+                    .writeHeaders(context, stream, headers(request), 0, !body.hasRemaining(), context.newPromise())
+                    .addListener(written -> {
+                        if (!written.isSuccess()) {
+                            context.executor()
+                                    .execute(() ->
+                                            fail(stream, FailureKind.RESET, FailureKind.describe(written.cause())));
+                        }
+                    });
+            if (body.hasRemaining()) {
+                var unusedData = http2.encoder()
+                        .writeData(
+                                context,
+                                stream,
+                                context.alloc().ioBuffer(body.remaining()).writeBytes(body.duplicate()),
+                                0,
+                                true,
+                                context.newPromise());
+            }
+        }
+
+        @Override
+        public void flush() {
+            context.channel().flush();
+        }
+
+        /** The connection's window starts at 64 KB whatever the settings say, which would throttle large replies. */
+        @Override
+        public void onSettingsRead(ChannelHandlerContext ignored, Http2Settings settings) throws Http2Exception {
+            var flow = http2.connection().local().flowController();
+            var connection = http2.connection().connectionStream();
+            flow.incrementWindowSize(connection, Math.max(0, (64 << 20) - flow.initialWindowSize(connection)));
+        }
+
+        @Override
+        public int onDataRead(ChannelHandlerContext ignored, int stream, ByteBuf data, int padding, boolean end) {
+            int bytes = data.readableBytes();
+            Reply reply = pending.get(stream);
+            if (reply != null) {
+                reply.bytes += bytes;
+                if (reply.body != null && reply.bytes > HttpCall.MAX_BODY_BYTES) {
+                    fail(stream, FailureKind.BAD_REPLY, "the reply is past the limit of 16m");
+                } else if (reply.body != null) {
+                    reply.body.writeBytes(data);
+                }
+            }
+            if (end) {
+                complete(stream);
+            }
+            return bytes + padding;
+        }
+
+        @Override
+        public void onHeadersRead(
+                ChannelHandlerContext ignored,
+                int stream,
+                Http2Headers read,
+                int dependency,
+                short weight,
+                boolean exclusive,
+                int padding,
+                boolean end) {
+            Reply reply = pending.get(stream);
+            if (reply != null) {
+                reply.headers.setAll(read);
+            }
+            if (end) {
+                complete(stream);
+            }
+        }
+
+        @Override
+        public void onRstStreamRead(ChannelHandlerContext ignored, int stream, long code) {
+            fail(stream, FailureKind.RESET, "the stream was reset with code " + code);
+        }
+
+        @Override
+        public void onGoAwayRead(ChannelHandlerContext ignored, int lastStream, long code, ByteBuf debug) {
+            List.copyOf(pending.keySet()).stream()
+                    .filter(stream -> stream > lastStream)
+                    .forEach(stream ->
+                            fail(stream, FailureKind.RESET, "the server ended the connection with code " + code));
+            leaveIfTold();
+        }
+
+        private void complete(int stream) {
+            Reply reply = pending.remove(stream);
+            long id = reply == null ? -1 : replies.claim(reply.tag);
+            if (reply != null && id >= 0) {
+                finish(replies, id, reply);
+            }
+            leaveIfTold();
+        }
+
+        private void fail(int stream, FailureKind kind, String message) {
+            Reply reply = pending.remove(stream);
+            long id = reply == null ? -1 : replies.claim(reply.tag);
+            if (id >= 0) {
+                replies.failed(id, kind, message);
+            }
+            leaveIfTold();
+        }
+
+        private void leaveIfTold() {
+            if (pending.isEmpty() && http2.connection().goAwayReceived()) {
+                replies.closing();
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package rpcbench.load.protocol;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import java.util.List;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TField;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TProtocolUtil;
+import org.apache.thrift.protocol.TType;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
+import rpcbench.schema.JsonToThrift;
+import rpcbench.schema.ThriftMethod;
+import rpcbench.schema.ThriftToJson;
+import rpcbench.schema.Type;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.settings.Choices.Encoding;
+import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.wire.transport.FrameDecoder;
+import tools.jackson.databind.JsonNode;
+
+/** Calls of any Thrift service, encoded once from its IDL. Every reply is walked to its end. */
+public final class ThriftCalls implements Adapter {
+    private static final int MAX_DEPTH = 64;
+
+    private final Encoding encoding;
+    private final boolean framed;
+    private final List<Encoded> calls;
+    private final ByteBufTransport transport = new ByteBufTransport();
+    private final TProtocol protocol;
+
+    /** One request, whose sequence id is still to be written. */
+    public static final class Encoded {
+        private final ThriftMethod method;
+        private final Check check;
+        private final byte[] bytes;
+        private final int sequenceAt;
+
+        /** @param prefix the service's name for a multiplexed server, or empty */
+        public Encoded(
+                ThriftMethod method,
+                String prefix,
+                JsonNode arguments,
+                Check check,
+                Encoding encoding,
+                boolean framed) {
+            this.method = method;
+            this.check = check;
+            String name = prefix.isEmpty() ? method.name() : prefix + ":" + method.name();
+            sequenceAt = (framed ? Integer.BYTES : 0) + SequenceId.offset(encoding, name);
+            ByteBuf buffer = Unpooled.buffer().writeZero(framed ? Integer.BYTES : 0);
+            TProtocol out = protocol(encoding, new ByteBufTransport().over(buffer));
+            try {
+                out.writeMessageBegin(
+                        new TMessage(name, method.oneway() ? TMessageType.ONEWAY : TMessageType.CALL, SequenceId.WIDE));
+                JsonToThrift.write(method.arguments(), arguments, out);
+            } catch (TException e) {
+                throw new BadInputException("the data cannot be encoded: " + FailureKind.describe(e));
+            }
+            bytes = ByteBufUtil.getBytes(framed ? buffer.setInt(0, buffer.readableBytes() - Integer.BYTES) : buffer);
+        }
+    }
+
+    public ThriftCalls(Encoding encoding, boolean framed, List<Encoded> calls) {
+        this.encoding = encoding;
+        this.framed = framed;
+        this.calls = calls;
+        protocol = protocol(encoding, transport);
+    }
+
+    @Override
+    public Session attach(Channel channel, Replies replies) {
+        return new StreamSession(channel) {
+            @Override
+            byte[] request(long id) {
+                return calls.get(replies.request(id)).bytes;
+            }
+
+            @Override
+            void written(ByteBuf batch, int start, long id) {
+                Encoded call = calls.get(replies.request(id));
+                SequenceId.put(
+                        encoding, batch.internalNioBuffer(start + call.sequenceAt, SequenceId.bytes(encoding)), id);
+                if (call.method.oneway()) {
+                    whenSent(() -> {
+                        if (replies.claim((int) id & TAG_MASK) >= 0) {
+                            replies.succeeded(id, 0);
+                        }
+                    });
+                }
+            }
+
+            @Override
+            void read(ByteBuf in) {
+                for (int length = complete(in); length > 0; length = complete(in)) {
+                    int received = in.writerIndex();
+                    int end = in.readerIndex() + length;
+                    check(in.writerIndex(end).skipBytes(framed ? Integer.BYTES : 0), length, replies);
+                    in.setIndex(end, received);
+                }
+            }
+        }.attached();
+    }
+
+    @Override
+    public boolean tagsReplies() {
+        return true;
+    }
+
+    private static TProtocol protocol(Encoding encoding, TTransport transport) {
+        return encoding == Encoding.BINARY
+                ? new TBinaryProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES)
+                : new TCompactProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES);
+    }
+
+    /** The length of the reply at the reader index, or -1. Without a frame, only walking a reply shows where it ends. */
+    private int complete(ByteBuf in) {
+        if (framed) {
+            int length = FrameDecoder.completeFrame(in, HttpCall.MAX_BODY_BYTES);
+            return length < 0 ? -1 : Integer.BYTES + length;
+        } else if (!in.isReadable()) {
+            return -1;
+        }
+        ByteBuf ahead = in.slice();
+        try {
+            TProtocol walker = protocol(encoding, transport.over(ahead));
+            walker.readMessageBegin();
+            TProtocolUtil.skip(walker, TType.STRUCT, MAX_DEPTH);
+            return ahead.readerIndex();
+        } catch (TException e) {
+            if (e instanceof TTransportException && in.readableBytes() <= HttpCall.MAX_BODY_BYTES) {
+                return -1;
+            }
+            throw new BrokenReply(FailureKind.BAD_REPLY, FailureKind.describe(e));
+        }
+    }
+
+    private void check(ByteBuf reply, int bytes, Replies replies) {
+        try {
+            protocol.reset();
+            transport.over(reply);
+            TMessage header = protocol.readMessageBegin();
+            long id = replies.claim(header.seqid ^ SequenceId.WIDE);
+            if (id < 0) {
+                return;
+            }
+            Encoded call = calls.get(replies.request(id));
+            if (header.type == TMessageType.EXCEPTION) {
+                replies.failed(
+                        id,
+                        FailureKind.EXCEPTION,
+                        String.valueOf(TApplicationException.readFrom(protocol).getMessage()));
+            } else if (header.type != TMessageType.REPLY || !header.name.endsWith(call.method.name())) {
+                replies.failed(id, FailureKind.BAD_REPLY, "the reply is not to " + call.method.name());
+            } else {
+                result(call, id, bytes, replies);
+            }
+        } catch (TException e) {
+            throw new BrokenReply(FailureKind.BAD_REPLY, FailureKind.describe(e));
+        }
+    }
+
+    /** A result holds one field at most: the value, or an exception. */
+    private void result(Encoded call, long id, int bytes, Replies replies) throws TException {
+        protocol.readStructBegin();
+        TField first = protocol.readFieldBegin();
+        Type.Field field = call.method.result().field(first.id, first.type);
+        if (field == null && (first.type != TType.STOP || !call.method.isVoid())) {
+            protocol.readStructEnd();
+            replies.failed(
+                    id,
+                    FailureKind.BAD_REPLY,
+                    first.type == TType.STOP
+                            ? "the reply holds no result"
+                            : "the reply holds what the IDL does not declare");
+            return;
+        }
+        JsonNode value = Json.MAPPER.nullNode();
+        if (field != null && call.check.readsReply()) {
+            value = ThriftToJson.read(field.type(), protocol);
+        } else if (field != null) {
+            TProtocolUtil.skip(protocol, first.type, MAX_DEPTH);
+        }
+        protocol.readStructEnd();
+        if (field != null && field.id() != 0) {
+            String name = field.type() instanceof Type.Struct struct ? struct.name() : field.name();
+            call.check.show(name + " " + value);
+            replies.threw(id, name, name);
+        } else if (call.check.readsReply()) {
+            call.check.finish(replies, id, bytes, value);
+        } else {
+            replies.succeeded(id, bytes);
+        }
+    }
+}

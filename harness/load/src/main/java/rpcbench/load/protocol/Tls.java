@@ -1,0 +1,81 @@
+package rpcbench.load.protocol;
+
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.ssl.ApplicationProtocolNames;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.io.ByteArrayInputStream;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+
+/** Puts TLS under any protocol. */
+public final class Tls {
+    private final SslContext context;
+    private final boolean http2;
+
+    /** @param trusted PEM certificates to trust in place of the JDK's */
+    public Tls(boolean verifies, byte @Nullable [] trusted, boolean http2) {
+        this.http2 = http2;
+        try {
+            SslContextBuilder builder =
+                    SslContextBuilder.forClient().endpointIdentificationAlgorithm(verifies ? "HTTPS" : null);
+            if (!verifies) {
+                builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
+            } else if (trusted != null) {
+                builder.trustManager(new ByteArrayInputStream(trusted));
+            }
+            if (http2) {
+                builder.applicationProtocolConfig(new ApplicationProtocolConfig(
+                        ApplicationProtocolConfig.Protocol.ALPN,
+                        ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                        ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                        ApplicationProtocolNames.HTTP_2));
+            }
+            context = builder.build();
+        } catch (SSLException | IllegalArgumentException e) {
+            throw new BadInputException("cacert holds no PEM certificate: " + FailureKind.describe(e));
+        }
+    }
+
+    public Adapter under(Adapter inner, Endpoint target) {
+        return new Adapter() {
+            @Override
+            public Session attach(Channel channel, Replies replies) {
+                SslHandler handler = context.newHandler(channel.alloc(), target.host(), target.port());
+                // The engine owns every deadline.
+                handler.setHandshakeTimeoutMillis(0);
+                channel.pipeline()
+                        .addLast(
+                                handler,
+                                new Handshake((unused, event) ->
+                                        event instanceof SslHandshakeCompletionEvent done && agreed(done, handler)));
+                return inner.attach(channel, replies);
+            }
+
+            @Override
+            public boolean tagsReplies() {
+                return inner.tagsReplies();
+            }
+        };
+    }
+
+    private boolean agreed(SslHandshakeCompletionEvent handshake, SslHandler handler) {
+        if (!handshake.isSuccess()) {
+            throw new BrokenReply(
+                    FailureKind.TLS,
+                    handshake.cause() instanceof SSLException
+                            ? FailureKind.describe(handshake.cause())
+                            : "the server closed the connection during the TLS handshake");
+        } else if (http2 && !ApplicationProtocolNames.HTTP_2.equals(handler.applicationProtocol())) {
+            throw new BrokenReply(FailureKind.TLS, "the server does not offer HTTP/2");
+        }
+        return true;
+    }
+}

@@ -1,0 +1,134 @@
+package rpcbench.load.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Units;
+
+/** Sends a message, and takes the next one that arrives as its reply. */
+public final class WebSocketAdapter implements Adapter {
+    private final WebSocketClientProtocolConfig config;
+    private final List<Message> messages;
+
+    /** It is sent as text if it is UTF-8. */
+    public record Message(ByteBuffer bytes, Check check) {}
+
+    public WebSocketAdapter(Endpoint target, List<Map.Entry<String, String>> headers, List<Message> messages) {
+        this.messages = messages;
+        HttpHeaders own = new DefaultHttpHeaders();
+        headers.forEach(header -> own.add(header.getKey(), header.getValue()));
+        String subprotocol = own.get("Sec-WebSocket-Protocol");
+        config = WebSocketClientProtocolConfig.newBuilder()
+                .webSocketUri(target.toString())
+                .subprotocol(subprotocol)
+                .customHeaders(own.remove("Sec-WebSocket-Protocol"))
+                .generateOriginHeader(false)
+                .maxFramePayloadLength(HttpCall.MAX_BODY_BYTES)
+                // The engine owns every deadline.
+                .handshakeTimeoutMillis(Units.MAX_TIME.toMillis())
+                .forceCloseTimeoutMillis(0)
+                .build();
+    }
+
+    @Override
+    public Session attach(Channel channel, Replies replies) {
+        Exchange exchange = new Exchange(channel, replies);
+        channel.pipeline()
+                .addLast(
+                        new HttpClientCodec(),
+                        new HttpObjectAggregator(1 << 20),
+                        new WebSocketClientProtocolHandler(config),
+                        new WebSocketFrameAggregator(HttpCall.MAX_BODY_BYTES),
+                        new Handshake((context, event) ->
+                                event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE),
+                        exchange);
+        return exchange;
+    }
+
+    @Override
+    public boolean tagsReplies() {
+        return false;
+    }
+
+    private final class Exchange extends SimpleChannelInboundHandler<WebSocketFrame> implements Session {
+        private final Channel channel;
+        private final Replies replies;
+        private final Queue<Integer> tags = new ArrayDeque<>(1);
+        private boolean spoken;
+
+        Exchange(Channel channel, Replies replies) {
+            this.channel = channel;
+            this.replies = replies;
+        }
+
+        @Override
+        public void write(long id) {
+            spoken = true;
+            tags.add((int) id & TAG_MASK);
+            ByteBuf bytes =
+                    Unpooled.wrappedBuffer(messages.get(replies.request(id)).bytes());
+            var unused = channel.write(
+                    ByteBufUtil.isText(bytes, UTF_8) ? new TextWebSocketFrame(bytes) : new BinaryWebSocketFrame(bytes),
+                    channel.voidPromise());
+        }
+
+        @Override
+        public void flush() {
+            channel.flush();
+        }
+
+        /** A greeting is passed over. Later, a message too many would make every reply look early. */
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+            Integer tag = tags.poll();
+            if (tag == null && spoken) {
+                throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a message came that no request asked for");
+            }
+            long id = tag == null ? -1 : replies.claim(tag);
+            if (id < 0) {
+                return;
+            }
+            Check check = messages.get(replies.request(id)).check();
+            if (check.readsReply()) {
+                check.finishText(
+                        replies,
+                        id,
+                        frame.content().readableBytes(),
+                        frame.content().toString(UTF_8));
+            } else {
+                replies.succeeded(id, frame.content().readableBytes());
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            context.fireExceptionCaught(
+                    cause instanceof WebSocketClientHandshakeException
+                            ? new BrokenReply(FailureKind.STATUS, FailureKind.describe(cause))
+                            : cause);
+        }
+    }
+}

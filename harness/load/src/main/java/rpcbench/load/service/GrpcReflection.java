@@ -1,0 +1,113 @@
+package rpcbench.load.service;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
+import com.google.protobuf.UnknownFieldSet;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import rpcbench.load.protocol.Adapter;
+import rpcbench.load.protocol.GrpcAdapter;
+import rpcbench.model.LoadResult;
+import rpcbench.model.service.Credentials;
+import rpcbench.model.service.Target;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Words;
+import rpcbench.wire.control.PeerException;
+
+/** Asks a gRPC server for the descriptors of its services. One question on a stream of its own is a unary call. */
+final class GrpcReflection {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final int MAX_FILES = 1000;
+
+    // The numbers of the few fields that are needed from reflection.proto.
+    private static final int FILE_BY_NAME = 3;
+    private static final int FILE_WITH_SYMBOL = 4;
+    private static final int FILES_FOUND = 4;
+    private static final int EACH_FILE = 1;
+
+    private final Endpoint server;
+    private final Target target;
+    private final List<Map.Entry<String, String>> headers;
+    private final UnaryOperator<Adapter> secured;
+    private final Map<String, FileDescriptorProto> files = new LinkedHashMap<>();
+
+    GrpcReflection(
+            Endpoint server, Target target, List<Map.Entry<String, String>> headers, UnaryOperator<Adapter> secured) {
+        this.server = server;
+        this.target = target;
+        this.headers = headers;
+        this.secured = secured;
+    }
+
+    /** The files that define the services, and all that they import. */
+    Collection<FileDescriptorProto> describe(List<String> services) {
+        services.forEach(service -> ask(FILE_WITH_SYMBOL, service));
+        Set<String> asked = new HashSet<>();
+        while (asked.size() < MAX_FILES) {
+            Optional<String> missing = files.values().stream()
+                    .flatMap(file -> file.getDependencyList().stream())
+                    .filter(name -> !files.containsKey(name) && asked.add(name))
+                    .findFirst();
+            if (missing.isEmpty()) {
+                break;
+            }
+            ask(FILE_BY_NAME, missing.get());
+        }
+        return files.values();
+    }
+
+    private void ask(int field, String name) {
+        byte[] question = UnknownFieldSet.newBuilder()
+                .addField(
+                        field,
+                        UnknownFieldSet.Field.newBuilder()
+                                .addLengthDelimited(ByteString.copyFromUtf8(name))
+                                .build())
+                .build()
+                .toByteArray();
+        AtomicBoolean found = new AtomicBoolean();
+        GrpcAdapter.Reader reader = (replies, id, message) -> {
+            for (ByteString answer :
+                    UnknownFieldSet.parseFrom(message).getField(FILES_FOUND).getLengthDelimitedList()) {
+                for (ByteString bytes :
+                        UnknownFieldSet.parseFrom(answer).getField(EACH_FILE).getLengthDelimitedList()) {
+                    FileDescriptorProto file = FileDescriptorProto.parseFrom(bytes);
+                    files.put(file.getName(), file);
+                    found.set(true);
+                }
+            }
+            replies.succeeded(id, message.length);
+        };
+        String failure = "";
+        for (String version : List.of("v1", "v1alpha")) {
+            GrpcAdapter.Unary call = GrpcAdapter.Unary.of(
+                    "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo",
+                    headers,
+                    question,
+                    reader);
+            LoadResult result = Probe.once(
+                    server, secured.apply(new GrpcAdapter(server, Scripts.isSecure(target), List.of(call))), PATIENCE);
+            if (found.get()) {
+                return;
+            } else if (result.ok() > 0) {
+                throw new BadInputException("the server does not know " + Words.quote(name)
+                        + "; give a service's full name, with its package");
+            }
+            failure =
+                    String.join("; ", requireNonNull(result.detail()).examples().values());
+        }
+        throw new PeerException("server reflection at " + server.authority() + " failed: "
+                + Credentials.scrubber(target).apply(failure) + ". Without it, give a descriptor-set");
+    }
+}

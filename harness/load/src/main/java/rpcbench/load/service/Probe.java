@@ -1,0 +1,28 @@
+package rpcbench.load.service;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import rpcbench.load.engine.Generator;
+import rpcbench.load.protocol.Adapter;
+import rpcbench.load.protocol.Script;
+import rpcbench.model.LoadResult;
+import rpcbench.model.LoadSpec;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** One request, through the engine that makes all the others. */
+final class Probe {
+    private Probe() {}
+
+    static LoadResult once(Endpoint server, Adapter adapter, Duration timeout) {
+        Settings settings = Settings.DEFAULTS.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_TIMEOUT, Optional.of(timeout));
+        List<Endpoint> servers = List.of(server);
+        try (Generator generator = new Generator(
+                new LoadSpec(settings, servers, Duration.ZERO, null, 1, 0, 0, false),
+                Script.plain(servers, endpoint -> adapter))) {
+            return generator.run(System.nanoTime(), tick -> {});
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package rpcbench.load.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.apache.curator.test.InstanceSpec;
+import org.apache.curator.test.TestingServer;
+import org.apache.dubbo.config.ProtocolConfig;
+import org.apache.dubbo.config.RegistryConfig;
+import org.apache.dubbo.config.ServiceConfig;
+import org.apache.dubbo.rpc.RpcContext;
+import org.apache.dubbo.rpc.model.ModuleModel;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.model.LoadResult;
+import rpcbench.model.Requests;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.transport.DubboSetup;
+
+/** Against Dubbo's own server, and a real ZooKeeper. */
+public class GenericTargetTest extends Targeted {
+    private static final String CALL = "interface: '" + Depot.class.getName()
+            + "', group: north, version: 1.2.0, method: store, types: ['long, java.util.List<java.lang.String>', '"
+            + Parcel.class.getName() + "'], ";
+
+    /** A user's interface. */
+    public interface Depot {
+        Parcel store(long shelf, List<String> marks, Parcel parcel) throws Full;
+    }
+
+    /** A user's class, which the generator never sees. */
+    public static class Parcel implements Serializable {
+        private static final long serialVersionUID = 1L;
+        public String label;
+        public int grams;
+    }
+
+    /** A user's exception. */
+    public static class Full extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Full(String message) {
+            super(message);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dubbo, hessian2", "dubbo, fastjson2", "tri, hessian2", "tri, fastjson2"})
+    void theServiceGetsTypedArgumentsAndItsExceptionIsNamed(String protocol, String serialization) throws IOException {
+        Files.writeString(
+                folder.resolve("calls.jsonl"), "[5000000000, [\"a\"], {\"label\": \"x\", \"grams\": 3}]\n[0, [], {}]");
+        String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null) + "', ";
+
+        LoadResult result = load(
+                url + CALL + "attachments: {tenant: secret-tenant}, data: '@calls.jsonl', expect: [/grams=3, /label=x]",
+                20,
+                "serialization=" + serialization,
+                "pipeline=2");
+
+        assertThat(received).hasSize(20).containsOnly("5000000000 [a] x 3 secret-tenant", "0 [] null 0 secret-tenant");
+        assertThat(result.ok()).isEqualTo(10);
+        assertThat(result.detail().exceptions()).containsOnly(entry("Full", 10L));
+        assertThat(Json.pretty(result)).doesNotContain("secret-tenant");
+        assertThat(load(url + CALL.replace("north", "south") + "data: [1, [], {}]", 2, "serialization=" + serialization)
+                        .errors())
+                .containsOnly(entry(FailureKind.EXCEPTION, 2L));
+    }
+
+    @Test
+    void zooKeeperNamesEveryProviderOfTheGroupAndVersion() throws Exception {
+        System.setProperty("zookeeper.admin.enableServer", "false");
+        TestingServer zooKeeper = new TestingServer(
+                new InstanceSpec(
+                        folder.resolve("zk").toFile(),
+                        freePort(),
+                        freePort(),
+                        freePort(),
+                        false,
+                        -1,
+                        -1,
+                        -1,
+                        Map.of("clientPortAddress", Endpoint.LOOPBACK),
+                        Endpoint.LOOPBACK),
+                true);
+        String registry = "zookeeper://127.0.0.1:" + zooKeeper.getPort();
+        List<String> addresses = List.of(
+                "127.0.0.1:" + export("dubbo", "hessian2", registry),
+                "127.0.0.1:" + export("dubbo", "hessian2", registry));
+        servers.add(zooKeeper);
+        String call = "url: '" + registry + "', " + CALL + "data: [1, [], {}]";
+
+        LoadResult result = load(call, 20);
+
+        assertThat(received).hasSize(20);
+        assertThat(result.detail().addresses()).containsOnlyKeys(addresses).containsValue(new Requests(10, 0));
+        assertThatThrownBy(() -> load(call.replace("1.2.0", "2.0.0"), 1))
+                .hasMessageContaining("group \"north\" version \"1.2.0\"");
+    }
+
+    private int export(String scheme, String serialization, @Nullable String registry) throws IOException {
+        ModuleModel module = DubboSetup.newModule("depot");
+        servers.add(() -> DubboSetup.destroy(module));
+        ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel(), scheme, freePort());
+        protocol.setHost(DubboSetup.host(InetAddress.getLoopbackAddress()));
+        protocol.setPreferSerialization(serialization);
+        ServiceConfig<Depot> service = service(module, protocol, "north");
+        service.setRef((shelf, marks, parcel) -> {
+            String tenant = RpcContext.getServerAttachment().getAttachment("tenant");
+            received.add("%d %s %s %d %s".formatted(shelf, marks, parcel.label, parcel.grams, tenant));
+            if (shelf == 0) {
+                throw new Full("no room for " + tenant);
+            }
+            return parcel;
+        });
+        if (registry != null) {
+            RegistryConfig config = new RegistryConfig(module.getApplicationModel(), registry + "?file.cache=false");
+            config.setRegisterMode("interface");
+            config.setUseAsConfigCenter(false);
+            config.setUseAsMetadataCenter(false);
+            service.setRegistry(config);
+        }
+        service.export();
+        ServiceConfig<Depot> closed = service(module, protocol, "south");
+        closed.setRef((shelf, marks, parcel) -> {
+            throw new Full("closed");
+        });
+        closed.export();
+        return protocol.getPort();
+    }
+
+    private static ServiceConfig<Depot> service(ModuleModel module, ProtocolConfig protocol, String group) {
+        ServiceConfig<Depot> service = new ServiceConfig<>(module);
+        service.setInterface(Depot.class);
+        service.setGroup(group);
+        service.setVersion("1.2.0");
+        service.setProtocol(protocol);
+        return service;
+    }
+}

@@ -1,0 +1,131 @@
+package rpcbench.load.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
+import io.grpc.BindableService;
+import io.grpc.Metadata;
+import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.Status;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.health.v1.HealthProto;
+import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.grpc.protobuf.services.ProtoReflectionService;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.stub.StreamObserver;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.model.LoadResult;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.FailureKind;
+
+/** Against grpc-java, with the generated stubs of its health service. */
+class GrpcTargetTest extends Targeted {
+    private static final String CHECK = "method: grpc.health.v1.Health/Check, ";
+
+    private final Set<String> tokens = ConcurrentHashMap.newKeySet();
+
+    @ParameterizedTest
+    @CsvSource({"v1, false", "v1alpha, true", "file, false"})
+    @SuppressWarnings("deprecation")
+    void theServiceGetsItsMessagesAndAStatusIsNamed(String described, boolean tls) throws Exception {
+        Files.write(
+                folder.resolve("health.pb"),
+                FileDescriptorSet.newBuilder()
+                        .addFile(HealthProto.getDescriptor().toProto())
+                        .build()
+                        .toByteArray());
+        Files.writeString(folder.resolve("names.jsonl"), "{\"service\": \"shop\"}\n{\"service\": \"secret-token\"}\n");
+        String url = serve(
+                tls,
+                described.equals("file")
+                        ? List.of()
+                        : List.of(
+                                described.equals("v1")
+                                        ? ProtoReflectionServiceV1.newInstance()
+                                        : ProtoReflectionService.newInstance()));
+
+        LoadResult result = load(
+                url + CHECK + (described.equals("file") ? "descriptor-set: health.pb, " : "")
+                        + "headers: 'Token: secret-token', data: '@names.jsonl', expect: /status=SERVING",
+                40,
+                "pipeline=4");
+
+        assertThat(received).hasSize(40).containsOnly("shop", "secret-token");
+        assertThat(tokens).containsOnly("secret-token");
+        assertThat(result.ok()).isEqualTo(20);
+        assertThat(result.detail().exceptions()).containsOnly(entry("NOT_FOUND", 20L));
+        assertThat(result.detail().examples()).containsOnly(entry(FailureKind.EXCEPTION, "NOT_FOUND: no REDACTED"));
+    }
+
+    @Test
+    void whatCannotBeCalledIsRefusedBeforeAnyLoad() throws Exception {
+        String url = serve(false, List.of(ProtoReflectionServiceV1.newInstance()));
+
+        assertThatThrownBy(() -> load(url + CHECK + "data: {servce: x}", 1))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("servce");
+        assertThatThrownBy(() -> load(url + "method: grpc.health.v1.Health/Watch", 1))
+                .hasMessageContaining("only unary");
+        assertThatThrownBy(() -> load(url + "method: Health.Check", 1))
+                .hasMessageContaining("does not know \"Health\"");
+        assertThatThrownBy(() -> load(serve(false, List.of()) + CHECK, 1))
+                .hasMessageContaining("UNIMPLEMENTED")
+                .hasMessageContaining("descriptor-set");
+        assertThat(received).isEmpty();
+    }
+
+    private String serve(boolean tls, List<BindableService> more) throws Exception {
+        NettyServerBuilder builder = NettyServerBuilder.forAddress(new InetSocketAddress(Endpoint.LOOPBACK, 0))
+                .addService(new HealthGrpc.HealthImplBase() {
+                    @Override
+                    public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> reply) {
+                        received.add(request.getService());
+                        if (request.getService().equals("shop")) {
+                            reply.onNext(HealthCheckResponse.newBuilder()
+                                    .setStatus(HealthCheckResponse.ServingStatus.SERVING)
+                                    .build());
+                            reply.onCompleted();
+                        } else {
+                            reply.onError(Status.NOT_FOUND
+                                    .withDescription("no " + request.getService())
+                                    .asException());
+                        }
+                    }
+                })
+                .intercept(new ServerInterceptor() {
+                    @Override
+                    public <Q, A> ServerCall.Listener<Q> interceptCall(
+                            ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+                        tokens.add(String.valueOf(
+                                headers.get(Metadata.Key.of("token", Metadata.ASCII_STRING_MARSHALLER))));
+                        return next.startCall(call, headers);
+                    }
+                });
+        more.forEach(builder::addService);
+        if (tls) {
+            builder.sslContext(GrpcSslContexts.configure(SslContextBuilder.forServer(keys()))
+                    .build());
+        }
+        Server server = builder.build().start();
+        servers.add(server::shutdownNow);
+        return "url: 'grpc://127.0.0.1:" + server.getPort() + "', "
+                + (tls ? "tls: true, cacert: " + CERTIFICATE + ", " : "");
+    }
+}

@@ -1,0 +1,47 @@
+package rpcbench.model.file;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Units;
+
+/** A user's file: UTF-8, or with a byte order mark UTF-16, and with any line ends. */
+public final class TextFile {
+    private TextFile() {}
+
+    public static String read(Path file, int maxBytes) {
+        return decode(file.toString(), bytes(file, maxBytes));
+    }
+
+    public static byte[] bytes(Path file, int maxBytes) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(maxBytes + 1);
+            if (bytes.length > maxBytes) {
+                throw new BadInputException(file + ": the file is past the limit of " + Units.formatSize(maxBytes));
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw new BadInputException(
+                    file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
+        }
+    }
+
+    /** Every line of the result ends with a line feed. */
+    public static String decode(String name, byte[] bytes) {
+        try {
+            return new BufferedReader(new YamlUnicodeReader(new ByteArrayInputStream(bytes)))
+                    .lines()
+                    .collect(Collectors.joining("\n", "", "\n"));
+        } catch (UncheckedIOException e) {
+            throw new BadInputException(name + ": this is not text in UTF-8 or UTF-16; save it as UTF-8");
+        }
+    }
+}

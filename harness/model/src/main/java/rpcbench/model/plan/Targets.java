@@ -1,0 +1,153 @@
+package rpcbench.model.plan;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import rpcbench.model.service.Credentials;
+import rpcbench.model.service.Sources;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+
+/** The targets and handlers of a plan, by name. */
+public final class Targets {
+    private static final int MAX_METHODS = 32;
+    private static final List<TargetKey> OF_HANDLERS = List.of(TargetKey.JAR, TargetKey.SERVICE, TargetKey.CLASS);
+    private static final List<TargetKey> OF_CONNECTIONS = List.of(
+            TargetKey.URL,
+            TargetKey.TRANSPORT,
+            TargetKey.MULTIPLEX,
+            TargetKey.TLS,
+            TargetKey.CACERT,
+            TargetKey.INSECURE);
+
+    private final Map<String, Target> stored = new LinkedHashMap<>();
+    private final Map<String, Target> live = new LinkedHashMap<>();
+    private final Sources sources = Sources.onDisk();
+
+    /** Those of a stored run, with their files read again. */
+    public static Targets of(Plan plan) {
+        Targets targets = new Targets();
+        plan.targets().forEach(targets::put);
+        return targets;
+    }
+
+    /** With their credentials, which is why no plan holds these. */
+    public Map<String, Target> live() {
+        return live;
+    }
+
+    public Sources sources() {
+        return sources;
+    }
+
+    Map<String, Target> stored() {
+        return stored;
+    }
+
+    /** Returns the name that cells know it by. */
+    String add(Target target) {
+        Target expanded = target.expanded(sources);
+        String label = expanded.label();
+        String name = Stream.iterate(1, n -> n + 1)
+                .map(n -> n == 1 ? label : label + " (" + n + ")")
+                .filter(each -> live.getOrDefault(each, expanded).equals(expanded))
+                .findFirst()
+                .orElseThrow();
+        put(name, target);
+        return name;
+    }
+
+    /** Reads a URL or a map, or a list of them, and returns their names. */
+    List<String> read(Key<?> key, Yaml list, Path folder) {
+        List<String> names = new ArrayList<>();
+        for (Yaml item : list.items()) {
+            try {
+                Optional<Target> target = item.isMap()
+                        ? Optional.of(target(item, key.equals(Keys.HANDLER)))
+                        : item.value(typed -> typed).flatMap(url -> named(key, url));
+                names.add(target.map(each -> add(each.within(folder))).orElse(key.fallback()));
+            } catch (BadInputException e) {
+                item.problem(key.name() + ": " + e.getMessage());
+            }
+        }
+        return names;
+    }
+
+    /** What a plain value stands for. */
+    static Optional<Target> named(Key<?> key, String typed) {
+        if (Words.normalize(typed).equals(key.fallback())) {
+            return Optional.empty();
+        } else if (key.equals(Keys.HANDLER)) {
+            throw new BadInputException("a handler takes keys: jar, service, class, idl, method and data");
+        }
+        return Optional.of(Target.of(typed));
+    }
+
+    private void put(String name, Target target) {
+        if (Credentials.isMasked(target)) {
+            throw new BadInputException(
+                    "a run stores no credential, and " + name + " has " + Credentials.MASK
+                            + " in place of one. Run its original plan or command; headers that come from a file (@FILE, or curl) can be read again");
+        }
+        live.put(name, target.expanded(sources));
+        stored.put(name, Credentials.masked(target));
+    }
+
+    private static Target target(Yaml map, boolean hosted) {
+        Predicate<TargetKey> allowed =
+                key -> key != TargetKey.WEIGHT && !(hosted ? OF_CONNECTIONS : OF_HANDLERS).contains(key);
+        Map<String, Yaml> entries = map.entries(
+                Stream.concat(names(allowed).stream(), Stream.of("mix")).toList());
+        List<Yaml> mix =
+                Optional.ofNullable(entries.remove("mix")).map(Yaml::items).orElse(List.of());
+        if (mix.size() > MAX_METHODS) {
+            throw new BadInputException("a mix is past the limit of " + MAX_METHODS + " methods");
+        }
+        Target target = new Target(
+                options(entries),
+                mix.stream()
+                        .map(method -> new Target(
+                                options(method.entries(names(
+                                        allowed.or(TargetKey.WEIGHT::equals).and(TargetKey::isOfMethod)))),
+                                List.of()))
+                        .toList());
+        (hosted ? OF_HANDLERS : List.<TargetKey>of()).forEach(target::get);
+        return target;
+    }
+
+    private static List<String> names(Predicate<TargetKey> wanted) {
+        return Arrays.stream(TargetKey.values())
+                .filter(wanted)
+                .map(TargetKey::toString)
+                .toList();
+    }
+
+    private static Map<TargetKey, List<String>> options(Map<String, Yaml> entries) {
+        Map<TargetKey, List<String>> options = new HashMap<>();
+        entries.forEach((name, value) -> {
+            TargetKey key = Words.parse(TargetKey.class, name);
+            options.put(
+                    key,
+                    key == TargetKey.DATA
+                            ? List.of(value.textOrJson())
+                            : (key.isRepeatable() ? value.items() : List.of(value))
+                                    .stream()
+                                            .flatMap(item -> item.isMap() && key.isRepeatable()
+                                                    ? item.pairs(key == TargetKey.HEADERS ? ": " : "=")
+                                                    : item.value(typed -> typed).stream())
+                                            .toList());
+        });
+        return options;
+    }
+}

@@ -1,0 +1,232 @@
+package rpcbench.model.service;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Words;
+import rpcbench.wire.service.Commands;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Syntax;
+
+/**
+ * A user's service and the calls to make to it. With a URL it is running already; with a jar, a provider hosts it.
+ *
+ * @param mix methods that are called by weight; each has the options of the whole unless it gives its own
+ */
+public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
+    public Target {
+        options = Collections.unmodifiableMap(new TreeMap<>(options));
+    }
+
+    public static Target of(String url) {
+        return new Target(Map.of(TargetKey.URL, List.of(url)), List.of());
+    }
+
+    public boolean has(TargetKey key) {
+        return options.containsKey(key);
+    }
+
+    public List<String> all(TargetKey key) {
+        return options.getOrDefault(key, List.of());
+    }
+
+    /** For a key whose values may also be parted by commas. Those within angle brackets part nothing. */
+    public List<String> listed(TargetKey key) {
+        return all(key).stream()
+                .flatMap(value -> Arrays.stream(value.split(",(?![^<]*>)")))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty())
+                .toList();
+    }
+
+    public Optional<String> find(TargetKey key) {
+        return all(key).stream().findFirst();
+    }
+
+    /** Refuses a target without it. */
+    public String get(TargetKey key) {
+        return find(key)
+                .map(String::strip)
+                .orElseThrow(() ->
+                        new BadInputException(key + " is missing" + (key.help().isEmpty() ? "" : ": " + key.help())));
+    }
+
+    public <T> Optional<T> parse(TargetKey key, Syntax<T> syntax) {
+        return find(key).map(typed -> Commands.flag(key.toString(), syntax, typed));
+    }
+
+    public boolean is(TargetKey key) {
+        return parse(key, Syntax.bool()).orElse(false);
+    }
+
+    /** With no values, without the key. */
+    public Target with(TargetKey key, List<String> values) {
+        Map<TargetKey, List<String>> changed = new HashMap<>(options);
+        changed.put(key, values);
+        changed.values().removeIf(List::isEmpty);
+        return new Target(changed, mix);
+    }
+
+    /** Changes every value, those of the mix too. */
+    public Target map(BiFunction<TargetKey, String, String> change) {
+        Map<TargetKey, List<String>> changed = new HashMap<>();
+        options.forEach((key, values) -> changed.put(
+                key, values.stream().map(value -> change.apply(key, value)).toList()));
+        return new Target(
+                changed, mix.stream().map(method -> method.map(change)).toList());
+    }
+
+    /** Makes the paths of its files absolute. */
+    public Target within(Path folder) {
+        UnaryOperator<String> absolute = path -> folder.resolve(path.strip().replace('\0', '?'))
+                .toAbsolutePath()
+                .normalize()
+                .toString();
+        return map((key, value) -> key.form() == TargetKey.Form.FILE || key.form() == TargetKey.Form.FOLDERS
+                ? absolute.apply(value)
+                : (key == TargetKey.DATA || key == TargetKey.HEADERS) && value.startsWith("@")
+                        ? "@" + absolute.apply(value.substring(1))
+                        : value);
+    }
+
+    /** Reads what its curl and header files say into it, and checks that every key suits its protocol. */
+    public Target expanded(Sources sources) {
+        Target whole = find(TargetKey.CURL)
+                .map(file -> CurlCommand.read(file, sources.text(file), this))
+                .orElse(this)
+                .withHeaderFiles(sources);
+        whole = Credentials.intoHeaders(new Target(
+                whole.options,
+                mix.stream().map(method -> method.withHeaderFiles(sources)).toList()));
+        Endpoint.Scheme scheme = whole.scheme();
+        Matcher path = Pattern.compile("[^/]*//[^/?]*/([^?]+)(\\?.*)?")
+                .matcher(whole.find(TargetKey.URL).orElse("").strip());
+        if (TargetKey.INTERFACE.suits(scheme) && whole.has(TargetKey.METHOD) && path.matches()) {
+            if (path.group(2) != null) {
+                throw new BadInputException(
+                        "a Dubbo URL takes no parameters here; give group and version by themselves");
+            }
+            whole = whole.with(
+                    TargetKey.INTERFACE, List.of(whole.find(TargetKey.INTERFACE).orElse(path.group(1))));
+        }
+        BadInputException.throwIfAny(whole.methods().stream()
+                .flatMap(method -> method.options.keySet().stream())
+                .distinct()
+                .filter(key -> !key.suits(scheme))
+                .map(key -> "%s is for %s URLs"
+                        .formatted(
+                                key,
+                                key.schemes().stream()
+                                        .map(each -> Words.of(each) + "://")
+                                        .collect(Collectors.joining(" or "))))
+                .toList());
+        return whole;
+    }
+
+    /** Each method with all that holds for it. Its headers and attachments add to those of the whole. */
+    public List<Target> methods() {
+        return mix.isEmpty()
+                ? List.of(this)
+                : mix.stream()
+                        .map(own -> {
+                            Map<TargetKey, List<String>> merged =
+                                    new HashMap<>(with(TargetKey.NAME, List.of()).options);
+                            own.options.forEach((key, values) -> merged.merge(
+                                    key,
+                                    values,
+                                    (shared, added) -> key == TargetKey.HEADERS || key == TargetKey.ATTACHMENTS
+                                            ? Stream.concat(shared.stream(), added.stream())
+                                                    .toList()
+                                            : added));
+                            return new Target(merged, List.of());
+                        })
+                        .toList();
+    }
+
+    public Endpoint endpoint() {
+        return Endpoint.parse(get(TargetKey.URL));
+    }
+
+    /** A hosted handler is described in Thrift's terms, whichever server it runs under. */
+    public Endpoint.Scheme scheme() {
+        return has(TargetKey.JAR) ? Endpoint.Scheme.THRIFT : endpoint().scheme();
+    }
+
+    /** Whether it is an rpcbench provider, to be sent the built-in echo. */
+    public boolean isEcho() {
+        return scheme().hasEcho()
+                && mix.isEmpty()
+                && Set.of(TargetKey.URL, TargetKey.NAME, TargetKey.PROTOCOL).containsAll(options.keySet());
+    }
+
+    public boolean usesPayload() {
+        return isEcho()
+                || (scheme().isWebSocket() && methods().stream().anyMatch(method -> !method.has(TargetKey.DATA)));
+    }
+
+    public boolean isGeneric() {
+        return has(TargetKey.INTERFACE);
+    }
+
+    /** What reports call it. It holds no credential. */
+    public String label() {
+        return find(TargetKey.NAME)
+                .or(() -> find(TargetKey.CLASS).map(name -> name.replaceFirst(".*\\.", "")))
+                .orElseGet(() -> Credentials.maskUrl(get(TargetKey.URL).strip()));
+    }
+
+    /** The cell without the keys that have no effect on this target, and with those that the target decides. */
+    public Settings narrow(Settings cell) {
+        Settings decided = find(TargetKey.PROTOCOL)
+                .filter(unused -> cell.has(Keys.PROTOCOL))
+                .map(protocol -> cell.withText(Keys.PROTOCOL, protocol))
+                .orElse(cell);
+        return has(TargetKey.JAR) ? decided : decided.only(this::uses);
+    }
+
+    public boolean uses(Key<?> key) {
+        Map<Key<?>, Boolean> conditional = Map.of(
+                Keys.PAYLOAD, usesPayload(),
+                Keys.SHAPE, isEcho(),
+                Keys.PROTOCOL, scheme() == Endpoint.Scheme.THRIFT,
+                Keys.SERIALIZATION, TargetKey.INTERFACE.suits(scheme()));
+        return conditional.getOrDefault(key, true);
+    }
+
+    /** As a plan spells it. */
+    public Map<String, Object> asPlan() {
+        Map<String, Object> plan = new LinkedHashMap<>();
+        options.forEach((key, values) -> plan.put(key.toString(), key.isRepeatable() ? values : values.get(0)));
+        if (!mix.isEmpty()) {
+            plan.put("mix", mix.stream().map(Target::asPlan).toList());
+        }
+        return plan;
+    }
+
+    private Target withHeaderFiles(Sources sources) {
+        return with(
+                TargetKey.HEADERS,
+                all(TargetKey.HEADERS).stream()
+                        .flatMap(header -> header.startsWith("@")
+                                ? sources.text(header.substring(1)).lines().filter(line -> !line.isBlank())
+                                : Stream.of(header))
+                        .toList());
+    }
+}

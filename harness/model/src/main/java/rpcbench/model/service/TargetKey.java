@@ -1,0 +1,128 @@
+package rpcbench.model.service;
+
+import static rpcbench.wire.Endpoint.Scheme.DUBBO;
+import static rpcbench.wire.Endpoint.Scheme.GRPC;
+import static rpcbench.wire.Endpoint.Scheme.HTTP;
+import static rpcbench.wire.Endpoint.Scheme.HTTPS;
+import static rpcbench.wire.Endpoint.Scheme.THRIFT;
+import static rpcbench.wire.Endpoint.Scheme.TRI;
+import static rpcbench.wire.Endpoint.Scheme.WS;
+import static rpcbench.wire.Endpoint.Scheme.WSS;
+import static rpcbench.wire.Endpoint.Scheme.ZOOKEEPER;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.EnumSet;
+import java.util.List;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Words;
+
+/** What can be said of a target: each is a key in a plan, and most are flags too. */
+public enum TargetKey {
+    URL(Form.TEXT, "", ""),
+    NAME(Form.TEXT, "", ""),
+    WEIGHT(Form.TEXT, "", ""),
+    PATH(Form.TEXT, "", "", HTTP, HTTPS),
+    PROTOCOL(Form.TEXT, "", "", THRIFT),
+    JAR(Form.FILE, "", ""),
+    SERVICE(Form.TEXT, "", ""),
+    CLASS(Form.TEXT, "", ""),
+    METHOD(
+            Form.TEXT,
+            "-X --method",
+            "Service.name, or an HTTP method",
+            HTTP,
+            HTTPS,
+            THRIFT,
+            DUBBO,
+            TRI,
+            ZOOKEEPER,
+            GRPC),
+    DATA(
+            Form.TEXT,
+            "--data",
+            "the arguments as JSON, or a body; @FILE reads it, and @FILE.jsonl cycles through its lines"),
+    EXPECT(Form.TEXTS, "--expect", "/json/pointer=value, which every reply must hold"),
+    EXPECT_STATUS(
+            Form.TEXTS,
+            "--expect-status",
+            "the HTTP statuses that are ok, such as 200,404 or 3xx. Default: 2xx",
+            HTTP,
+            HTTPS),
+    IDL(Form.FILE, "--idl", "the service's Thrift IDL", THRIFT),
+    INCLUDE(Form.FOLDERS, "--include", "a folder in which to look for included IDL files", THRIFT),
+    TRANSPORT(Form.TEXT, "--transport", "framed or buffered. Default: framed", THRIFT),
+    MULTIPLEX(Form.TEXT, "--multiplex", "the service's name in a TMultiplexedProcessor", THRIFT),
+    INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call generically", DUBBO, TRI, ZOOKEEPER),
+    TYPES(Form.TEXTS, "--types", "its method's parameter types, such as long,java.lang.String", DUBBO, TRI, ZOOKEEPER),
+    GROUP(Form.TEXT, "--group", "its group", DUBBO, TRI, ZOOKEEPER),
+    VERSION(Form.TEXT, "--version", "its version", DUBBO, TRI, ZOOKEEPER),
+    ATTACHMENTS(Form.TEXTS, "--attachment", "KEY=VALUE, sent with each Dubbo call", DUBBO, TRI, ZOOKEEPER),
+    DESCRIPTOR_SET(Form.FILE, "--descriptor-set", "protoc's descriptor set, in place of server reflection", GRPC),
+    HEADERS(Form.TEXTS, "-H --header", "'Name: value', or @FILE with one a line", HTTP, HTTPS, WS, WSS, GRPC),
+    HTTP2(Form.SWITCH, "--http2", "speak HTTP/2", HTTP, HTTPS),
+    CURL(Form.FILE, "--curl", "a saved curl command, in place of the URL. It is parsed, never run", HTTP, HTTPS),
+    TLS(Form.SWITCH, "--tls", "use TLS, where the scheme does not say", THRIFT, DUBBO, TRI, ZOOKEEPER, GRPC),
+    CACERT(Form.FILE, "--cacert", "trust the certificates in this PEM file, and not the JDK's"),
+    INSECURE(Form.SWITCH, "--insecure", "do not verify the server's certificate");
+
+    /** What a key takes. */
+    public enum Form {
+        TEXT,
+        TEXTS,
+        FILE,
+        FOLDERS,
+        SWITCH
+    }
+
+    private final Form form;
+    private final String flags;
+    private final String help;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<Endpoint.Scheme> schemes;
+
+    TargetKey(Form form, String flags, String help, Endpoint.Scheme... schemes) {
+        this.form = form;
+        this.flags = flags;
+        this.help = help;
+        this.schemes = List.of(schemes.length == 0 ? Endpoint.Scheme.values() : schemes);
+    }
+
+    public Form form() {
+        return form;
+    }
+
+    public boolean isRepeatable() {
+        return form == Form.TEXTS || form == Form.FOLDERS;
+    }
+
+    /** Empty for a key that only a plan has. */
+    public List<String> flags() {
+        return flags.isEmpty() ? List.of() : List.of(flags.split(" "));
+    }
+
+    public String help() {
+        return help;
+    }
+
+    public boolean suits(Endpoint.Scheme scheme) {
+        return schemes.contains(scheme);
+    }
+
+    List<Endpoint.Scheme> schemes() {
+        return schemes;
+    }
+
+    /** Whether each method of a mix may have its own. */
+    public boolean isOfMethod() {
+        return EnumSet.of(
+                        NAME, WEIGHT, PATH, METHOD, DATA, EXPECT, EXPECT_STATUS, MULTIPLEX, TYPES, ATTACHMENTS, HEADERS)
+                .contains(this);
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return Words.of(this);
+    }
+}

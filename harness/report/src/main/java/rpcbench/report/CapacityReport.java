@@ -1,0 +1,284 @@
+package rpcbench.report;
+
+import static java.util.Objects.requireNonNull;
+import static rpcbench.report.Table.number;
+import static rpcbench.report.Table.text;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
+import rpcbench.analysis.Interval;
+import rpcbench.analysis.Measurement;
+import rpcbench.analysis.evidence.Traffic;
+import rpcbench.analysis.findings.Finding;
+import rpcbench.analysis.sizing.Attempt;
+import rpcbench.analysis.sizing.Capacity;
+import rpcbench.analysis.sizing.Demand;
+import rpcbench.model.Objective;
+import rpcbench.model.Requests;
+import rpcbench.model.RunHeader;
+import rpcbench.model.Search;
+import rpcbench.wire.Json;
+import rpcbench.wire.Units;
+
+/** What a capacity search adds to a report. */
+public final class CapacityReport {
+    private final Analysis analysis;
+    private final Search search;
+    private final List<Capacity> ranked;
+
+    /**
+     * One cell's result, as JSON has it.
+     *
+     * @param rate 0 if none met the objective; absent if the search is not over
+     * @param bracket the rate, and the lowest that failed
+     */
+    record Found(
+            String objective,
+            @Nullable Double rate,
+            @Nullable Interval bracket,
+            boolean floor,
+            List<String> floorBecause,
+            List<Finding> limitedBy,
+            List<Step> steps) {}
+
+    /** @param latencyMs the objective's first latency, among the requests that succeeded */
+    record Step(
+            Search.Phase phase,
+            @Nullable Double rate,
+            int connections,
+            double seconds,
+            double throughput,
+            @Nullable Double latencyMs,
+            Requests requests,
+            @Nullable Boolean met,
+            List<String> missed) {}
+
+    private record Saved(
+            int format,
+            String label,
+            @JsonUnwrapped Found found,
+            @JsonUnwrapped @Nullable Measurement measurement,
+            @Nullable List<Saved> cells) {}
+
+    public CapacityReport(Analysis analysis) {
+        this.analysis = analysis;
+        search = requireNonNull(analysis.run().header().search());
+        ranked = analysis.capacities().stream()
+                .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
+                .toList();
+    }
+
+    /** Whether some cell meets the objective, and holds the target rate if there is one. */
+    public boolean passes() {
+        return ranked.get(0).rate() > 0 && ranked.get(0).rate() >= Objects.requireNonNullElse(search.targetRate(), 0.0);
+    }
+
+    /** The best cell's measurement at its rate, and with several cells, each of them too. */
+    public String json() {
+        Capacity best = ranked.get(0);
+        return Json.pretty(saved(
+                best,
+                ranked.size() == 1
+                        ? null
+                        : analysis.capacities().stream()
+                                .map(cell -> saved(cell, null))
+                                .toList()));
+    }
+
+    Found found(Capacity cell) {
+        return new Found(
+                search.objective().toString(),
+                cell.finished() || cell.found() != null ? cell.rate() : null,
+                cell.above() == null || cell.found() == null
+                        ? null
+                        : new Interval(cell.rate(), cell.above().attempt().rate()),
+                !cell.floors().isEmpty(),
+                cell.floors(),
+                cell.limits(),
+                cell.steps().stream().map(this::step).toList());
+    }
+
+    /** The term that the plot follows. */
+    Optional<Objective.Term> latencyTerm() {
+        return search.objective().terms().stream()
+                .filter(term -> term.subject() == Objective.Subject.LATENCY)
+                .findFirst();
+    }
+
+    String latencyName() {
+        return latencyTerm().map(term -> term.text().replaceFirst("<.*", "")).orElse("p99") + " ms";
+    }
+
+    List<String> answer() {
+        List<String> paragraphs = new ArrayList<>(List.of(sentence(ranked.get(0))));
+        if (ranked.size() > 1 && ranked.get(0).rate() > 0) {
+            List<String> alike = ranked.stream()
+                    .skip(1)
+                    .filter(cell -> cell.above() != null
+                            && cell.above().attempt().rate() > ranked.get(0).rate())
+                    .map(this::label)
+                    .toList();
+            paragraphs.add("That is the highest of " + Text.plural(ranked.size(), "cell")
+                    + (alike.isEmpty() ? "" : ", though its bracket overlaps that of " + String.join(", ", alike))
+                    + ". Each was searched once, and a machine's speed drifts, so close rates decide nothing.");
+        }
+        Double wanted = search.targetRate();
+        if (wanted != null) {
+            paragraphs.add(recommended()
+                    .map(cell -> "For %s calls/s, the smallest setup that holds it is %s, at %s of its capacity."
+                            .formatted(Units.figure(wanted), label(cell), Units.percent(wanted / cell.rate())))
+                    .orElse("No setup was seen to hold " + Units.figure(wanted) + " calls/s."
+                            + (ranked.get(0).rate() == 0
+                                    ? ""
+                                    : " It would take %s of the best, with no head-room."
+                                            .formatted(Units.count(Demand.machines(
+                                                    wanted, ranked.get(0).rate(), 1))))));
+        }
+        return paragraphs;
+    }
+
+    /** Settings to paste, by what they are for. */
+    Map<String, String> snippets() {
+        return recommended()
+                .filter(cell -> !cell.settings().hasTarget())
+                .map(cell -> Snippets.of(cell.settings()))
+                .orElse(Map.of());
+    }
+
+    Table table() {
+        return Table.of(
+                "Capacity",
+                "Calls a second under " + search.objective() + ". The capacity lies between the two rates.",
+                ranked,
+                List.of(
+                        text("cell", this::label),
+                        number(
+                                "holds",
+                                cell -> cell.found() != null
+                                        ? Units.figure(cell.rate())
+                                        : cell.finished() ? "no rate" : "unfinished"),
+                        number(
+                                "fails at",
+                                cell -> cell.above() == null
+                                        ? ""
+                                        : Units.figure(cell.above().attempt().rate())),
+                        text(
+                                "because",
+                                cell -> cell.above() == null
+                                        ? ""
+                                        : String.join(
+                                                ", ", cell.above().attempt().missed())),
+                        number(
+                                "connections",
+                                cell -> cell.shown()
+                                        .map(step -> Units.count(
+                                                step.attempt().step().connections()))
+                                        .orElse("")),
+                        text("limited by", this::limits),
+                        text("a floor", cell -> cell.floors().isEmpty() ? "no" : "yes")));
+    }
+
+    Table steps() {
+        List<Map.Entry<Capacity, Step>> rows = ranked.stream()
+                .flatMap(cell -> cell.steps().stream().map(step -> Map.entry(cell, step(step))))
+                .toList();
+        return Table.of(
+                "Steps",
+                "In the order that they were taken. A probe is a closed loop.",
+                rows,
+                List.of(
+                        text("cell", row -> ranked.size() == 1 ? "" : label(row.getKey())),
+                        text("step", row -> row.getValue().phase().toString()),
+                        number("rate", row -> Text.figure(row.getValue().rate())),
+                        number("connections", row -> Units.count(row.getValue().connections())),
+                        number("seconds", row -> Units.figure(row.getValue().seconds())),
+                        number("calls/s", row -> Units.figure(row.getValue().throughput())),
+                        number(latencyName(), row -> Text.figure(row.getValue().latencyMs())),
+                        number(
+                                "failed",
+                                row -> Units.count(row.getValue().requests().failed())),
+                        text(
+                                "objective",
+                                row -> row.getValue().met() == null
+                                        ? ""
+                                        : row.getValue().met()
+                                                ? "met"
+                                                : String.join(
+                                                        ", ", row.getValue().missed()))));
+    }
+
+    private Optional<Capacity> recommended() {
+        return Optional.ofNullable(search.targetRate()).flatMap(rate -> Capacity.smallestHolding(rate, ranked));
+    }
+
+    private String sentence(Capacity cell) {
+        Attempt above = cell.above() == null ? null : cell.above().attempt();
+        if (cell.found() == null && !cell.finished()) {
+            return "The search is not over, so there is no result.";
+        } else if (cell.found() == null) {
+            return "No rate meets " + search.objective()
+                    + (above == null
+                            ? ": no request succeeded."
+                            : ": even at %s calls/s, %s."
+                                    .formatted(Units.figure(above.rate()), String.join(", and ", above.missed())));
+        }
+        return "%s holds %s calls/s under %s, confirmed over %s s%s. Limited by: %s.%s"
+                .formatted(
+                        label(cell),
+                        Units.figure(cell.rate()),
+                        search.objective(),
+                        Text.whole(Units.seconds(cell.found().attempt().step().window())),
+                        above == null ? "" : "; at " + Units.figure(above.rate()) + " it does not",
+                        limits(cell),
+                        cell.floors().isEmpty()
+                                ? ""
+                                : " This is a floor: " + String.join(", and ", cell.floors()) + ".");
+    }
+
+    private String limits(Capacity cell) {
+        if (!cell.limits().isEmpty() || cell.above() == null) {
+            return Text.ids(cell.limits());
+        }
+        return cell.settings().hasTarget() ? "the target itself" : "nothing that was full";
+    }
+
+    private Step step(Capacity.Step step) {
+        Search.Step asked = step.attempt().step();
+        Histogram latency = step.evidence().latency();
+        Traffic traffic = step.evidence().traffic();
+        return new Step(
+                asked.phase(),
+                asked.rate(),
+                asked.connections(),
+                Units.seconds(asked.window()),
+                traffic.throughput(),
+                latency.getTotalCount() == 0
+                        ? null
+                        : latency.getValueAtPercentile(latencyTerm()
+                                        .map(Objective.Term::percentile)
+                                        .orElse(99.0))
+                                / 1e6,
+                traffic.requests(),
+                asked.rate() == null ? null : step.attempt().isMet(),
+                asked.rate() == null ? List.of() : step.attempt().missed());
+    }
+
+    private Saved saved(Capacity cell, @Nullable List<Saved> all) {
+        CellResult result = analysis.cells().get(cell.cell());
+        return new Saved(
+                RunHeader.FORMAT, result.label(), found(cell), result.isMeasured() ? result.total() : null, all);
+    }
+
+    private String label(Capacity cell) {
+        return analysis.cells().get(cell.cell()).label();
+    }
+}

@@ -1,0 +1,107 @@
+package rpcbench.report;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import rpcbench.model.Held;
+import rpcbench.model.Requests;
+import rpcbench.model.RunHeader;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.Units;
+import rpcbench.wire.Words;
+
+/** What {@code hold} prints and writes. */
+public final class HoldReport {
+    private static final Map<FailureKind, String> ADVICE = Map.of(
+            FailureKind.OPEN_FILES, "raise ulimit -n here, or add hosts with --hosts",
+            FailureKind.PORTS, "add addresses with --source, or hosts with --hosts",
+            FailureKind.REFUSED, "nothing listens there",
+            FailureKind.CONNECT_TIMEOUT,
+                    "the server's accept queue is full, as when it is out of descriptors; or lengthen --ramp",
+            FailureKind.TIMEOUT,
+                    "the server took the connection but does not serve it: it may have no thread or descriptor left",
+            FailureKind.RESET,
+                    "the server closed them: look for its limit on connections or on idle time, or set --heartbeat");
+
+    private HoldReport() {}
+
+    private record Saved(
+            int format,
+            int connections,
+            int held,
+            Map<FailureKind, Long> errors,
+            Map<FailureKind, Long> neverOpened,
+            Map<FailureKind, Long> lost,
+            long pending,
+            Requests heartbeats,
+            Map<String, Integer> hosts) {}
+
+    public static String tick(Duration elapsed, Held held) {
+        return "%6ds  %s open, %s to come  %s"
+                .formatted(
+                        elapsed.toSeconds(),
+                        Units.count(held.open()),
+                        Units.count(held.pending()),
+                        Text.errors(held.failures()))
+                .stripTrailing();
+    }
+
+    /** From each host's part. */
+    public static String summary(String target, Map<String, Held> hosts, boolean served) {
+        Held held = total(hosts);
+        List<String> lines = new ArrayList<>(List.of("\nHeld %s of %s to %s."
+                .formatted(Units.count(held.open()), Text.plural(held.wanted(), "connection"), target)));
+        BiConsumer<String, Map<FailureKind, Long>> explain =
+                (what, reasons) -> reasons.forEach((kind, count) -> lines.add(TerminalFormat.wrap(
+                        "%s %s: %s (%s)%s"
+                                .formatted(
+                                        Units.count(count),
+                                        what,
+                                        kind,
+                                        Words.quote(held.examples().getOrDefault(kind, "")),
+                                        ADVICE.containsKey(kind) ? "; " + ADVICE.get(kind) : ""),
+                        "  ")));
+        explain.accept("were never held", held.neverOpened());
+        explain.accept("were lost", held.lost());
+        if (held.pending() > 0) {
+            lines.add(Units.count(held.pending()) + " had yet to open.");
+        }
+        if (hosts.size() > 1) {
+            hosts.forEach((host, own) ->
+                    lines.add(host + ": " + Units.count(own.open()) + " of " + Units.count(own.wanted())));
+        }
+        lines.add(
+                served
+                        ? "Heartbeats: %s ok, %s failed."
+                                .formatted(
+                                        Units.count(held.heartbeats().ok()),
+                                        Units.count(held.heartbeats().failed()))
+                        : "A connection is open even while it only waits in the server's queue. --heartbeat proves that each is served.");
+        return TerminalFormat.join(Stream.of(String.join("\n", lines)));
+    }
+
+    public static String json(Map<String, Held> hosts) {
+        Held held = total(hosts);
+        Map<String, Integer> each = new LinkedHashMap<>();
+        hosts.forEach((host, own) -> each.put(host, own.open()));
+        return Json.pretty(new Saved(
+                RunHeader.FORMAT,
+                held.wanted(),
+                held.open(),
+                held.failures(),
+                held.neverOpened(),
+                held.lost(),
+                held.pending(),
+                held.heartbeats(),
+                each));
+    }
+
+    public static Held total(Map<String, Held> hosts) {
+        return hosts.values().stream().reduce(Held.NONE, Held::plus);
+    }
+}

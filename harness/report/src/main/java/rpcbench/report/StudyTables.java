@@ -1,0 +1,240 @@
+package rpcbench.report;
+
+import static java.util.Objects.requireNonNull;
+import static rpcbench.report.Table.number;
+import static rpcbench.report.Table.text;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
+import rpcbench.analysis.Measurement;
+import rpcbench.analysis.Percentiles;
+import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.studies.Prediction;
+import rpcbench.analysis.studies.Recovery;
+import rpcbench.analysis.studies.SlowTail;
+import rpcbench.analysis.studies.Studies;
+import rpcbench.wire.Units;
+
+/** The tables of the cells that have a study or a mix, and what each comes to in a sentence. */
+final class StudyTables {
+    private final List<Row<Studies>> cells;
+
+    private record Row<T>(CellResult cell, T study) {
+        String label() {
+            return cell.label();
+        }
+    }
+
+    StudyTables(Analysis analysis) {
+        cells = analysis.cells().stream()
+                .map(cell -> new Row<>(cell, cell.studies()))
+                .toList();
+    }
+
+    List<Table> all() {
+        return Stream.of(methods(), queueing(), slowTail(), recovery(), holding(), trends())
+                .filter(table -> !table.rows().isEmpty())
+                .toList();
+    }
+
+    List<String> sentences() {
+        List<String> sentences = new ArrayList<>();
+        List<Row<Prediction>> predicted = rows(Studies::queueing);
+        long wasting = predicted.stream()
+                .filter(row -> row.study().measured().wasted() > 0.5)
+                .count();
+        predicted.stream()
+                .filter(row -> row.study().saturated() && wasting > 0)
+                .mapToDouble(row -> Math.abs(row.study().error()))
+                .max()
+                .ifPresent(error -> sentences.add(
+                        "In %s most of the provider's work was for callers that had given up. Wherever it was saturated, its throughput was within %s of workers over service time."
+                                .formatted(Text.plural(wasting, "cell"), Units.percent(Math.ceil(100 * error) / 100))));
+        extremes(
+                        rows(Studies::slowTail),
+                        SlowTail::heldUpBySlowCall,
+                        "Other calls held up by each slow one",
+                        value -> Text.whole(value))
+                .ifPresent(sentences::add);
+        extremes(
+                        rows(Studies::recovery),
+                        Recovery::failedAfterReady,
+                        "Calls that failed after the provider was back",
+                        value -> Text.whole(value))
+                .ifPresent(sentences::add);
+        int most = rows(Studies::idleConnections).stream()
+                .mapToInt(row -> row.study().wanted())
+                .max()
+                .orElse(0);
+        extremes(
+                        rows(Studies::idleConnections).stream()
+                                .filter(row -> row.study().bytesEach() != null
+                                        && row.study().wanted() == most)
+                                .toList(),
+                        study -> requireNonNull(study.bytesEach()),
+                        "Memory for each idle connection",
+                        bytes -> Units.figure(bytes / 1024) + " KB")
+                .ifPresent(sentences::add);
+        rows(Studies::trends).stream()
+                .limit(4)
+                .forEach(row -> sentences.add("Over the soak of " + row.label() + ", "
+                        + (row.cell().has(FindingId.GROWTH)
+                                ? row.cell().total().findings().stream()
+                                        .filter(finding -> finding.id() == FindingId.GROWTH)
+                                        .findFirst()
+                                        .orElseThrow()
+                                        .evidence()
+                                : "nothing grew steadily")
+                        + "."));
+        return sentences;
+    }
+
+    private static <T> Optional<String> extremes(
+            List<Row<T>> rows, ToDoubleFunction<T> figure, String what, DoubleFunction<String> format) {
+        List<String> sorted = rows.stream()
+                .sorted(Comparator.comparingDouble(row -> figure.applyAsDouble(row.study())))
+                .map(row -> format.apply(figure.applyAsDouble(row.study())) + " with " + row.label())
+                .toList();
+        return sorted.stream()
+                .findFirst()
+                .map(least -> what + ": "
+                        + (sorted.size() == 1 ? least : "from " + least + ", to " + sorted.get(sorted.size() - 1))
+                        + ".");
+    }
+
+    private Table methods() {
+        List<Row<Map.Entry<String, Measurement>>> rows = cells.stream()
+                .flatMap(row -> Stream.ofNullable(row.cell().total().methods())
+                        .flatMap(methods -> methods.entrySet().stream())
+                        .map(method -> new Row<>(row.cell(), method)))
+                .toList();
+        return Table.of(
+                "Methods",
+                "Latency is in milliseconds.",
+                rows,
+                List.of(
+                        text("cell", Row::label),
+                        text("method", row -> row.study().getKey()),
+                        number(
+                                "calls/s",
+                                row -> Units.figure(row.study().getValue().throughput())),
+                        number("p50", row -> Text.latency(row.study().getValue(), Percentiles::p50)),
+                        number("p99", row -> Text.latency(row.study().getValue(), Percentiles::p99)),
+                        number(
+                                "ok",
+                                row -> Units.count(
+                                        row.study().getValue().requests().ok())),
+                        text("failed", row -> Text.failures(row.study().getValue()))));
+    }
+
+    private Table queueing() {
+        List<Table.Column<Row<Prediction>>> columns = new ArrayList<>(List.of(
+                text("cell", Row::label), text("saturated", row -> row.study().saturated() ? "yes" : "no")));
+        BiConsumer<String, Function<Prediction.Rates, String>> add = (name, figure) -> {
+            columns.add(number(name, row -> figure.apply(row.study().measured())));
+            columns.add(number("predicted", row -> figure.apply(row.study().predicted())));
+        };
+        add.accept("provider/s", rates -> Units.figure(rates.provider()));
+        add.accept("ok/s", rates -> Units.figure(rates.ok()));
+        add.accept("failed/s", rates -> Units.figure(rates.failed()));
+        add.accept("wasted", rates -> Units.percent(rates.wasted()));
+        return Table.of(
+                "Measured and predicted",
+                "Wasted is the share of the provider's calls whose caller had given up. The prediction needs only callers, workers, service time and time-out.",
+                rows(Studies::queueing),
+                columns);
+    }
+
+    private Table slowTail() {
+        return Table.of(
+                "Slow calls",
+                "Delayed calls failed, or took longer than the threshold. Without a rate, callers wait and send less, which hides most of it.",
+                rows(Studies::slowTail),
+                List.of(
+                        text("cell", Row::label),
+                        number("slow", row -> Units.formatShare(row.study().planted())),
+                        number("delayed", row -> Units.figure(100 * row.study().delayed()) + "%"),
+                        number("threshold ms", row -> Units.figure(row.study().thresholdMs())),
+                        number(
+                                "held up by each slow call",
+                                row -> Text.whole(row.study().heldUpBySlowCall()))));
+    }
+
+    private Table recovery() {
+        return Table.of(
+                "Restarts",
+                "Means for one restart. Recovery runs from when the new provider was ready to the last call that failed.",
+                rows(Studies::recovery),
+                List.of(
+                        text("cell", Row::label),
+                        number("restarts", row -> Units.count(row.study().restarts())),
+                        number("down s", row -> Units.figure(row.study().downSeconds())),
+                        number("failed", row -> Text.whole(row.study().failed())),
+                        number(
+                                "failed once it was back",
+                                row -> Text.whole(row.study().failedAfterReady())),
+                        number(
+                                "recovery s",
+                                row -> row.study().recoverySeconds() == null
+                                        ? "not in the trial"
+                                        : Text.figure(row.study().recoverySeconds()))));
+    }
+
+    private Table holding() {
+        return Table.of(
+                "Idle connections",
+                "Bytes and threads are the provider's, for each connection, without the kernel's socket memory. The heap part is exact; the rest can be off by some megabytes in all, as the compiler takes memory and gives it back. Latency is that of the live load.",
+                rows(Studies::idleConnections),
+                List.of(
+                        text("cell", Row::label),
+                        number("held", row -> Units.count(row.study().held())),
+                        text("not held", row -> Text.errors(row.study().failures())),
+                        number("bytes", row -> Text.figure(row.study().bytesEach())),
+                        number("of which heap", row -> Text.figure(row.study().heapBytesEach())),
+                        number("threads", row -> Text.figure(row.study().threadsEach())),
+                        number("p50 ms", row -> Text.latency(row.cell().total(), Percentiles::p50)),
+                        number("p99 ms", row -> Text.latency(row.cell().total(), Percentiles::p99))));
+    }
+
+    private Table trends() {
+        return Table.of(
+                "Trends",
+                "Start and end are the medians of the first and last sixth of the trial. A figure is steady if it moved the wrong way throughout.",
+                rows(Studies::trends).stream()
+                        .flatMap(row -> row.study().stream().map(trend -> new Row<>(row.cell(), trend)))
+                        .toList(),
+                List.of(
+                        text("cell", row -> cells.size() == 1 ? "" : row.label()),
+                        text(
+                                "figure",
+                                row -> row.study().figure()
+                                        + (row.study().unit().isEmpty()
+                                                ? ""
+                                                : ", " + row.study().unit())),
+                        number("start", row -> Units.figure(row.study().start())),
+                        number("end", row -> Units.figure(row.study().end())),
+                        number(
+                                "an hour at that pace",
+                                row -> row.study().steady()
+                                        ? Units.figure(row.study().perHour())
+                                        : ""),
+                        text("steady", row -> row.study().steady() ? "YES" : "no")));
+    }
+
+    private <T> List<Row<T>> rows(Function<Studies, @Nullable T> which) {
+        return cells.stream()
+                .flatMap(row -> Stream.ofNullable(which.apply(row.study())).map(study -> new Row<>(row.cell(), study)))
+                .toList();
+    }
+}

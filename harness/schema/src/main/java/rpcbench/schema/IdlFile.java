@@ -1,0 +1,112 @@
+package rpcbench.schema;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
+import org.apache.commons.text.StringEscapeUtils;
+import rpcbench.schema.generated.ThriftLexer;
+import rpcbench.schema.generated.ThriftParser;
+import rpcbench.schema.generated.ThriftParser.DefinitionContext;
+import rpcbench.schema.generated.ThriftParser.IgnoredContext;
+import rpcbench.schema.generated.ThriftParser.IncludeContext;
+import rpcbench.schema.generated.ThriftParser.NameContext;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Words;
+
+/** One parsed file: its definitions by name, and the files that it includes. */
+final class IdlFile {
+    private final Path path;
+    private final Map<String, DefinitionContext> definitions = new LinkedHashMap<>();
+    private final Map<String, IdlFile> included = new LinkedHashMap<>();
+
+    /** A definition, and the file in which its own names are to be looked up. */
+    record Found(IdlFile file, DefinitionContext definition) {}
+
+    /** @param loaded the files read so far, so that one included twice, or in a circle, is read once */
+    IdlFile(Path path, Idl.Source source, List<Path> searched, Map<Path, IdlFile> loaded) {
+        this.path = path;
+        loaded.put(path, this);
+        for (DefinitionContext definition : parse(source.text(path))) {
+            if (definition instanceof IncludeContext include) {
+                String name = unquote(include.TEXT().getText());
+                Path found = Stream.concat(Stream.of(path.resolveSibling("")), searched.stream())
+                        .filter(folder -> name.indexOf(0) < 0)
+                        .map(folder -> folder.resolve(name).normalize())
+                        .filter(source::exists)
+                        .findFirst()
+                        .orElseThrow(() -> problem(
+                                include,
+                                "the included file " + Words.quote(name)
+                                        + " was not found; name its folder with --include"));
+                included.put(
+                        String.valueOf(found.getFileName()).replaceFirst("\\.[^.]*$", ""),
+                        loaded.containsKey(found) ? loaded.get(found) : new IdlFile(found, source, searched, loaded));
+            } else if (!(definition instanceof IgnoredContext)) {
+                String name = definition.getRuleContext(NameContext.class, 0).getText();
+                if (definitions.put(name, definition) != null) {
+                    throw problem(definition, name + " is defined twice");
+                }
+            }
+        }
+    }
+
+    static String unquote(String literal) {
+        return StringEscapeUtils.unescapeJava(
+                literal.substring(1, literal.length() - 1).replaceAll("(\\\\\\\\)|\\\\(?=u)", "\\\\\\\\"));
+    }
+
+    Map<String, DefinitionContext> definitions() {
+        return definitions;
+    }
+
+    Map<String, IdlFile> included() {
+        return included;
+    }
+
+    /** Takes a name of this file, or one with an included file's name before it. */
+    Optional<Found> find(String name) {
+        DefinitionContext own = definitions.get(name);
+        if (own != null) {
+            return Optional.of(new Found(this, own));
+        }
+        int dot = name.lastIndexOf('.');
+        return Optional.ofNullable(dot < 0 ? null : included.get(name.substring(0, dot)))
+                .flatMap(file -> file.find(name.substring(dot + 1)));
+    }
+
+    BadInputException problem(ParserRuleContext where, String message) {
+        return new BadInputException(path + ":" + where.getStart().getLine() + ": " + message);
+    }
+
+    private List<DefinitionContext> parse(String text) {
+        BaseErrorListener refuse = new BaseErrorListener() {
+            @Override
+            public void syntaxError(
+                    Recognizer<?, ?> recognizer,
+                    Object symbol,
+                    int line,
+                    int column,
+                    String message,
+                    RecognitionException cause) {
+                throw new BadInputException("%s:%d: this is not Thrift IDL: %s"
+                        .formatted(path, line, message.substring(0, Math.min(message.length(), 200))));
+            }
+        };
+        ThriftLexer lexer = new ThriftLexer(CharStreams.fromString(text));
+        ThriftParser parser = new ThriftParser(new CommonTokenStream(lexer));
+        for (Recognizer<?, ?> stage : List.of(lexer, parser)) {
+            stage.removeErrorListeners();
+            stage.addErrorListener(refuse);
+        }
+        return parser.document().definition();
+    }
+}

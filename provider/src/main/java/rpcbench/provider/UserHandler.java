@@ -1,0 +1,79 @@
+package rpcbench.provider;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.thrift.TProcessor;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.transport.UserService;
+
+/** A user's handler, behind a proxy that counts and times its calls. */
+final class UserHandler implements Handler {
+    private final LongAdder calls = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+    private final Class<?> contract;
+    private final Object handler;
+    private final Object counted;
+    private final TProcessor processor;
+
+    UserHandler(UserService service, String handlerName) {
+        contract = service.nested("Iface");
+        try {
+            handler = service.handler(handlerName).getConstructor().newInstance();
+            counted = Proxy.newProxyInstance(
+                    contract.getClassLoader(),
+                    new Class<?>[] {contract},
+                    (proxy, method, arguments) -> invoke(method, arguments));
+            processor = (TProcessor)
+                    service.nested("Processor").getConstructor(contract).newInstance(counted);
+        } catch (ReflectiveOperationException | LinkageError e) {
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            throw new BadInputException(handlerName + " could not be started: " + cause
+                    + (cause instanceof LinkageError
+                            ? "; the jar must hold what it needs, and stubs that suit libthrift 0.25"
+                            : ""));
+        }
+    }
+
+    @Override
+    public TProcessor processor() {
+        return processor;
+    }
+
+    @Override
+    public Class<?> contract() {
+        return contract;
+    }
+
+    @Override
+    public Object implementation() {
+        return counted;
+    }
+
+    @Override
+    public long calls() {
+        return calls.sum();
+    }
+
+    @Override
+    public long nanos() {
+        return nanos.sum();
+    }
+
+    private @Nullable Object invoke(Method method, Object @Nullable [] arguments) throws Throwable {
+        long start = System.nanoTime();
+        try {
+            return method.invoke(handler, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        } finally {
+            if (method.getDeclaringClass() != Object.class) {
+                nanos.add(System.nanoTime() - start);
+                calls.increment();
+            }
+        }
+    }
+}
