@@ -23,7 +23,7 @@ compare() {
   for name in same:0 heavy:1; do
     status=0
     "$rpcbench" compare "$work/base" "$work/${name%:*}" >"$work/compare.txt" || status=$?
-    check "compare exits $status for the ${name%:*} run:$(grep -m1 calls/s "$work/compare.txt" | tr -s ' ')" "$status == ${name#*:}"
+    check "compare exits $status for the ${name%:*} run: $(grep -E 'calls/s  |handler CPU us  ' "$work/compare.txt" | tr -s ' \n' ' ')" "$status == ${name#*:}"
   done
 }
 

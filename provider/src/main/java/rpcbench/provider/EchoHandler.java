@@ -11,6 +11,7 @@ import rpcbench.idl.EchoService;
 import rpcbench.idl.generated.Item;
 import rpcbench.idl.generated.ItemBench;
 import rpcbench.wire.Threads;
+import rpcbench.wire.control.Sample;
 import rpcbench.wire.settings.Workload;
 
 /** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
@@ -24,6 +25,7 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     /** Takes every sum, so that the JIT cannot drop the loop. */
     private final LongAdder sums = new LongAdder();
 
+    private final WorkMeter meter = new WorkMeter();
     private final AtomicLong turns = new AtomicLong();
     private final Queue<byte[]> leaked = new ConcurrentLinkedQueue<>();
     private volatile boolean sleeps = true;
@@ -41,13 +43,13 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
 
     @Override
     public String echo(String payload) {
-        work();
+        serve();
         return payload;
     }
 
     @Override
     public List<Item> echoItems(List<Item> items) {
-        work();
+        serve();
         return items;
     }
 
@@ -81,11 +83,18 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
         sleeps = on;
     }
 
-    private void work() {
+    @Override
+    public Sample.Work work() {
+        return meter.read();
+    }
+
+    private void serve() {
         // With no work there is nothing to time, and the two clock reads would be the work.
         if (works) {
             long start = System.nanoTime();
+            long began = workload.draws() > 0 ? meter.begin() : -1;
             sums.add(sum(workload.draws()));
+            meter.end(began);
             if (workload.mayBlock() && sleeps) {
                 Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
             }

@@ -1,6 +1,7 @@
 package rpcbench.provider;
 
 import org.apache.thrift.TProcessor;
+import rpcbench.wire.control.Sample;
 
 /** What a server model serves, and its counts. */
 interface Handler {
@@ -14,6 +15,8 @@ interface Handler {
     long calls();
 
     long nanos();
+
+    Sample.Work work();
 
     /** Turns the workload's sleeps on or off, where there are any. */
     default void sleeps(boolean on) {}

@@ -95,7 +95,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 workers.getQueue().size(),
                 workers.rejected(),
                 Map.of(),
-                Map.of()));
+                Map.of(),
+                handler.work()));
     }
 
     @Override

@@ -8,12 +8,14 @@ import java.util.concurrent.atomic.LongAdder;
 import org.apache.thrift.TProcessor;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.BadInputException;
+import rpcbench.wire.control.Sample;
 import rpcbench.wire.transport.UserService;
 
 /** A user's handler, behind a proxy that counts and times its calls. */
 final class UserHandler implements Handler {
     private final LongAdder calls = new LongAdder();
     private final LongAdder nanos = new LongAdder();
+    private final WorkMeter meter = new WorkMeter();
     private final Class<?> contract;
     private final Object handler;
     private final Object counted;
@@ -63,14 +65,21 @@ final class UserHandler implements Handler {
         return nanos.sum();
     }
 
+    @Override
+    public Sample.Work work() {
+        return meter.read();
+    }
+
     private @Nullable Object invoke(Method method, Object @Nullable [] arguments) throws Throwable {
         long start = System.nanoTime();
+        long began = meter.begin();
         try {
             return method.invoke(handler, arguments);
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         } finally {
             if (method.getDeclaringClass() != Object.class) {
+                meter.end(began);
                 nanos.add(System.nanoTime() - start);
                 calls.increment();
             }

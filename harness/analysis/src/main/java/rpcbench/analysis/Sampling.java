@@ -3,6 +3,7 @@ package rpcbench.analysis;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.model.TrialRecord;
@@ -33,16 +34,21 @@ public record Sampling(Plan plan) {
     }
 
     Map<Pairing, Traffic> samples(List<TrialRecord> trials) {
+        return samples(trials, this::traffic);
+    }
+
+    /** What the function makes of the trials of each sample. */
+    <T> Map<Pairing, T> samples(List<TrialRecord> trials, Function<List<TrialRecord>, T> figure) {
         return trials.stream()
                 .collect(Collectors.groupingBy(
                         trial -> byFork()
                                 ? new Pairing(trial.fork(), 0, 0)
                                 : new Pairing(trial.fork(), trial.round(), trial.launch()),
                         LinkedHashMap::new,
-                        Collectors.collectingAndThen(Collectors.toList(), this::traffic)));
+                        Collectors.collectingAndThen(Collectors.toList(), figure)));
     }
 
-    private Traffic traffic(List<TrialRecord> trials) {
+    Traffic traffic(List<TrialRecord> trials) {
         return new Traffic(
                 trials.stream().flatMap(trial -> trial.drivers().stream()).toList(),
                 trials.stream().mapToDouble(trial -> trial.seconds(plan)).sum());

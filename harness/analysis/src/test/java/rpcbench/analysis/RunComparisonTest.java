@@ -6,12 +6,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.model.Latencies;
+import rpcbench.model.ProcessRecord;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.Sample;
 
 class RunComparisonTest {
     private static final List<Map<String, ?>> ONE = List.of(Map.of("server", "hsha"));
@@ -31,6 +37,56 @@ class RunComparisonTest {
 
         assertThat(regressions.apply(1.0)).isLessThanOrEqualTo(1);
         assertThat(regressions.apply(0.55)).isGreaterThanOrEqualTo(49);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"hsha, 50, ''", "hsha, 80, handler CPU \u00b5s", "dubbo, 40, ''"})
+    void workThatDoublesFailsEvenWhereThroughputCouldBeDrift(String server, long micros, String regression) {
+        RunComparison runs = RunComparison.of(timed("hsha", 10_000, 40), timed(server, 8_200, micros), 0.05);
+
+        assertThat(runs.regressions(runs.pairs().get(0)).stream()
+                        .map(Change::figure)
+                        .collect(Collectors.joining()))
+                .isEqualTo(regression);
+    }
+
+    private static Analysis timed(String server, long rate, long handlerMicros) {
+        return Runs.analyse(
+                Runs.plan(1, 4, List.of(Map.of("server", server))),
+                IntStream.rangeClosed(1, 4)
+                        .mapToObj(round -> {
+                            List<Sample> window = LongStream.of(0, 1)
+                                    .mapToObj(second -> new Sample(
+                                            second * 1_000_000_000,
+                                            new Sample.Jvm(0, 0, 0, 0, 0, 0, 0, 1, 10, 1024, 2, Map.of()),
+                                            new Sample.Calls(
+                                                    second * rate,
+                                                    0,
+                                                    0,
+                                                    0,
+                                                    0,
+                                                    0,
+                                                    0,
+                                                    Map.of(),
+                                                    Map.of(),
+                                                    new Sample.Work(
+                                                            second * 100,
+                                                            second * 100 * (handlerMicros * 1000 + 500L * round)))))
+                                    .toList();
+                            return new TrialRecord(
+                                    0,
+                                    1,
+                                    round,
+                                    1,
+                                    0,
+                                    null,
+                                    List.of(Runs.result(rate + round)),
+                                    List.of(),
+                                    List.of(new ProcessRecord(
+                                            "provider", Role.PROVIDER, "local", window, 0, rate + round, Map.of(), 0)),
+                                    List.of());
+                        })
+                        .toList());
     }
 
     @Test

@@ -63,10 +63,7 @@ final class ImportCommand implements Runnable {
         Plan plan = new Plan(
                 name,
                 cells.stream().map(cell -> settings(cell, stated)).toList(),
-                together && results.stream().anyMatch(saved -> saved.result().seconds() == 0)
-                        ? List.of(
-                                "Some results do not say how long they ran, so their total may never have held at once.")
-                        : List.of(),
+                List.of(),
                 1,
                 1,
                 null,

@@ -89,6 +89,12 @@ final class Conditions {
                                                 cell.label(),
                                                 Text.whole(
                                                         trial.drivers().get(0).seconds())))));
+        if (analysis.cells().stream()
+                .map(cell -> cell.evidence().traffic().stated())
+                .anyMatch(together ->
+                        together.size() > 1 && together.stream().anyMatch(saved -> saved.seconds() == null))) {
+            notes.add("Some results do not say how long they ran, so their total may never have held at once.");
+        }
         if (plan.targets().values().stream().anyMatch(Target::isGeneric)) {
             notes.add(LoadReport.GENERIC);
         }

@@ -1,6 +1,7 @@
 package rpcbench.wire.control;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 
@@ -58,6 +59,11 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
         }
     }
 
+    /** Some of a provider's calls, picked at random, and the CPU time that its handler spent on them. */
+    public record Work(long calls, long cpuNanos) {
+        public static final Work NONE = new Work(0, 0);
+    }
+
     /**
      * What its calls have come to.
      *
@@ -77,7 +83,26 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             int queued,
             long rejected,
             Map<FailureKind, Long> failures,
-            Map<FailureKind, String> examples) {
+            Map<FailureKind, String> examples,
+            Work work) {
+        /** A sample stored without its work has none. */
+        public Calls {
+            work = Objects.requireNonNullElse(work, Work.NONE);
+        }
+
+        public Calls(
+                long count,
+                long nanos,
+                long poolWaitNanos,
+                long connectNanos,
+                int busy,
+                int queued,
+                long rejected,
+                Map<FailureKind, Long> failures,
+                Map<FailureKind, String> examples) {
+            this(count, nanos, poolWaitNanos, connectNanos, busy, queued, rejected, failures, examples, Work.NONE);
+        }
+
         public static final Calls NONE = new Calls(0, 0, 0, 0, 0, 0, 0, Map.of(), Map.of());
     }
 }

@@ -3,7 +3,6 @@ package rpcbench.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ import org.slf4j.LoggerFactory;
 import rpcbench.cli.hosts.Fleet;
 import rpcbench.cli.hosts.Station;
 import rpcbench.cli.hosts.Tasks;
-import rpcbench.model.Extras;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -30,6 +28,7 @@ final class Rig implements AutoCloseable {
     private final Plan plan;
     private final Fleet fleet;
     private final Tasks tasks;
+    private final Footprints footprints;
     private final Map<Slot, List<Integer>> cellsOf = new LinkedHashMap<>();
     private final Map<Slot, Jvm> jvms = new ConcurrentHashMap<>();
     private final Map<Slot, String> startErrors = new ConcurrentHashMap<>();
@@ -38,15 +37,13 @@ final class Rig implements AutoCloseable {
         this.plan = plan;
         this.fleet = fleet;
         this.tasks = tasks;
+        footprints = new Footprints(tasks);
         cells.forEach(cell -> Slot.of(plan, plan.cells().get(cell))
                 .forEach(slot -> cellsOf.computeIfAbsent(slot, unseen -> new ArrayList<>())
                         .add(cell)));
     }
 
-    private final Map<Jvm, Extras.Footprint> footprints = new HashMap<>();
-
-    /** What each provider's idle connections cost it, once that has been measured. */
-    Map<Jvm, Extras.Footprint> footprints() {
+    Footprints footprints() {
         return footprints;
     }
 

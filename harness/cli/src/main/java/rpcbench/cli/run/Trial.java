@@ -142,7 +142,7 @@ final class Trial {
                 && dose.window().compareTo(Timing.SOAK) >= 0;
         boolean holds = keeping != null && cell.get(Keys.IDLE) > 0;
         List<Jvm> watched = restarts ? consumers : running;
-        Map<Jvm, Census> atStart = soaks && !holds ? census(running) : Map.of();
+        Map<Jvm, Census> atStart = soaks && !holds ? rig.footprints().census(running) : Map.of();
         Map<Jvm, Sample> before;
         Window window;
         Held held;
@@ -170,11 +170,8 @@ final class Trial {
                         requireNonNull(before.get(jvm)).calls(),
                         requireNonNull(after.get(jvm)).calls()))
                 .toList();
-        List<Extras.Footprint> footprints = holds
-                ? providers.stream()
-                        .flatMap(jvm -> Stream.ofNullable(rig.footprints().get(jvm)))
-                        .toList()
-                : List.copyOf(since(atStart).values());
+        List<Extras.Footprint> footprints =
+                holds ? rig.footprints().ofIdle(providers) : rig.footprints().since(atStart);
         return new Outcome(
                 window.startMillis(),
                 window.outputs(),
@@ -184,36 +181,23 @@ final class Trial {
                 new Extras(null, window.restart(), held, footprints, false));
     }
 
-    /** A JVM keeps the threads and memory that it once needed, so only its first idle connections show what they cost. */
     private Holders hold() {
-        Map<Jvm, Census> before = census(providers.stream()
-                .filter(jvm -> running.contains(jvm) && !rig.footprints().containsKey(jvm))
-                .toList());
         List<Endpoint> endpoints = providers.stream().map(Jvm::endpoint).toList();
-        Holders holders = new Holders(
-                drivers,
-                tasks,
-                share -> new HoldSpec(
-                        cell, endpoints, share, cell.get(Keys.IDLE), Duration.ZERO, true, null, List.of()));
-        try {
-            holders.awaitOpen();
-            rig.footprints().putAll(since(before));
-            return holders;
-        } catch (PeerException e) {
-            holders.close();
-            throw e;
-        }
-    }
-
-    private Map<Jvm, Census> census(List<Jvm> jvms) {
-        return ask(jvms, jvm -> jvm.agent().census(jvm.name()));
-    }
-
-    private Map<Jvm, Extras.Footprint> since(Map<Jvm, Census> before) {
-        return ask(
-                List.copyOf(before.keySet()),
-                jvm -> new Extras.Footprint(
-                        jvm.name(), requireNonNull(before.get(jvm)), jvm.agent().census(jvm.name())));
+        return rig.footprints()
+                .hold(
+                        providers.stream().filter(running::contains).toList(),
+                        () -> new Holders(
+                                drivers,
+                                tasks,
+                                share -> new HoldSpec(
+                                        cell,
+                                        endpoints,
+                                        share,
+                                        cell.get(Keys.IDLE),
+                                        Duration.ZERO,
+                                        true,
+                                        null,
+                                        List.of())));
     }
 
     private Map<Jvm, Sample> prepare(Dose dose) {

@@ -192,7 +192,7 @@ public final class PlanReader {
                 get("warmup-cap", WARMUP_CAP).orElse(Duration.ofMinutes(2)),
                 get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000)),
                 placed,
-                targets().stored());
+                targets().keepFor(cells));
     }
 
     private Optional<String> whyNot(Settings cell) {

@@ -18,6 +18,7 @@ import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
 /** The targets and handlers of a plan, by name. */
 public final class Targets {
@@ -51,7 +52,13 @@ public final class Targets {
         return sources;
     }
 
-    Map<String, Target> stored() {
+    /** Forgets those that no cell calls, and returns the rest without their credentials. */
+    Map<String, Target> keepFor(List<Settings> cells) {
+        live.keySet()
+                .retainAll(cells.stream()
+                        .flatMap(cell -> cell.ownService().stream())
+                        .toList());
+        stored.keySet().retainAll(live.keySet());
         return stored;
     }
 

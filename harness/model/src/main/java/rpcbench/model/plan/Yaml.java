@@ -24,7 +24,6 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import rpcbench.model.file.TextFile;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Workload;
@@ -117,40 +116,7 @@ record Yaml(String file, Node node, Set<String> problems) {
 
     /** A single value as it was written; a map or a list as JSON. */
     String textOrJson() {
-        if (node instanceof ScalarNode scalar) {
-            return scalar.getValue();
-        }
-        StringBuilder json = new StringBuilder();
-        appendJson(json, 0);
-        return json.toString();
-    }
-
-    /** Aliases can make a small file endless, hence the limits. */
-    private void appendJson(StringBuilder json, int depth) {
-        if (depth > 64 || json.length() > MAX_BYTES) {
-            throw new BadInputException("the data is too large or too deep for a plan; put it in a file");
-        } else if (node instanceof ScalarNode scalar) {
-            boolean literal = scalar.isPlain()
-                    && scalar.getValue().matches("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d+)?");
-            json.append(literal ? scalar.getValue() : Json.MAPPER.writeValueAsString(scalar.getValue()));
-        } else if (node instanceof MappingNode map) {
-            json.append('{');
-            for (NodeTuple entry : map.getValue()) {
-                json.append(entry.equals(map.getValue().get(0)) ? "" : ",")
-                        .append(Json.MAPPER.writeValueAsString(
-                                entry.getKeyNode() instanceof ScalarNode key ? key.getValue() : ""))
-                        .append(':');
-                child(entry.getValueNode()).appendJson(json, depth + 1);
-            }
-            json.append('}');
-        } else {
-            List<Node> items = ((SequenceNode) node).getValue();
-            json.append('[');
-            for (int i = 0; i < items.size(); i++) {
-                child(items.get(i)).appendJson(json.append(i == 0 ? "" : ","), depth + 1);
-            }
-            json.append(']');
-        }
+        return node instanceof ScalarNode scalar ? scalar.getValue() : InlineJson.of(node);
     }
 
     /** The items of a list, where one that starts like a workload's slow tail belongs to the one before it. */

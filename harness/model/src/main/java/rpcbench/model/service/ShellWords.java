@@ -34,15 +34,19 @@ final class ShellWords {
         List<String> words = new ArrayList<>();
         Matcher piece = PIECE.matcher(text).useTransparentBounds(true);
         boolean inWord = false;
+        boolean lastWasQuoted = false;
         for (int at = 0; at < text.length(); at = piece.end()) {
             if (!piece.region(at, text.length()).lookingAt()) {
                 char found = text.charAt(at);
                 throw new BadInputException(found == '\'' || found == '"' ? "a quote is not closed" : shellOnly(found));
             }
             if (piece.group("gap") == null) {
-                words.add((inWord ? words.remove(words.size() - 1) : "") + content(piece, cmd));
+                // Windows writes a quote within quotes as two.
+                boolean doubled = lastWasQuoted && piece.group("double") != null;
+                words.add((inWord ? words.remove(words.size() - 1) : "") + (doubled ? "\"" : "") + content(piece, cmd));
             }
             inWord = piece.group("gap") == null;
+            lastWasQuoted = piece.group("double") != null;
         }
         return words;
     }

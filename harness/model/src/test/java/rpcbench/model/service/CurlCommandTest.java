@@ -19,6 +19,7 @@ class CurlCommandTest {
                 "curl 'https://a.test/o?x=1' \\\n  -H 'content-type: application/json' \\\n  -b 'id=7; b=2' \\\n  --data-raw $'{\"n\":\"O\\'Neil \\u0021\"}'",
                 "curl --location --request POST 'https://a.test/o?x=1' \\\r\n--header 'content-type: application/json' \\\r\n--header 'Cookie: id=7; b=2' \\\r\n--data '{\"n\":\"O'\\''Neil !\"}'\r\n",
                 "curl ^\"https://a.test/o?x=1^\" ^\n  -H ^\"content-type: application/json^\" ^\n  -b ^\"id=7; b=2^\" ^\n  --data-raw ^\"^{^\\^\"n^\\^\":^\\^\"O'Neil ^!^\\^\"^}^\"",
+                "curl \"https://a.test/o?x=1\" -H \"content-type: application/json\" -b \"id=7; b=2\" -d \"{\"\"n\"\":\"\"O'Neil !\"\"}\"",
                 "\ufeff# checkout\ncurl -sSXPOST --url https://a.test/o?x=1 -H \"content-type: application/json\" -bid=7 -b b=2 -d \"{\\\"n\\\":\\\"O'Neil !\\\"}\";"
             })
     void browsersAndPostmanSaveTheSameRequestInManyWays(String saved) {

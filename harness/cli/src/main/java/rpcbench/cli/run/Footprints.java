@@ -1,0 +1,61 @@
+package rpcbench.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.cli.hosts.Tasks;
+import rpcbench.model.Extras;
+import rpcbench.wire.control.Census;
+import rpcbench.wire.control.PeerException;
+
+/** Measures what JVMs hold before and after something, by a full collection at each end. */
+final class Footprints {
+    private final Tasks tasks;
+    private final Map<String, Extras.Footprint> ofIdle = new HashMap<>();
+
+    Footprints(Tasks tasks) {
+        this.tasks = tasks;
+    }
+
+    Map<Jvm, Census> census(List<Jvm> jvms) {
+        return tasks.map(jvms, jvm -> Map.entry(jvm, jvm.agent().census(jvm.name()))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    List<Extras.Footprint> since(Map<Jvm, Census> before) {
+        return census(List.copyOf(before.keySet())).entrySet().stream()
+                .map(after -> new Extras.Footprint(
+                        after.getKey().name(), requireNonNull(before.get(after.getKey())), after.getValue()))
+                .toList();
+    }
+
+    /**
+     * Returns once the connections are open. A JVM keeps the threads and memory that it once needed, so only its first
+     * idle connections show what they cost.
+     */
+    Holders hold(List<Jvm> providers, Supplier<Holders> opener) {
+        Map<Jvm, Census> before = census(providers.stream()
+                .filter(jvm -> !ofIdle.containsKey(jvm.name()))
+                .toList());
+        Holders holders = opener.get();
+        try {
+            holders.awaitOpen();
+            since(before).forEach(footprint -> ofIdle.put(footprint.process(), footprint));
+            return holders;
+        } catch (PeerException e) {
+            holders.close();
+            throw e;
+        }
+    }
+
+    List<Extras.Footprint> ofIdle(List<Jvm> providers) {
+        return providers.stream()
+                .flatMap(jvm -> Stream.ofNullable(ofIdle.get(jvm.name())))
+                .toList();
+    }
+}

@@ -1,0 +1,57 @@
+package rpcbench.model.plan;
+
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Json;
+
+/** A request's data, written in a plan as YAML, as JSON text. Numbers keep every digit that was typed. */
+final class InlineJson {
+    private static final int MAX_DEPTH = 64;
+
+    private final StringBuilder json = new StringBuilder();
+
+    private InlineJson() {}
+
+    static String of(Node node) {
+        InlineJson inline = new InlineJson();
+        inline.append(node, 0);
+        return inline.json.toString();
+    }
+
+    /** Aliases can make a small file endless, hence the limits. */
+    private void append(Node node, int depth) {
+        if (depth > MAX_DEPTH || json.length() > Yaml.MAX_BYTES) {
+            throw new BadInputException("the data is too large or too deep for a plan; put it in a file");
+        } else if (node instanceof ScalarNode scalar) {
+            boolean literal = scalar.isPlain()
+                    && scalar.getValue().matches("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d+)?");
+            json.append(literal ? scalar.getValue() : Json.MAPPER.writeValueAsString(scalar.getValue()));
+        } else if (node instanceof MappingNode map) {
+            json.append('{');
+            for (NodeTuple entry : map.getValue()) {
+                if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                    throw new BadInputException("a key in the data is not plain text");
+                }
+                separate();
+                json.append(Json.MAPPER.writeValueAsString(key.getValue())).append(':');
+                append(entry.getValueNode(), depth + 1);
+            }
+            json.append('}');
+        } else {
+            json.append('[');
+            for (Node item : ((SequenceNode) node).getValue()) {
+                separate();
+                append(item, depth + 1);
+            }
+            json.append(']');
+        }
+    }
+
+    private void separate() {
+        json.append("{[".indexOf(json.charAt(json.length() - 1)) < 0 ? "," : "");
+    }
+}
