@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import rpcbench.model.HostFacts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
+import rpcbench.wire.Endpoint;
 import rpcbench.wire.Threads;
 import rpcbench.wire.control.Census;
 import rpcbench.wire.control.Preparation;
@@ -83,10 +85,20 @@ final class HostAgent implements Agent {
         Threads.sleepUntil(fromNanos + after.toNanos());
         double killed = (System.nanoTime() - fromNanos) / 1e9;
         old.kill();
-        start(old.launch()
-                .with(old.launch().arguments().stream()
-                        .map(flag -> flag.startsWith("--port=") ? "--port=" + port : flag)));
-        return new Extras.Restart(killed, (System.nanoTime() - fromNanos) / 1e9);
+        List<String> flags = old.launch().arguments();
+        String bind = flags.stream()
+                .filter(flag -> flag.startsWith("--bind="))
+                .map(flag -> flag.substring("--bind=".length()))
+                .findFirst()
+                .orElse(Endpoint.LOOPBACK);
+        // Callers can reach it well before it says that it is ready, and their failures in between count.
+        CompletableFuture<Long> listening = Reach.whenOpen(bind, port);
+        try {
+            start(old.launch().with(flags.stream().map(flag -> flag.startsWith("--port=") ? "--port=" + port : flag)));
+        } finally {
+            listening.complete(System.nanoTime());
+        }
+        return new Extras.Restart(killed, (listening.join() - fromNanos) / 1e9);
     }
 
     @Override

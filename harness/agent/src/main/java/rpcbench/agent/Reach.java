@@ -5,7 +5,9 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.LoggerFactory;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
@@ -17,6 +19,8 @@ final class Reach {
     private static final int HANDSHAKES = 7;
     private static final int CONNECT_MILLIS = 3_000;
     private static final int IDLE_MILLIS = 30_000;
+
+    private static final Duration POLL = Duration.ofMillis(10);
 
     private Reach() {}
 
@@ -38,6 +42,36 @@ final class Reach {
             return server.getLocalPort();
         } catch (IOException e) {
             throw new PeerException("cannot listen on " + bind + ": " + e.getMessage());
+        }
+    }
+
+    /**
+     * Completes with the moment from which the port has stayed open, for a while: a process may open it once just to
+     * see that it can. Completing it by hand ends the watch.
+     */
+    static CompletableFuture<Long> whenOpen(String host, int port) {
+        InetSocketAddress target =
+                new InetSocketAddress(Endpoint.addressesOf(host).get(0), port);
+        CompletableFuture<Long> open = new CompletableFuture<>();
+        Threads.start("when-open", () -> {
+            while (!open.isDone()) {
+                long now = System.nanoTime();
+                boolean first = accepts(target);
+                Threads.sleep(POLL);
+                if (first && accepts(target)) {
+                    open.complete(now);
+                }
+            }
+        });
+        return open;
+    }
+
+    private static boolean accepts(InetSocketAddress target) {
+        try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+            socket.connect(target, CONNECT_MILLIS);
+            return true;
+        } catch (IOException closed) {
+            return false;
         }
     }
 

@@ -19,7 +19,7 @@ public record Extras(
         boolean cutShort) {
     public static final Extras NONE = new Extras(null, null, null, List.of(), false);
 
-    /** When the provider was killed, and when its successor was ready, from the start of the window. */
+    /** When the provider was killed, and when its successor took connections, from the start of the window. */
     public record Restart(double killedSeconds, double readySeconds) {}
 
     /** One JVM before and after it was given its idle connections, or before and after a soak. */

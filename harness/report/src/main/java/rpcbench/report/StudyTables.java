@@ -106,6 +106,13 @@ final class StudyTables {
                 .sorted(Comparator.comparingDouble(row -> figure.applyAsDouble(row.study())))
                 .map(row -> format.apply(figure.applyAsDouble(row.study())) + " with " + row.label())
                 .toList();
+        List<String> values = rows.stream()
+                .map(row -> format.apply(figure.applyAsDouble(row.study())))
+                .distinct()
+                .toList();
+        if (values.size() == 1 && rows.size() > 1) {
+            return Optional.of(what + ": " + values.get(0) + " in every cell.");
+        }
         return sorted.stream()
                 .findFirst()
                 .map(least -> what + ": "
@@ -174,7 +181,7 @@ final class StudyTables {
     private Table recovery() {
         return Table.of(
                 "Restarts",
-                "Means for one restart. Recovery runs from when the new provider was ready to the last call that failed.",
+                "Means for one restart. Recovery runs from when the new provider took connections to the last call that failed.",
                 rows(Studies::recovery),
                 List.of(
                         text("cell", Row::label),

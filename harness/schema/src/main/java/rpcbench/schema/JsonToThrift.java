@@ -174,7 +174,11 @@ public final class JsonToThrift {
     }
 
     /** An i64 may also be a string of digits, which is how JavaScript keeps it exact. */
-    private long whole(JsonNode value, int bits) {
+    private long whole(JsonNode typed, int bits) {
+        // Exports write 42.0. Past 2^53 such a number may already have lost digits.
+        boolean exact =
+                typed.isFloatingPointNumber() && typed.asDouble() % 1 == 0 && Math.abs(typed.asDouble()) < 0x1p53;
+        JsonNode value = exact ? JsonNodeFactory.instance.numberNode((long) typed.asDouble()) : typed;
         boolean digits = value.isIntegralNumber()
                 || (bits == Long.SIZE && value.isString() && value.asString().matches("-?\\d{1,19}"));
         BigInteger number = new BigInteger(

@@ -159,6 +159,7 @@ class IdlTest {
                 "{\"order\": {\"quantities\": {\"x\": 1}}} | at /order/quantities/x: expected a whole number",
                 "{\"order\": {\"id\": \"1-2\"}} | at /order/id: expected a uuid",
                 "{\"order\": {\"signature\": \"not base64\"}} | at /order/signature: expected binary data",
+                "{\"order\": {\"priority\": 128.0}} | at /order/priority: expected a number that fits an i8",
                 "[] | expected an object"
             })
     void jsonThatDoesNotFitIsRefusedWithItsPath(String json, String message) {

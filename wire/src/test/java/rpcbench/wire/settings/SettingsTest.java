@@ -14,10 +14,10 @@ class SettingsTest {
     void theDefaultsAreTheDocumentedOnes() {
         assertThat(Settings.DEFAULTS.resolved().toString())
                 .contains(
-                        "server=threaded-selector client=pooled payload=1k driver=builtin path=consumer concurrency=10")
+                        "server=threaded-selector client=pooled payload=1k shape=string driver=builtin path=consumer concurrency=10")
                 .contains("rate=none keep-alive=true")
                 .contains(
-                        "workload=sum:10000 workers=64 queue=unbounded selectors=2 backlog=1024 protocol=binary provider-jvm=g1-2g")
+                        "workload=sum:10000 workers=64 queue=unbounded selectors=2 backlog=1024 protocol=binary idle=0 leak=none provider-jvm=g1-2g")
                 .contains("timeout=5s pool-size=64 pool-wait=5s")
                 .contains("consumer-threads=200 consumer-jvm=g1-4g");
         assertThat(Settings.DEFAULTS.driverTimeout()).isGreaterThan(Duration.ofSeconds(10));

@@ -14,7 +14,7 @@ import rpcbench.model.TrialRecord;
 /**
  * What a restart of the provider cost its callers: the mean of the cell's trials.
  *
- * @param downSeconds from the kill until the new provider was ready
+ * @param downSeconds from the kill until the new provider took connections
  * @param failedAfterReady of the failed calls, those that were made after that
  * @param recoverySeconds from then until the last of those; absent if calls still failed at the end of a trial
  */

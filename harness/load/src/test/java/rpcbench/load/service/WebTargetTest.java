@@ -11,6 +11,7 @@ import jakarta.websocket.EndpointConfig;
 import jakarta.websocket.server.ServerContainer;
 import jakarta.websocket.server.ServerEndpointConfig;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +45,11 @@ public class WebTargetTest extends Targeted {
         public void onOpen(jakarta.websocket.Session session, EndpointConfig config) {
             session.addMessageHandler(String.class, text -> {
                 MESSAGES.add(text);
-                session.getAsyncRemote().sendText(text);
+                try {
+                    session.getBasicRemote().sendText(text);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
             });
         }
     }
@@ -112,8 +117,11 @@ public class WebTargetTest extends Targeted {
         String url = "url: '%s://127.0.0.1:%d/echo', cacert: %s, data: {say: hi}, "
                 .formatted(scheme, serve(scheme.equals("wss")), CERTIFICATE);
 
-        assertThat(load(url + "expect: /say=hi", 30).ok()).isEqualTo(30);
-        assertThat(MESSAGES).hasSize(30).containsOnly("{\"say\":\"hi\"}");
+        LoadResult result = load(url + "expect: /say=hi", 500);
+
+        assertThat(result.detail().examples()).isEmpty();
+        assertThat(result.ok()).isEqualTo(500);
+        assertThat(MESSAGES).hasSize(500).containsOnly("{\"say\":\"hi\"}");
         assertThat(hold(
                                 url,
                                 25,
