@@ -2,11 +2,12 @@ package rpcbench.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rpcbench.cli.hosts.Installation;
+import rpcbench.cli.run.Setup;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.Credentials;
 import rpcbench.wire.Words;
@@ -26,6 +27,10 @@ final class PlanChanges {
         return overrides.isEmpty() && hosts == null;
     }
 
+    Setup read(Installation installation, String planName) {
+        return Setup.read(installation, planName, overrides, hosts);
+    }
+
     PlanReader applyTo(PlanReader reader) {
         return reader.change(overrides, hosts);
     }
@@ -36,7 +41,7 @@ final class PlanChanges {
         overrides.stream()
                 .filter(override -> !Words.normalize(override).matches("seed-?=.*"))
                 .map(override -> override.contains("://")
-                        ? Arrays.stream(override.split(",(?=\\s*\\w+://)"))
+                        ? PlanReader.urls(override).stream()
                                 .map(Credentials::maskUrl)
                                 .collect(Collectors.joining(","))
                         : override)

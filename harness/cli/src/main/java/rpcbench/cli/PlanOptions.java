@@ -1,6 +1,5 @@
 package rpcbench.cli;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -9,7 +8,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import rpcbench.cli.hosts.Installation;
 import rpcbench.cli.run.Setup;
-import rpcbench.model.plan.PlanReader;
 
 /** The arguments that name a plan and change it. */
 final class PlanOptions {
@@ -24,9 +22,7 @@ final class PlanOptions {
     }
 
     Setup read(Installation installation) {
-        Path file = installation.plan(name());
-        PlanReader reader = changes.applyTo(PlanReader.of(file));
-        Setup setup = Setup.of(installation, reader.plan(), reader.targets(), file);
+        Setup setup = changes.read(installation, name());
         setup.plan().dropped().forEach(System.err::println);
         return setup;
     }

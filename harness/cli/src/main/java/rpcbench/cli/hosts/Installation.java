@@ -1,7 +1,5 @@
 package rpcbench.cli.hosts;
 
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,11 +13,9 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import rpcbench.model.file.TextFile;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
 import rpcbench.wire.Words;
 
 /**
@@ -50,17 +46,7 @@ public record Installation(Path home, Path lib) {
                 .filter(Files::isRegularFile)
                 .findFirst()
                 .orElseGet(() -> bundled("JVM profile", home.resolve("jvm-profiles"), "", typed));
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(64 << 10);
-            if (in.read() >= 0) {
-                throw new BadInputException(file + ": a JVM profile may be at most 64k");
-            }
-            return new BufferedReader(new YamlUnicodeReader(new ByteArrayInputStream(bytes)))
-                    .lines()
-                    .collect(Collectors.joining("\n", "", "\n"));
-        } catch (IOException | UncheckedIOException e) {
-            throw new BadInputException(file + ": cannot be read as text: " + FailureKind.describe(e));
-        }
+        return TextFile.read(file, 64 << 10);
     }
 
     /** A program's jar, then those that its manifest names. */

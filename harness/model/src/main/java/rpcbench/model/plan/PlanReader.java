@@ -97,6 +97,11 @@ public final class PlanReader {
         return this;
     }
 
+    /** The URLs in the value of a change. A comma within one parts nothing. */
+    public static List<String> urls(String typed) {
+        return List.of(typed.split(",(?=\\s*\\w+://)"));
+    }
+
     public Targets targets() {
         return matrix.targets();
     }
@@ -137,7 +142,7 @@ public final class PlanReader {
                 }
                 scalars.put(name, checked(name, parts[1]));
             } else if (name.equals(Keys.TARGET.name())) {
-                matrix.set(Keys.TARGET, List.of(parts[1].split(",(?=\\s*\\w+://)")));
+                matrix.set(Keys.TARGET, urls(parts[1]));
             } else if (parts[1].matches(".*\\d,0\\d\\d(\\D.*)?")) {
                 throw new BadInputException(
                         name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
