@@ -2,7 +2,6 @@ package rpcbench.provider;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.util.Map;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.config.ProtocolConfig;
@@ -53,8 +52,8 @@ final class DubboModel implements ServerModel {
 
     /** Dubbo takes port 0 to mean its default. */
     private static int port(InetSocketAddress address) {
-        try (ServerSocket probe = new ServerSocket(address.getPort(), 1, address.getAddress())) {
-            return probe.getLocalPort();
+        try {
+            return Ports.probe(address);
         } catch (IOException e) {
             throw new PeerException("cannot listen on " + address + ": " + e.getMessage());
         }

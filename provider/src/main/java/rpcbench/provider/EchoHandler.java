@@ -11,7 +11,6 @@ import rpcbench.idl.EchoService;
 import rpcbench.idl.generated.Item;
 import rpcbench.idl.generated.ItemBench;
 import rpcbench.wire.Threads;
-import rpcbench.wire.control.Sample;
 import rpcbench.wire.settings.Workload;
 
 /** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
@@ -19,8 +18,6 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     private final Workload workload;
     private final int leakBytes;
     private final boolean works;
-    private final LongAdder calls = new LongAdder();
-    private final LongAdder nanos = new LongAdder();
 
     /** Takes every sum, so that the JIT cannot drop the loop. */
     private final LongAdder sums = new LongAdder();
@@ -68,14 +65,8 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
         return this;
     }
 
-    @Override
     public long calls() {
-        return calls.sum();
-    }
-
-    @Override
-    public long nanos() {
-        return nanos.sum();
+        return meter.calls();
     }
 
     @Override
@@ -84,26 +75,26 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     }
 
     @Override
-    public Sample.Work work() {
-        return meter.read();
+    public WorkMeter meter() {
+        return meter;
     }
 
     private void serve() {
-        // With no work there is nothing to time, and the two clock reads would be the work.
-        if (works) {
-            long start = System.nanoTime();
-            long began = workload.draws() > 0 ? meter.begin() : -1;
-            sums.add(sum(workload.draws()));
-            meter.end(began);
-            if (workload.mayBlock() && sleeps) {
-                Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
-            }
-            nanos.add(System.nanoTime() - start);
-        }
         if (leakBytes > 0) {
             leaked.add(new byte[leakBytes]);
         }
-        calls.increment();
+        if (!works) {
+            meter.finishIdle();
+            return;
+        }
+        long start = System.nanoTime();
+        long began = workload.draws() > 0 ? meter.beginCpu() : WorkMeter.UNTIMED;
+        sums.add(sum(workload.draws()));
+        meter.endCpu(began);
+        if (workload.mayBlock() && sleeps) {
+            Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
+        }
+        meter.finish(start);
     }
 
     /** Slow calls are evenly spaced, so that every cell gets the same share of them in a short trial. */

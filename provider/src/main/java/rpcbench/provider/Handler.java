@@ -1,7 +1,6 @@
 package rpcbench.provider;
 
 import org.apache.thrift.TProcessor;
-import rpcbench.wire.control.Sample;
 
 /** What a server model serves, and its counts. */
 interface Handler {
@@ -12,11 +11,7 @@ interface Handler {
 
     Object implementation();
 
-    long calls();
-
-    long nanos();
-
-    Sample.Work work();
+    WorkMeter meter();
 
     /** Turns the workload's sleeps on or off, where there are any. */
     default void sleeps(boolean on) {}

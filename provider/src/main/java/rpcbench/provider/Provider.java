@@ -7,11 +7,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.thrift.transport.TTransportException;
 import rpcbench.wire.FailureKind;
@@ -28,8 +30,12 @@ import rpcbench.wire.transport.UserService;
 
 /** A running server, with the counters that its agent and its metrics read. */
 public final class Provider implements ServiceControl, AutoCloseable {
+    private static final Duration PORT_WAIT = Duration.ofSeconds(10);
+
     private final Settings settings;
     private final Handler handler;
+    private final InetAddress host;
+    private final AtomicBoolean closed = new AtomicBoolean();
     private final Workers workers;
     private final ServerModel.Running server;
     private final JvmSampler sampler = new JvmSampler(Provider::isSelector);
@@ -61,6 +67,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     private Provider(Settings settings, Handler handler, InetSocketAddress address, Consumer<String> onStop) {
         this.settings = settings;
         this.handler = handler;
+        host = address.getAddress();
         workers = new Workers(settings);
         try {
             server = ServerModel.of(settings.get(Keys.SERVER))
@@ -87,8 +94,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
     @Override
     public Sample sample() {
         return sampler.sample(() -> new Sample.Calls(
-                handler.calls(),
-                handler.nanos(),
+                handler.meter().calls(),
+                handler.meter().nanos(),
                 0,
                 0,
                 workers.getActiveCount(),
@@ -96,7 +103,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 workers.rejected(),
                 Map.of(),
                 Map.of(),
-                handler.work()));
+                handler.meter().cpu()));
     }
 
     @Override
@@ -115,9 +122,9 @@ public final class Provider implements ServiceControl, AutoCloseable {
                                 : settings.get(Keys.WORKLOAD).longestSleep());
         Threads.waitFor(
                 () -> {
-                    long calls = handler.calls();
+                    long calls = handler.meter().calls();
                     Threads.sleep(quiet);
-                    return calls == handler.calls()
+                    return calls == handler.meter().calls()
                             && workers.getActiveCount() == 0
                             && workers.getQueue().isEmpty();
                 },
@@ -125,14 +132,23 @@ public final class Provider implements ServiceControl, AutoCloseable {
         return sample();
     }
 
+    /** Returns once the port is free: libthrift and Dubbo close it on a thread of their own, after they have "stopped". */
     @Override
     public void close() {
-        server.stop().run();
-        workers.shutdownNow();
+        if (!closed.getAndSet(true)) {
+            server.stop().run();
+            workers.shutdownNow();
+            Threads.waitFor(() -> Ports.isFree(new InetSocketAddress(host, port())), PORT_WAIT);
+        }
     }
 
     void publishTo(MeterRegistry registry) {
-        FunctionTimer.builder("rpcbench.provider.calls", handler, Handler::calls, Handler::nanos, TimeUnit.NANOSECONDS)
+        FunctionTimer.builder(
+                        "rpcbench.provider.calls",
+                        handler.meter(),
+                        WorkMeter::calls,
+                        WorkMeter::nanos,
+                        TimeUnit.NANOSECONDS)
                 .description("Calls that the handler has finished")
                 .register(registry);
         Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount)

@@ -25,7 +25,7 @@ interface ServerModel {
      * A server that has started.
      *
      * @param inForce the model's own settings, as read back from it
-     * @param stop frees the port
+     * @param stop ends it; the port may be freed a moment later
      */
     record Running(int port, Map<String, String> inForce, Runnable stop) {}
 

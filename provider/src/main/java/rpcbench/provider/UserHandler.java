@@ -4,17 +4,13 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
 import org.apache.thrift.TProcessor;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.control.Sample;
 import rpcbench.wire.transport.UserService;
 
 /** A user's handler, behind a proxy that counts and times its calls. */
 final class UserHandler implements Handler {
-    private final LongAdder calls = new LongAdder();
-    private final LongAdder nanos = new LongAdder();
     private final WorkMeter meter = new WorkMeter();
     private final Class<?> contract;
     private final Object handler;
@@ -56,32 +52,21 @@ final class UserHandler implements Handler {
     }
 
     @Override
-    public long calls() {
-        return calls.sum();
-    }
-
-    @Override
-    public long nanos() {
-        return nanos.sum();
-    }
-
-    @Override
-    public Sample.Work work() {
-        return meter.read();
+    public WorkMeter meter() {
+        return meter;
     }
 
     private @Nullable Object invoke(Method method, Object @Nullable [] arguments) throws Throwable {
         long start = System.nanoTime();
-        long began = meter.begin();
+        long began = meter.beginCpu();
         try {
             return method.invoke(handler, arguments);
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         } finally {
             if (method.getDeclaringClass() != Object.class) {
-                meter.end(began);
-                nanos.add(System.nanoTime() - start);
-                calls.increment();
+                meter.endCpu(began);
+                meter.finish(start);
             }
         }
     }

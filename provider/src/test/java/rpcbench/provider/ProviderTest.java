@@ -1,0 +1,41 @@
+package rpcbench.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.Settings;
+
+/** What holds for a provider under every model. */
+@Timeout(60)
+class ProviderTest {
+    static Stream<ServerKind> models() {
+        return Arrays.stream(ServerKind.values())
+                .filter(kind -> kind.minimumJava() <= Runtime.version().feature());
+    }
+
+    @ParameterizedTest
+    @MethodSource("models")
+    void thePortIsFreeOnceCloseReturns(ServerKind kind) throws Exception {
+        for (int life = 0; life < 5; life++) {
+            Provider provider = new Provider(
+                    Settings.DEFAULTS.with(Keys.SERVER, kind),
+                    new InetSocketAddress(Endpoint.LOOPBACK, 0),
+                    reason -> {});
+            provider.close();
+            try (ServerSocket next = new ServerSocket(provider.port(), 1, InetAddress.getByName(Endpoint.LOOPBACK))) {
+                assertThat(next.getLocalPort()).isEqualTo(provider.port());
+                provider.close();
+            }
+        }
+    }
+}
