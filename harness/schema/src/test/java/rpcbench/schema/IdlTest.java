@@ -185,7 +185,7 @@ class IdlTest {
                 namespace * any (a = "b") cpp_include "<map>"
                 typedef string (cpp.type = 'x') uuid;
                 enum E { A = -1; B (note = ""), }
-                struct P { 1: i32 x; 2: list<E> es }
+                struct P { 1: i32 x; 2: list<E> es; 3: optional list<string> list, 4: map<i8, i8> map }
                 const map<E, P> TABLE = {E.B: {"x": 0x10, "es": [E.A; 0]}}
                 const i32 TEN = +010
                 service S { async void call(uuid uuid = 'a\\'b\\n', byte b = TEN, 1: map<E, P> & table = TABLE, 2: double d = 1e3, 3: bool on = 1, 4: binary raw = "hi", 5: set<i16> none = {}) (a) }

@@ -44,7 +44,7 @@ value
 
 annotations : '(' (name ('=' TEXT)? separator?)* ')';
 
-name : NAME | 'async';
+name : NAME | 'async' | 'list' | 'set' | 'map';
 
 separator : ',' | ';';
 
