@@ -2,6 +2,7 @@ package rpcbench.cli.hosts;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import rpcbench.wire.Threads;
 import rpcbench.wire.control.PeerException;
 
@@ -54,6 +56,12 @@ public final class Tasks {
             throw new PeerException(String.join("\n", failures));
         }
         return started.stream().map(CompletableFuture::join).toList();
+    }
+
+    /** The same, with each result under its item. */
+    public <T, R> Map<T, R> byItem(Collection<T> items, Function<T, R> work) {
+        return map(items, item -> Map.entry(item, work.apply(item))).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public <T> void forEach(Collection<T> items, Consumer<T> work) {

@@ -30,14 +30,14 @@ import rpcbench.wire.control.PeerException;
 import rpcbench.wire.control.Sample;
 
 /** Copies what a long trial has measured into its journal every few seconds, and ends the load if a process fails. */
-final class Chronicle implements AutoCloseable {
+final class Chronicle {
     private static final Duration EVERY = Duration.ofSeconds(2);
 
     private final Journal journal;
     private final List<Station> drivers;
     private final List<Station> stations;
     private final List<Jvm> watched;
-    private final Function<Trial.Outcome, TrialRecord> recorder;
+    private final Function<Outcome, TrialRecord> recorder;
     private final long startMillis;
     private final Map<Integer, Driver.Output> outputs = new TreeMap<>();
     private final Map<Station, Agent.Watched> seen = new LinkedHashMap<>();
@@ -49,24 +49,33 @@ final class Chronicle implements AutoCloseable {
     private final CompletableFuture<Void> ended;
 
     /** Where a trial's journal goes, and what makes a record of its outcome. */
-    record Keeping(Journal journal, Function<Trial.Outcome, TrialRecord> recorder) {}
+    record Keeping(Journal journal, Function<Outcome, TrialRecord> recorder) {}
 
-    Chronicle(Keeping keeping, long startMillis, List<Station> drivers, List<Station> stations, List<Jvm> watched) {
+    private Chronicle(Keeping keeping, long startMillis, Cast cast) {
         journal = keeping.journal();
         recorder = keeping.recorder();
         this.startMillis = startMillis;
-        this.drivers = drivers;
-        this.stations = stations;
-        this.watched = watched;
+        drivers = cast.drivers();
+        stations = cast.stations();
+        watched = cast.running();
         ticks = Stream.<List<Tick>>generate(ArrayList::new)
                 .limit(drivers.size())
                 .toList();
         ended = CompletableFuture.runAsync(this::follow, task -> Threads.start("chronicle", task));
     }
 
+    /** Blocks until the window's last reply is in. */
+    static void driveAndKeep(Window window, Cast cast, Keeping keeping) {
+        Chronicle chronicle = new Chronicle(keeping, window.startMillis(), cast);
+        try {
+            window.drive();
+        } finally {
+            chronicle.close();
+        }
+    }
+
     /** Waits, so that nothing is written after the whole trial has been. */
-    @Override
-    public void close() {
+    private void close() {
         closed.complete(true);
         ended.handle((done, failed) -> true)
                 .completeOnTimeout(false, Agent.ANSWER_LIMIT.toSeconds(), TimeUnit.SECONDS)
@@ -132,7 +141,7 @@ final class Chronicle implements AutoCloseable {
                 .toList();
         journal.add(
                 new Journal.Entry(ticks, samples),
-                recorder.apply(new Trial.Outcome(
+                recorder.apply(new Outcome(
                         startMillis,
                         List.copyOf(outputs.values()),
                         processes,

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.cli.hosts.Tasks;
 import rpcbench.model.Extras;
@@ -23,8 +22,7 @@ final class Footprints {
     }
 
     Map<Jvm, Census> census(List<Jvm> jvms) {
-        return tasks.map(jvms, jvm -> Map.entry(jvm, jvm.agent().census(jvm.name()))).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return tasks.byItem(jvms, jvm -> jvm.agent().census(jvm.name()));
     }
 
     List<Extras.Footprint> since(Map<Jvm, Census> before) {

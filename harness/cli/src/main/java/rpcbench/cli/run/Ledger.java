@@ -64,7 +64,7 @@ final class Ledger {
         return searches.next(cell);
     }
 
-    void finished(TrialRecord trial, Trial.Outcome outcome, Duration took) {
+    void finished(TrialRecord trial, Outcome outcome, Duration took) {
         for (int share = 0; share < outcome.outputs().size(); share++) {
             String stem = "raw/" + trial.id() + "-consumer-" + (share + 1) + "-";
             outcome.outputs().get(share).raw().forEach((ending, text) -> folder.write(stem + ending, text));

@@ -125,12 +125,12 @@ public final class Runner {
         Timing timing =
                 step == null ? Timing.of(plan, settings) : new Timing(step.leadIn(), step.window(), step.window());
         long seed = plan.seed() + 1009L * fork + round;
-        Function<Trial.Outcome, TrialRecord> recorder = outcome -> outcome.record(cell, fork, round, launch, step);
+        Function<Outcome, TrialRecord> recorder = outcome -> outcome.record(cell, fork, round, launch, step);
         Journal journal = folder.journal(cell, fork, round);
         journal.remove();
-        Trial.Outcome outcome = new Trial(settings, rig, tasks)
-                .run(
-                        new Trial.Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed),
+        Outcome outcome = new Trial(settings, rig, tasks)
+                .measure(
+                        new Dose(timing.leadIn(), timing.window(), plan.requests(), true, seed),
                         new Chronicle.Keeping(journal, recorder));
         ledger.finished(recorder.apply(outcome), outcome, Duration.ofNanos(System.nanoTime() - start));
         if (step != null && settings.hasTarget()) {
@@ -139,15 +139,15 @@ public final class Runner {
     }
 
     /** A target may still be working on calls that timed out. One that it answers in time was behind them all. */
-    private void awaitDrained(Settings settings, Trial.Outcome last, Rig rig) {
+    private void awaitDrained(Settings settings, Outcome last, Rig rig) {
         Settings alone = settings.with(Keys.RATE, Optional.empty())
                 .with(Keys.CONCURRENCY, 1)
                 .with(Keys.DRIVER_THREADS, 1);
-        Trial.Outcome outcome = last;
+        Outcome outcome = last;
         for (int attempt = 0;
                 attempt < DRAIN_ATTEMPTS && outcome.timedOut() && (attempt > 0 || outcome.throughput() > 0);
                 attempt++) {
-            outcome = new Trial(alone, rig, tasks).rehearse(new Trial.Dose(Duration.ZERO, null, 1, true, plan.seed()));
+            outcome = new Trial(alone, rig, tasks).rehearse(new Dose(Duration.ZERO, null, 1, true, plan.seed()));
         }
     }
 
@@ -156,7 +156,7 @@ public final class Runner {
         progress.say("profiling " + progress.label(cell));
         Trial trial = new Trial(plan.cells().get(cell), rig, tasks);
         tasks.forEach(trial.running(), jvm -> jvm.agent().startProfile(jvm.name()));
-        trial.rehearse(new Trial.Dose(Duration.ZERO, PROFILE_WINDOW, null, true, plan.seed()));
+        trial.rehearse(new Dose(Duration.ZERO, PROFILE_WINDOW, null, true, plan.seed()));
         Map<String, String> pages = new ConcurrentHashMap<>();
         tasks.forEach(trial.running(), jvm -> {
             String process = jvm.slot().role() + "-" + (jvm.slot().index() + 1);

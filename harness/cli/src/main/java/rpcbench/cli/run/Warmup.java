@@ -68,8 +68,8 @@ final class Warmup {
 
     private LaunchRecord.Slice slice(int index, Settings cell) {
         long start = System.nanoTime();
-        Trial.Outcome outcome =
-                new Trial(cell, rig, tasks).rehearse(new Trial.Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
+        Outcome outcome =
+                new Trial(cell, rig, tasks).rehearse(new Dose(Duration.ZERO, SLICE, null, false, plan.seed()));
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()
