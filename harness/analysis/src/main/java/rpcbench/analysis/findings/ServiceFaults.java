@@ -71,8 +71,12 @@ final class ServiceFaults {
                         FailureKind.STATUS,
                         FailureKind.EXCEPTION,
                         FailureKind.BAD_REPLY,
-                        FailureKind.REJECTED)
-                .filter(kind -> cell.failed(kind) > 0)
+                        FailureKind.REJECTED,
+                        FailureKind.RESET)
+                .filter(kind -> cell.failed(kind) > 0
+                        && (kind != FailureKind.RESET
+                                || (cell.failed(FailureKind.REFUSED) == 0
+                                        && wrongProtocol(cell).findAny().isEmpty())))
                 .map(kind -> Units.count(cell.failed(kind)) + " " + kind + cell.example(kind))
                 .toList();
         return when(
@@ -80,9 +84,16 @@ final class ServiceFaults {
                 () -> FindingId.FAILED_REQUESTS.found(
                         "of " + Units.count(cell.traffic().requests().total()) + " requests, "
                                 + String.join(", ", failures),
-                        cell.failed(FailureKind.TLS) > 0
-                                ? "check that the port speaks TLS; trust its certificate with --cacert, or skip the check with --insecure"
-                                : "they are left out of throughput and latency; load --once shows one reply"));
+                        adviceOnFailures(cell)));
+    }
+
+    private static String adviceOnFailures(Evidence cell) {
+        if (cell.failed(FailureKind.TLS) > 0) {
+            return "check that the port speaks TLS; trust its certificate with --cacert, or skip the check with --insecure";
+        }
+        return cell.failed(FailureKind.RESET) == cell.traffic().requests().total()
+                ? "the port may speak another protocol; check the URL's scheme, --tls and --http2"
+                : "they are left out of throughput and latency; load --once shows one reply";
     }
 
     /** Trials are fitted to echo's known work. Nothing is known of a user's service until it has been measured. */

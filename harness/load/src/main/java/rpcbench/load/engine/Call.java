@@ -16,6 +16,13 @@ final class Call {
 
     long sentNanos;
 
+    /** Absent while it waits for one to open. */
+    @Nullable
+    Connection sentOn;
+
+    /** Whether a server has already ended a connection without taking it. */
+    boolean turnedAway;
+
     @Nullable
     Call older;
 
@@ -25,9 +32,5 @@ final class Call {
     Call(Line line, int slot) {
         this.line = line;
         this.slot = slot;
-    }
-
-    boolean inFlight() {
-        return id >= 0;
     }
 }

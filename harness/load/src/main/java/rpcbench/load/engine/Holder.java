@@ -147,7 +147,7 @@ public final class Holder implements AutoCloseable {
                             sources.isEmpty()
                                     ? loopback.next(target.getValue().getAddress())
                                     : new InetSocketAddress(sources.get(index / addresses.size() % sources.size()), 0));
-            Line.whenFailed(connecting, this::fail);
+            Connection.whenFailed(connecting, this::fail);
         }
 
         @Override

@@ -1,22 +1,13 @@
 package rpcbench.load.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
 import io.netty.util.NetUtil;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.List;
 import java.util.Queue;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.load.protocol.BrokenReply;
-import rpcbench.load.protocol.Replies;
-import rpcbench.load.protocol.Session;
 import rpcbench.model.Requests;
 import rpcbench.wire.FailureKind;
 
@@ -25,15 +16,17 @@ final class Line {
     /** An id's low bits say which slot of its line a call has. */
     static final int SLOT_BITS = 10;
 
-    /** A server that owes this many late replies has stopped, and writing on would only fill memory. */
-    private static final int MAX_ABANDONED = 1024;
-
     private final Shard shard;
     private final Route route;
     private final Call[] calls;
     private final Queue<Call> unsent = new ArrayDeque<>(1);
-    private @Nullable Connection connection;
-    private int inFlight;
+
+    /** The one that takes new calls. */
+    private @Nullable Connection current;
+
+    /** Those that take no more, and still owe replies. */
+    private final List<Connection> leaving = new ArrayList<>();
+
     private long ok;
     private long failed;
 
@@ -42,6 +35,10 @@ final class Line {
         this.route = route;
         calls = new Call[pipeline];
         Arrays.setAll(calls, slot -> new Call(this, slot));
+    }
+
+    int slots() {
+        return calls.length;
     }
 
     Call call(int slot) {
@@ -57,223 +54,100 @@ final class Line {
     }
 
     boolean isConnected() {
-        return connection != null && connection.active;
+        return current != null && current.isActive();
     }
 
     boolean isConnecting() {
-        return connection != null && !connection.active;
+        return current != null && !current.isActive();
     }
 
     /** Writes the call, or holds it until the connection is open. It leaves with the next {@link #flush}. */
     void send(Call call) {
-        inFlight++;
-        if (connection != null && connection.active) {
-            call.sentNanos = call.takenNanos;
-            connection.session().write(call.id);
-        } else {
-            unsent.add(call);
-            connect();
-        }
+        send(call, call.takenNanos);
     }
 
     void flush() {
-        if (connection != null && connection.active) {
-            connection.session().flush();
+        if (current != null && current.isActive()) {
+            current.flush();
         }
     }
 
     void connect() {
-        if (connection != null) {
-            return;
-        }
-        Connection opening = new Connection();
-        connection = opening;
-        ChannelFuture connecting = route.bootstrap()
-                .handler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        opening.channel = channel;
-                        opening.session = route.adapter().attach(channel, opening);
-                        channel.pipeline().addLast(opening);
-                    }
-                })
-                .connect(route.address(), route.sources().next(route.address().getAddress()));
-        whenFailed(connecting, opening::lost);
-    }
-
-    static void whenFailed(ChannelFuture connecting, BiConsumer<FailureKind, String> action) {
-        Runnable check = () -> Optional.ofNullable(connecting.cause())
-                .ifPresent(cause -> action.accept(
-                        FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause)));
-        // With no descriptor left there is no channel, and its listeners would run on another thread.
-        if (connecting.isDone()) {
-            check.run();
-        } else {
-            var unused = connecting.addListener(ended -> check.run());
+        if (current == null) {
+            current = new Connection(this, shard, route);
+            current.open();
         }
     }
 
-    /** Fails a call whose time is up. The connection goes too, unless other calls can still use it. */
+    /** Fails a call whose time is up. Its connection goes too, unless other calls can still use it. */
     void expire(Call call) {
-        if (unsent.remove(call)) {
-            fail(call, FailureKind.CONNECT_TIMEOUT, "no connection in time");
-            if (inFlight == 0) {
-                disconnect();
-            }
+        if (call.sentOn != null) {
+            call.sentOn.expire(call);
             return;
         }
-        fail(call, FailureKind.TIMEOUT, "no reply in time");
-        Connection current = connection;
-        if (current == null || inFlight == 0 || !route.adapter().tagsReplies() || ++current.abandoned > MAX_ABANDONED) {
-            abort(FailureKind.TIMEOUT, "an earlier request on the connection got no reply in time");
+        unsent.remove(call);
+        fail(call, new Tally.Failure(FailureKind.CONNECT_TIMEOUT, "no connection in time", null));
+        if (unsent.isEmpty() && current != null) {
+            current.close();
         }
     }
 
     void disconnect() {
-        Connection last = connection;
-        connection = null;
-        if (last != null && last.channel != null) {
-            var unused = last.channel.close();
+        Stream.concat(Stream.ofNullable(current), leaving.stream()).toList().forEach(Connection::close);
+    }
+
+    /** The current connection has opened. A write can lose it again, and the calls that wait then are its successor's. */
+    void opened(Connection connection) {
+        long now = System.nanoTime();
+        while (connection.equals(current) && !unsent.isEmpty()) {
+            connection.write(unsent.remove(), now);
+        }
+        flush();
+    }
+
+    /** Sends a call that the server did not take, on the next connection. It keeps the time at which it was due. */
+    void sendAgain(Call call) {
+        send(call, System.nanoTime());
+        flush();
+    }
+
+    /** New calls go elsewhere from now on. */
+    void retire(Connection connection) {
+        if (connection.equals(current)) {
+            shard.tally().lostKeepAlive();
+            current = null;
+            leaving.add(connection);
         }
     }
 
-    private void abort(FailureKind kind, String message) {
-        disconnect();
+    /** Returns the calls that were waiting for it to open. */
+    List<Call> forget(Connection connection) {
+        if (!connection.equals(current)) {
+            leaving.remove(connection);
+            return List.of();
+        }
+        current = null;
+        List<Call> waiting = List.copyOf(unsent);
         unsent.clear();
-        for (Call call : calls) {
-            if (call.inFlight()) {
-                fail(call, kind, message);
-            }
-        }
+        return waiting;
     }
 
-    private void fail(Call call, FailureKind kind, String message) {
-        fail(call, new Tally.Failure(kind, message, null));
+    void succeed(Call call, long nowNanos, long bytes) {
+        ok++;
+        shard.succeeded(call, nowNanos, bytes);
     }
 
-    private void fail(Call call, Tally.Failure failure) {
-        inFlight--;
+    void fail(Call call, Tally.Failure failure) {
         failed++;
         shard.failed(call, failure);
     }
 
-    /** One socket. Once the line has moved on to another, whatever still happens to this one is ignored. */
-    private final class Connection extends ChannelInboundHandlerAdapter implements Replies {
-        private @Nullable Channel channel;
-        private @Nullable Session session;
-        private boolean active;
-        private int abandoned;
-
-        @Override
-        public void channelActive(ChannelHandlerContext context) {
-            if (isCurrent()) {
-                active = true;
-                long now = System.nanoTime();
-                for (Call call = unsent.poll(); call != null; call = unsent.poll()) {
-                    call.sentNanos = now;
-                    session().write(call.id);
-                }
-                flush();
-            }
-        }
-
-        @Override
-        public void channelReadComplete(ChannelHandlerContext context) {
-            shard.pump();
-        }
-
-        @Override
-        public void channelInactive(ChannelHandlerContext context) {
-            lost(FailureKind.RESET, "the server closed the connection");
-        }
-
-        @Override
-        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-            lost(BrokenReply.kindOf(cause), FailureKind.describe(cause));
-        }
-
-        @Override
-        public long claim(int tag) {
-            if (!isCurrent()) {
-                return -1;
-            }
-            int slot = tag & ((1 << SLOT_BITS) - 1);
-            if (slot < calls.length && calls[slot].inFlight() && (calls[slot].id & Session.TAG_MASK) == tag) {
-                return calls[slot].id;
-            }
-            if (abandoned-- > 0) {
-                return -1;
-            }
-            throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a reply's sequence id matches no request");
-        }
-
-        @Override
-        public void succeeded(long id, long bytes) {
-            Call call = callOf(id);
-            long now = System.nanoTime();
-            if (shard.isOverdue(call, now)) {
-                fail(call, FailureKind.TIMEOUT, "no reply in time");
-            } else {
-                inFlight--;
-                ok++;
-                shard.succeeded(call, now, bytes);
-            }
-            answered();
-        }
-
-        @Override
-        public void failed(long id, FailureKind kind, String message) {
-            fail(callOf(id), kind, message);
-            answered();
-        }
-
-        @Override
-        public void threw(long id, String name, String message) {
-            fail(callOf(id), new Tally.Failure(FailureKind.EXCEPTION, message, name));
-            answered();
-        }
-
-        @Override
-        public int request(long id) {
-            return callOf(id).request;
-        }
-
-        @Override
-        public void sawStatus(int status) {
-            shard.tally().sawStatus(status);
-        }
-
-        @Override
-        public void closing() {
-            if (isCurrent()) {
-                shard.tally().lostKeepAlive();
-                abort(FailureKind.RESET, "the server closed the connection with requests still pipelined on it");
-            }
-        }
-
-        Session session() {
-            return requireNonNull(session);
-        }
-
-        private void answered() {
-            if (!route.keepAlive()) {
-                disconnect();
-            }
-        }
-
-        private void lost(FailureKind kind, String message) {
-            if (isCurrent()) {
-                abort(kind, message);
-            }
-            shard.pump();
-        }
-
-        private Call callOf(long id) {
-            return calls[(int) id & ((1 << SLOT_BITS) - 1)];
-        }
-
-        private boolean isCurrent() {
-            return equals(connection);
+    private void send(Call call, long nowNanos) {
+        if (current != null && current.isActive()) {
+            current.write(call, nowNanos);
+        } else {
+            unsent.add(call);
+            connect();
         }
     }
 }

@@ -19,7 +19,7 @@ import rpcbench.wire.settings.Settings;
 
 /** One event loop's part of the load: it decides when each request is sent, and sees that each one ends. */
 final class Shard {
-    /** How often deadlines are checked, and how long a closed loop rests after it could not connect. */
+    /** How often it looks for a deadline that is near, and how long a closed loop rests after it could not connect. */
     private static final long SWEEP_NANOS = Duration.ofMillis(10).toNanos();
 
     /** Bounds one turn, so that a hopeless backlog cannot keep the loop from reading. */
@@ -44,6 +44,7 @@ final class Shard {
     private final Flight flight = new Flight();
     private final CompletableFuture<Long> finished = new CompletableFuture<>();
     private final Runnable wake = this::wake;
+    private final Runnable onDeadline = this::onDeadline;
     private long nextId = ThreadLocalRandom.current().nextLong();
     private long quota;
     private long startNanos;
@@ -53,6 +54,7 @@ final class Shard {
     private boolean running;
     private boolean pumping;
     private boolean timerSet;
+    private boolean deadlineSet;
 
     /**
      * @param schedule null for a closed loop
@@ -186,6 +188,7 @@ final class Shard {
         turns.deal(call);
         call.dueNanos = dueNanos;
         call.takenNanos = now;
+        call.turnedAway = false;
         flight.add(call);
         unflushed.add(call.line);
         call.line.send(call);
@@ -197,19 +200,35 @@ final class Shard {
         into.add(call);
     }
 
+    private void sweep() {
+        for (Call call = resting.poll(); call != null; call = resting.poll()) {
+            free.add(call);
+        }
+        expire();
+    }
+
+    private void onDeadline() {
+        deadlineSet = false;
+        expire();
+    }
+
     /**
      * A call keeps its connection for a whole time-out from when it got it, even once it is too late to succeed. An
      * overloaded open loop would otherwise drop and reopen connections, and put more calls on the server than it has.
      */
-    private void sweep() {
+    private void expire() {
         long now = System.nanoTime();
         for (Call call = flight.oldest(); call != null && isOverdue(call.takenNanos, now); call = flight.oldest()) {
             call.line.expire(call);
         }
-        for (Call call = resting.poll(); call != null; call = resting.poll()) {
-            free.add(call);
-        }
         pump();
+        // Only a deadline that falls before the next sweep gets a timer, so calls that are answered in time need none.
+        Call oldest = flight.oldest();
+        long leftNanos = oldest == null ? SWEEP_NANOS : oldest.takenNanos + timeoutNanos - System.nanoTime();
+        if (leftNanos < SWEEP_NANOS && !deadlineSet) {
+            deadlineSet = true;
+            var unused = loop.schedule(onDeadline, leftNanos, TimeUnit.NANOSECONDS);
+        }
     }
 
     private boolean isOverdue(long sinceNanos, long now) {

@@ -40,6 +40,9 @@ public final class GrpcAdapter extends StreamAdapter {
     private final List<Unary> calls;
     private final List<Http2Headers> headers;
 
+    /** A reply is guessed to be about as large as its request. */
+    private final int[] replyBytes;
+
     /**
      * One call.
      *
@@ -82,6 +85,9 @@ public final class GrpcAdapter extends StreamAdapter {
 
     public GrpcAdapter(Endpoint target, boolean secure, List<Unary> calls) {
         this.calls = calls;
+        replyBytes = calls.stream()
+                .mapToInt(call -> call.framed().apply(0).remaining() + 64)
+                .toArray();
         headers = calls.stream()
                 .map(call -> headers(
                                 target,
@@ -112,7 +118,7 @@ public final class GrpcAdapter extends StreamAdapter {
 
     @Override
     int keptBytes(int request) {
-        return calls.get(request).framed().apply(0).remaining() + 64;
+        return replyBytes[request];
     }
 
     @Override

@@ -41,11 +41,14 @@ public final class JavaCalls {
     private JavaCalls() {}
 
     /** Reads Triple's wrapper around a serialised value. */
-    private record Wrapped(Serial serial, Check check) implements GrpcAdapter.Reader {
+    private record Wrapped(Serial serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
+        static Wrapped of(Serial serial, Check check) {
+            return new Wrapped(serial, GrpcAdapter.Reader.checked(check, whole -> json(serial.read(data(whole)))));
+        }
+
         @Override
         public void finish(Replies replies, long id, byte[] message) throws IOException {
-            GrpcAdapter.Reader.checked(check, whole -> json(serial.read(data(whole))))
-                    .finish(replies, id, message);
+            values.finish(replies, id, message);
         }
 
         @Override
@@ -119,7 +122,7 @@ public final class JavaCalls {
                                     call.invocation().triplePath(),
                                     call.invocation().tripleHeaders(),
                                     call.invocation().tripleMessage(serial),
-                                    new Wrapped(serial, call.check())))
+                                    Wrapped.of(serial, call.check())))
                             .toList());
         }
         return new DubboAdapter(calls.stream()

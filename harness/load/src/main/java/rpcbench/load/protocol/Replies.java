@@ -27,6 +27,14 @@ public interface Replies {
 
     void sawStatus(int status);
 
-    /** The server takes no more requests on this connection. */
+    /** The server takes no more requests on this connection, and will answer those that it has taken. */
+    default void leaving() {}
+
+    /** After {@link #leaving}: the server says that it will not run this request, so it is safe to send again. */
+    default void notTaken(long id) {
+        failed(id, FailureKind.RESET, "the server ended the connection without taking the request");
+    }
+
+    /** The server has answered all that it will on this connection, and did not take the rest. */
     void closing();
 }

@@ -9,6 +9,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
+import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameAdapter;
 import io.netty.handler.codec.http2.Http2Headers;
@@ -16,9 +17,9 @@ import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.AsciiString;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
@@ -184,16 +185,21 @@ abstract class StreamAdapter implements Adapter {
 
         @Override
         public void onGoAwayRead(ChannelHandlerContext ignored, int lastStream, long code, ByteBuf debug) {
-            List.copyOf(pending.keySet()).stream()
-                    .filter(stream -> stream > lastStream)
-                    .forEach(stream ->
-                            fail(stream, FailureKind.RESET, "the server ended the connection with code " + code));
+            replies.leaving();
+            for (int stream : new TreeSet<>(pending.keySet()).tailSet(lastStream, false)) {
+                long id = claim(pending.remove(stream));
+                if (id >= 0 && code == Http2Error.NO_ERROR.code()) {
+                    replies.notTaken(id);
+                } else if (id >= 0) {
+                    replies.failed(id, FailureKind.RESET, "the server ended the connection with code " + code);
+                }
+            }
             leaveIfTold();
         }
 
         private void complete(int stream) {
             Reply reply = pending.remove(stream);
-            long id = reply == null ? -1 : replies.claim(reply.tag);
+            long id = claim(reply);
             if (reply != null && id >= 0) {
                 finish(replies, id, reply);
             }
@@ -201,12 +207,15 @@ abstract class StreamAdapter implements Adapter {
         }
 
         private void fail(int stream, FailureKind kind, String message) {
-            Reply reply = pending.remove(stream);
-            long id = reply == null ? -1 : replies.claim(reply.tag);
+            long id = claim(pending.remove(stream));
             if (id >= 0) {
                 replies.failed(id, kind, message);
             }
             leaveIfTold();
+        }
+
+        private long claim(@Nullable Reply reply) {
+            return reply == null ? -1 : replies.claim(reply.tag);
         }
 
         private void leaveIfTold() {

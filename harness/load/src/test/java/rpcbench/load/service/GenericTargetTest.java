@@ -8,19 +8,23 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.net.InetAddress;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.X509KeyManager;
 import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingServer;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.RegistryConfig;
 import org.apache.dubbo.config.ServiceConfig;
+import org.apache.dubbo.config.SslConfig;
 import org.apache.dubbo.rpc.RpcContext;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Requests;
 import rpcbench.wire.Endpoint;
@@ -60,7 +64,7 @@ public class GenericTargetTest extends Targeted {
     void theServiceGetsTypedArgumentsAndItsExceptionIsNamed(String protocol, String serialization) throws IOException {
         Files.writeString(
                 folder.resolve("calls.jsonl"), "[5000000000, [\"a\"], {\"label\": \"x\", \"grams\": 3}]\n[0, [], {}]");
-        String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null) + "', ";
+        String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null, null) + "', ";
 
         LoadResult result = load(
                 url + CALL + "attachments: {tenant: secret-tenant}, data: '@calls.jsonl', expect: [/grams=3, /label=x]",
@@ -75,6 +79,17 @@ public class GenericTargetTest extends Targeted {
         assertThat(load(url + CALL.replace("north", "south") + "data: [1, [], {}]", 2, "serialization=" + serialization)
                         .errors())
                 .containsOnly(entry(FailureKind.EXCEPTION, 2L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "tri"})
+    void aCertificateIsVerifiedUnderEitherProtocol(String protocol) throws Exception {
+        String call = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, keyFile())
+                + "', tls: true, " + CALL + "data: [1, [], {}]";
+
+        assertThat(load(call, 2).errors()).containsOnly(entry(FailureKind.TLS, 2L));
+        assertThat(load(call + ", cacert: " + CERTIFICATE, 6).ok()).isEqualTo(6);
+        assertThat(received).hasSize(6);
     }
 
     @Test
@@ -95,8 +110,8 @@ public class GenericTargetTest extends Targeted {
                 true);
         String registry = "zookeeper://127.0.0.1:" + zooKeeper.getPort();
         List<String> addresses = List.of(
-                "127.0.0.1:" + export("dubbo", "hessian2", registry),
-                "127.0.0.1:" + export("dubbo", "hessian2", registry));
+                "127.0.0.1:" + export("dubbo", "hessian2", registry, null),
+                "127.0.0.1:" + export("dubbo", "hessian2", registry, null));
         servers.add(zooKeeper);
         String call = "url: '" + registry + "', " + CALL + "data: [1, [], {}]";
 
@@ -108,12 +123,27 @@ public class GenericTargetTest extends Targeted {
                 .hasMessageContaining("group \"north\" version \"1.2.0\"");
     }
 
-    private int export(String scheme, String serialization, @Nullable String registry) throws IOException {
+    private Path keyFile() throws Exception {
+        var manager = (X509KeyManager) keys().getKeyManagers()[0];
+        return Files.writeString(
+                folder.resolve("key.pem"),
+                pem("PRIVATE KEY", manager.getPrivateKey("a").getEncoded()));
+    }
+
+    private int export(String scheme, String serialization, @Nullable String registry, @Nullable Path key)
+            throws IOException {
         ModuleModel module = DubboSetup.newModule("depot");
         servers.add(() -> DubboSetup.destroy(module));
         ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel(), scheme, freePort());
         protocol.setHost(DubboSetup.host(InetAddress.getLoopbackAddress()));
         protocol.setPreferSerialization(serialization);
+        if (key != null) {
+            SslConfig tls = new SslConfig(module.getApplicationModel());
+            tls.setServerKeyCertChainPath(CERTIFICATE.toString());
+            tls.setServerPrivateKeyPath(key.toString());
+            module.getApplicationModel().getApplicationConfigManager().setSsl(tls);
+            protocol.setSslEnabled(true);
+        }
         ServiceConfig<Depot> service = service(module, protocol, "north");
         service.setRef((shelf, marks, parcel) -> {
             String tenant = RpcContext.getServerAttachment().getAttachment("tenant");

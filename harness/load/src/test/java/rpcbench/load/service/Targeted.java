@@ -90,14 +90,15 @@ abstract class Targeted {
         }
         KeyStore store = KeyStore.getInstance(KEY_STORE.toFile(), PASSWORD.toCharArray());
         Files.writeString(
-                CERTIFICATE,
-                "-----BEGIN CERTIFICATE-----\n"
-                        + Base64.getMimeEncoder()
-                                .encodeToString(store.getCertificate("a").getEncoded())
-                        + "\n-----END CERTIFICATE-----\n");
+                CERTIFICATE, pem("CERTIFICATE", store.getCertificate("a").getEncoded()));
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(store, PASSWORD.toCharArray());
         return keys;
+    }
+
+    static String pem(String label, byte[] bytes) {
+        return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                .formatted(label, Base64.getMimeEncoder().encodeToString(bytes));
     }
 
     static int freePort() throws IOException {

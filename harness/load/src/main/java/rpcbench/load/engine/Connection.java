@@ -1,0 +1,246 @@
+package rpcbench.load.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.BrokenReply;
+import rpcbench.load.protocol.Replies;
+import rpcbench.load.protocol.Session;
+import rpcbench.wire.FailureKind;
+
+/** One socket of a line, and the calls that were written on it. Once it is closed, whatever still happens to it is ignored. */
+final class Connection extends ChannelInboundHandlerAdapter implements Replies {
+    /** A server that owes this many late replies has stopped, and writing on would only fill memory. */
+    private static final int MAX_ABANDONED = 1024;
+
+    private static final Tally.Failure LATE = new Tally.Failure(FailureKind.TIMEOUT, "no reply in time", null);
+
+    private final Line line;
+    private final Shard shard;
+    private final Route route;
+    private @Nullable Channel channel;
+    private @Nullable Session session;
+    private boolean active;
+    private boolean served;
+    private boolean leaving;
+    private boolean closed;
+    private int inFlight;
+    private int abandoned;
+
+    Connection(Line line, Shard shard, Route route) {
+        this.line = line;
+        this.shard = shard;
+        this.route = route;
+    }
+
+    static void whenFailed(ChannelFuture connecting, BiConsumer<FailureKind, String> action) {
+        Runnable check = () -> Optional.ofNullable(connecting.cause())
+                .ifPresent(cause -> action.accept(
+                        FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause)));
+        // With no descriptor left there is no channel, and its listeners would run on another thread.
+        if (connecting.isDone()) {
+            check.run();
+        } else {
+            var unused = connecting.addListener(ended -> check.run());
+        }
+    }
+
+    void open() {
+        ChannelFuture connecting = route.bootstrap()
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel opening) {
+                        channel = opening;
+                        session = route.adapter().attach(opening, Connection.this);
+                        opening.pipeline().addLast(Connection.this);
+                    }
+                })
+                .connect(route.address(), route.sources().next(route.address().getAddress()));
+        whenFailed(connecting, this::lost);
+    }
+
+    boolean isActive() {
+        return active;
+    }
+
+    void write(Call call, long nowNanos) {
+        inFlight++;
+        call.sentOn = this;
+        call.sentNanos = nowNanos;
+        requireNonNull(session).write(call.id);
+    }
+
+    void flush() {
+        requireNonNull(session).flush();
+    }
+
+    void expire(Call call) {
+        line.fail(take(call), LATE);
+        if (inFlight == 0 || !route.adapter().tagsReplies() || ++abandoned > MAX_ABANDONED) {
+            abort(FailureKind.TIMEOUT, "an earlier request on the connection got no reply in time");
+        }
+    }
+
+    void close() {
+        abort(FailureKind.RESET, "the connection was closed");
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        if (!closed) {
+            active = true;
+            line.opened(this);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        shard.pump();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        lost(FailureKind.RESET, "the server closed the connection");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        lost(BrokenReply.kindOf(cause), FailureKind.describe(cause));
+    }
+
+    @Override
+    public long claim(int tag) {
+        if (closed) {
+            return -1;
+        }
+        int slot = slotOf(tag);
+        if (slot < line.slots() && equals(line.call(slot).sentOn) && (line.call(slot).id & Session.TAG_MASK) == tag) {
+            return line.call(slot).id;
+        }
+        if (abandoned-- > 0) {
+            return -1;
+        }
+        throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a reply's sequence id matches no request");
+    }
+
+    @Override
+    public void succeeded(long id, long bytes) {
+        Call call = take(callOf(id));
+        long now = System.nanoTime();
+        if (shard.isOverdue(call, now)) {
+            line.fail(call, LATE);
+        } else {
+            line.succeed(call, now, bytes);
+        }
+        answered();
+    }
+
+    @Override
+    public void failed(long id, FailureKind kind, String message) {
+        line.fail(take(callOf(id)), new Tally.Failure(kind, message, null));
+        answered();
+    }
+
+    @Override
+    public void threw(long id, String name, String message) {
+        line.fail(take(callOf(id)), new Tally.Failure(FailureKind.EXCEPTION, message, name));
+        answered();
+    }
+
+    @Override
+    public int request(long id) {
+        return callOf(id).request;
+    }
+
+    @Override
+    public void sawStatus(int status) {
+        shard.tally().sawStatus(status);
+    }
+
+    @Override
+    public void leaving() {
+        leaving = true;
+        line.retire(this);
+    }
+
+    /** A server that turns every request away must not get the same one for ever. */
+    @Override
+    public void notTaken(long id) {
+        Call call = take(callOf(id));
+        if (served || !call.turnedAway) {
+            call.turnedAway = true;
+            line.sendAgain(call);
+        } else {
+            line.fail(
+                    call,
+                    new Tally.Failure(
+                            FailureKind.RESET, "the server ended two connections without taking the request", null));
+        }
+    }
+
+    @Override
+    public void closing() {
+        if (!closed) {
+            leaving();
+            owed().forEach(call -> notTaken(call.id));
+            close();
+        }
+    }
+
+    private void answered() {
+        served = true;
+        if (!route.keepAlive() || (leaving && inFlight == 0)) {
+            close();
+        }
+    }
+
+    private void lost(FailureKind kind, String message) {
+        abort(kind, message);
+        shard.pump();
+    }
+
+    private void abort(FailureKind kind, String message) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        Tally.Failure failure = new Tally.Failure(kind, message, null);
+        line.forget(this).forEach(call -> line.fail(call, failure));
+        owed().forEach(call -> line.fail(take(call), failure));
+        if (channel != null) {
+            var unused = channel.close();
+        }
+    }
+
+    private List<Call> owed() {
+        return inFlight == 0
+                ? List.of()
+                : IntStream.range(0, line.slots())
+                        .mapToObj(line::call)
+                        .filter(call -> equals(call.sentOn))
+                        .toList();
+    }
+
+    private Call take(Call call) {
+        inFlight--;
+        call.sentOn = null;
+        return call;
+    }
+
+    private Call callOf(long id) {
+        return line.call(slotOf((int) id));
+    }
+
+    private static int slotOf(int tag) {
+        return tag & ((1 << Line.SLOT_BITS) - 1);
+    }
+}
