@@ -66,6 +66,13 @@ public final class ProviderMain implements Runnable {
                 paramLabel = "CLASS",
                 description = "the class that implements its Iface.")
         private String handler = "";
+
+        /** Triple, and libraries in the jar, look for classes through their thread. Every later thread inherits this loader. */
+        UserService adopt() {
+            UserService loaded = UserService.load(jar, service);
+            Thread.currentThread().setContextClassLoader(loaded.type().getClassLoader());
+            return loaded;
+        }
     }
 
     private ProviderMain() {}
@@ -87,7 +94,7 @@ public final class ProviderMain implements Runnable {
         }
         Provider provider = hosted == null
                 ? new Provider(settings, address, onStop)
-                : new Provider(settings, UserService.load(hosted.jar, hosted.service), hosted.handler, address, onStop);
+                : new Provider(settings, hosted.adopt(), hosted.handler, address, onStop);
         provider.publishTo(admin.registry());
         Endpoint url = new Endpoint(scheme, address.getAddress().getHostAddress(), provider.port());
         options.serve("provider %s ready on %s".formatted(settings.text(Keys.SERVER), url), admin, provider);

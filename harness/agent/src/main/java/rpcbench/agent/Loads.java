@@ -73,7 +73,13 @@ final class Loads {
 
     void hold(HoldSpec spec) {
         release(spec.share());
-        holders.put(spec.share(), new Holder(spec, script(spec.settings(), spec.targets())));
+        Script script = spec.settings()
+                .ownService()
+                .filter(name -> !spec.greets())
+                .map(name -> new Scripts(sources, folder, null)
+                        .prepareSilent(requireNonNull(targets.get(name)), spec.settings(), spec.targets()))
+                .orElseGet(() -> script(spec.settings(), spec.targets()));
+        holders.put(spec.share(), new Holder(spec, script));
     }
 
     Held held(int share) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -52,7 +53,8 @@ final class ImportCommand implements Runnable {
         given.replaceAll((key, value) -> value.contains("://") ? Credentials.maskUrl(value) : value);
         Settings stated = Settings.of(given);
         List<Saved> results = files.stream()
-                .flatMap(file -> Saved.read(file, warning -> System.err.println("warning: " + warning)).stream())
+                .flatMap(file ->
+                        Saved.read(file, nameOf(file), warning -> System.err.println("warning: " + warning)).stream())
                 .toList();
         if (results.size() > Plan.MAX_CELLS) {
             throw new BadInputException(
@@ -101,6 +103,21 @@ final class ImportCommand implements Runnable {
                 false,
                 List.of()));
         ReportCommand.rebuild(folder);
+    }
+
+    /** With as many of its folders as tell it from the other files. */
+    private String nameOf(Path file) {
+        Path whole = file.toAbsolutePath().normalize();
+        List<Path> others = files.stream()
+                .map(other -> other.toAbsolutePath().normalize())
+                .filter(other -> !other.equals(whole))
+                .toList();
+        return IntStream.rangeClosed(1, whole.getNameCount())
+                .mapToObj(names -> whole.subpath(whole.getNameCount() - names, whole.getNameCount()))
+                .filter(ending -> others.stream().noneMatch(other -> other.endsWith(ending)))
+                .findFirst()
+                .orElse(whole)
+                .toString();
     }
 
     /** Those that all its results share, then those that were given. */

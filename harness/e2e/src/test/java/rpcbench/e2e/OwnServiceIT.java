@@ -71,6 +71,47 @@ class OwnServiceIT extends EndToEnd {
                 });
     }
 
+    /** Only a process of its own shows this: in a test's, the jar's classes are on the class path. */
+    @Test
+    void aHandlerGetsEveryKindOfValueUnderDubboAndTheSameExpectationsHold() throws IOException {
+        String plan = """
+        handler:
+          jar: %1$s/target/shop.jar
+          service: rpcbench.example.generated.Shop
+          class: rpcbench.example.ShopHandler
+          idl: %1$s/src/main/thrift/shop.thrift
+          mix:
+            - {method: find, name: missing, data: {id: 0}}
+            - {method: search, data: {words: product 7}, expect: /1/price/currency=EUR}
+            - %2$s
+        matrix:
+          server: [dubbo, triple]
+        rounds: 1
+        requests: 30
+        """;
+        String order =
+                "{method: place, data: {order: {signature: AQI=, accepted: [JPY], payment: {voucher: {amount: 5}}}}, expect: [/signature=AQI=, /accepted/0=JPY, /payment/voucher/amount=5]}";
+        Path example = Product.CHECKOUT.resolve("example");
+
+        assertThat(product.run(product.plan(plan.formatted(example, order), "--set", "serialization=fastjson2"))
+                        .expect(2)
+                        .err())
+                .contains("fastjson2 cannot carry the argument order of place");
+        product.run(product.plan(plan.formatted(example, order))).expect(0);
+        product.plan(plan.formatted(example, "{method: ping}"));
+        product.run("run", "plan.yaml", "--out", "json", "--set", "serialization=fastjson2")
+                .expect(0);
+
+        for (String run : List.of("out", "json")) {
+            assertThat(product.json(run + "/summary.json").get("cells"))
+                    .hasSize(2)
+                    .allSatisfy(cell -> {
+                        assertThat(cell.get("errors")).hasToString("{\"NotFound\":10}");
+                        assertThat(cell.at("/provider/calls").asInt()).isEqualTo(30);
+                    });
+        }
+    }
+
     @Test
     void credentialsReachTheServerAndNoFileOrReport() throws IOException {
         List<String> seen = new CopyOnWriteArrayList<>();

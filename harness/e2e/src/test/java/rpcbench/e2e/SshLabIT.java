@@ -82,6 +82,37 @@ class SshLabIT extends EndToEnd {
     }
 
     @Test
+    void aHandlerAndItsFilesReachTheHostsAndEachHoldsItsIdleConnections() throws IOException {
+        product.run(
+                        "run",
+                        Product.CHECKOUT.resolve("example/plan.yaml").toString(),
+                        "--out",
+                        "out",
+                        "--hosts",
+                        Files.writeString(product.path("hosts.yaml"), HOSTS).toString(),
+                        "--set",
+                        "server=hsha",
+                        "--set",
+                        "provider-jvm=brisk",
+                        "--set",
+                        "idle=50",
+                        "--set",
+                        "rounds=1",
+                        "--set",
+                        "duration=1s",
+                        "--set",
+                        "warmup=0s")
+                .expect(0);
+
+        JsonNode cell = product.cells().get(0);
+        assertThat(cell.at("/requests/failed").asLong()).isZero();
+        assertThat(cell.at("/requests/ok").asLong())
+                .isPositive()
+                .isEqualTo(cell.at("/provider/calls").asLong());
+        assertThat(cell.at("/idle_connections/held").asInt()).isEqualTo(150);
+    }
+
+    @Test
     void aHostBehindASlowLinkIsShownAndExplained() throws IOException {
         lab.run("delay", "host5", "5");
         product.run(product.plan(

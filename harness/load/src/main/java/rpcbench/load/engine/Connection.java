@@ -176,14 +176,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
     @Override
     public void notTaken(long id) {
         Call call = take(callOf(id));
-        if (served || !call.turnedAway) {
+        if (!call.turnedAway || (leaving && served)) {
             call.turnedAway = true;
             line.sendAgain(call);
         } else {
             line.fail(
                     call,
-                    new Tally.Failure(
-                            FailureKind.RESET, "the server ended two connections without taking the request", null));
+                    new Tally.Failure(FailureKind.REJECTED, "the server twice declined to take the request", null));
         }
     }
 

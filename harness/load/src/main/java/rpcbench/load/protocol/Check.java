@@ -42,13 +42,18 @@ public record Check(
         judge(replies, id, bytes, reply);
     }
 
-    /** The same for a body, which need be JSON only if something is expected of it. */
+    /** The same for a body, which need be JSON only if something is expected of a part of it. */
     void finishText(Replies replies, long id, long bytes, String body) {
         show(body);
+        if (expected.size() == 1 && body.strip().equals(expected.get(JsonPointer.empty()))) {
+            replies.succeeded(id, bytes);
+            return;
+        }
         try {
             judge(replies, id, bytes, expected.isEmpty() ? Json.MAPPER.missingNode() : Json.MAPPER.readTree(body));
         } catch (JacksonException e) {
-            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not JSON; see it with --once");
+            replies.failed(
+                    id, FailureKind.BAD_REPLY, "the reply is not as expected, and is not JSON; see it with --once");
         }
     }
 

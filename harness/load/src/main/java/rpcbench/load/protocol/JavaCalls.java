@@ -1,6 +1,5 @@
 package rpcbench.load.protocol;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
@@ -32,7 +31,7 @@ public final class JavaCalls {
     private static final int VALUE = 1;
     private static final int KINDS = 3;
 
-    private static final Pattern CLASS_NAME = Pattern.compile("(?:[a-z]\\w*\\.)+(?:\\w+\\$)*([A-Z]\\w*)");
+    private static final Pattern SIMPLE_NAME = Pattern.compile("\\w{1,100}$");
 
     static {
         DubboSetup.load();
@@ -42,8 +41,11 @@ public final class JavaCalls {
 
     /** Reads Triple's wrapper around a serialised value. */
     private record Wrapped(Serial serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
-        static Wrapped of(Serial serial, Check check) {
-            return new Wrapped(serial, GrpcAdapter.Reader.checked(check, whole -> json(serial.read(data(whole)))));
+        static Wrapped of(Serial serial, Checked call) {
+            return new Wrapped(
+                    serial,
+                    GrpcAdapter.Reader.checked(
+                            call.check(), whole -> call.view().json(serial, data(whole))));
         }
 
         @Override
@@ -53,7 +55,7 @@ public final class JavaCalls {
 
         @Override
         public void threw(Replies replies, long id, byte[] message) throws IOException {
-            JavaCalls.threw(replies, id, data(message), serial.read(data(message)));
+            JavaCalls.threw(replies, id, serial, data(message));
         }
 
         private static ByteBuf data(byte[] message) {
@@ -63,7 +65,15 @@ public final class JavaCalls {
     }
 
     /** A call, and what its reply must hold. */
-    public record Checked(Invocation invocation, Check check) {}
+    public record Checked(Invocation invocation, Check check, View view) {}
+
+    /** Shows a returned value to its check. */
+    public interface View {
+        /** With its objects as maps. */
+        View PLAIN = (serial, value) -> JavaCalls.json(serial.read(value));
+
+        JsonNode json(Serial serial, ByteBuf value) throws IOException;
+    }
 
     static Adapter echo(Endpoint target, Settings settings) {
         Serial serial = Serial.of(settings);
@@ -91,7 +101,7 @@ public final class JavaCalls {
         Template call = new Template(settings, payload -> DubboAdapter.frame(Invocation.echo(payload), serial));
         ByteBuf plain = Unpooled.wrappedBuffer(serial.encodeByte(VALUE));
         ByteBuf attached = Unpooled.wrappedBuffer(serial.encodeByte(VALUE + KINDS));
-        int kindBytes = plain.readableBytes();
+        int kindBytes = serial.byteLength();
         return new DubboAdapter(List.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
             int at = body.readerIndex();
             if (ByteBufUtil.equals(body, at, attached, 0, kindBytes)
@@ -122,14 +132,14 @@ public final class JavaCalls {
                                     call.invocation().triplePath(),
                                     call.invocation().tripleHeaders(),
                                     call.invocation().tripleMessage(serial),
-                                    Wrapped.of(serial, call.check())))
+                                    Wrapped.of(serial, call)))
                             .toList());
         }
         return new DubboAdapter(calls.stream()
                 .map(call -> {
                     byte[] frame = DubboAdapter.frame(call.invocation(), serial);
                     return new DubboAdapter.Exchange(
-                            id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call.check()));
+                            id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
                 })
                 .toList());
     }
@@ -142,16 +152,20 @@ public final class JavaCalls {
         }
     }
 
-    private static void finish(Replies replies, long id, ByteBuf body, Serial serial, Check check) {
+    private static void finish(Replies replies, long id, ByteBuf body, Serial serial, Checked call) {
         int bytes = DubboAdapter.HEADER_BYTES + body.readableBytes();
-        ByteBuf whole = body.slice();
         try {
-            Serial.Values values = serial.read(body);
-            int kind = ((Number) requireNonNull(values.next())).intValue() % KINDS;
+            ByteBuf value = body.slice().skipBytes(serial.byteLength());
+            int kind = ((Number) requireNonNull(serial.read(body).next())).intValue() % KINDS;
             if (kind == EXCEPTION) {
-                threw(replies, id, whole, values);
-            } else if (check.readsReply()) {
-                check.finish(replies, id, bytes, kind == VALUE ? json(values) : Json.MAPPER.nullNode());
+                threw(replies, id, serial, value);
+            } else if (call.check().readsReply()) {
+                call.check()
+                        .finish(
+                                replies,
+                                id,
+                                bytes,
+                                kind == VALUE ? call.view().json(serial, value) : Json.MAPPER.nullNode());
             } else {
                 replies.succeeded(id, bytes);
             }
@@ -160,14 +174,12 @@ public final class JavaCalls {
         }
     }
 
-    /** An exception's class is the first name in its bytes. A generic call wraps it, and names it in a field. */
-    private static void threw(Replies replies, long id, ByteBuf body, Serial.Values values) throws IOException {
-        Map<?, ?> fields = values.next() instanceof Map<?, ?> map ? map : Map.of();
-        Matcher name = CLASS_NAME.matcher(
-                fields.get("exceptionClass") instanceof String wrapped
-                        ? wrapped
-                        : body.toString(0, Math.min(256, body.readableBytes()), US_ASCII));
-        String simple = name.find() ? name.group(1) : "exception";
+    /** A generic call wraps an exception, and names its class in a field. */
+    private static void threw(Replies replies, long id, Serial serial, ByteBuf value) throws IOException {
+        Map<?, ?> fields = serial.read(value.slice()).next() instanceof Map<?, ?> map ? map : Map.of();
+        Matcher name = SIMPLE_NAME.matcher(
+                fields.get("exceptionClass") instanceof String wrapped ? wrapped : serial.className(value));
+        String simple = name.find() ? name.group() : "exception";
         replies.threw(
                 id,
                 simple,

@@ -30,9 +30,9 @@ public interface Replies {
     /** The server takes no more requests on this connection, and will answer those that it has taken. */
     default void leaving() {}
 
-    /** After {@link #leaving}: the server says that it will not run this request, so it is safe to send again. */
+    /** The server says that it will not run this request, so it is safe to send again. */
     default void notTaken(long id) {
-        failed(id, FailureKind.RESET, "the server ended the connection without taking the request");
+        failed(id, FailureKind.REJECTED, "the server declined to take the request");
     }
 
     /** The server has answered all that it will on this connection, and did not take the rest. */

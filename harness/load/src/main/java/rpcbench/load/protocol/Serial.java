@@ -6,7 +6,9 @@ import com.alibaba.com.caucho.hessian.io.Hessian2Output;
 import com.alibaba.com.caucho.hessian.io.HessianProtocolException;
 import com.alibaba.com.caucho.hessian.io.SerializerFactory;
 import com.alibaba.fastjson2.JSONB;
+import com.alibaba.fastjson2.JSONReader;
 import com.alibaba.fastjson2.JSONWriter.Feature;
+import com.alibaba.fastjson2.util.TypeUtils;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufInputStream;
 import io.netty.buffer.ByteBufUtil;
@@ -14,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -26,11 +29,11 @@ import rpcbench.wire.settings.Settings;
 
 /**
  * The serialisations that Dubbo and Triple calls carry. They read objects as maps and load no class for them, since
- * that would let a server choose what runs here.
+ * that would let a server choose what runs here; only {@link #classesOf} does.
  */
 public enum Serial {
     /** Triple has its own name for it. */
-    HESSIAN2(2, "hessian4") {
+    HESSIAN2(2, "hessian4", 1) {
         @Override
         void write(OutputStream bytes, List<? extends @Nullable Object> values) throws IOException {
             Hessian2Output out = new Hessian2Output(bytes);
@@ -47,10 +50,25 @@ public enum Serial {
             input.setSerializerFactory(READERS);
             return input::readObject;
         }
+
+        @Override
+        String className(ByteBuf in) throws IOException {
+            return in.readByte() == 'C' ? new Hessian2Input(new ByteBufInputStream(in)).readString() : "";
+        }
+
+        @Override
+        public Classes classesOf(ClassLoader jar) {
+            SerializerFactory factory = new SerializerFactory(jar);
+            return (in, type) -> {
+                Hessian2Input input = new Hessian2Input(new ByteBufInputStream(in));
+                input.setSerializerFactory(factory);
+                return input.readObject(type);
+            };
+        }
     },
 
     /** Each value follows its length. */
-    FASTJSON2(23, "fastjson2") {
+    FASTJSON2(23, "fastjson2", 6) {
         @Override
         void write(OutputStream bytes, List<? extends @Nullable Object> values) throws IOException {
             DataOutputStream out = new DataOutputStream(bytes);
@@ -72,7 +90,44 @@ public enum Serial {
 
         @Override
         Values read(ByteBuf in) {
-            return () -> JSONB.parseObject(ByteBufUtil.getBytes(in.readSlice(in.readInt())), Object.class);
+            return () -> JSONB.parseObject(next(in), Object.class);
+        }
+
+        @Override
+        String className(ByteBuf in) {
+            try (JSONReader reader = JSONReader.ofJSONB(next(in))) {
+                if (!reader.nextIfMatch(JSONB.Constants.BC_TYPED_ANY)) {
+                    return "";
+                }
+                reader.readTypeHashCode();
+                return reader.getString();
+            }
+        }
+
+        /** As Dubbo does: with these features, and only what is serialisable. */
+        @Override
+        public Classes classesOf(ClassLoader jar) {
+            JSONReader.AutoTypeBeforeHandler names = (name, expected, features) -> {
+                try {
+                    Class<?> named = Class.forName(name, false, jar);
+                    return Serializable.class.isAssignableFrom(named) ? named : null;
+                } catch (ClassNotFoundException shortName) {
+                    return TypeUtils.getMapping(name);
+                }
+            };
+            return (in, type) -> JSONB.parseObject(
+                    next(in),
+                    type,
+                    names,
+                    JSONReader.Feature.UseDefaultConstructorAsPossible,
+                    JSONReader.Feature.ErrorOnNoneSerializable,
+                    JSONReader.Feature.IgnoreAutoTypeNotMatch,
+                    JSONReader.Feature.UseNativeObject,
+                    JSONReader.Feature.FieldBased);
+        }
+
+        private static byte[] next(ByteBuf in) {
+            return ByteBufUtil.getBytes(in.readSlice(in.readInt()));
         }
     };
 
@@ -87,6 +142,7 @@ public enum Serial {
 
     private final int id;
     private final String tripleName;
+    private final int byteLength;
 
     /** The values of one body, one after another. */
     interface Values {
@@ -94,7 +150,14 @@ public enum Serial {
         Object next() throws IOException;
     }
 
-    Serial(int id, String tripleName) {
+    /** Reads one value as a class. */
+    public interface Classes {
+        @Nullable
+        Object read(ByteBuf in, Class<?> type) throws IOException;
+    }
+
+    Serial(int id, String tripleName, int byteLength) {
+        this.byteLength = byteLength;
         this.id = id;
         this.tripleName = tripleName;
     }
@@ -116,7 +179,10 @@ public enum Serial {
         return tripleName;
     }
 
-    byte[] encode(@Nullable Object... values) {
+    /** For the replies of a provider that runs this same jar. */
+    public abstract Classes classesOf(ClassLoader jar);
+
+    public byte[] encode(@Nullable Object... values) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
             write(bytes, Arrays.asList(values));
@@ -124,6 +190,11 @@ public enum Serial {
             throw new BadInputException(Words.of(this) + " cannot carry these arguments: " + FailureKind.describe(e));
         }
         return bytes.toByteArray();
+    }
+
+    /** How long what {@link #encodeByte} gives is. */
+    int byteLength() {
+        return byteLength;
     }
 
     /** Hessian has no bytes, only small integers. */
@@ -134,4 +205,7 @@ public enum Serial {
     abstract void write(OutputStream bytes, List<? extends @Nullable Object> values) throws IOException;
 
     abstract Values read(ByteBuf in);
+
+    /** What the value says that it is; empty if it is no object. */
+    abstract String className(ByteBuf in) throws IOException;
 }

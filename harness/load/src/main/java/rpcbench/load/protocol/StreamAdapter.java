@@ -16,7 +16,9 @@ import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.AsciiString;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
@@ -85,6 +87,11 @@ abstract class StreamAdapter implements Adapter {
         private final Http2ConnectionHandler http2;
         private final ChannelHandlerContext context;
 
+        /** Until its settings come, a server is only sure to take one stream, and may hang up over more than it allows. */
+        private final List<Runnable> beforeSettings = new ArrayList<>(0);
+
+        private boolean knowsSettings;
+
         Streams(Channel channel, Replies replies) {
             this.replies = replies;
             http2 = new Http2ConnectionHandlerBuilder()
@@ -104,6 +111,14 @@ abstract class StreamAdapter implements Adapter {
         @Override
         public void write(long id) {
             int request = replies.request(id);
+            if (knowsSettings || pending.isEmpty()) {
+                open(id, request);
+            } else {
+                beforeSettings.add(() -> open(id, request));
+            }
+        }
+
+        private void open(long id, int request) {
             int stream = http2.connection().local().incrementAndGetNextStreamId();
             pending.put(stream, new Reply((int) id & TAG_MASK, keptBytes(request)));
             ByteBuffer body = body(request, id);
@@ -139,6 +154,9 @@ abstract class StreamAdapter implements Adapter {
             var flow = http2.connection().local().flowController();
             var connection = http2.connection().connectionStream();
             flow.incrementWindowSize(connection, Math.max(0, (64 << 20) - flow.initialWindowSize(connection)));
+            knowsSettings = true;
+            beforeSettings.forEach(Runnable::run);
+            beforeSettings.clear();
         }
 
         @Override
@@ -180,21 +198,32 @@ abstract class StreamAdapter implements Adapter {
 
         @Override
         public void onRstStreamRead(ChannelHandlerContext ignored, int stream, long code) {
-            fail(stream, FailureKind.RESET, "the stream was reset with code " + code);
+            if (code == Http2Error.REFUSED_STREAM.code()) {
+                handBack(stream);
+                leaveIfTold();
+            } else {
+                fail(stream, FailureKind.RESET, "the stream was reset with code " + code);
+            }
         }
 
         @Override
         public void onGoAwayRead(ChannelHandlerContext ignored, int lastStream, long code, ByteBuf debug) {
             replies.leaving();
             for (int stream : new TreeSet<>(pending.keySet()).tailSet(lastStream, false)) {
-                long id = claim(pending.remove(stream));
-                if (id >= 0 && code == Http2Error.NO_ERROR.code()) {
-                    replies.notTaken(id);
-                } else if (id >= 0) {
-                    replies.failed(id, FailureKind.RESET, "the server ended the connection with code " + code);
+                if (code == Http2Error.NO_ERROR.code()) {
+                    handBack(stream);
+                } else {
+                    fail(stream, FailureKind.RESET, "the server ended the connection with code " + code);
                 }
             }
             leaveIfTold();
+        }
+
+        private void handBack(int stream) {
+            long id = claim(pending.remove(stream));
+            if (id >= 0) {
+                replies.notTaken(id);
+            }
         }
 
         private void complete(int stream) {

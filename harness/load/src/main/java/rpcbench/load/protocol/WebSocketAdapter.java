@@ -24,6 +24,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
@@ -32,11 +33,16 @@ import rpcbench.wire.Units;
 public final class WebSocketAdapter implements Adapter {
     private final WebSocketClientProtocolConfig config;
     private final List<Message> messages;
+    private final int greetings;
+    private final AtomicInteger unasked = new AtomicInteger();
 
     /** It is sent as text if it is UTF-8. */
     public record Message(ByteBuffer bytes, Check check) {}
 
-    public WebSocketAdapter(Endpoint target, List<Map.Entry<String, String>> headers, List<Message> messages) {
+    /** @param greetings how many messages a connection waits for before it counts as open */
+    public WebSocketAdapter(
+            Endpoint target, List<Map.Entry<String, String>> headers, List<Message> messages, int greetings) {
+        this.greetings = greetings;
         this.messages = messages;
         HttpHeaders own = new DefaultHttpHeaders();
         headers.forEach(header -> own.add(header.getKey(), header.getValue()));
@@ -73,10 +79,16 @@ public final class WebSocketAdapter implements Adapter {
         return false;
     }
 
+    /** How many messages have come on connections that had sent none. Any thread may ask. */
+    public int unasked() {
+        return unasked.get();
+    }
+
     private final class Exchange extends SimpleChannelInboundHandler<WebSocketFrame> implements Session {
         private final Channel channel;
         private final Replies replies;
         private final Queue<Integer> tags = new ArrayDeque<>(1);
+        private int awaited = greetings;
         private boolean spoken;
 
         Exchange(Channel channel, Replies replies) {
@@ -100,14 +112,28 @@ public final class WebSocketAdapter implements Adapter {
             channel.flush();
         }
 
+        @Override
+        public void channelActive(ChannelHandlerContext context) {
+            if (awaited == 0) {
+                context.fireChannelActive();
+            }
+        }
+
         /** A greeting is passed over. Later, a message too many would make every reply look early. */
         @Override
         protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+            if (!spoken) {
+                unasked.incrementAndGet();
+                if (awaited > 0 && --awaited == 0) {
+                    context.fireChannelActive();
+                }
+                return;
+            }
             Integer tag = tags.poll();
-            if (tag == null && spoken) {
+            if (tag == null) {
                 throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a message came that no request asked for");
             }
-            long id = tag == null ? -1 : replies.claim(tag);
+            long id = replies.claim(tag);
             if (id < 0) {
                 return;
             }

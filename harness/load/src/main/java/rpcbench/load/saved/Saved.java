@@ -18,10 +18,14 @@ import rpcbench.wire.settings.Settings;
 public record Saved(Settings settings, LoadResult result) {
     private static final int MAX_BYTES = 16 << 20;
 
-    /** Refuses a file that holds no result. A part of one that gives no rate is passed over, with a warning. */
-    public static List<Saved> read(Path file, Consumer<String> warnings) {
+    /**
+     * Refuses a file that holds no result. A part of one that gives no rate is passed over, with a warning.
+     *
+     * @param name what its results are called, before their line numbers
+     */
+    public static List<Saved> read(Path file, String name, Consumer<String> warnings) {
         List<Saved> results = new ArrayList<>();
-        for (Printout printout : Printout.split(String.valueOf(file.getFileName()), TextFile.read(file, MAX_BYTES))) {
+        for (Printout printout : Printout.split(name, TextFile.read(file, MAX_BYTES))) {
             Reading reading =
                     printout.tool() == Choices.DriverKind.AB ? AbReading.of(printout) : WrkReading.of(printout);
             reading.saved()

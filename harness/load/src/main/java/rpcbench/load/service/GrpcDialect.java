@@ -35,7 +35,11 @@ final class GrpcDialect implements Dialect {
     GrpcDialect(Target target, List<Order> orders, Sources sources) {
         this.target = target;
         this.orders = orders;
-        orders.forEach(order -> order.fromJson("{}", json -> service(order) + order.pairs(TargetKey.HEADERS, ":")));
+        for (Order order : orders) {
+            // Only to refuse them before a server is asked for anything.
+            var unused =
+                    List.of(service(order), order.pairs(TargetKey.HEADERS, ":"), order.fromJson("{}", json -> json));
+        }
         target.find(TargetKey.DESCRIPTOR_SET).ifPresent(file -> {
             try {
                 encode(FileDescriptorSet.parseFrom(sources.bytes(file)).getFileList());

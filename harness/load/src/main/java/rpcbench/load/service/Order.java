@@ -15,6 +15,7 @@ import rpcbench.wire.BadInputException;
 import rpcbench.wire.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 
@@ -30,8 +31,17 @@ record Order(Target method, String place, @Nullable ByteBuffer data, Check check
 
     /** Reads its data as JSON, and says where that came from if it is refused. */
     <T> T fromJson(String absent, Function<JsonNode, T> reader) {
+        return read(STRICT, absent, reader);
+    }
+
+    /** The same, with every digit of each decimal. */
+    <T> T fromExactJson(String absent, Function<JsonNode, T> reader) {
+        return read(STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS), absent, reader);
+    }
+
+    private <T> T read(ObjectReader json, String absent, Function<JsonNode, T> reader) {
         try {
-            return reader.apply(STRICT.readTree(
+            return reader.apply(json.readTree(
                     data == null ? absent : TextFile.decode("it", ByteBufUtil.getBytes(Unpooled.wrappedBuffer(data)))));
         } catch (JacksonException e) {
             throw new BadInputException(place + ": this is not one JSON value: "

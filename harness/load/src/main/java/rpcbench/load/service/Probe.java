@@ -9,20 +9,33 @@ import rpcbench.load.protocol.Script;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.Threads;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** One request, through the engine that makes all the others. */
+/** One connection, through the engine that makes all the others. */
 final class Probe {
     private Probe() {}
 
     static LoadResult once(Endpoint server, Adapter adapter, Duration timeout) {
-        Settings settings = Settings.DEFAULTS.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_TIMEOUT, Optional.of(timeout));
-        List<Endpoint> servers = List.of(server);
-        try (Generator generator = new Generator(
-                new LoadSpec(settings, servers, Duration.ZERO, null, 1, 0, 0, false),
-                Script.plain(servers, endpoint -> adapter))) {
+        try (Generator generator = open(server, adapter, timeout)) {
             return generator.run(System.nanoTime(), tick -> {});
         }
+    }
+
+    /** Keeps it open for a while, and sends nothing. */
+    static void listen(Endpoint server, Adapter adapter, Duration time) {
+        try (Generator generator = open(server, adapter, time)) {
+            generator.awaitConnections();
+            Threads.sleep(time);
+        }
+    }
+
+    private static Generator open(Endpoint server, Adapter adapter, Duration timeout) {
+        Settings settings = Settings.DEFAULTS.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_TIMEOUT, Optional.of(timeout));
+        List<Endpoint> servers = List.of(server);
+        return new Generator(
+                new LoadSpec(settings, servers, Duration.ZERO, null, 1, 0, 0, false),
+                Script.plain(servers, endpoint -> adapter));
     }
 }

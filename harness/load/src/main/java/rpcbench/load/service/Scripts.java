@@ -42,11 +42,20 @@ public final class Scripts {
     }
 
     /**
-     * May ask a registry for addresses, or a gRPC server for its descriptors.
+     * May ask a registry for addresses or a gRPC server for its descriptors, or listen for a WebSocket server's greeting.
      *
      * @param providers those that host the target, if it is a handler
      */
     public Script prepare(Target target, Settings settings, List<Endpoint> providers) {
+        return prepare(target, settings, providers, true);
+    }
+
+    /** For connections that make no request, which need to know nothing of the server. */
+    public Script prepareSilent(Target target, Settings settings, List<Endpoint> providers) {
+        return prepare(target, settings, providers, false);
+    }
+
+    private Script prepare(Target target, Settings settings, List<Endpoint> providers, boolean asksServer) {
         Menu menu = Menu.of(target, sources, printer);
         List<Endpoint> endpoints = target.has(TargetKey.JAR)
                 ? providers
@@ -61,9 +70,9 @@ public final class Scripts {
                         || first.scheme() == Endpoint.Scheme.TRI);
         BiFunction<Adapter, Endpoint, Adapter> secured =
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
-        Dialect dialect = target.isEcho()
-                ? endpoint -> Adapter.of(endpoint, settings)
-                : dialect(target, menu.orders(), settings).completedBy(first, adapter -> secured.apply(adapter, first));
+        Dialect written =
+                target.isEcho() ? endpoint -> Adapter.of(endpoint, settings) : dialect(target, menu.orders(), settings);
+        Dialect dialect = asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
         return new Script(
                 endpoints,
                 endpoint -> secured.apply(dialect.adapter(endpoint), endpoint),
@@ -82,8 +91,8 @@ public final class Scripts {
 
     private Dialect dialect(Target target, List<Order> orders, Settings settings) {
         return switch (target.scheme()) {
-            case HTTP, HTTPS -> WebDialects.http(target, orders, settings);
-            case WS, WSS -> WebDialects.webSocket(orders, settings);
+            case HTTP, HTTPS -> HttpDialect.of(target, orders, settings);
+            case WS, WSS -> WebSocketDialect.of(orders, settings);
             case THRIFT -> new ThriftDialects(target, sources).of(orders, settings, scratch);
             case DUBBO, TRI, ZOOKEEPER -> GenericDialect.of(target, orders, settings);
             case GRPC -> new GrpcDialect(target, orders, sources);

@@ -1,20 +1,9 @@
 package rpcbench.load.service;
 
-import io.netty.buffer.Unpooled;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.thrift.TBase;
-import org.apache.thrift.TException;
-import org.apache.thrift.TFieldIdEnum;
-import org.apache.thrift.protocol.TBinaryProtocol;
-import org.apache.thrift.protocol.TProtocol;
-import org.jspecify.annotations.Nullable;
-import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.load.protocol.Serial;
 import rpcbench.load.protocol.ThriftCalls;
@@ -22,16 +11,12 @@ import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.schema.Idl;
-import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Syntax;
-import rpcbench.wire.transport.ByteBufTransport;
 import rpcbench.wire.transport.UserService;
 
 /** The methods of an IDL: as Thrift calls, or for a handler that Dubbo hosts, as calls of its Java interface. */
@@ -75,15 +60,14 @@ final class ThriftDialects {
             UserService service = UserService.load(
                     sources.onThisHost(target.get(TargetKey.JAR), scratch), target.get(TargetKey.SERVICE));
             var unused = service.handler(target.get(TargetKey.CLASS));
-            orders.forEach(order -> javaMethod(service, method(order)));
+            orders.forEach(order -> TypedCalls.javaMethod(service, method(order)));
             if (!settings.get(Keys.SERVER).isThrift()) {
                 Serial serial = Serial.of(settings);
-                List<JavaCalls.Checked> calls =
-                        orders.stream().map(order -> typed(service, order)).toList();
-                Dialect dialect = endpoint -> JavaCalls.of(endpoint, false, serial, calls);
-                var unusedTrial =
-                        dialect.adapter(new Endpoint(settings.get(Keys.SERVER).scheme(), Endpoint.LOOPBACK, 1));
-                return dialect;
+                TypedCalls typed = new TypedCalls(service, serial);
+                List<JavaCalls.Checked> calls = orders.stream()
+                        .map(order -> typed.call(method(order), order))
+                        .toList();
+                return endpoint -> JavaCalls.of(endpoint, false, serial, calls);
             }
         }
         Choices.Encoding encoding = settings.get(Keys.PROTOCOL);
@@ -114,53 +98,5 @@ final class ThriftDialects {
                     method.name() + " is oneway, so no reply would show how fast a server model runs it");
         }
         return method;
-    }
-
-    private static Method javaMethod(UserService service, ThriftMethod method) {
-        return Arrays.stream(service.nested("Iface").getMethods())
-                .filter(each -> each.getName().equals(method.name())
-                        && each.getParameterCount()
-                                == method.arguments().fields().get().size())
-                .findFirst()
-                .orElseThrow(() -> new BadInputException(service.type().getName() + " in the jar has no method "
-                        + method.name() + " as the IDL declares it"));
-    }
-
-    /** The jar's own stubs turn Thrift's bytes into the arguments that Dubbo then carries. */
-    private JavaCalls.Checked typed(UserService service, Order order) {
-        ThriftMethod method = method(order);
-        Method java = javaMethod(service, method);
-        return order.fromJson("{}", json -> {
-            try {
-                TProtocol buffer = new TBinaryProtocol(new ByteBufTransport().over(Unpooled.buffer()));
-                JsonToThrift.write(method.arguments(), json, buffer);
-                Class<?> holder = java.getDeclaringClass().getEnclosingClass();
-                TBase<?, ?> struct = (TBase<?, ?>) new UserService(holder)
-                        .nested(method.name() + "_args")
-                        .getConstructor()
-                        .newInstance();
-                struct.read(buffer);
-                return new JavaCalls.Checked(
-                        new Invocation(
-                                service.nested("Iface").getName(),
-                                method.name(),
-                                List.of(java.getParameterTypes()),
-                                values(struct, method),
-                                Map.of()),
-                        order.check());
-            } catch (TException | ReflectiveOperationException | LinkageError e) {
-                throw new BadInputException("the jar's stubs cannot read the arguments of " + method.name() + ": "
-                        + FailureKind.describe(e));
-            }
-        });
-    }
-
-    private static <F extends TFieldIdEnum> List<@Nullable Object> values(TBase<?, F> struct, ThriftMethod method) {
-        List<@Nullable Object> values = new ArrayList<>();
-        method.arguments()
-                .fields()
-                .get()
-                .forEach(field -> values.add(struct.getFieldValue(struct.fieldForId(field.id()))));
-        return values;
     }
 }

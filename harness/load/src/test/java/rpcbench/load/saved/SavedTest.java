@@ -122,7 +122,7 @@ class SavedTest {
     }
 
     private List<Saved> read(String text) throws IOException {
-        return Saved.read(Files.writeString(folder.resolve("saved.txt"), text), warnings::add);
+        return Saved.read(Files.writeString(folder.resolve("saved.txt"), text), "saved.txt", warnings::add);
     }
 
     private static String captured(String name) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ import rpcbench.wire.transport.DubboSetup;
 /** Against Dubbo's own server, and a real ZooKeeper. */
 public class GenericTargetTest extends Targeted {
     private static final String CALL = "interface: '" + Depot.class.getName()
-            + "', group: north, version: 1.2.0, method: store, types: ['long, java.util.List<java.lang.String>', '"
+            + "', group: north, version: 1.2.0, method: store, types: ['long, List<String>', '"
             + Parcel.class.getName() + "'], ";
 
     /** A user's interface. */
@@ -48,6 +49,7 @@ public class GenericTargetTest extends Targeted {
         private static final long serialVersionUID = 1L;
         public String label;
         public int grams;
+        public BigDecimal worth;
     }
 
     /** A user's exception. */
@@ -63,7 +65,8 @@ public class GenericTargetTest extends Targeted {
     @CsvSource({"dubbo, hessian2", "dubbo, fastjson2", "tri, hessian2", "tri, fastjson2"})
     void theServiceGetsTypedArgumentsAndItsExceptionIsNamed(String protocol, String serialization) throws IOException {
         Files.writeString(
-                folder.resolve("calls.jsonl"), "[5000000000, [\"a\"], {\"label\": \"x\", \"grams\": 3}]\n[0, [], {}]");
+                folder.resolve("calls.jsonl"),
+                "[5000000000, [\"a\"], {\"label\": \"x\", \"grams\": 3, \"worth\": 12345678901234567.891}]\n[0, [], {}]");
         String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null, null) + "', ";
 
         LoadResult result = load(
@@ -72,7 +75,10 @@ public class GenericTargetTest extends Targeted {
                 "serialization=" + serialization,
                 "pipeline=2");
 
-        assertThat(received).hasSize(20).containsOnly("5000000000 [a] x 3 secret-tenant", "0 [] null 0 secret-tenant");
+        assertThat(received)
+                .hasSize(20)
+                .containsOnly(
+                        "5000000000 [a] x 3 12345678901234567.891 secret-tenant", "0 [] null 0 null secret-tenant");
         assertThat(result.ok()).isEqualTo(10);
         assertThat(result.detail().exceptions()).containsOnly(entry("Full", 10L));
         assertThat(Json.pretty(result)).doesNotContain("secret-tenant");
@@ -147,7 +153,7 @@ public class GenericTargetTest extends Targeted {
         ServiceConfig<Depot> service = service(module, protocol, "north");
         service.setRef((shelf, marks, parcel) -> {
             String tenant = RpcContext.getServerAttachment().getAttachment("tenant");
-            received.add("%d %s %s %d %s".formatted(shelf, marks, parcel.label, parcel.grams, tenant));
+            received.add("%d %s %s %d %s %s".formatted(shelf, marks, parcel.label, parcel.grams, parcel.worth, tenant));
             if (shelf == 0) {
                 throw new Full("no room for " + tenant);
             }

@@ -75,6 +75,17 @@ class GrpcTargetTest extends Targeted {
     }
 
     @Test
+    void streamsPastTheServersLimitWaitAndDoNotFail() throws Exception {
+        LoadResult result = load(
+                serve(false, List.of(ProtoReflectionServiceV1.newInstance())) + CHECK + "data: {service: shop}",
+                200,
+                "pipeline=50");
+
+        assertThat(result.detail().examples()).isEmpty();
+        assertThat(received).hasSize(200);
+    }
+
+    @Test
     void whatCannotBeCalledIsRefusedBeforeAnyLoad() throws Exception {
         String url = serve(false, List.of(ProtoReflectionServiceV1.newInstance()));
 
@@ -118,7 +129,7 @@ class GrpcTargetTest extends Targeted {
                         return next.startCall(call, headers);
                     }
                 });
-        more.forEach(builder::addService);
+        more.forEach(builder.maxConcurrentCallsPerConnection(8)::addService);
         if (tls) {
             builder.sslContext(GrpcSslContexts.configure(SslContextBuilder.forServer(keys()))
                     .build());

@@ -39,18 +39,26 @@ public class WebTargetTest extends Targeted {
 
     private final Set<Integer> clientPorts = ConcurrentHashMap.newKeySet();
 
-    /** Answers each message with itself. */
+    /** Answers each message with itself. Given a query, it greets first. */
     public static class Echo extends jakarta.websocket.Endpoint {
         @Override
         public void onOpen(jakarta.websocket.Session session, EndpointConfig config) {
+            if (session.getQueryString() != null) {
+
+                send(session, "welcome");
+            }
             session.addMessageHandler(String.class, text -> {
                 MESSAGES.add(text);
-                try {
-                    session.getBasicRemote().sendText(text);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
+                send(session, text);
             });
+        }
+
+        private static void send(jakarta.websocket.Session session, String text) {
+            try {
+                session.getBasicRemote().sendText(text);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
@@ -130,6 +138,16 @@ public class WebTargetTest extends Targeted {
                         .open())
                 .isEqualTo(25);
         assertThat(load(url.replace("/echo", "/gone"), 2).errors()).containsOnly(entry(FailureKind.STATUS, 2L));
+    }
+
+    @Test
+    void aGreetingIsNotTakenForTheReplyAndPlainTextCanBeExpected() throws Exception {
+        String url = "url: 'ws://127.0.0.1:" + serve(false) + "/echo?greet', data: hi, ";
+        // The first handshake loads Tomcat's classes, which can take longer than a greeting is listened for.
+        once(url);
+
+        assertThat(load(url + "expect: '=hi'", 10, "keep-alive=false").ok()).isEqualTo(10);
+        assertThat(load(url + "expect: '=ho'", 2).errors()).containsOnly(entry(FailureKind.BAD_REPLY, 2L));
     }
 
     private int serve(boolean tls) throws Exception {

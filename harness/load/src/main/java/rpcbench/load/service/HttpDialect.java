@@ -1,7 +1,5 @@
 package rpcbench.load.service;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,36 +9,23 @@ import java.util.Objects;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
-import rpcbench.load.protocol.WebSocketAdapter;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.Payloads;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** HTTP and WebSocket requests. */
-final class WebDialects {
-    private WebDialects() {}
+/** HTTP requests. */
+final class HttpDialect {
+    private HttpDialect() {}
 
-    static Dialect http(Target target, List<Order> orders, Settings settings) {
-        List<HttpCall> calls = orders.stream().map(WebDialects::call).toList();
+    static Dialect of(Target target, List<Order> orders, Settings settings) {
+        List<HttpCall> calls = orders.stream().map(HttpDialect::call).toList();
         boolean http2 = target.is(TargetKey.HTTP2);
         return endpoint -> http2
                 ? new Http2Adapter(endpoint, calls)
                 : new HttpAdapter(endpoint, calls, settings.get(Keys.KEEP_ALIVE), settings.get(Keys.PIPELINE));
-    }
-
-    static Dialect webSocket(List<Order> orders, Settings settings) {
-        ByteBuffer filler =
-                ByteBuffer.wrap(Payloads.of(settings.get(Keys.PAYLOAD), 0).getBytes(US_ASCII));
-        List<WebSocketAdapter.Message> messages = orders.stream()
-                .map(order ->
-                        new WebSocketAdapter.Message(Objects.requireNonNullElse(order.data(), filler), order.check()))
-                .toList();
-        List<Map.Entry<String, String>> headers = orders.get(0).pairs(TargetKey.HEADERS, ":");
-        return endpoint -> new WebSocketAdapter(endpoint, headers, messages);
     }
 
     private static HttpCall call(Order order) {
