@@ -4,6 +4,8 @@ matrix:
   outage: restart
   workload: "sleep:20ms"
   rate: 500
+  # Bursts leave recently used connections idle in a pool, and those are the ones that validation finds dead.
+  arrival: poisson
   concurrency: 100
   provider-jvm: small
   consumer-jvm: small

@@ -45,6 +45,18 @@
       <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The settings that a report offers to paste are compiled against these. -->
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-pool2</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -27,13 +27,38 @@
 <div class="chart"></div>
 </section>
 
+<section id="idle" hidden>
+<h2>Memory for each idle connection</h2>
+<p class="note">The provider's, without the kernel's socket memory.</p>
+<div class="chart"></div>
+</section>
+<section id="slow" hidden>
+<h2>Calls held up by each slow one</h2>
+<div class="chart"></div>
+</section>
+<section id="restart" hidden>
+<h2>Calls that one restart failed</h2>
+<div class="chart"></div>
+</section>
+<section id="wasted" hidden>
+<h2>Work for callers that had given up</h2>
+<p class="note">The cells in which the provider finished calls that had already timed out.</p>
+<div class="chart"></div>
+</section>
+
 <section id="throughput" hidden>
 <div class="controls">
 <label>Load <select id="load"></select></label>
 <label><input type="checkbox" id="all"> <span></span></label>
 </div>
+<div id="by-throughput">
 <h2>Throughput</h2>
 <p class="note">Correct replies a second, with 95% intervals. Cells with failures are red. Overlap is no test: see the verdicts.</p>
+</div>
+<div id="by-tail">
+<h2>p99 at the set rate</h2>
+<p class="note">Successful requests, from when they were due, with 95% intervals. Cells with failures are red. Overlap is no test: see the verdicts.</p>
+</div>
 <div class="chart"></div>
 </section>
 <section id="tail" hidden>

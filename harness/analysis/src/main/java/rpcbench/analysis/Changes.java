@@ -30,6 +30,7 @@ record Changes(Analysis base, CellResult old, Analysis next, CellResult cell, in
     /** Where a clock sets the figure and not the machine's speed, or where forks already show the drift. */
     private static final double LITTLE_DRIFT = 1.02;
 
+    private static final String THROUGHPUT = "calls/s";
     private static final Duration LONG_SLEEP = Duration.ofMillis(5);
 
     /** Below this a handler's CPU time is mostly that of reading the clock. */
@@ -43,7 +44,7 @@ record Changes(Analysis base, CellResult old, Analysis next, CellResult cell, in
                     base.capacities().get(old.index()), next.capacities().get(cell.index())));
         }
         Change throughput = change(
-                "calls/s",
+                THROUGHPUT,
                 old.total().throughput(),
                 cell.total().throughput(),
                 (run, trials) -> run.sampling().traffic(trials).throughput(),
@@ -113,7 +114,7 @@ record Changes(Analysis base, CellResult old, Analysis next, CellResult cell, in
                         samples.apply(next, cell),
                         forks ? LITTLE_DRIFT : drift,
                         pairs * (isOpenLoop() ? 4 : 2)),
-                name.endsWith("/s"),
+                name.equals(THROUGHPUT),
                 gates);
     }
 

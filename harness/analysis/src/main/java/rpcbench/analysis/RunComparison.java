@@ -19,7 +19,11 @@ public record RunComparison(
         List<Pair> pairs, List<String> onlyInBase, List<String> onlyInNew, List<String> warnings, double tolerance) {
     /** The same cell in both runs. */
     public record Pair(
-            String label, List<Change> changes, @Nullable String newFailures) {}
+            String label, List<Change> changes, @Nullable String newFailures) {
+        public boolean hasInterval() {
+            return changes.stream().anyMatch(change -> change.interval() != null);
+        }
+    }
 
     public static RunComparison of(Analysis base, Analysis next, double tolerance) {
         if (base.capacities().isEmpty() != next.capacities().isEmpty()) {

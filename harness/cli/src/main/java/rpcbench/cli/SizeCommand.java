@@ -83,12 +83,7 @@ final class SizeCommand implements Runnable {
         } else if (timeout != null && service == null) {
             throw new BadInputException("--timeout needs --service-time");
         }
-        double share = Commands.flag(
-                "--utilisation",
-                Syntax.share(),
-                utilisation.matches("0?\\.\\d{1,6}")
-                        ? new BigDecimal(utilisation).movePointRight(2).toPlainString() + "%"
-                        : utilisation);
+        double share = Commands.flag("--utilisation", Syntax.share(), asPercent(utilisation));
         int spares = Commands.flag("--spare", Syntax.count(0, 1_000_000), spare);
         if (share == 0 || (spares > 0 && capacity == null)) {
             throw new BadInputException(share == 0 ? "--utilisation must be above 0%" : "--spare needs --capacity");
@@ -103,6 +98,15 @@ final class SizeCommand implements Runnable {
         }
         System.out.print(report.text());
         OutputFile.write(json, report::json);
+    }
+
+    /** Nobody plans for 1% or less, so a bare number up to 1 is a share, and a larger one a percentage. */
+    private static String asPercent(String typed) {
+        if (!typed.matches("\\d{1,3}(\\.\\d{1,6})?|\\.\\d{1,6}")) {
+            return typed;
+        }
+        BigDecimal number = new BigDecimal(typed);
+        return (number.compareTo(BigDecimal.ONE) <= 0 ? number.movePointRight(2) : number).toPlainString() + "%";
     }
 
     private double peakRate(String typed) {
@@ -127,14 +131,23 @@ final class SizeCommand implements Runnable {
         return report.peakRate(requests, shares.get(0), shares.get(1));
     }
 
+    /** What stands behind a target's address cannot be seen. */
+    private static String countedAs(Capacity cell) {
+        if (cell.settings().hasTarget()) {
+            return cell.machines() == 1
+                    ? "one address, taken to be one machine,"
+                    : cell.machines() + " addresses, taken to be one machine each,";
+        }
+        return cell.machines() == 1 ? "one provider" : cell.machines() + " providers";
+    }
+
     /** A closed loop's throughput is what a setup does flat out, whatever its latency, so only a search will do. */
     private long machines(double load, String typed, double share, int spares) {
         if (!Files.isDirectory(Path.of(typed))) {
             return report.machines(load, Commands.flag("--capacity", RATE, typed), share, spares, "");
         }
         Analysis run = Analysis.of(RunFolder.existing(Path.of(typed)).read());
-        ToDoubleFunction<Capacity> each =
-                cell -> cell.rate() / Math.max(1, cell.settings().providers());
+        ToDoubleFunction<Capacity> each = cell -> cell.rate() / cell.machines();
         Capacity best = run.capacities().stream()
                 .filter(cell -> cell.rate() > 0)
                 .max(Comparator.comparingDouble(each))
@@ -145,10 +158,11 @@ final class SizeCommand implements Runnable {
                 each.applyAsDouble(best),
                 share,
                 spares,
-                "%s held %s/s on each machine under %s%s"
+                "%s held %s/s on %s under %s%s"
                         .formatted(
                                 run.cells().get(best.cell()).label(),
-                                Units.figure(each.applyAsDouble(best)),
+                                Units.figure(best.rate()),
+                                countedAs(best),
                                 requireNonNull(run.run().header().search()).objective(),
                                 best.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do"));
     }

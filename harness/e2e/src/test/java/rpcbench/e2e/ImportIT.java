@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +46,32 @@ class ImportIT extends EndToEnd {
         assertThat(product.path("out/report.md")).content(UTF_8).doesNotContain("NaN");
         product.run("import", "brisk", "--out", "none").expect(2);
         assertThat(product.path("none")).doesNotExist();
+    }
+
+    @Test
+    void twoSingleResultsGetNoVerdictHoweverFarApart() throws IOException {
+        product.run("import", captured("wrk-resets"), "--out", "fast").expect(0);
+        Files.writeString(product.path("slow.txt"), "Requests/sec: 12.50\n");
+        product.run("import", "slow.txt", "--out", "slow").expect(0);
+
+        assertThat(product.run("compare", "fast", "slow").expect(0).out())
+                .contains("-99.6%", "no verdict on 1 cell")
+                .doesNotContain("shows no regression");
+    }
+
+    @Test
+    void filesOfTheSameNameAreToldApartByTheirFolders() throws IOException {
+        for (String folder : List.of("before", "after")) {
+            Files.writeString(Files.createDirectory(product.path(folder)).resolve("wrk.txt"), "Requests/sec: 12.50\n");
+        }
+        Files.writeString(product.path("other.txt"), "Requests/sec: 12.50\n");
+
+        product.run("import", "before/wrk.txt", "./after/wrk.txt", "other.txt", "--out", "out")
+                .expect(0);
+
+        assertThat(product.cells())
+                .extracting(cell -> cell.get("label").asString())
+                .containsExactly("before/wrk.txt:1", "after/wrk.txt:1", "other.txt:1");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +57,23 @@ class SizingIT extends EndToEnd {
                         + (int) Math.ceil(
                                 1000 / product.json("best.json").get("rate").asDouble()));
         product.run("compare", "out", "out").expect(0);
+    }
+
+    @Test
+    void aStoppedSearchGoesOnFromItsLastStep() throws IOException {
+        product.plan("matrix:\n  path: direct\n  workload: sleep:20ms\n  concurrency: 4\n");
+        Product.Running search =
+                product.start("capacity", "plan.yaml", "--slo", "p50<10ms", "--step", "1s", "--out", "out");
+        search.awaitOutput("search ");
+        signal("TERM", search.process().toHandle());
+        assertThat(search.finish().expect(1).out()).contains("The search is not over");
+        Map<Path, String> finished = product.finishedTrials();
+
+        assertThat(product.run("run", "--resume", "out").expect(1).out()).contains("No rate meets p50<10ms");
+
+        assertThat(product.finishedTrials()).containsAllEntriesOf(finished).hasSizeGreaterThan(finished.size());
+        assertThat(product.cells().at("/0/capacity/steps").findValuesAsString("phase"))
+                .containsOnlyOnce("probe");
     }
 
     @Test

@@ -80,9 +80,7 @@ final class Answer {
         List<CellResult> close = rivals.stream()
                 .filter(rival -> ratio(contest, rival).verdict() != Verdict.A)
                 .toList();
-        String lead = contest.byLatency()
-                ? "a p99 of " + Text.latency(leader.total(), Percentiles::p99) + " ms"
-                : rate(leader);
+        String lead = figure(contest, leader);
         String sentence;
         if (rivals.isEmpty()) {
             sentence = "only " + name(leader) + " ran without failures, with " + lead + ".";
@@ -109,8 +107,13 @@ final class Answer {
                 .filter(cell ->
                         cell.isClean() && cell.settings().get(Keys.SERVER).isStock())
                 .findFirst()
-                .map(cell -> " The best stock model is " + name(cell) + ", with " + rate(cell) + ".")
+                .map(cell -> " The best stock model is " + name(cell) + ", with " + figure(contest, cell) + ".")
                 .orElse("");
+    }
+
+    /** The one that the contest is ranked by. */
+    private static String figure(Contest contest, CellResult cell) {
+        return contest.byLatency() ? "a p99 of " + Text.latency(cell.total(), Percentiles::p99) + " ms" : rate(cell);
     }
 
     private String highest() {

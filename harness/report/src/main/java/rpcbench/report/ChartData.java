@@ -29,7 +29,8 @@ record ChartData(
         List<Load> loads,
         List<Cell> cells,
         List<Sweep> sweeps,
-        @Nullable Curves capacity) {
+        @Nullable Curves capacity,
+        List<StudyChart> studies) {
     static final List<String> SPLIT = List.of("HTTP hop", "pool wait", "connect", "wire and queue", "handler");
 
     private static final List<Key<?>> SWEPT = List.of(Keys.RATE, Keys.CONCURRENCY, Keys.CONSUMERS, Keys.PIPELINE);
@@ -38,17 +39,24 @@ record ChartData(
     /** @param cells best first */
     record Load(String label, List<Integer> cells) {}
 
-    /** @param tail pairs of percentile and milliseconds */
+    /**
+     * One cell.
+     *
+     * @param p99 only at a set rate, where it ranks the cells
+     * @param tail pairs of percentile and milliseconds
+     */
     record Cell(
             String label,
             boolean clean,
-            double throughput,
-            @Nullable Interval interval,
+            Figure throughput,
+            @Nullable Figure p99,
             List<List<Double>> tail,
             @Nullable List<Double> split,
             List<Point> warmup,
             List<Point> measured,
             List<Line> trends) {}
+
+    record Figure(double value, @Nullable Interval interval) {}
 
     record Line(String label, boolean steady, List<List<Double>> points) {}
 
@@ -84,7 +92,8 @@ record ChartData(
                         .filter(key -> analysis.capacities().isEmpty())
                         .flatMap(key -> sweeps(analysis, key))
                         .toList(),
-                analysis.capacities().isEmpty() ? null : curves(analysis));
+                analysis.capacities().isEmpty() ? null : curves(analysis),
+                StudyChart.of(analysis));
     }
 
     private static Curves curves(Analysis analysis) {
@@ -114,8 +123,10 @@ record ChartData(
         return new Cell(
                 cell.label(),
                 cell.isClean(),
-                cell.total().throughput(),
-                cell.throughputInterval(),
+                new Figure(cell.total().throughput(), cell.throughputInterval()),
+                cell.settings().isOpenLoop() && cell.total().latencyMs() != null
+                        ? new Figure(cell.total().latencyMs().p99(), cell.p99Interval())
+                        : null,
                 cell.tail().entrySet().stream()
                         .map(point -> List.of(point.getKey(), point.getValue()))
                         .toList(),

@@ -55,12 +55,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
         List<Case> cases = new ArrayList<>(
                 runs.pairs().stream().map(pair -> check(runs, pair)).toList());
         long failed = cases.stream().filter(each -> each.failure() != null).count();
-        long unsure = runs.pairs().stream()
-                .filter(pair -> pair.changes().isEmpty()
-                        || pair.changes().stream()
-                                .anyMatch(change ->
-                                        change.gates() && change.outcome(runs.tolerance()) == Change.Outcome.UNDECIDED))
-                .count();
+
         List<String> notes = new ArrayList<>(cases.stream()
                 .filter(each -> each.failure() != null)
                 .map(each -> each.name() + ": " + each.failure())
@@ -78,13 +73,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
                 : failed > 0
                         ? "%s of %s got worse."
                                 .formatted(failed, Text.plural(runs.pairs().size(), "cell"))
-                        : "The data shows no regression of over %s in %s."
-                                        .formatted(
-                                                limit, Text.plural(runs.pairs().size(), "cell"))
-                                + (unsure == 0
-                                        ? ""
-                                        : " In " + unsure
-                                                + " it cannot rule one out; forks: 3 or more would narrow the intervals.");
+                        : passed(runs, limit);
         return new Gate("compare", headline, table(runs, limit), notes, cases);
     }
 
@@ -156,6 +145,33 @@ public record Gate(String name, String headline, Table table, List<String> notes
         }
     }
 
+    /** A cell without an interval passes whatever its figures did, so it is not counted among those that show no loss. */
+    private static String passed(RunComparison runs, String limit) {
+        List<RunComparison.Pair> judged =
+                runs.pairs().stream().filter(RunComparison.Pair::hasInterval).toList();
+        int unjudged = runs.pairs().size() - judged.size();
+        long unsure = judged.stream()
+                .filter(pair -> pair.changes().stream()
+                        .anyMatch(change ->
+                                change.gates() && change.outcome(runs.tolerance()) == Change.Outcome.UNDECIDED))
+                .count();
+        return Stream.of(
+                        judged.isEmpty()
+                                ? ""
+                                : "The data shows no regression of over %s in %s."
+                                        .formatted(limit, Text.plural(judged.size(), "cell")),
+                        unsure == 0
+                                ? ""
+                                : "In " + unsure
+                                        + " it cannot rule one out; forks: 3 or more would narrow the intervals.",
+                        unjudged == 0
+                                ? ""
+                                : "There is no verdict on " + Text.plural(unjudged, "cell")
+                                        + ": that takes 3 samples with replies on each side.")
+                .filter(sentence -> !sentence.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+
     private static Case check(RunComparison runs, RunComparison.Pair pair) {
         String failure = Stream.concat(
                         runs.regressions(pair).stream()
@@ -169,9 +185,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
         return new Case(
                 pair.label(),
                 failure.isEmpty() ? null : failure,
-                failure.isEmpty() && pair.changes().stream().allMatch(change -> change.interval() == null)
-                        ? "too few samples for an interval"
-                        : null);
+                failure.isEmpty() && !pair.hasInterval() ? "too few samples for an interval" : null);
     }
 
     private static Table table(RunComparison runs, String limit) {

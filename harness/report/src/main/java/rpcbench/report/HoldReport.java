@@ -26,7 +26,7 @@ public final class HoldReport {
             FailureKind.TIMEOUT,
                     "the server took the connection but does not serve it: it may have no thread or descriptor left",
             FailureKind.RESET,
-                    "the server closed them: look for its limit on connections or on idle time, or set --heartbeat");
+                    "the server closed them: look for its limit on connections or on idle time, or set a --heartbeat within that");
 
     private HoldReport() {}
 

@@ -6,9 +6,11 @@ import static rpcbench.report.Table.text;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -20,11 +22,14 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.studies.Holding;
 import rpcbench.analysis.studies.Prediction;
 import rpcbench.analysis.studies.Recovery;
 import rpcbench.analysis.studies.SlowTail;
 import rpcbench.analysis.studies.Studies;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
 /** The tables of the cells that have a study or a mix, and what each comes to in a sentence. */
 final class StudyTables {
@@ -73,15 +78,8 @@ final class StudyTables {
                         "Calls that failed after the provider was back",
                         value -> Text.whole(value))
                 .ifPresent(sentences::add);
-        int most = rows(Studies::idleConnections).stream()
-                .mapToInt(row -> row.study().wanted())
-                .max()
-                .orElse(0);
         extremes(
-                        rows(Studies::idleConnections).stream()
-                                .filter(row -> row.study().bytesEach() != null
-                                        && row.study().wanted() == most)
-                                .toList(),
+                        mostHeld(),
                         study -> requireNonNull(study.bytesEach()),
                         "Memory for each idle connection",
                         bytes -> Units.figure(bytes / 1024) + " KB")
@@ -98,6 +96,16 @@ final class StudyTables {
                                 : "nothing grew steadily")
                         + "."));
         return sentences;
+    }
+
+    /** Each setup at its largest number of connections, where the figure for each is surest. */
+    private List<Row<Holding>> mostHeld() {
+        Set<Settings> seen = new HashSet<>();
+        return rows(Studies::idleConnections).stream()
+                .filter(row -> row.study().bytesEach() != null)
+                .sorted(Comparator.comparingInt(row -> -row.study().wanted()))
+                .filter(row -> seen.add(row.cell().settings().only(key -> !key.equals(Keys.IDLE))))
+                .toList();
     }
 
     private static <T> Optional<String> extremes(

@@ -61,27 +61,47 @@
   const rowGrid = { left: 6, right: 24, top: 12, bottom: 44 };
   const plain = (text) => echarts.format.encodeHTML(text);
 
-  function throughput(cells) {
+  /** At a set rate every cell that keeps up has the same throughput, so the tail is drawn in its place. */
+  function ranking(cells) {
+    const paced = cells.some((cell) => cell.p99) && cells.every((cell) => cell.p99 || cell.throughput.value === 0);
+    const bars = cells.map((cell) => ({ ...cell, ...(paced ? cell.p99 ?? { value: null } : cell.throughput) }));
+    const unit = paced ? "ms" : "calls/s";
+    const shown = (bar) => (bar.value === null ? "no reply" : figure(bar.value));
+    document.getElementById("by-throughput").hidden = paced;
+    document.getElementById("by-tail").hidden = !paced;
     const whisker = (params, api) => {
       const [low, y] = api.coord([api.value(1), api.value(0)]);
       const [high] = api.coord([api.value(2), api.value(0)]);
       const points = [[low, y - 4], [low, y + 4], [low, y], [high, y], [high, y - 4], [high, y + 4]];
       return { type: "polyline", shape: { points }, style: { stroke: color("ink"), fill: "none", lineWidth: 1.5 } };
     };
-    const text = (cell) => figure(cell.throughput) + "/s" + (cell.interval ? ` (${cell.interval.map(figure).join(" to ")})` : "");
-    draw("throughput", cells.length * ROW_HEIGHT + 56, cells.length > 0 && {
+    const text = (bar) => `${shown(bar)} ${unit}` + (bar.interval ? ` (${bar.interval.map(figure).join(" to ")})` : "");
+    // The interval of a p99 from a few samples can be wide enough to flatten every bar.
+    const widest = 2 * Math.max(...bars.map((bar) => bar.value));
+    draw("throughput", bars.length * ROW_HEIGHT + 56, bars.length > 0 && {
       grid: rowGrid,
-      xAxis: axis("calls/s", { min: 0 }),
-      yAxis: rowAxis(cells.map((cell) => figure(cell.throughput) + "  \u00b7  " + cell.label)),
-      tooltip: { formatter: (point) => plain(cells[point.dataIndex].label) + "<br>" + text(cells[point.dataIndex]) },
+      xAxis: axis(unit, { min: 0, ...(paced && bars.some((bar) => bar.interval?.[1] > widest) ? { max: widest } : {}) }),
+      yAxis: rowAxis(bars.map((bar) => shown(bar) + "  \u00b7  " + bar.label)),
+      tooltip: { formatter: (point) => plain(bars[point.dataIndex].label) + "<br>" + text(bars[point.dataIndex]) },
       series: [
-        { type: "bar", barWidth: 12, data: cells.map((cell) => ({ value: cell.throughput, itemStyle: { color: color(cell.clean ? "bar" : "fault") } })) },
+        { type: "bar", barWidth: 12, data: bars.map((bar) => ({ value: bar.value, itemStyle: { color: color(bar.clean ? "bar" : "fault") } })) },
         {
-          type: "custom", silent: true, z: 4, renderItem: whisker, encode: { y: 0, x: [1, 2] },
-          data: cells.flatMap((cell, row) => (cell.interval ? [[row, ...cell.interval]] : [])),
+          type: "custom", silent: true, clip: true, z: 4, renderItem: whisker, encode: { y: 0, x: [1, 2] },
+          data: bars.flatMap((bar, row) => (bar.interval ? [[row, ...bar.interval]] : [])),
         },
       ],
     });
+  }
+
+  /** A study's later figures are parts of its first, and are drawn over it. */
+  function study({ id, axis: unit, series, rows }) {
+    draw(id, rows.length * ROW_HEIGHT + 56, {
+      grid: rowGrid,
+      xAxis: axis(unit, { min: 0 }),
+      yAxis: rowAxis(rows.map((row) => row.values.map(figure).join(" / ") + "  \u00b7  " + row.label)),
+      tooltip: { trigger: "axis" },
+      series: series.map((name, index) => ({ type: "bar", name, barWidth: 12, barGap: "-100%", data: rows.map((row) => row.values[index]) })),
+    }, series.length > 1 ? legendOf(series) : []);
   }
 
   function tail(cells) {
@@ -185,7 +205,8 @@
     showAll.parentElement.hidden = every.length <= FIRST_ROWS;
     showAll.nextElementSibling.textContent = `Show all ${every.length} cells, not only the first ${FIRST_ROWS}`;
     capacity();
-    throughput(data.capacity ? [] : cells);
+    data.studies.forEach(study);
+    ranking(data.capacity ? [] : cells);
     tail(cells);
     sweeps();
     split(cells);

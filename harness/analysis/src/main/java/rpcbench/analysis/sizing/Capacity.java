@@ -90,6 +90,16 @@ public record Capacity(
         return found == null ? 0 : found.attempt().rate();
     }
 
+    /** How many carried that rate: the cell's providers, or the addresses of its target. */
+    public long machines() {
+        return !settings.hasTarget() || found == null
+                ? Math.max(1, settings.providers())
+                : found.evidence().traffic().details().stream()
+                        .flatMap(detail -> detail.addresses().keySet().stream())
+                        .distinct()
+                        .count();
+    }
+
     /** The step whose figures stand for the cell: the confirmed one, or else the mildest that failed. */
     public Optional<Step> shown() {
         return Stream.of(found, above, steps.isEmpty() ? null : steps.get(0))

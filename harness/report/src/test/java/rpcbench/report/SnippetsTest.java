@@ -1,0 +1,123 @@
+package rpcbench.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.apache.dubbo.config.ConsumerConfig;
+import org.apache.dubbo.config.ProtocolConfig;
+import org.apache.dubbo.rpc.model.ModuleModel;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.DubboSetup;
+
+/** The settings that a report offers to paste, held against the libraries that they are for. */
+class SnippetsTest {
+    private static final String IMPORTS = Stream.of(
+                    "java.net",
+                    "java.time",
+                    "java.util.concurrent",
+                    "org.apache.commons.pool2.impl",
+                    "org.apache.thrift",
+                    "org.apache.thrift.protocol",
+                    "org.apache.thrift.server",
+                    "org.apache.thrift.transport",
+                    "org.apache.thrift.transport.layered",
+                    "rpcbench.provider.netty")
+            .map(name -> "import " + name + ".*;\n")
+            .collect(Collectors.joining());
+
+    @Test
+    void theJavaForEveryThriftModelCompiles(@TempDir Path folder) throws IOException {
+        List<String> snippets = Arrays.stream(ServerKind.values())
+                .filter(kind -> kind.isThrift()
+                        && kind.minimumJava() <= Runtime.version().feature())
+                .flatMap(kind -> Stream.of(
+                                Map.<String, Object>of(),
+                                Map.<String, Object>of("protocol", "compact", "queue", 0, "workload", "sleep:1ms"),
+                                Map.<String, Object>of("queue", 10))
+                        .map(keys -> Settings.of(keys).with(Keys.SERVER, kind).resolved()))
+                .flatMap(cell -> Snippets.of(cell).values().stream())
+                .distinct()
+                .toList();
+        Path source = Files.writeString(
+                folder.resolve("Pasted.java"),
+                snippets.stream()
+                        .collect(Collectors.joining(
+                                "\n} {\n",
+                                IMPORTS
+                                        + "class Pasted { Pasted(TProcessor processor, InetSocketAddress address) throws Exception { {\n",
+                                "\n} } }")));
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
+
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(
+                        null,
+                        errors,
+                        errors,
+                        "-proc:none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        source.toString());
+
+        assertThat(status).as(errors.toString(UTF_8)).isZero();
+        assertThat(String.join("", snippets)).contains("THsHaServer", "NettyThriftServer", "GenericObjectPoolConfig");
+    }
+
+    @Test
+    void dubboReadsItsPropertiesAsTheCellHadThem() {
+        Settings cell = Settings.of(Map.of(
+                        "server",
+                        "dubbo",
+                        "workers",
+                        7,
+                        "selectors",
+                        3,
+                        "serialization",
+                        "fastjson2",
+                        "timeout",
+                        "2s",
+                        "connections",
+                        4))
+                .resolved();
+        ModuleModel module = DubboSetup.newModule("pasted");
+        try {
+            Snippets.of(cell)
+                    .get("Dubbo")
+                    .lines()
+                    .map(line -> line.split("="))
+                    .forEach(pair -> module.getApplicationModel()
+                            .modelEnvironment()
+                            .getAppConfigMap()
+                            .put(pair[0], pair[1]));
+            ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel());
+            ConsumerConfig consumer = new ConsumerConfig(module);
+            protocol.refresh();
+            consumer.refresh();
+
+            assertThat(List.of(
+                            protocol.getThreadpool(),
+                            protocol.getThreads(),
+                            protocol.getQueues(),
+                            protocol.getIothreads(),
+                            protocol.getPreferSerialization()))
+                    .containsExactly("fixed", 7, -1, 3, "fastjson2");
+            assertThat(List.of(consumer.getTimeout(), consumer.getRetries(), consumer.getConnections()))
+                    .containsExactly(2000, 0, 4);
+        } finally {
+            DubboSetup.destroy(module);
+        }
+    }
+}
