@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -35,14 +38,7 @@ class ReportIT extends EndToEnd {
 
     @Test
     void aRunStoredInTheFirstFormatOpensWithTheSameFigures() throws IOException {
-        try (Stream<Path> files = Files.walk(FORMAT_1)) {
-            for (Path file : files.toList()) {
-                Files.copy(
-                        file,
-                        product.path("out").resolve(FORMAT_1.relativize(file).toString()));
-            }
-        }
-        product.run("report", "out").expect(0);
+        reopen(FORMAT_1);
 
         JsonNode then = Json.MAPPER.readTree(FORMAT_1.resolve("summary.json"));
         JsonNode now = product.json("out/summary.json");
@@ -67,6 +63,24 @@ class ReportIT extends EndToEnd {
 
         Files.writeString(product.path("out/trials/cell-000-fork-1-round-1.json"), "{\"cell\": 0, \"for");
         assertThat(product.run("report", "out").expect(2).err()).contains("cell-000-fork-1-round-1.json is damaged");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "capacity, the generator gave out first",
+        "import, imported from saved output",
+        "studies, Memory for each idle connection",
+        "cut-short, was cut short"
+    })
+    void everyOtherKindOfRunInTheFirstFormatKeepsEachFigure(String kind, String said) throws IOException {
+        Path stored = FORMAT_1.resolveSibling("format-1-" + kind);
+
+        reopen(stored);
+
+        Map<String, JsonNode> then =
+                figures("", Json.MAPPER.readTree(stored.resolve("summary.json")).get("cells"));
+        assertThat(figures("", product.cells())).hasSizeGreaterThan(20).containsAllEntriesOf(then);
+        assertThat(product.path("out/report.md")).content(UTF_8).contains(said);
     }
 
     @Test
@@ -122,6 +136,27 @@ class ReportIT extends EndToEnd {
         } finally {
             browser.quit();
         }
+    }
+
+    private void reopen(Path stored) throws IOException {
+        try (Stream<Path> files = Files.walk(stored)) {
+            for (Path file : files.toList()) {
+                Files.copy(
+                        file,
+                        product.path("out").resolve(stored.relativize(file).toString()));
+            }
+        }
+        product.run("report", "out").expect(0);
+    }
+
+    /** Every number and truth value, by its pointer. Wording is free to change. */
+    private static Map<String, JsonNode> figures(String pointer, JsonNode json) {
+        Map<String, JsonNode> figures =
+                new HashMap<>(json.isNumber() || json.isBoolean() ? Map.of(pointer, json) : Map.of());
+        json.forEachEntry((name, value) -> figures.putAll(figures(pointer + "/" + name, value)));
+        IntStream.range(0, json.isArray() ? json.size() : 0)
+                .forEach(index -> figures.putAll(figures(pointer + "/" + index, json.get(index))));
+        return figures;
     }
 
     /** Gives every cell the trials of the stored run's first cell. */
