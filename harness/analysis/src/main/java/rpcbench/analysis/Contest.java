@@ -1,5 +1,7 @@
 package rpcbench.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -50,6 +52,11 @@ public record Contest(String label, List<CellResult> ranked) {
     /** At a set rate every cell that keeps up has the same throughput, so the tail decides. */
     public boolean byLatency() {
         return leader().settings().isOpenLoop();
+    }
+
+    /** Of two of its cells, in the figure that ranks them. They have one driver, so there is a ratio of tails. */
+    public Ratio rankingRatio(Comparison pair) {
+        return byLatency() ? requireNonNull(pair.p99()) : pair.throughput();
     }
 
     /** Each server and client at its best settings; where only one pair was tried, every cell. */

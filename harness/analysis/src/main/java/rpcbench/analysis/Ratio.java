@@ -51,7 +51,7 @@ public record Ratio(
         double sought = Math.max(room, Math.log(sampling.margin() + WORTH_FINDING) - Math.log(sampling.margin()));
         if (half < sought) {
             double most = Math.exp(Math.abs(mean) + half) - 1;
-            String note = "they differ by at most " + Units.percent(most);
+            String note = "they differ by at most " + Units.percent(Math.max(0.01, most));
             return new Ratio(Math.exp(mean), interval, Verdict.UNDECIDED, null, null, note);
         }
         int enough = IntStream.range(logs.length + 1, MOST_SAMPLES)

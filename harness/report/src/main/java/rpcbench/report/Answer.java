@@ -1,7 +1,5 @@
 package rpcbench.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
-import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Contest;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.Ratio;
@@ -162,8 +159,7 @@ final class Answer {
     }
 
     private Ratio ratio(Contest contest, CellResult rival) {
-        Comparison comparison = analysis.between(contest.leader(), rival);
-        return contest.byLatency() ? requireNonNull(comparison.p99()) : comparison.throughput();
+        return contest.rankingRatio(analysis.between(contest.leader(), rival));
     }
 
     /** Without the load, which the paragraph has already named. */

@@ -108,27 +108,36 @@ final class Tables {
                 .collect(Collectors.joining(", "));
     }
 
-    /** Only where some model was tried with several settings. */
+    /** Only where some model was tried with several settings, and something ran without failures. */
     Table finalists() {
         List<Map.Entry<Contest, CellResult>> best = analysis.contests().stream()
-                .filter(contest -> contest.finalists().size()
-                        < contest.ranked().stream()
-                                .filter(CellResult::isMeasured)
-                                .count())
+                .filter(contest -> contest.leader().isClean()
+                        && contest.finalists().size()
+                                < contest.ranked().stream()
+                                        .filter(CellResult::isMeasured)
+                                        .count())
                 .flatMap(contest -> contest.finalists().stream().map(cell -> Map.entry(contest, cell)))
                 .toList();
         Function<Map.Entry<Contest, CellResult>, Optional<Ratio>> lead = row -> Optional.of(row.getValue())
                 .filter(cell -> cell.index() != row.getKey().leader().index())
-                .map(cell -> analysis.between(cell, row.getKey().leader()).throughput());
+                .map(cell -> row.getKey()
+                        .rankingRatio(analysis.between(cell, row.getKey().leader())));
         return Table.of(
                 "Each model at its best",
-                "The best of several noisy figures runs a little high.",
+                "The best of several noisy figures looks a little better than it is.",
                 best,
                 List.of(
                         text("cell", row -> row.getValue().label()),
                         number(
                                 "calls/s",
-                                row -> Units.figure(row.getValue().total().throughput())),
+                                row -> row.getKey().byLatency()
+                                        ? ""
+                                        : Units.figure(row.getValue().total().throughput())),
+                        number(
+                                "p99 ms",
+                                row -> row.getKey().byLatency()
+                                        ? Text.latency(row.getValue().total(), Percentiles::p99)
+                                        : ""),
                         number(
                                 "of the leader",
                                 row -> lead.apply(row)

@@ -67,8 +67,8 @@ final class CpuLimits {
                     .map(host -> CpuShares.on(host, cell))
                     .filter(cpu -> cpu.busy() >= SATURATED && cpu.drivers() >= INTRUDING)
                     .map(cpu -> FindingId.SHARED_CPU.found(
-                            "the target's %d cores were %s busy, and drivers took %s of them"
-                                    .formatted(cpu.cores(), percent(cpu.busy()), percent(cpu.drivers())),
+                            "the target is on the generator's machine, where the cores that the generator may use were %s busy, and drivers took %s of them"
+                                    .formatted(percent(cpu.busy()), percent(cpu.drivers())),
                             "read this as a floor for the target; drive it from another host"));
         }
         return cell.jvms(Role.PROVIDER).stream()
