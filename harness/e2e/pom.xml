@@ -78,4 +78,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The slow tests spend much of their time waiting, so two classes run at once. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>tests</name>
+          <value>slow</value>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>2</forkCount>
+        <failsafe.runOrder>alphabetical</failsafe.runOrder>
+      </properties>
+    </profile>
+  </profiles>
 </project>
