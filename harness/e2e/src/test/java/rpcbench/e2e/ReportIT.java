@@ -84,6 +84,22 @@ class ReportIT extends EndToEnd {
     }
 
     @Test
+    void aRestartThatOutlastsItsTrialIsNotRankedByTheFewFailuresThatWereSeen() throws IOException {
+        reopen(FORMAT_1.resolveSibling("format-1-studies"));
+        assertThat(product.path("out/report.md")).content(UTF_8).contains("Calls that failed after the provider");
+        Path trial = product.path("out/trials/cell-001-fork-1-round-1.json");
+        Files.writeString(
+                trial, Files.readString(trial).replaceFirst("\"ready_seconds\":[0-9.]+", "\"ready_seconds\":13"));
+
+        product.run("report", "out").expect(0);
+
+        assertThat(product.path("out/report.md"))
+                .content(UTF_8)
+                .contains("ended before the clients were seen to recover", "at least 0")
+                .doesNotContain("Calls that failed after the provider");
+    }
+
+    @Test
     void usersTextStaysTextInMarkdownAndCsv() throws IOException {
         rebuildWithCells(2);
         assertThat(product.path("out/report.md")).content().doesNotContain("<img", "</script>", " | *x*");

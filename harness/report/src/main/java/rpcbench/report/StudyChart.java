@@ -50,7 +50,9 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
                                 rows(
                                         cells,
                                         Studies::recovery,
-                                        study -> List.of(study.failed(), study.failedAfterReady()))),
+                                        study -> study.recoverySeconds() == null
+                                                ? List.of()
+                                                : List.of(study.failed(), study.failedAfterReady()))),
                         new StudyChart(
                                 "wasted",
                                 "calls/s",

@@ -72,12 +72,7 @@ final class StudyTables {
                         "Other calls held up by each slow one",
                         value -> Text.whole(value))
                 .ifPresent(sentences::add);
-        extremes(
-                        rows(Studies::recovery),
-                        Recovery::failedAfterReady,
-                        "Calls that failed after the provider was back",
-                        value -> Text.whole(value))
-                .ifPresent(sentences::add);
+        sentences.addAll(recoverySentences());
         extremes(
                         mostHeld(),
                         study -> requireNonNull(study.bytesEach()),
@@ -95,6 +90,26 @@ final class StudyTables {
                                         .evidence()
                                 : "nothing grew steadily")
                         + "."));
+        return sentences;
+    }
+
+    /** A trial that ended first counted only some of its failures, so its cell is not ranked. */
+    private List<String> recoverySentences() {
+        List<Row<Recovery>> recovered = rows(Studies::recovery).stream()
+                .filter(row -> row.study().recoverySeconds() != null)
+                .toList();
+        long unfinished = rows(Studies::recovery).size() - recovered.size();
+        List<String> sentences = new ArrayList<>();
+        extremes(
+                        recovered,
+                        Recovery::failedAfterReady,
+                        "Calls that failed after the provider was back" + (unfinished > 0 ? ", where seen" : ""),
+                        value -> Text.whole(value))
+                .ifPresent(sentences::add);
+        if (unfinished > 0) {
+            sentences.add("In %s a trial ended before the clients were seen to recover; set a longer duration."
+                    .formatted(Text.plural(unfinished, "cell")));
+        }
         return sentences;
     }
 
@@ -195,15 +210,17 @@ final class StudyTables {
                         text("cell", Row::label),
                         number("restarts", row -> Units.count(row.study().restarts())),
                         number("down s", row -> Units.figure(row.study().downSeconds())),
-                        number("failed", row -> Text.whole(row.study().failed())),
-                        number(
-                                "failed once it was back",
-                                row -> Text.whole(row.study().failedAfterReady())),
+                        number("failed", row -> failures(row.study(), Recovery::failed)),
+                        number("failed once it was back", row -> failures(row.study(), Recovery::failedAfterReady)),
                         number(
                                 "recovery s",
                                 row -> row.study().recoverySeconds() == null
                                         ? "not in the trial"
                                         : Text.figure(row.study().recoverySeconds()))));
+    }
+
+    private static String failures(Recovery study, ToDoubleFunction<Recovery> count) {
+        return (study.recoverySeconds() == null ? "at least " : "") + Text.whole(count.applyAsDouble(study));
     }
 
     private Table holding() {

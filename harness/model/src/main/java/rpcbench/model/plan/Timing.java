@@ -27,7 +27,7 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
     private static final int SLOW_CALLS = 4;
 
     /** Room for a JVM to start, and for its clients to find it again. */
-    private static final int RESTART_SECONDS = 12;
+    private static final int RESTART_SECONDS = 18;
 
     /** From this length on a trial is a soak: it keeps a journal, and its trends are reported. */
     public static final Duration SOAK = Duration.ofSeconds(30);
