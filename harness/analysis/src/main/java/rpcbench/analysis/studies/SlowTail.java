@@ -1,6 +1,7 @@
 package rpcbench.analysis.studies;
 
 import org.HdrHistogram.Histogram;
+import org.hipparchus.util.Precision;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.wire.settings.Keys;
@@ -29,7 +30,7 @@ public record SlowTail(double planted, double thresholdMs, double delayed, doubl
                 - (1 - cell.traffic().requests().failedShare())
                         * latency.getPercentileAtOrBelowValue((long) threshold)
                         / 100;
-        return new SlowTail(
-                workload.slowShare(), threshold / 1e6, delayed, Math.max(0, delayed / workload.slowShare() - 1));
+        double heldUp = Precision.round(delayed / workload.slowShare() - 1, 2);
+        return new SlowTail(workload.slowShare(), threshold / 1e6, delayed, Math.max(0, heldUp));
     }
 }
