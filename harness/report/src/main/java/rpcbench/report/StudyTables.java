@@ -98,7 +98,7 @@ final class StudyTables {
         List<Row<Recovery>> recovered = rows(Studies::recovery).stream()
                 .filter(row -> row.study().recoverySeconds() != null)
                 .toList();
-        long unfinished = rows(Studies::recovery).size() - recovered.size();
+        int unfinished = rows(Studies::recovery).size() - recovered.size();
         List<String> sentences = new ArrayList<>();
         extremes(
                         recovered,
