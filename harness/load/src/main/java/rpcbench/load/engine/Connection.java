@@ -3,13 +3,10 @@ package rpcbench.load.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.BrokenReply;
@@ -18,6 +15,7 @@ import rpcbench.load.protocol.Session;
 import rpcbench.wire.FailureKind;
 
 /** One socket of a line, and the calls that were written on it. Once it is closed, whatever still happens to it is ignored. */
+@Sharable
 final class Connection extends ChannelInboundHandlerAdapter implements Replies {
     /** A server that owes this many late replies has stopped, and writing on would only fill memory. */
     private static final int MAX_ABANDONED = 1024;
@@ -42,30 +40,14 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
         this.route = route;
     }
 
-    static void whenFailed(ChannelFuture connecting, BiConsumer<FailureKind, String> action) {
-        Runnable check = () -> Optional.ofNullable(connecting.cause())
-                .ifPresent(cause -> action.accept(
-                        FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause)));
-        // With no descriptor left there is no channel, and its listeners would run on another thread.
-        if (connecting.isDone()) {
-            check.run();
-        } else {
-            var unused = connecting.addListener(ended -> check.run());
-        }
-    }
-
     void open() {
-        ChannelFuture connecting = route.bootstrap()
-                .handler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel opening) {
-                        channel = opening;
-                        session = route.adapter().attach(opening, Connection.this);
-                        opening.pipeline().addLast(Connection.this);
-                    }
-                })
-                .connect(route.address(), route.sources().next(route.address().getAddress()));
-        whenFailed(connecting, this::lost);
+        route.open(
+                opening -> {
+                    channel = opening;
+                    session = route.adapter().attach(opening, this);
+                    opening.pipeline().addLast(this);
+                },
+                this::lost);
     }
 
     boolean isActive() {

@@ -90,7 +90,7 @@ public final class Generator implements AutoCloseable {
             for (int index = thread; index < connections; index += threads) {
                 var target = addresses.get((spec.share() * connections + index) % addresses.size());
                 Adapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
-                routes.add(new Route(target.getValue(), adapter, bootstrap, sources, keepAlive));
+                routes.add(new Route(target.getValue(), adapter, bootstrap, sources::next, keepAlive));
             }
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
             shards.add(new Shard(

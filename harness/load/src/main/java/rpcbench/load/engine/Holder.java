@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.net.InetAddress;
@@ -114,6 +113,7 @@ public final class Holder implements AutoCloseable {
     }
 
     /** One connection. It is never opened again. */
+    @Sharable
     private final class Kept extends ChannelInboundHandlerAdapter implements Replies {
         private final int index;
         private final long sinceNanos = System.nanoTime();
@@ -133,21 +133,20 @@ public final class Holder implements AutoCloseable {
             Map.Entry<Endpoint, InetSocketAddress> target = addresses.get(index % addresses.size());
             Adapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
             after(timeoutNanos, () -> fail(FailureKind.CONNECT_TIMEOUT, "no connection in time"));
-            ChannelFuture connecting = bootstrap
-                    .handler(new ChannelInitializer<>() {
-                        @Override
-                        protected void initChannel(Channel opened) {
-                            channel = opened;
-                            session = adapter.attach(opened, Kept.this);
-                            opened.pipeline().addLast(Kept.this);
-                        }
-                    })
-                    .connect(
-                            target.getValue(),
-                            sources.isEmpty()
-                                    ? loopback.next(target.getValue().getAddress())
-                                    : new InetSocketAddress(sources.get(index / addresses.size() % sources.size()), 0));
-            Connection.whenFailed(connecting, this::fail);
+            new Route(target.getValue(), adapter, bootstrap, this::source, true)
+                    .open(
+                            opened -> {
+                                channel = opened;
+                                session = adapter.attach(opened, this);
+                                opened.pipeline().addLast(this);
+                            },
+                            this::fail);
+        }
+
+        private @Nullable InetSocketAddress source(InetAddress target) {
+            return sources.isEmpty()
+                    ? loopback.next(target)
+                    : new InetSocketAddress(sources.get(index / addresses.size() % sources.size()), 0);
         }
 
         @Override

@@ -16,6 +16,11 @@ public interface Adapter {
     /** Whether a reply names its request, so that the connection survives one that comes too late. */
     boolean tagsReplies();
 
+    /** Whether the server misreads a connection that comes from its own port number. */
+    default boolean needsOtherPort() {
+        return false;
+    }
+
     /** The built-in echo, or for a consumer a GET. */
     static Adapter of(Endpoint target, Settings settings) {
         return switch (target.scheme()) {

@@ -82,6 +82,12 @@ final class DubboAdapter implements Adapter {
         return true;
     }
 
+    /** Dubbo takes all of 127/8 for itself, and every call from its own address and port for an unknown callback. */
+    @Override
+    public boolean needsOtherPort() {
+        return true;
+    }
+
     /** The length of the body at the reader index, or -1 if it has not all arrived. */
     private static int complete(ByteBuf in) {
         if (in.readableBytes() < HEADER_BYTES) {

@@ -63,6 +63,11 @@ public final class Tls {
             public boolean tagsReplies() {
                 return inner.tagsReplies();
             }
+
+            @Override
+            public boolean needsOtherPort() {
+                return inner.needsOtherPort();
+            }
         };
     }
 

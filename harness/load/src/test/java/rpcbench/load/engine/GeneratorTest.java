@@ -30,6 +30,7 @@ import rpcbench.provider.netty.NettyThriftServer;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Payloads;
+import rpcbench.wire.SourceAddresses;
 import rpcbench.wire.Threads;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Choices.Encoding;
@@ -116,6 +117,21 @@ class GeneratorTest {
                 .isEqualTo(provider.sample().calls().count());
         assertThat(ThriftWire.call(Encoding.BINARY, 0, Payload.of(Choices.Shape.RECORDS, 10_240, 0)).length)
                 .isBetween(9_500, 10_300);
+    }
+
+    /** The first of the restricted source ports is the provider's own. */
+    @Test
+    void dubboIsNotCalledFromItsOwnPortNumber() {
+        Settings settings = Settings.of(Map.of(
+                "server", "dubbo", "path", "direct", "concurrency", 3, "source-ports", 10, "driver-timeout", "20s"));
+        Provider provider = new Provider(
+                settings, new InetSocketAddress(Endpoint.LOOPBACK, SourceAddresses.FIRST_PORT), reason -> {});
+        servers.add(provider);
+
+        LoadResult result = run(settings, endpoint(settings, provider), null, 30);
+
+        assertThat(result.detail().examples()).isEmpty();
+        assertThat(List.of(result.ok(), provider.sample().calls().count())).containsOnly(30L);
     }
 
     @Test
