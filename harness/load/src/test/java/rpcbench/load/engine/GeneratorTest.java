@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
+import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -36,6 +37,7 @@ import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Choices.Encoding;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.transport.DubboSetup;
 import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
@@ -97,6 +99,8 @@ class GeneratorTest {
         "triple, serialization, fastjson2"
     })
     void recordsAreEchoedAndChecked(String server, String key, String encoding) {
+        ModuleModel first = DubboSetup.newModule("started-before-the-provider");
+        servers.add(() -> DubboSetup.destroy(first));
         Settings settings = Settings.of(Map.of(
                 "server",
                 server,
