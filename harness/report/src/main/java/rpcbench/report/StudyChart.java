@@ -50,9 +50,9 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
                                 rows(
                                         cells,
                                         Studies::recovery,
-                                        study -> study.recoverySeconds() == null
-                                                ? List.of()
-                                                : List.of(study.failed(), study.failedAfterReady()))),
+                                        study -> study.recovered()
+                                                ? List.of(study.failed(), study.failedAfterReady())
+                                                : List.of())),
                         new StudyChart(
                                 "wasted",
                                 "calls/s",

@@ -96,7 +96,7 @@ final class StudyTables {
     /** A trial that ended first counted only some of its failures, so its cell is not ranked. */
     private List<String> recoverySentences() {
         List<Row<Recovery>> recovered = rows(Studies::recovery).stream()
-                .filter(row -> row.study().recoverySeconds() != null)
+                .filter(row -> row.study().recovered())
                 .toList();
         int unfinished = rows(Studies::recovery).size() - recovered.size();
         List<String> sentences = new ArrayList<>();
@@ -220,7 +220,7 @@ final class StudyTables {
     }
 
     private static String failures(Recovery study, ToDoubleFunction<Recovery> count) {
-        return (study.recoverySeconds() == null ? "at least " : "") + Text.whole(count.applyAsDouble(study));
+        return (study.recovered() ? "" : "at least ") + Text.whole(count.applyAsDouble(study));
     }
 
     private Table holding() {

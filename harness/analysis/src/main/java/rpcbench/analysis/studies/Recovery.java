@@ -27,6 +27,11 @@ public record Recovery(
     /** A trial must end with this long free of failures, or its clients may not have recovered at all. */
     private static final double CALM_SECONDS = 1;
 
+    /** If not, its counts of failed calls are floors. */
+    public boolean recovered() {
+        return recoverySeconds != null;
+    }
+
     static @Nullable Recovery of(Evidence cell) {
         List<Recovery> each = cell.trials().stream()
                 .filter(trial -> trial.extras().restart() != null)
@@ -41,9 +46,9 @@ public record Recovery(
                         mean.applyAsDouble(Recovery::downSeconds),
                         mean.applyAsDouble(Recovery::failed),
                         mean.applyAsDouble(Recovery::failedAfterReady),
-                        each.stream().anyMatch(one -> one.recoverySeconds == null)
-                                ? null
-                                : mean.applyAsDouble(one -> requireNonNull(one.recoverySeconds)));
+                        each.stream().allMatch(Recovery::recovered)
+                                ? mean.applyAsDouble(one -> requireNonNull(one.recoverySeconds))
+                                : null);
     }
 
     private static Recovery of(TrialRecord trial) {
