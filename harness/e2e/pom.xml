@@ -80,7 +80,7 @@
   </build>
 
   <profiles>
-    <!-- The slow tests spend much of their time waiting, so two classes run at once. -->
+    <!-- The slow tests spend much of their time waiting, so two classes run at once. Those that check rates run alone. -->
     <profile>
       <id>slow</id>
       <activation>
@@ -89,10 +89,35 @@
           <value>slow</value>
         </property>
       </activation>
-      <properties>
-        <forkCount>2</forkCount>
-        <failsafe.runOrder>alphabetical</failsafe.runOrder>
-      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default</id>
+                <configuration>
+                  <excludedGroups>alone</excludedGroups>
+                  <forkCount>2</forkCount>
+                  <!-- This starts the longest, the SSH lab, first. -->
+                  <runOrder>reversealphabetical</runOrder>
+                </configuration>
+              </execution>
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                  <summaryFile>${project.build.directory}/failsafe-reports/alone-summary.xml</summaryFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -17,6 +17,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The sizing commands on real processes. Every expected figure follows from sleeps, not from the machine's speed. */
 @Tag("slow")
+@Tag("alone")
 class SizingIT extends EndToEnd {
     @Test
     void capacityRecommendsTheSmallestPoolThatHoldsTheRateAndSizeUsesIt() throws IOException {
@@ -136,7 +137,7 @@ class SizingIT extends EndToEnd {
 
     @Test
     void compareFailsOnlyTheRunWhoseCallsTakeTwiceAsLong() throws IOException {
-        product.plan("matrix:\n  path: direct\n  workload: sleep:40ms\nrounds: 4\nduration: 1s\n");
+        product.plan("matrix:\n  path: direct\n  workload: sleep:40ms\nrounds: 4\nduration: 1s\nwarmup: 1s\n");
         product.run("run", "plan.yaml", "--out", "base").expect(0);
         product.run("run", "plan.yaml", "--out", "same").expect(0);
         product.run("run", "plan.yaml", "--out", "heavy", "--set", "workload=sleep:80ms")
