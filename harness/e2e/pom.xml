@@ -80,7 +80,7 @@
   </build>
 
   <profiles>
-    <!-- The slow tests spend much of their time waiting, so two classes run at once. Those that check rates run alone. -->
+    <!-- The slow tests spend much of their time waiting, so two classes run at once. A test tagged "alone" runs after them. -->
     <profile>
       <id>slow</id>
       <activation>

@@ -17,7 +17,6 @@ import tools.jackson.databind.JsonNode;
 
 /** The sizing commands on real processes. Every expected figure follows from sleeps, not from the machine's speed. */
 @Tag("slow")
-@Tag("alone")
 class SizingIT extends EndToEnd {
     @Test
     void capacityRecommendsTheSmallestPoolThatHoldsTheRateAndSizeUsesIt() throws IOException {
@@ -135,6 +134,8 @@ class SizingIT extends EndToEnd {
                 .contains("5 were never held: refused");
     }
 
+    /** A busy neighbour widens the intervals until they decide nothing. */
+    @Tag("alone")
     @Test
     void compareFailsOnlyTheRunWhoseCallsTakeTwiceAsLong() throws IOException {
         product.plan("matrix:\n  path: direct\n  workload: sleep:40ms\nrounds: 4\nduration: 1s\nwarmup: 1s\n");
