@@ -16,6 +16,8 @@
   <modules>
     <module>idl</module>
     <module>example</module>
+    <module>core</module>
+    <module>process</module>
     <module>wire</module>
     <module>provider</module>
     <module>client</module>
@@ -26,6 +28,7 @@
     <module>harness/agent</module>
     <module>harness/analysis</module>
     <module>harness/report</module>
+    <module>harness/runner</module>
     <module>harness/cli</module>
     <module>dist</module>
     <module>harness/e2e</module>

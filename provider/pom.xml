@@ -15,6 +15,11 @@
       <artifactId>rpcbench-wire</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-process</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <properties>

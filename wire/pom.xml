@@ -7,9 +7,14 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>rpcbench-wire</artifactId>
-  <description>What both ends of a call share</description>
+  <description>Bytes on a socket: Thrift framing, Netty and Dubbo set-up, and payloads</description>
 
   <dependencies>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>rpcbench</groupId>
       <artifactId>rpcbench-idl</artifactId>
@@ -59,33 +64,6 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-aarch_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>tools.profiler</groupId>
-      <artifactId>async-profiler</artifactId>
-      <version>4.6</version>
     </dependency>
   </dependencies>
 </project>

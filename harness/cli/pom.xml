@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>
-      <artifactId>rpcbench-agent</artifactId>
+      <artifactId>rpcbench-runner</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>
-      <artifactId>rpcbench-wire</artifactId>
+      <artifactId>rpcbench-process</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

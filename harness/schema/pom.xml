@@ -13,7 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>
-      <artifactId>rpcbench-wire</artifactId>
+      <artifactId>rpcbench-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-idl</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -24,6 +29,12 @@
     <dependency>
       <groupId>rpcbench</groupId>
       <artifactId>rpcbench-example</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-wire</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

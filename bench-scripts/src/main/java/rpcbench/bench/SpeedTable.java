@@ -16,12 +16,12 @@ import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import rpcbench.agent.Agent;
 import rpcbench.load.Driver;
-import rpcbench.load.protocol.Script;
-import rpcbench.load.service.Scripts;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Json;
@@ -165,7 +165,8 @@ public final class SpeedTable {
                                 .toString()))
                 .with(TargetKey.METHOD, List.of("Bench.echo"))
                 .with(TargetKey.DATA, List.of(Json.MAPPER.writeValueAsString(Map.of("payload", Payloads.of(1024, 0)))));
-        Script script = new Scripts(Sources.onDisk(), scratch, null).prepare(target, Settings.DEFAULTS, List.of());
+        PreparedTarget script =
+                new TargetPreparer(TargetFiles.onDisk(), scratch, null).prepare(target, Settings.DEFAULTS, List.of());
         boolean met = true;
         for (Map<String, Object> load : List.<Map<String, Object>>of(
                 Map.of("concurrency", 32, "pipeline", 1), Map.of("concurrency", 4, "pipeline", 16))) {

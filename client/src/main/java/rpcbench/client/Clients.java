@@ -57,7 +57,7 @@ public final class Clients implements AutoCloseable {
             case POOLED -> new PooledClient(target, settings);
             case THREAD_LOCAL -> new ThreadLocalClient(target);
             case SHARED_LOCKED -> new SharedLockedClient(target, settings.get(Keys.POOL_WAIT));
-            case SHARED_UNSAFE -> new ThriftLine(target);
+            case SHARED_UNSAFE -> new ReconnectingThriftConnection(target);
             case MULTIPLEXED -> new MultiplexedClient(target, settings.get(Keys.CONNECTIONS));
         };
     }

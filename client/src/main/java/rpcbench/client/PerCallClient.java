@@ -6,7 +6,7 @@ import rpcbench.wire.transport.Payload;
 record PerCallClient(ThriftTarget target) implements Strategy {
     @Override
     public Object call(Payload payload) throws CallFailure {
-        try (ThriftLine line = new ThriftLine(target)) {
+        try (ReconnectingThriftConnection line = new ReconnectingThriftConnection(target)) {
             return line.call(payload);
         }
     }

@@ -17,12 +17,12 @@ import rpcbench.wire.transport.Payload;
  * themselves: the pool's own wait does not bound connecting, and its invalidation reconnects on the caller's thread.
  */
 final class PooledClient implements Strategy {
-    private final GenericObjectPool<ThriftLine> pool;
+    private final GenericObjectPool<ReconnectingThriftConnection> pool;
     private final CallMeter meter;
     private final boolean validate;
 
     PooledClient(ThriftTarget target, Settings settings) {
-        GenericObjectPoolConfig<ThriftLine> config = new GenericObjectPoolConfig<>();
+        GenericObjectPoolConfig<ReconnectingThriftConnection> config = new GenericObjectPoolConfig<>();
         config.setMaxTotal(settings.get(Keys.POOL_SIZE));
         // With fewer idle than total, the pool closes and reopens connections all the time.
         config.setMaxIdle(settings.get(Keys.POOL_SIZE));
@@ -33,7 +33,7 @@ final class PooledClient implements Strategy {
             config.setTestWhileIdle(true);
             config.setNumTestsPerEvictionRun(-1);
             config.setTimeBetweenEvictionRuns(Duration.ofMillis(500));
-            config.setSoftMinEvictableIdleDuration(ThriftLine.MAX_IDLE);
+            config.setSoftMinEvictableIdleDuration(ReconnectingThriftConnection.MAX_IDLE);
         }
         pool = new GenericObjectPool<>(new Lines(target), config);
         meter = target.meter();
@@ -42,7 +42,7 @@ final class PooledClient implements Strategy {
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-        ThriftLine line = borrow();
+        ReconnectingThriftConnection line = borrow();
         try {
             return validate ? line.validatedCall(payload) : line.call(payload);
         } finally {
@@ -55,7 +55,7 @@ final class PooledClient implements Strategy {
         pool.close();
     }
 
-    private ThriftLine borrow() throws CallFailure {
+    private ReconnectingThriftConnection borrow() throws CallFailure {
         long start = System.nanoTime();
         try {
             return pool.borrowObject();
@@ -68,7 +68,7 @@ final class PooledClient implements Strategy {
         }
     }
 
-    private static final class Lines extends BasePooledObjectFactory<ThriftLine> {
+    private static final class Lines extends BasePooledObjectFactory<ReconnectingThriftConnection> {
         private final ThriftTarget target;
 
         Lines(ThriftTarget target) {
@@ -76,23 +76,23 @@ final class PooledClient implements Strategy {
         }
 
         @Override
-        public ThriftLine create() {
-            return new ThriftLine(target);
+        public ReconnectingThriftConnection create() {
+            return new ReconnectingThriftConnection(target);
         }
 
         @Override
-        public PooledObject<ThriftLine> wrap(ThriftLine line) {
+        public PooledObject<ReconnectingThriftConnection> wrap(ReconnectingThriftConnection line) {
             return new DefaultPooledObject<>(line);
         }
 
         @Override
-        public boolean validateObject(PooledObject<ThriftLine> idle) {
+        public boolean validateObject(PooledObject<ReconnectingThriftConnection> idle) {
             idle.getObject().keepReady();
             return true;
         }
 
         @Override
-        public void destroyObject(PooledObject<ThriftLine> pooled) {
+        public void destroyObject(PooledObject<ReconnectingThriftConnection> pooled) {
             pooled.getObject().close();
         }
     }

@@ -9,13 +9,13 @@ import rpcbench.wire.transport.Payload;
 /** One connection, and a lock that lets one call use it at a time. */
 final class SharedLockedClient implements Strategy {
     private final ReentrantLock lock = new ReentrantLock();
-    private final ThriftLine line;
+    private final ReconnectingThriftConnection line;
     private final CallMeter meter;
     private final Duration maxWait;
 
     SharedLockedClient(ThriftTarget target, Duration maxWait) {
         this.maxWait = maxWait;
-        line = new ThriftLine(target);
+        line = new ReconnectingThriftConnection(target);
         meter = target.meter();
     }
 

@@ -8,7 +8,7 @@ import rpcbench.wire.transport.Payload;
 /** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
 final class ThreadLocalClient implements Strategy {
     private final ThriftTarget target;
-    private final Map<Thread, ThriftLine> lines = new ConcurrentHashMap<>();
+    private final Map<Thread, ReconnectingThriftConnection> lines = new ConcurrentHashMap<>();
 
     ThreadLocalClient(ThriftTarget target) {
         this.target = target;
@@ -16,10 +16,10 @@ final class ThreadLocalClient implements Strategy {
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-        ThriftLine line = lines.get(Thread.currentThread());
+        ReconnectingThriftConnection line = lines.get(Thread.currentThread());
         if (line == null) {
             closeLinesOf(thread -> !thread.isAlive());
-            line = new ThriftLine(target);
+            line = new ReconnectingThriftConnection(target);
             lines.put(Thread.currentThread(), line);
         }
         return line.call(payload);

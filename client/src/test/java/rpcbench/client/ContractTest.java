@@ -161,7 +161,7 @@ class ContractTest {
             first.close();
             provider(settings, port);
             assertThat(inParallel(8, 2, validating)).isEmpty();
-            Threads.sleep(ThriftLine.MAX_IDLE);
+            Threads.sleep(ReconnectingThriftConnection.MAX_IDLE);
             assertThat(inParallel(8, 2, plain)).isEmpty();
         }
     }

@@ -17,13 +17,13 @@ import rpcbench.wire.transport.Payload;
 /** The client in use. An agent replaces it between trials, while the JVM stays warm. */
 final class Upstream {
     private final Clients clients = new Clients();
-    private final Map<Choices.Shape, PayloadStock> stocks = new EnumMap<>(Choices.Shape.class);
-    private volatile PayloadStock payloads = stock(Choices.Shape.STRING);
+    private final Map<Choices.Shape, PayloadPool> stocks = new EnumMap<>(Choices.Shape.class);
+    private volatile PayloadPool payloads = stock(Choices.Shape.STRING);
     private volatile @Nullable RpcClient client;
 
     void connect(Preparation preparation, boolean freshSource) {
         disconnect();
-        PayloadStock next = stock(preparation.settings().get(Keys.SHAPE));
+        PayloadPool next = stock(preparation.settings().get(Keys.SHAPE));
         IntStream.of(1 << 10, 100 << 10, preparation.settings().get(Keys.PAYLOAD))
                 .forEach(next::buildAhead);
         payloads = next;
@@ -44,7 +44,7 @@ final class Upstream {
         if (current == null) {
             throw new CallFailure(FailureKind.REFUSED, "this consumer has no provider now");
         }
-        PayloadStock stock = payloads;
+        PayloadPool stock = payloads;
         Payload payload = stock.take(bytes);
         clients.meter().checkedEcho(current, payload);
         // After a failure the payload is not used again, since its reply may still be on its way.
@@ -55,7 +55,7 @@ final class Upstream {
         return clients.meter();
     }
 
-    private PayloadStock stock(Choices.Shape shape) {
-        return stocks.computeIfAbsent(shape, PayloadStock::new);
+    private PayloadPool stock(Choices.Shape shape) {
+        return stocks.computeIfAbsent(shape, PayloadPool::new);
     }
 }

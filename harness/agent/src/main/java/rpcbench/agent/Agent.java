@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
 import rpcbench.model.Extras;
-import rpcbench.model.Held;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -59,7 +59,7 @@ public interface Agent {
     /** Starts opening idle connections, which {@link #held} and {@link #release} then name by the spec's share. */
     void hold(HoldSpec spec);
 
-    Held held(int share);
+    IdleConnectionCounts held(int share);
 
     void release(int share);
 

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
 import rpcbench.model.Extras;
-import rpcbench.model.Held;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
@@ -39,16 +39,16 @@ final class HostAgent implements Agent {
     private final Path folder;
     private final Path logs;
     private final HostProbe probe = new HostProbe();
-    private final Map<String, Child> children = new ConcurrentHashMap<>();
-    private final Loads loads;
+    private final Map<String, ChildProcess> children = new ConcurrentHashMap<>();
+    private final LoadDrivers loads;
     private final Map<Path, Long> sentLogSizes = new HashMap<>();
     private volatile long heardNanos = System.nanoTime();
-    private volatile @Nullable Watch watch;
+    private volatile @Nullable WindowSampler watch;
 
     /** @param folder its own, and removed when it closes */
     HostAgent(Path folder) throws IOException {
         this.folder = folder;
-        loads = new Loads(folder);
+        loads = new LoadDrivers(folder);
         logs = Files.createDirectory(folder.resolve("logs"));
     }
 
@@ -65,12 +65,12 @@ final class HostAgent implements Agent {
 
     @Override
     public int listen(String bind) {
-        return Reach.listen(bind);
+        return ConnectivityCheck.listen(bind);
     }
 
     @Override
     public double roundTripMillis(String host, int port) {
-        return Reach.roundTripMillis(host, port);
+        return ConnectivityCheck.roundTripMillis(host, port);
     }
 
     @Override
@@ -80,7 +80,7 @@ final class HostAgent implements Agent {
 
     @Override
     public Extras.Restart restart(String process, long fromNanos, Duration after) {
-        Child old = child(process);
+        ChildProcess old = child(process);
         int port = old.ask(ANSWER_LIMIT, ServiceControl::describe).port();
         Threads.sleepUntil(fromNanos + after.toNanos());
         double killed = (System.nanoTime() - fromNanos) / 1e9;
@@ -92,7 +92,7 @@ final class HostAgent implements Agent {
                 .findFirst()
                 .orElse(Endpoint.LOOPBACK);
         // Callers can reach it well before it says that it is ready, and their failures in between count.
-        CompletableFuture<Long> listening = Reach.whenOpen(bind, port);
+        CompletableFuture<Long> listening = ConnectivityCheck.whenOpen(bind, port);
         try {
             start(old.launch().with(flags.stream().map(flag -> flag.startsWith("--port=") ? "--port=" + port : flag)));
         } finally {
@@ -114,7 +114,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Held held(int share) {
+    public IdleConnectionCounts held(int share) {
         return loads.held(share);
     }
 
@@ -140,7 +140,7 @@ final class HostAgent implements Agent {
 
     @Override
     public ServiceFacts start(Launch launch) {
-        Child child = new Child(
+        ChildProcess child = new ChildProcess(
                 launch.handler() == null
                         ? launch
                         : launch.with(
@@ -153,12 +153,12 @@ final class HostAgent implements Agent {
 
     @Override
     public void stop(String process) {
-        Optional.ofNullable(children.remove(process)).ifPresent(Child::kill);
+        Optional.ofNullable(children.remove(process)).ifPresent(ChildProcess::kill);
     }
 
     @Override
     public TrialRecord.@Nullable Failure failureOf(String process) {
-        Child child = children.get(process);
+        ChildProcess child = children.get(process);
         return child == null ? null : child.failure();
     }
 
@@ -197,8 +197,8 @@ final class HostAgent implements Agent {
 
     @Override
     public void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length) {
-        Optional.ofNullable(watch).ifPresent(Watch::cancel);
-        watch = new Watch(processes.stream().map(this::child).toList(), probe, fromNanos, length);
+        Optional.ofNullable(watch).ifPresent(WindowSampler::cancel);
+        watch = new WindowSampler(processes.stream().map(this::child).toList(), probe, fromNanos, length);
     }
 
     @Override
@@ -227,7 +227,7 @@ final class HostAgent implements Agent {
     }
 
     void close() {
-        children.values().forEach(Child::kill);
+        children.values().forEach(ChildProcess::kill);
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         } catch (IOException | UncheckedIOException e) {
@@ -235,7 +235,7 @@ final class HostAgent implements Agent {
         }
     }
 
-    private Child child(String process) {
+    private ChildProcess child(String process) {
         return requireNonNull(children.get(process), process);
     }
 }

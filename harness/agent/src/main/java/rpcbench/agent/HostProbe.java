@@ -15,7 +15,7 @@ import oshi.hardware.CentralProcessor;
 import oshi.hardware.CentralProcessor.TickType;
 import oshi.software.os.OSProcess;
 import oshi.util.GlobalConfig;
-import rpcbench.load.Tools;
+import rpcbench.load.ExternalTools;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
 import rpcbench.wire.Words;
@@ -33,7 +33,7 @@ final class HostProbe {
 
     private final SystemInfo system = new SystemInfo();
     private final CentralProcessor processor = system.getHardware().getProcessor();
-    private final List<Integer> cpus = Optional.of(Kernel.allowedCpus())
+    private final List<Integer> cpus = Optional.of(LinuxCounters.allowedCpus())
             .filter(allowed -> !allowed.isEmpty())
             .orElseGet(() -> IntStream.range(0, processor.getLogicalProcessorCount())
                     .boxed()
@@ -54,9 +54,9 @@ final class HostProbe {
         UnixOperatingSystemMXBean limits = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Map<String, String> tools = new TreeMap<>();
         for (Choices.DriverKind tool : List.of(Choices.DriverKind.AB, Choices.DriverKind.WRK)) {
-            Tools.version(tool).ifPresent(version -> tools.put(Words.of(tool), version));
+            ExternalTools.version(tool).ifPresent(version -> tools.put(Words.of(tool), version));
         }
-        String boot = Kernel.text("/proc/sys/kernel/random/boot_id");
+        String boot = LinuxCounters.text("/proc/sys/kernel/random/boot_id");
         return new HostFacts(
                 name,
                 Integer.toHexString(
@@ -73,9 +73,9 @@ final class HostProbe {
                         + ")",
                 Runtime.version().feature(),
                 limits.getMaxFileDescriptorCount(),
-                Kernel.localPorts(),
-                Kernel.sysctl("net/ipv4/tcp_tw_reuse"),
-                Kernel.sysctl("net/core/somaxconn"),
+                LinuxCounters.localPorts(),
+                LinuxCounters.sysctl("net/ipv4/tcp_tw_reuse"),
+                LinuxCounters.sysctl("net/core/somaxconn"),
                 tools,
                 null);
     }
@@ -86,15 +86,15 @@ final class HostProbe {
         cpus.stream()
                 .filter(cpu -> cpu < eachCpu.length)
                 .forEach(cpu -> Arrays.setAll(ticks, type -> ticks[type] + eachCpu[cpu][type]));
-        String snmp = Kernel.text("/proc/net/snmp");
+        String snmp = LinuxCounters.text("/proc/net/snmp");
         return new Counters(
                 System.nanoTime(),
                 Arrays.stream(ticks).boxed().toList(),
-                Kernel.counter(Kernel.text("/proc/net/netstat"), "ListenOverflows"),
-                Kernel.counter(snmp, "OutSegs"),
-                Kernel.counter(snmp, "RetransSegs"),
-                Kernel.valueAfter("/sys/fs/cgroup/cpu.stat", "throttled_usec"),
-                Kernel.linkSeconds());
+                LinuxCounters.counter(LinuxCounters.text("/proc/net/netstat"), "ListenOverflows"),
+                LinuxCounters.counter(snmp, "OutSegs"),
+                LinuxCounters.counter(snmp, "RetransSegs"),
+                LinuxCounters.valueAfter("/sys/fs/cgroup/cpu.stat", "throttled_usec"),
+                LinuxCounters.linkSeconds());
     }
 
     HostRecord since(Counters before) {
@@ -116,7 +116,7 @@ final class HostProbe {
                         / total,
                 ticks(before, now, TickType.STEAL) / total,
                 grew(before.listenOverflows(), now.listenOverflows()),
-                Kernel.valueAfter("/proc/net/sockstat", "tw"),
+                LinuxCounters.valueAfter("/proc/net/sockstat", "tw"),
                 grew(before.segmentsSent(), now.segmentsSent()),
                 grew(before.segmentsResent(), now.segmentsResent()),
                 now.linkSeconds().entrySet().stream()

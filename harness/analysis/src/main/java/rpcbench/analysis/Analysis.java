@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.sizing.Capacity;
+import rpcbench.model.ImportedResult;
 import rpcbench.model.Run;
-import rpcbench.model.Stated;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
@@ -26,10 +26,10 @@ public record Analysis(
         Sampling sampling,
         List<CellResult> cells,
         List<Comparison> comparisons,
-        List<Contest> contests,
+        List<Question> contests,
         List<Capacity> capacities) {
     public Analysis(
-            Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Contest> contests) {
+            Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Question> contests) {
         this(run, sampling, cells, comparisons, contests, List.of());
     }
 
@@ -39,7 +39,7 @@ public record Analysis(
         }
         Sampling sampling = new Sampling(run.header().plan());
         List<CellResult> cells = cells(run, run.header().plan().cells(), sampling);
-        return new Analysis(run, sampling, cells, Comparisons.among(cells, sampling), Contest.among(cells));
+        return new Analysis(run, sampling, cells, Comparisons.among(cells, sampling), Question.among(cells));
     }
 
     /** With the first cell as a. They must carry the same load and both be measured. */
@@ -96,10 +96,10 @@ public record Analysis(
         Run run = new Run(whole.header().with(shown), whole.launches(), trials, whole.flameGraphs());
         Sampling sampling = new Sampling(shown);
         List<CellResult> cells = cells(run, plan.cells(), sampling);
-        List<Contest> contests = capacities.stream()
+        List<Question> contests = capacities.stream()
                 .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
                 .map(cell -> cells.get(cell.cell()))
-                .map(cell -> new Contest(cell.label(), List.of(cell)))
+                .map(cell -> new Question(cell.label(), List.of(cell)))
                 .toList();
         return new Analysis(run, sampling, cells, List.of(), contests, capacities);
     }
@@ -112,7 +112,7 @@ public record Analysis(
         return IntStream.range(0, evidence.size())
                 .mapToObj(index -> {
                     Evidence cell = evidence.get(index);
-                    List<Stated> saved = cell.traffic().stated();
+                    List<ImportedResult> saved = cell.traffic().stated();
                     String label = saved.isEmpty()
                             ? labels.of(named.get(index))
                             : saved.size() > 1

@@ -40,8 +40,8 @@ public record CellResult(
         @Nullable Interval throughputInterval,
         @Nullable Interval p99Interval,
         @Nullable TimeSplit timeSplit,
-        Cost provider,
-        @Nullable Cost consumer,
+        ResourceCost provider,
+        @Nullable ResourceCost consumer,
         List<Part> consumers,
         SortedMap<Double, Double> tail) {
     private static final double[] TAIL = {10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 99.999};
@@ -82,8 +82,10 @@ public record CellResult(
                         samples.stream().mapToDouble(Traffic::throughput).toArray()),
                 Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
                 TimeSplit.of(cell),
-                Cost.of(cell, Role.PROVIDER),
-                settings.viaConsumer() && cell.traffic().stated().isEmpty() ? Cost.of(cell, Role.CONSUMER) : null,
+                ResourceCost.of(cell, Role.PROVIDER),
+                settings.viaConsumer() && cell.traffic().stated().isEmpty()
+                        ? ResourceCost.of(cell, Role.CONSUMER)
+                        : null,
                 IntStream.range(0, cell.drivers().size())
                         .mapToObj(share -> part(cell, share))
                         .toList(),

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
@@ -31,7 +31,7 @@ final class Comparisons {
         List<CellResult> measured =
                 cells.stream().filter(CellResult::isMeasured).toList();
         List<Settings> loads =
-                cells.stream().map(cell -> Contest.loadOf(cell.settings())).toList();
+                cells.stream().map(cell -> Question.loadOf(cell.settings())).toList();
         List<int[]> pairs = measured.stream()
                 .flatMap(a -> measured.stream()
                         .filter(b -> a.index() < b.index())
@@ -110,7 +110,7 @@ final class Comparisons {
         if (winner.isClean()) {
             return ratio;
         }
-        Requests requests = winner.total().requests();
+        RequestCounts requests = winner.total().requests();
         boolean sound = winner.status() != CellResult.Status.FAILED && !winner.has(FindingId.COUNT_MISMATCH);
         if (!sound) {
             return ratio.with(Verdict.UNDECIDED, winner.label() + " is ahead, but has a failed or miscounted trial");

@@ -16,10 +16,10 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.model.ImportedResult;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
-import rpcbench.model.Requests;
-import rpcbench.model.Stated;
+import rpcbench.model.RequestCounts;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
@@ -38,12 +38,12 @@ public record Measurement(
         @JsonIgnore double seconds,
         double throughput,
         @JsonIgnore long bytesPerSecond,
-        @JsonIgnore Requests requests,
+        @JsonIgnore RequestCounts requests,
         @JsonIgnore Map<FailureKind, Long> errors,
         String loop,
         @Nullable Percentiles latencyMs,
         @Nullable Percentiles sendLatencyMs,
-        @Nullable Map<String, Requests> addresses,
+        @Nullable Map<String, RequestCounts> addresses,
         @Nullable Map<Integer, Long> statuses,
         List<Finding> findings,
         @JsonIgnore Map<String, Long> exceptions,
@@ -60,12 +60,12 @@ public record Measurement(
             double seconds,
             double throughput,
             long bytesPerSecond,
-            Requests requests,
+            RequestCounts requests,
             Map<FailureKind, Long> errors,
             String loop,
             @Nullable Percentiles latencyMs,
             @Nullable Percentiles sendLatencyMs,
-            @Nullable Map<String, Requests> addresses,
+            @Nullable Map<String, RequestCounts> addresses,
             @Nullable Map<Integer, Long> statuses,
             List<Finding> findings) {
         this(
@@ -127,12 +127,12 @@ public record Measurement(
         if (!traffic.stated().isEmpty()) {
             return imported(traffic, findings);
         }
-        Map<String, Requests> addresses = new TreeMap<>();
+        Map<String, RequestCounts> addresses = new TreeMap<>();
         Map<Integer, Long> statuses = new TreeMap<>();
         Map<String, Long> exceptions = new TreeMap<>();
         Map<String, List<LoadResult>> byMethod = new LinkedHashMap<>();
         for (LoadResult.Detail detail : traffic.details()) {
-            detail.addresses().forEach((address, requests) -> addresses.merge(address, requests, Requests::plus));
+            detail.addresses().forEach((address, requests) -> addresses.merge(address, requests, RequestCounts::plus));
             detail.statuses().forEach((status, count) -> statuses.merge(status, count, Long::sum));
             detail.exceptions().forEach((name, count) -> exceptions.merge(name, count, Long::sum));
             detail.methods()
@@ -165,7 +165,7 @@ public record Measurement(
 
     private static Measurement imported(Traffic traffic, List<Finding> findings) {
         Set<Figure> unknown = EnumSet.noneOf(Figure.class);
-        Map.<Figure, Predicate<Stated>>of(
+        Map.<Figure, Predicate<ImportedResult>>of(
                         Figure.SECONDS,
                         one -> one.seconds() == null,
                         Figure.BYTES,

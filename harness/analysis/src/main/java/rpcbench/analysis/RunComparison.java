@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Settings;
@@ -19,7 +19,9 @@ public record RunComparison(
         List<Pair> pairs, List<String> onlyInBase, List<String> onlyInNew, List<String> warnings, double tolerance) {
     /** The same cell in both runs. */
     public record Pair(
-            String label, List<Change> changes, @Nullable String newFailures) {
+            String label,
+            List<MetricChange> changes,
+            @Nullable String newFailures) {
         public boolean hasInterval() {
             return changes.stream().anyMatch(change -> change.interval() != null);
         }
@@ -38,9 +40,10 @@ public record RunComparison(
                     .findFirst()
                     .ifPresent(cell -> matches.put(old, unmatched.remove(unmatched.indexOf(cell))));
         }
-        List<String> warnings = new ArrayList<>(Environments.differences(base, next));
+        List<String> warnings = new ArrayList<>(EnvironmentDifferences.differences(base, next));
         matches.forEach((old, cell) -> {
-            Environments.settings(identity(base, old), identity(next, cell)).ifPresent(warnings::add);
+            EnvironmentDifferences.settings(identity(base, old), identity(next, cell))
+                    .ifPresent(warnings::add);
             if (old.status() == CellResult.Status.INCOMPLETE || cell.status() == CellResult.Status.INCOMPLETE) {
                 warnings.add(cell.label() + " is incomplete in "
                         + (cell.status() == CellResult.Status.INCOMPLETE ? "the new run" : "the base run"));
@@ -50,7 +53,7 @@ public record RunComparison(
                 matches.entrySet().stream()
                         .map(match -> new Pair(
                                 match.getValue().label(),
-                                new Changes(base, match.getKey(), next, match.getValue(), matches.size()).all(),
+                                new MetricChanges(base, match.getKey(), next, match.getValue(), matches.size()).all(),
                                 base.capacities().isEmpty() || match.getValue().status() == CellResult.Status.FAILED
                                         ? newFailures(match.getKey(), match.getValue())
                                         : null))
@@ -64,9 +67,9 @@ public record RunComparison(
                 tolerance);
     }
 
-    public List<Change> regressions(Pair pair) {
+    public List<MetricChange> regressions(Pair pair) {
         return pair.changes().stream()
-                .filter(change -> change.gates() && change.outcome(tolerance) == Change.Outcome.REGRESSION)
+                .filter(change -> change.gates() && change.outcome(tolerance) == MetricChange.Outcome.REGRESSION)
                 .toList();
     }
 
@@ -86,8 +89,8 @@ public record RunComparison(
                     .findFirst()
                     .orElse("no request succeeded");
         }
-        Requests before = old.total().requests();
-        Requests after = cell.total().requests();
+        RequestCounts before = old.total().requests();
+        RequestCounts after = cell.total().requests();
         double expected = before.failedShare() * after.total();
         boolean newKind = !old.total()
                 .failures()

@@ -3,8 +3,8 @@ package rpcbench.analysis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.evidence.Traffic;
-import rpcbench.analysis.evidence.Usage;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Role;
 import rpcbench.wire.settings.Choices;
@@ -34,8 +34,8 @@ public record TimeSplit(double httpHop, double poolWait, double connect, double 
         double total = settings.get(Keys.DRIVER) == Choices.DriverKind.WRK
                 ? 1e9 * settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS) / traffic.throughput()
                 : cell.meanLatencyNanos();
-        double handler =
-                Usage.perCall(cell.jvms(Role.PROVIDER), sample -> sample.calls().nanos());
+        double handler = ProcessUsage.perCall(
+                cell.jvms(Role.PROVIDER), sample -> sample.calls().nanos());
         double driverWait = cell.meanNanos(LoadResult.Detail::waitNanos);
         if (!settings.viaConsumer()) {
             double connect = cell.meanNanos(LoadResult.Detail::connectNanos);
@@ -46,10 +46,11 @@ public record TimeSplit(double httpHop, double poolWait, double connect, double 
                     millis(total - driverWait - connect - handler),
                     millis(handler));
         }
-        List<Usage> consumers = cell.jvms(Role.CONSUMER);
-        double call = Usage.perCall(consumers, sample -> sample.calls().nanos());
-        double wait = Usage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
-        double connect = Usage.perCall(consumers, sample -> sample.calls().connectNanos());
+        List<ProcessUsage> consumers = cell.jvms(Role.CONSUMER);
+        double call = ProcessUsage.perCall(consumers, sample -> sample.calls().nanos());
+        double wait = ProcessUsage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
+        double connect =
+                ProcessUsage.perCall(consumers, sample -> sample.calls().connectNanos());
         return new TimeSplit(
                 millis(total - driverWait - call),
                 millis(driverWait + wait),

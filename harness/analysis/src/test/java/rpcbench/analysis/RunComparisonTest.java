@@ -45,7 +45,7 @@ class RunComparisonTest {
         RunComparison runs = RunComparison.of(timed("hsha", 10_000, 40), timed(server, 8_200, micros), 0.05);
 
         assertThat(runs.regressions(runs.pairs().get(0)).stream()
-                        .map(Change::figure)
+                        .map(MetricChange::figure)
                         .collect(Collectors.joining()))
                 .isEqualTo(regression);
     }

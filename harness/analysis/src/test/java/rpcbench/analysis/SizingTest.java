@@ -20,16 +20,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.analysis.evidence.Traffic;
-import rpcbench.analysis.sizing.Assessment;
-import rpcbench.analysis.sizing.Attempt;
+import rpcbench.analysis.sizing.CapacitySearch;
 import rpcbench.analysis.sizing.Demand;
-import rpcbench.analysis.sizing.Seeker;
-import rpcbench.analysis.sizing.Staffing;
+import rpcbench.analysis.sizing.ErlangC;
+import rpcbench.analysis.sizing.StepResult;
+import rpcbench.analysis.sizing.TermResult;
+import rpcbench.model.CapacityGoal;
+import rpcbench.model.CapacityGoal.Phase;
 import rpcbench.model.Extras;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Objective;
-import rpcbench.model.Search;
-import rpcbench.model.Search.Phase;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.BadInputException;
@@ -37,14 +37,14 @@ import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Settings;
 
 class SizingTest {
-    private static final Search SEARCH = new Search(
+    private static final CapacityGoal SEARCH = new CapacityGoal(
             Objective.parse("P99 < 100 ms, errors<0.1%"), null, Duration.ofSeconds(2), Duration.ofSeconds(10), true);
 
     @Property(tries = 200, seed = "7")
     void theSearchBracketsAnyCapacityWithinFivePercent(
             @ForAll @IntRange(min = 5, max = 500_000) int capacity,
             @ForAll @IntRange(min = 50, max = 100) int percentOfCeiling) {
-        Seeker seeker = search(capacity * 100.0 / percentOfCeiling, step -> step.rate() <= capacity);
+        CapacitySearch seeker = search(capacity * 100.0 / percentOfCeiling, step -> step.rate() <= capacity);
 
         assertThat(seeker.confirmed().orElseThrow().rate()).isBetween(capacity / 1.05, (double) capacity);
         assertThat(seeker.lowestMiss().orElseThrow().rate())
@@ -54,14 +54,14 @@ class SizingTest {
 
     @Test
     void aRateThatHoldsOnlyBrieflyIsNotTheAnswer() {
-        Seeker seeker = search(1000, step -> step.rate() <= (step.phase() == Phase.CONFIRM ? 800 : 1000));
+        CapacitySearch seeker = search(1000, step -> step.rate() <= (step.phase() == Phase.CONFIRM ? 800 : 1000));
 
         assertThat(seeker.confirmed().orElseThrow().rate()).isBetween(700.0, 800.0);
     }
 
     @Test
     void whenNothingMeetsTheObjectiveTheSearchEndsSoonWithNoRate() {
-        Seeker seeker = search(1000, step -> false);
+        CapacitySearch seeker = search(1000, step -> false);
 
         assertThat(seeker.confirmed()).isEmpty();
         assertThat(seeker.attempts()).hasSizeLessThan(12);
@@ -69,7 +69,7 @@ class SizingTest {
 
     @Test
     void aGrowingBacklogFailsAStepThatALooseObjectiveWouldPass() {
-        Function<Double, Attempt> withSlope = millisASecond -> Attempt.of(
+        Function<Double, StepResult> withSlope = millisASecond -> StepResult.of(
                 Objective.parse("p99<5s"),
                 new TrialRecord(
                         0,
@@ -93,7 +93,7 @@ class SizingTest {
                         List.of(),
                         List.of(),
                         new Extras(
-                                new Search.Step(Phase.CONFIRM, 10.0, 10, Duration.ZERO, Duration.ofSeconds(10)),
+                                new CapacityGoal.Step(Phase.CONFIRM, 10.0, 10, Duration.ZERO, Duration.ofSeconds(10)),
                                 null,
                                 null,
                                 List.of(),
@@ -119,7 +119,7 @@ class SizingTest {
         LoadResult result =
                 Runs.result(1, 1000, Map.of(FailureKind.RESET, failed), Runs.latencies(Map.of(10, 992, 50, 8)));
 
-        assertThat(Assessment.of(Objective.parse(objective), Traffic.of(result)))
+        assertThat(TermResult.of(Objective.parse(objective), Traffic.of(result)))
                 .singleElement()
                 .matches(term -> term.isMet() == met);
     }
@@ -133,7 +133,7 @@ class SizingTest {
     @Test
     void theArithmeticGivesTheTextbookFigures() {
         double peak = Demand.peakRate(30e6, 0.8, 0.2);
-        Staffing small = Staffing.of(2, Duration.ofSeconds(1), null, 1);
+        ErlangC small = ErlangC.of(2, Duration.ofSeconds(1), null, 1);
 
         assertThat(Math.round(peak)).isEqualTo(1389);
         assertThat(List.of(
@@ -141,24 +141,23 @@ class SizingTest {
                 .containsExactly(21L, 29L, 30L);
         assertThat(small.recommended()).isEqualTo(5);
         assertThat(small.waiting()).isCloseTo(4.0 / 67, within(1e-9));
-        assertThat(Staffing.of(1000, Duration.ofMillis(300), Duration.ofSeconds(1), 1)
+        assertThat(ErlangC.of(1000, Duration.ofMillis(300), Duration.ofSeconds(1), 1)
                         .minimum())
                 .isEqualTo(301);
-        assertThat(Staffing.of(1000, Duration.ofMillis(300), Duration.ofMillis(301), 1)
+        assertThat(ErlangC.of(1000, Duration.ofMillis(300), Duration.ofMillis(301), 1)
                         .recommended())
-                .isGreaterThan(
-                        Staffing.of(1000, Duration.ofMillis(300), null, 1).recommended());
-        assertThatThrownBy(() -> Staffing.of(1, Duration.ofSeconds(1), Duration.ofSeconds(1), 1))
+                .isGreaterThan(ErlangC.of(1000, Duration.ofMillis(300), null, 1).recommended());
+        assertThatThrownBy(() -> ErlangC.of(1, Duration.ofSeconds(1), Duration.ofSeconds(1), 1))
                 .hasMessageContaining("never ends within");
     }
 
     /** Against a made-up target whose closed loop carries the ceiling. */
-    private static Seeker search(double ceiling, Predicate<Search.Step> holds) {
-        Seeker seeker = new Seeker(SEARCH, Settings.DEFAULTS, new ArrayList<>());
-        for (Optional<Search.Step> next = seeker.next(); next.isPresent(); next = seeker.next()) {
-            Search.Step step = next.get();
+    private static CapacitySearch search(double ceiling, Predicate<CapacityGoal.Step> holds) {
+        CapacitySearch seeker = new CapacitySearch(SEARCH, Settings.DEFAULTS, new ArrayList<>());
+        for (Optional<CapacityGoal.Step> next = seeker.next(); next.isPresent(); next = seeker.next()) {
+            CapacityGoal.Step step = next.get();
             seeker.attempts()
-                    .add(new Attempt(
+                    .add(new StepResult(
                             step,
                             step.rate() == null || holds.test(step) ? List.of() : List.of("slow"),
                             false,

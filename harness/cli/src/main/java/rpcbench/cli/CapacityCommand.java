@@ -13,16 +13,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rpcbench.analysis.sizing.Seeker;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.run.Setup;
+import rpcbench.analysis.sizing.CapacitySearch;
+import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
-import rpcbench.model.Search;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.report.CapacityReport;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.Installation;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.Commands;
 import rpcbench.wire.service.KeyFlags;
@@ -86,11 +86,11 @@ final class CapacityCommand implements Callable<Integer> {
         }
         Installation installation = Installation.current();
         List<String> command = new ArrayList<>(List.of("./rpcbench", "capacity"));
-        Setup setup = setup(installation, command);
+        PreparedPlan setup = setup(installation, command);
         boolean fits = !flags.settings().has(Keys.CONCURRENCY)
                 && setup.plan().cells().stream()
                         .allMatch(cell -> cell.text(Keys.CONCURRENCY).equals(Keys.CONCURRENCY.fallback()));
-        Search search = new Search(
+        CapacityGoal search = new CapacityGoal(
                 objective,
                 targetRate == null ? null : Commands.flag("--target-rate", Syntax.rate(Integer.MAX_VALUE), targetRate),
                 Commands.flag("--step", WINDOW, step),
@@ -104,18 +104,19 @@ final class CapacityCommand implements Callable<Integer> {
         command.addAll(List.of("--slo", objective.toString(), "--step", step, "--confirm", confirmation));
         Optional.ofNullable(targetRate).ifPresent(rate -> command.addAll(List.of("--target-rate", rate)));
         command.addAll(changes.repeat(setup.plan().seed()));
-        return new Conductor(
-                        setup, installation, Conductor.folder(out, setup.plan().name()))
+        return new RunSession(
+                        setup, installation, RunSession.folder(out, setup.plan().name()))
                 .begin(command, false, search, analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
     }
 
     /** The search sets each step's rate and length, so the plan's own are replaced. A rate keeps the key arrival alive. */
-    private Setup setup(Installation installation, List<String> command) {
-        List<String> own = new ArrayList<>(List.of("rate=1", "forks=1", "rounds=" + Seeker.MAX_STEPS, "duration=3s"));
+    private PreparedPlan setup(Installation installation, List<String> command) {
+        List<String> own =
+                new ArrayList<>(List.of("rate=1", "forks=1", "rounds=" + CapacitySearch.MAX_STEPS, "duration=3s"));
         Path file = Path.of("");
         PlanReader reader;
         if (subject == null || subject.contains("://")) {
-            Target target = flags.target(subject, Sources.onDisk());
+            Target target = flags.target(subject, TargetFiles.onDisk());
             command.addAll(flags.repeat(target));
             reader = PlanReader.of("capacity", target, flags.settings()).change(List.of("warmup-cap=20s"), null);
         } else if (flags.options().options().isEmpty()) {
@@ -133,7 +134,7 @@ final class CapacityCommand implements Callable<Integer> {
         if (plan.cells().stream().anyMatch(cell -> cell.get(Keys.OUTAGE) != Choices.Outage.NONE)) {
             throw new BadInputException("a provider with an outage has no capacity to find");
         }
-        return Setup.of(
+        return PreparedPlan.of(
                 installation,
                 new Plan(
                         plan.name(),

@@ -4,12 +4,12 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import rpcbench.cli.hosts.Fleet;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.hosts.Tasks;
-import rpcbench.cli.run.Checkup;
-import rpcbench.cli.run.Setup;
 import rpcbench.report.Reports;
+import rpcbench.runner.HostChecks;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.AgentConnections;
+import rpcbench.runner.hosts.Installation;
+import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;
 
@@ -22,25 +22,25 @@ final class DoctorCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Installation installation = Installation.current();
-        Setup setup = planOptions.read(installation);
-        Tasks tasks = new Tasks();
+        PreparedPlan setup = planOptions.read(installation);
+        ParallelTasks tasks = new ParallelTasks();
         try (Interruption interruption = new Interruption(tasks::cancel);
-                Fleet fleet = new Fleet(setup.plan(), installation, setup.pods())) {
+                AgentConnections fleet = new AgentConnections(setup.plan(), installation, setup.pods())) {
             fleet.open(tasks, false);
-            Checkup checkup = new Checkup(setup, fleet, tasks);
+            HostChecks checkup = new HostChecks(setup, fleet, tasks);
             fleet.stations()
                     .forEach(station ->
                             System.out.println(station.spec().describe() + ": " + Reports.describe(station.facts())));
             checkup.links()
                     .forEach(link -> System.out.printf(
                             "%s reaches %s in %s ms%n", link.from(), link.to(), Units.figure(link.roundTripMillis())));
-            Predicate<Checkup.Problem> mild = problem -> problem.severity() == Checkup.Severity.WARNING;
+            Predicate<HostChecks.Problem> mild = problem -> problem.severity() == HostChecks.Severity.WARNING;
             checkup.problems()
                     .forEach(problem -> System.out.println((mild.test(problem) ? "warning: " : "problem: ") + problem));
             boolean fit = checkup.problems().stream().allMatch(mild);
             System.out.println(setup.plan().name() + (fit ? " can run." : " cannot run yet."));
             return interruption.exitWith(fit ? Commands.DONE : Commands.FAILED);
-        } catch (Tasks.Cancelled stopped) {
+        } catch (ParallelTasks.Cancelled stopped) {
             return Commands.FAILED;
         }
     }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.stream.Stream;
-import rpcbench.cli.hosts.Pods;
-import rpcbench.cli.run.Progress;
-import rpcbench.cli.run.Setup;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.Progress;
+import rpcbench.runner.hosts.Pods;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Settings;
 
@@ -17,7 +17,7 @@ import rpcbench.wire.settings.Settings;
 final class DryRun {
     private DryRun() {}
 
-    static String summary(Setup setup) {
+    static String summary(PreparedPlan setup) {
         Plan plan = setup.plan();
         return "%s: %d cells, %d trials; about %s (%s of trials, the rest starting and warming)"
                 .formatted(
@@ -28,7 +28,7 @@ final class DryRun {
                         Progress.clock(setup.trialTime()));
     }
 
-    static String describe(Setup setup) {
+    static String describe(PreparedPlan setup) {
         Plan plan = setup.plan();
         CellLabels labels = new CellLabels(plan.cells());
         StringBuilder text = new StringBuilder();

@@ -13,18 +13,18 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rpcbench.cli.hosts.Fleet;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.hosts.Pods;
-import rpcbench.cli.hosts.Station;
-import rpcbench.cli.hosts.Tasks;
-import rpcbench.cli.run.Holders;
-import rpcbench.cli.run.Setup;
-import rpcbench.model.Held;
 import rpcbench.model.HoldSpec;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.model.service.Sources;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.report.HoldReport;
+import rpcbench.runner.IdleConnections;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.AgentConnections;
+import rpcbench.runner.hosts.Installation;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.hosts.Pods;
 import rpcbench.wire.Threads;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;
@@ -81,7 +81,7 @@ final class HoldCommand implements Callable<Integer> {
     @Option(names = "--json", paramLabel = "FILE", description = "also write the counts to this file.")
     private @Nullable OutputFile json;
 
-    private final Tasks tasks = new Tasks();
+    private final ParallelTasks tasks = new ParallelTasks();
     private final AtomicBoolean stopped = new AtomicBoolean();
 
     static CommandLine create() {
@@ -98,22 +98,22 @@ final class HoldCommand implements Callable<Integer> {
                 ? null
                 : Commands.flag("--heartbeat", Syntax.time(Duration.ofMillis(10), Duration.ofHours(24)), heartbeat);
         Installation installation = Installation.current();
-        PlanReader reader = PlanReader.of("hold", flags.target(url, Sources.onDisk()), flags.settings())
+        PlanReader reader = PlanReader.of("hold", flags.target(url, TargetFiles.onDisk()), flags.settings())
                 .change(List.of(), hosts);
-        Setup setup = Setup.of(installation, reader.plan(), reader.targets(), Path.of(""));
+        PreparedPlan setup = PreparedPlan.of(installation, reader.plan(), reader.targets(), Path.of(""));
         Settings cell = setup.plan().cells().get(0);
         int count = cell.get(Keys.CONSUMERS);
         try (Interruption interruption = new Interruption(() -> stopped.set(true));
-                Fleet fleet = new Fleet(
+                AgentConnections fleet = new AgentConnections(
                         setup.plan(),
                         installation,
                         Pods.lasting(keep.plus(opening).plusHours(1)))) {
             fleet.open(tasks, true);
             fleet.stage(setup.targets(), tasks);
-            List<Station> stations = IntStream.range(0, count)
+            List<AgentConnection> stations = IntStream.range(0, count)
                     .mapToObj(share -> fleet.station(setup.plan().hosts().consumer(share)))
                     .toList();
-            try (Holders holders = new Holders(
+            try (IdleConnections holders = new IdleConnections(
                     stations,
                     tasks,
                     share -> new HoldSpec(
@@ -125,7 +125,7 @@ final class HoldCommand implements Callable<Integer> {
                             beat != null,
                             beat,
                             sources))) {
-                Map<String, Held> held = watch(holders, keep);
+                Map<String, IdleConnectionCounts> held = watch(holders, keep);
                 System.out.print(HoldReport.summary(cell.text(Keys.TARGET), held, beat != null));
                 OutputFile.write(json, () -> HoldReport.json(held));
                 return interruption.exitWith(HoldReport.total(held).open() > 0 ? Commands.DONE : Commands.FAILED);
@@ -134,14 +134,14 @@ final class HoldCommand implements Callable<Integer> {
     }
 
     /** Until the time is up, or none is left to keep. */
-    private Map<String, Held> watch(Holders holders, Duration keep) {
+    private Map<String, IdleConnectionCounts> watch(IdleConnections holders, Duration keep) {
         long start = System.nanoTime();
         long end = 0;
         boolean ramping = true;
         for (int second = 1; ; second++) {
             Threads.sleepUntil(start + Duration.ofSeconds(second).toNanos());
-            Map<String, Held> each = holders.state();
-            Held held = HoldReport.total(each);
+            Map<String, IdleConnectionCounts> each = holders.state();
+            IdleConnectionCounts held = HoldReport.total(each);
             System.err.println(HoldReport.tick(Duration.ofSeconds(second), held));
             if (ramping) {
                 end = second + (long) Math.ceil(Units.seconds(keep));

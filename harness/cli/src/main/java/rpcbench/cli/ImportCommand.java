@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.hosts.Shell;
-import rpcbench.load.saved.Saved;
+import rpcbench.load.saved.SavedResult;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Credentials;
+import rpcbench.runner.hosts.Installation;
+import rpcbench.runner.hosts.ShellQuoting;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Key;
@@ -52,15 +52,16 @@ final class ImportCommand implements Runnable {
         String name = Objects.requireNonNullElse(given.remove("name"), "import");
         given.replaceAll((key, value) -> value.contains("://") ? Credentials.maskUrl(value) : value);
         Settings stated = Settings.of(given);
-        List<Saved> results = files.stream()
+        List<SavedResult> results = files.stream()
                 .flatMap(file ->
-                        Saved.read(file, nameOf(file), warning -> System.err.println("warning: " + warning)).stream())
+                        SavedResult.read(file, nameOf(file), warning -> System.err.println("warning: " + warning))
+                                .stream())
                 .toList();
         if (results.size() > Plan.MAX_CELLS) {
             throw new BadInputException(
                     "%s results are past the limit of %d".formatted(Units.count(results.size()), Plan.MAX_CELLS));
         }
-        List<List<Saved>> cells =
+        List<List<SavedResult>> cells =
                 together ? List.of(results) : results.stream().map(List::of).toList();
         Plan plan = new Plan(
                 name,
@@ -78,7 +79,7 @@ final class ImportCommand implements Runnable {
         files.forEach(file -> command.add(file.toString()));
         command.addAll(together ? List.of("--together") : List.of());
         given.forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
-        RunFolder folder = Conductor.folder(out, name);
+        RunFolder folder = RunSession.folder(out, name);
         for (int cell = 0; cell < cells.size(); cell++) {
             folder.save(new TrialRecord(
                     cell,
@@ -87,7 +88,7 @@ final class ImportCommand implements Runnable {
                     cell,
                     0,
                     null,
-                    cells.get(cell).stream().map(Saved::result).toList(),
+                    cells.get(cell).stream().map(SavedResult::result).toList(),
                     List.of(),
                     List.of(),
                     List.of()));
@@ -95,7 +96,7 @@ final class ImportCommand implements Runnable {
         folder.save(new RunHeader(
                 RunHeader.FORMAT,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                Shell.join(command),
+                ShellQuoting.join(command),
                 Installation.current().commit(),
                 Map.of(),
                 plan,
@@ -121,7 +122,7 @@ final class ImportCommand implements Runnable {
     }
 
     /** Those that all its results share, then those that were given. */
-    private static Settings settings(List<Saved> cell, Settings stated) {
+    private static Settings settings(List<SavedResult> cell, Settings stated) {
         Settings first = cell.get(0).settings();
         Settings settings = first.only(key -> cell.stream()
                 .allMatch(saved ->

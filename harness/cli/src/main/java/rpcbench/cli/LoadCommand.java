@@ -15,17 +15,17 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.evidence.Traffic;
-import rpcbench.analysis.sizing.Assessment;
+import rpcbench.analysis.sizing.TermResult;
 import rpcbench.load.engine.Generator;
-import rpcbench.load.protocol.Script;
-import rpcbench.load.service.Scripts;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Objective;
 import rpcbench.model.Tick;
 import rpcbench.model.plan.Combinations;
-import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.report.Gate;
 import rpcbench.report.LoadReport;
 import rpcbench.wire.BadInputException;
@@ -96,7 +96,7 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Sources sources = Sources.onDisk();
+        TargetFiles sources = TargetFiles.onDisk();
         Target target = flags.target(url, sources).expanded(sources);
         LoadSpec spec = spec(target);
         Settings settings = spec.settings();
@@ -111,7 +111,7 @@ final class LoadCommand implements Callable<Integer> {
                                 || settings.isOpenLoop()
                                 || !warming.isZero()),
                 "--once sends one request; it takes no -d, -n, --rate, --warmup or --slo");
-        Script script = new Scripts(
+        PreparedTarget script = new TargetPreparer(
                         sources,
                         Path.of(""),
                         once ? reply -> System.out.println(reply.replaceAll("[\\p{Cntrl}&&[^\\n\\r\\t]]", "?")) : null)
@@ -141,12 +141,12 @@ final class LoadCommand implements Callable<Integer> {
             }
             OutputFile.write(json, () -> LoadReport.json(measurement));
             boolean passes = objective == null
-                    || gate.publish(Gate.of(Assessment.of(objective, Traffic.of(result)), settings.isOpenLoop()));
+                    || gate.publish(Gate.of(TermResult.of(objective, Traffic.of(result)), settings.isOpenLoop()));
             return interruption.exitWith(result.ok() > 0 && passes ? Commands.DONE : Commands.FAILED);
         }
     }
 
-    private LoadResult drive(LoadSpec spec, Script script, Consumer<Tick> onTick) {
+    private LoadResult drive(LoadSpec spec, PreparedTarget script, Consumer<Tick> onTick) {
         try (Generator generator = new Generator(spec, script)) {
             generator.awaitConnections();
             var unused = stop.thenRun(generator::stop);

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.run.Setup;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.Credentials;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.Installation;
 import rpcbench.wire.Words;
 
 /** The flags that change a plan. */
@@ -27,8 +27,8 @@ final class PlanChanges {
         return overrides.isEmpty() && hosts == null;
     }
 
-    Setup read(Installation installation, String planName) {
-        return Setup.read(installation, planName, overrides, hosts);
+    PreparedPlan read(Installation installation, String planName) {
+        return PreparedPlan.read(installation, planName, overrides, hosts);
     }
 
     PlanReader applyTo(PlanReader reader) {

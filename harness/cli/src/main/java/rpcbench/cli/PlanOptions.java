@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.run.Setup;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.Installation;
 
 /** The arguments that name a plan and change it. */
 final class PlanOptions {
@@ -21,8 +21,8 @@ final class PlanOptions {
         return plan == null && changes.isEmpty();
     }
 
-    Setup read(Installation installation) {
-        Setup setup = changes.read(installation, name());
+    PreparedPlan read(Installation installation) {
+        PreparedPlan setup = changes.read(installation, name());
         setup.plan().dropped().forEach(System.err::println);
         return setup;
     }

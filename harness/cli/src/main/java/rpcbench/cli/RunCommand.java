@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rpcbench.cli.hosts.Installation;
-import rpcbench.cli.run.Setup;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.Targets;
+import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.hosts.Installation;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.Commands;
 
@@ -47,23 +47,23 @@ final class RunCommand implements Callable<Integer> {
             if (header.isImported()) {
                 throw new BadInputException(resume + " was imported, and has nothing left to run");
             }
-            return new Conductor(
-                            new Setup(header.plan(), header.profiles(), Targets.of(header.plan())).checked(),
+            return new RunSession(
+                            new PreparedPlan(header.plan(), header.profiles(), Targets.of(header.plan())).checked(),
                             installation,
                             folder)
                     .resume(header);
         }
-        Setup setup = planOptions.read(installation);
+        PreparedPlan setup = planOptions.read(installation);
         if (dryRun) {
             System.out.print(DryRun.describe(setup));
             return Commands.DONE;
         }
-        RunFolder folder = Conductor.folder(out, setup.plan().name());
+        RunFolder folder = RunSession.folder(out, setup.plan().name());
         System.err.println(DryRun.summary(setup));
         List<String> command = Stream.concat(
                         planOptions.repeat(setup.plan().seed()).stream(),
                         Stream.of("--profile").filter(flag -> profile))
                 .toList();
-        return new Conductor(setup, installation, folder).begin(command, profile, null, analysis -> {});
+        return new RunSession(setup, installation, folder).begin(command, profile, null, analysis -> {});
     }
 }

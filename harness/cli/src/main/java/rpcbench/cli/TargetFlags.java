@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import rpcbench.model.service.Credentials;
-import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.KeyFlags;
@@ -69,7 +69,7 @@ final class TargetFlags {
     }
 
     /** Refuses a flag that would have no effect on it. */
-    Target target(@Nullable String url, Sources sources) {
+    Target target(@Nullable String url, TargetFiles sources) {
         if (url == null && !options().has(TargetKey.CURL)) {
             throw new BadInputException("the URL is missing");
         }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.cli.hosts.Installation;
+import rpcbench.runner.hosts.Installation;
 
 class ArchitectureTest {
     private static final List<String> MODULES = List.of(
@@ -28,6 +28,7 @@ class ArchitectureTest {
             "agent",
             "analysis",
             "report",
+            "runner",
             "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -46,7 +47,8 @@ class ArchitectureTest {
         "agent, load schema model client wire idl",
         "analysis, model wire",
         "report, analysis model wire",
-        "cli, agent report analysis load schema model client wire idl"
+        "runner, agent analysis load schema model client wire idl",
+        "cli, runner agent report analysis load schema model client wire idl"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         String[] forbidden = MODULES.stream()

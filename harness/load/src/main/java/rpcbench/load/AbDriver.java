@@ -29,9 +29,9 @@ final class AbDriver implements Driver {
     private static final long MAX_REQUESTS = 50_000_000;
 
     private final LoadSpec spec;
-    private final Tools tools;
+    private final ExternalTools tools;
 
-    AbDriver(LoadSpec spec, Tools tools) {
+    AbDriver(LoadSpec spec, ExternalTools tools) {
         this.spec = spec;
         this.tools = tools;
     }
@@ -42,7 +42,7 @@ final class AbDriver implements Driver {
         Duration longest = spec.window() == null
                 ? Duration.ofHours(24)
                 : spec.window().plus(timeout).plusSeconds(30);
-        Tools.Finished finished = tools.run(command(spec), startNanos, longest);
+        ExternalTools.Finished finished = tools.run(command(spec), startNanos, longest);
         AbReport report = AbReport.parse(finished.output());
         try {
             String percentiles = report.complete() > 0 ? tools.take("percentiles.csv") : "";
@@ -70,10 +70,10 @@ final class AbDriver implements Driver {
         Settings settings = spec.settings();
         Endpoint target = spec.targets().get(0);
         List<Object> command = new ArrayList<>(List.of("ab", "-q", "-r", "-e", "percentiles.csv", "-g", "samples.tsv"));
-        command.addAll(
-                List.of("-c", settings.get(Keys.CONCURRENCY), "-s", Tools.wholeSeconds(settings.driverTimeout())));
+        command.addAll(List.of(
+                "-c", settings.get(Keys.CONCURRENCY), "-s", ExternalTools.wholeSeconds(settings.driverTimeout())));
         if (spec.window() != null) {
-            long seconds = Tools.wholeSeconds(spec.window());
+            long seconds = ExternalTools.wholeSeconds(spec.window());
             command.addAll(List.of("-t", seconds, "-n", Math.min(MAX_REQUESTS, seconds * REQUESTS_A_SECOND)));
         } else {
             command.addAll(List.of("-n", requireNonNull(spec.requests())));

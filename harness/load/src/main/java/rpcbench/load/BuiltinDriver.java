@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.engine.Generator;
-import rpcbench.load.protocol.Script;
+import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
@@ -19,7 +19,7 @@ final class BuiltinDriver implements Driver {
     private int ticksSeen;
     private boolean closed;
 
-    BuiltinDriver(LoadSpec spec, Script script) {
+    BuiltinDriver(LoadSpec spec, PreparedTarget script) {
         generator = new Generator(spec, script);
         generator.awaitConnections();
     }

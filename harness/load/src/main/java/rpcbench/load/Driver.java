@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import rpcbench.load.protocol.Script;
+import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
@@ -31,7 +31,7 @@ public interface Driver extends AutoCloseable {
     default void close() {}
 
     /** The built-in generator, for a user's own service. */
-    static Driver of(LoadSpec spec, Script script) {
+    static Driver of(LoadSpec spec, PreparedTarget script) {
         return new BuiltinDriver(spec, script);
     }
 
@@ -49,9 +49,9 @@ public interface Driver extends AutoCloseable {
      */
     static Driver of(LoadSpec spec, Path scratch) {
         return switch (spec.settings().get(Keys.DRIVER)) {
-            case BUILTIN -> of(spec, Script.echo(spec.targets(), spec.settings()));
-            case AB -> new AbDriver(spec, new Tools(scratch));
-            case WRK -> new WrkDriver(spec, new Tools(scratch));
+            case BUILTIN -> of(spec, PreparedTarget.echo(spec.targets(), spec.settings()));
+            case AB -> new AbDriver(spec, new ExternalTools(scratch));
+            case WRK -> new WrkDriver(spec, new ExternalTools(scratch));
         };
     }
 }

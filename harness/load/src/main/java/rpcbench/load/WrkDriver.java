@@ -39,9 +39,9 @@ final class WrkDriver implements Driver {
     private static final Pattern TOTALS = Pattern.compile("(?m)^totals ([\\d ]+)$");
 
     private final LoadSpec spec;
-    private final Tools tools;
+    private final ExternalTools tools;
 
-    WrkDriver(LoadSpec spec, Tools tools) {
+    WrkDriver(LoadSpec spec, ExternalTools tools) {
         this.spec = spec;
         this.tools = tools;
     }
@@ -56,14 +56,14 @@ final class WrkDriver implements Driver {
                 "--script=done.lua",
                 "--threads=" + settings.get(Keys.DRIVER_THREADS),
                 "--connections=" + settings.get(Keys.CONCURRENCY),
-                "--duration=" + Tools.wholeSeconds(window) + "s",
-                "--timeout=" + Tools.wholeSeconds(settings.driverTimeout()) + "s"));
+                "--duration=" + ExternalTools.wholeSeconds(window) + "s",
+                "--timeout=" + ExternalTools.wholeSeconds(settings.driverTimeout()) + "s"));
         if (!settings.get(Keys.KEEP_ALIVE)) {
             command.add("--header=Connection: close");
         }
         command.add(spec.targets().get(0).toString());
         RunFolder.writeAtomically(tools.file("done.lua"), SCRIPT.getBytes(UTF_8));
-        Tools.Finished finished = tools.run(command, startNanos, window.plusMinutes(10));
+        ExternalTools.Finished finished = tools.run(command, startNanos, window.plusMinutes(10));
         try {
             return new Output(
                     parse(finished, tools.take("latency.txt")), List.of(), Map.of("wrk.txt", finished.output()));
@@ -73,7 +73,7 @@ final class WrkDriver implements Driver {
     }
 
     /** wrk's request count, and so its "Requests/sec", includes error statuses and replies that came too late. */
-    private static LoadResult parse(Tools.Finished finished, String distribution) {
+    private static LoadResult parse(ExternalTools.Finished finished, String distribution) {
         Matcher line = TOTALS.matcher(finished.output());
         if (!line.find()) {
             throw new PeerException("wrk printed no result");

@@ -12,9 +12,9 @@ import rpcbench.wire.control.Census;
  * @param cutShort whether the trial was rebuilt from its journal, and so covers only part of its window
  */
 public record Extras(
-        Search.@Nullable Step step,
+        CapacityGoal.@Nullable Step step,
         @Nullable Restart restart,
-        @Nullable Held held,
+        @Nullable IdleConnectionCounts held,
         List<Footprint> footprints,
         boolean cutShort) {
     public static final Extras NONE = new Extras(null, null, null, List.of(), false);

@@ -26,7 +26,7 @@ public record LoadResult(
         @Nullable Double cpuCores,
         @Nullable Long notKeptAlive,
         @Nullable Detail detail,
-        @Nullable Stated stated) {
+        @Nullable ImportedResult stated) {
     /** One that was measured here, and not imported. */
     public LoadResult(
             double seconds,
@@ -57,7 +57,7 @@ public record LoadResult(
             @Nullable Latencies sendLatency,
             long waitNanos,
             long connectNanos,
-            Map<String, Requests> addresses,
+            Map<String, RequestCounts> addresses,
             Map<Integer, Long> statuses,
             Map<FailureKind, String> examples,
             Map<String, Long> exceptions,
@@ -75,7 +75,7 @@ public record LoadResult(
                 @Nullable Latencies sendLatency,
                 long waitNanos,
                 long connectNanos,
-                Map<String, Requests> addresses,
+                Map<String, RequestCounts> addresses,
                 Map<Integer, Long> statuses,
                 Map<FailureKind, String> examples) {
             this(

@@ -27,7 +27,7 @@ public record RunHeader(
         Map<String, String> profiles,
         boolean flameGraphs,
         List<HostFacts> hosts,
-        @Nullable Search search,
+        @Nullable CapacityGoal search,
         Map<String, String> files) {
     public static final int FORMAT = 1;
 

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
-import rpcbench.analysis.Contest;
 import rpcbench.analysis.Percentiles;
+import rpcbench.analysis.Question;
 import rpcbench.analysis.Ratio;
 import rpcbench.analysis.Verdict;
 import rpcbench.analysis.findings.Finding;
@@ -51,7 +51,7 @@ final class Answer {
     }
 
     private List<String> contests() {
-        List<Contest> contested = analysis.contests().stream()
+        List<Question> contested = analysis.contests().stream()
                 .filter(contest -> contest.finalists().size() > 1
                         && !analysis.run().header().isImported())
                 .toList();
@@ -65,7 +65,7 @@ final class Answer {
         return paragraphs;
     }
 
-    private String contest(Contest contest) {
+    private String contest(Question contest) {
         CellResult leader = contest.leader();
         String where = contest.label().isEmpty() ? "" : "At " + contest.label() + ": ";
         if (!leader.isClean()) {
@@ -96,7 +96,7 @@ final class Answer {
         return where + opening + bestStock(contest) + " " + limit(leader);
     }
 
-    private String bestStock(Contest contest) {
+    private String bestStock(Question contest) {
         if (contest.leader().settings().get(Keys.SERVER).isStock()) {
             return "";
         }
@@ -109,7 +109,7 @@ final class Answer {
     }
 
     /** The one that the contest is ranked by. */
-    private static String figure(Contest contest, CellResult cell) {
+    private static String figure(Question contest, CellResult cell) {
         return contest.byLatency() ? "a p99 of " + Text.latency(cell.total(), Percentiles::p99) + " ms" : rate(cell);
     }
 
@@ -152,20 +152,20 @@ final class Answer {
                 : "Take care: of " + Text.plural(analysis.cells().size(), "cell") + ", " + counts + ".";
     }
 
-    private String against(Contest contest, CellResult rival) {
+    private String against(Question contest, CellResult rival) {
         Ratio ratio = ratio(contest, rival);
         return Text.times(ratio.ratio()) + " that of the next best, " + name(rival) + " ("
                 + Text.interval(ratio.interval()) + ")";
     }
 
-    private Ratio ratio(Contest contest, CellResult rival) {
+    private Ratio ratio(Question contest, CellResult rival) {
         return contest.rankingRatio(analysis.between(contest.leader(), rival));
     }
 
     /** Without the load, which the paragraph has already named. */
     private String name(CellResult cell) {
         CellLabels labels = new CellLabels(analysis.run().header().plan().cells());
-        Settings load = Contest.loadOf(cell.settings());
+        Settings load = Question.loadOf(cell.settings());
         return labels.of(cell.settings().only(key -> !load.has(key)));
     }
 

@@ -19,20 +19,20 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
-import rpcbench.analysis.sizing.Attempt;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.Demand;
+import rpcbench.analysis.sizing.StepResult;
+import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
-import rpcbench.model.Search;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
 
 /** What a capacity search adds to a report. */
 public final class CapacityReport {
     private final Analysis analysis;
-    private final Search search;
+    private final CapacityGoal search;
     private final List<Capacity> ranked;
 
     /**
@@ -52,13 +52,13 @@ public final class CapacityReport {
 
     /** @param latencyMs the objective's first latency, among the requests that succeeded */
     record Step(
-            Search.Phase phase,
+            CapacityGoal.Phase phase,
             @Nullable Double rate,
             int connections,
             double seconds,
             double throughput,
             @Nullable Double latencyMs,
-            Requests requests,
+            RequestCounts requests,
             @Nullable Boolean met,
             List<String> missed) {}
 
@@ -221,7 +221,7 @@ public final class CapacityReport {
     }
 
     private String sentence(Capacity cell) {
-        Attempt above = cell.above() == null ? null : cell.above().attempt();
+        StepResult above = cell.above() == null ? null : cell.above().attempt();
         if (cell.found() == null && !cell.finished()) {
             return "The search is not over, so there is no result.";
         } else if (cell.found() == null) {
@@ -252,7 +252,7 @@ public final class CapacityReport {
     }
 
     private Step step(Capacity.Step step) {
-        Search.Step asked = step.attempt().step();
+        CapacityGoal.Step asked = step.attempt().step();
         Histogram latency = step.evidence().latency();
         Traffic traffic = step.evidence().traffic();
         return new Step(

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
-import rpcbench.analysis.studies.Trend;
+import rpcbench.analysis.studies.SoakTrend;
 import rpcbench.model.Objective;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Run;
@@ -140,7 +140,7 @@ record ChartData(
                         .filter(index -> index % stride == 0)
                         .mapToObj(measured::get)
                         .toList(),
-                Trend.of(cell.evidence()).stream()
+                SoakTrend.of(cell.evidence()).stream()
                         .map(trend ->
                                 new Line((trend.figure() + " " + trend.unit()).strip(), trend.steady(), trend.points()))
                         .toList());

@@ -15,9 +15,9 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
-import rpcbench.analysis.Change;
+import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.RunComparison;
-import rpcbench.analysis.sizing.Assessment;
+import rpcbench.analysis.sizing.TermResult;
 import rpcbench.wire.Units;
 
 /** Checks that pass or fail a build: as text, as Markdown for a pull request, and as JUnit XML. */
@@ -31,13 +31,13 @@ public record Gate(String name, String headline, Table table, List<String> notes
     public record Case(
             String name, @Nullable String failure, @Nullable String skipped) {}
 
-    public static Gate of(List<Assessment> terms, boolean openLoop) {
+    public static Gate of(List<TermResult> terms, boolean openLoop) {
         List<Case> cases = terms.stream()
                 .map(term -> new Case(term.term().text(), term.isMet() ? null : "it was " + term.found(), null))
                 .toList();
         return new Gate(
                 "objective",
-                "The objective is " + (terms.stream().allMatch(Assessment::isMet) ? "met." : "missed."),
+                "The objective is " + (terms.stream().allMatch(TermResult::isMet) ? "met." : "missed."),
                 Table.of(
                         "Objective",
                         "A failed request counts as infinitely slow."
@@ -45,7 +45,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
                         terms,
                         List.of(
                                 text("objective", term -> term.term().text()),
-                                number("measured", Assessment::found),
+                                number("measured", TermResult::found),
                                 text("result", term -> term.isMet() ? "met" : "MISSED"))),
                 List.of(),
                 cases);
@@ -153,7 +153,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
         long unsure = judged.stream()
                 .filter(pair -> pair.changes().stream()
                         .anyMatch(change ->
-                                change.gates() && change.outcome(runs.tolerance()) == Change.Outcome.UNDECIDED))
+                                change.gates() && change.outcome(runs.tolerance()) == MetricChange.Outcome.UNDECIDED))
                 .count();
         return Stream.of(
                         judged.isEmpty()
@@ -189,7 +189,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
     }
 
     private static Table table(RunComparison runs, String limit) {
-        List<Map.Entry<RunComparison.Pair, Change>> rows = runs.pairs().stream()
+        List<Map.Entry<RunComparison.Pair, MetricChange>> rows = runs.pairs().stream()
                 .flatMap(pair -> pair.changes().stream().map(change -> Map.entry(pair, change)))
                 .toList();
         return Table.of(
@@ -220,7 +220,7 @@ public record Gate(String name, String headline, Table table, List<String> notes
                                         : "")));
     }
 
-    private static String interval(Change change) {
+    private static String interval(MetricChange change) {
         return change.interval() == null
                 ? ""
                 : percent(change.interval().low()) + " to "

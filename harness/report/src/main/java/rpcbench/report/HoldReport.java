@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import rpcbench.model.Held;
-import rpcbench.model.Requests;
+import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
@@ -38,10 +38,10 @@ public final class HoldReport {
             Map<FailureKind, Long> neverOpened,
             Map<FailureKind, Long> lost,
             long pending,
-            Requests heartbeats,
+            RequestCounts heartbeats,
             Map<String, Integer> hosts) {}
 
-    public static String tick(Duration elapsed, Held held) {
+    public static String tick(Duration elapsed, IdleConnectionCounts held) {
         return "%6ds  %s open, %s to come  %s"
                 .formatted(
                         elapsed.toSeconds(),
@@ -52,8 +52,8 @@ public final class HoldReport {
     }
 
     /** From each host's part. */
-    public static String summary(String target, Map<String, Held> hosts, boolean served) {
-        Held held = total(hosts);
+    public static String summary(String target, Map<String, IdleConnectionCounts> hosts, boolean served) {
+        IdleConnectionCounts held = total(hosts);
         List<String> lines = new ArrayList<>(List.of("\nHeld %s of %s to %s."
                 .formatted(Units.count(held.open()), Text.plural(held.wanted(), "connection"), target)));
         BiConsumer<String, Map<FailureKind, Long>> explain =
@@ -85,8 +85,8 @@ public final class HoldReport {
         return TerminalFormat.join(Stream.of(String.join("\n", lines)));
     }
 
-    public static String json(Map<String, Held> hosts) {
-        Held held = total(hosts);
+    public static String json(Map<String, IdleConnectionCounts> hosts) {
+        IdleConnectionCounts held = total(hosts);
         Map<String, Integer> each = new LinkedHashMap<>();
         hosts.forEach((host, own) -> each.put(host, own.open()));
         return Json.pretty(new Saved(
@@ -101,7 +101,7 @@ public final class HoldReport {
                 each));
     }
 
-    public static Held total(Map<String, Held> hosts) {
-        return hosts.values().stream().reduce(Held.NONE, Held::plus);
+    public static IdleConnectionCounts total(Map<String, IdleConnectionCounts> hosts) {
+        return hosts.values().stream().reduce(IdleConnectionCounts.NONE, IdleConnectionCounts::plus);
     }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.model.LoadResult;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
 import rpcbench.model.Tick;
 import rpcbench.model.service.Target;
@@ -141,7 +141,7 @@ public final class LoadReport {
         return Json.pretty(new Saved(RunHeader.FORMAT, measurement));
     }
 
-    private static String requests(Requests requests) {
+    private static String requests(RequestCounts requests) {
         return Units.count(requests.ok()) + " ok, " + Units.count(requests.failed()) + " failed";
     }
 

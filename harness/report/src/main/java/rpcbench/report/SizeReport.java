@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.sizing.Demand;
-import rpcbench.analysis.sizing.Staffing;
+import rpcbench.analysis.sizing.ErlangC;
 import rpcbench.model.RunHeader;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
@@ -61,7 +61,7 @@ public final class SizeReport {
     }
 
     public void threads(double rate, long machines, Duration service, @Nullable Duration timeout, double utilisation) {
-        Staffing threads = staffing(
+        ErlangC threads = staffing(
                 "Threads" + (machines > 1 ? " on each of " + Units.count(machines) + " machines" : ""),
                 "",
                 rate / machines,
@@ -93,14 +93,14 @@ public final class SizeReport {
         return Json.pretty(figures);
     }
 
-    private Staffing staffing(
+    private ErlangC staffing(
             String title,
             String reason,
             double rate,
             Duration service,
             @Nullable Duration timeout,
             double utilisation) {
-        Staffing staffing = Staffing.of(rate, service, timeout, utilisation);
+        ErlangC staffing = ErlangC.of(rate, service, timeout, utilisation);
         add(
                 title + ": " + Units.count(staffing.recommended()),
                 reason,
@@ -115,14 +115,14 @@ public final class SizeReport {
                                 Units.count(staffing.recommended()),
                                 Units.percent(staffing.busy() / staffing.recommended()),
                                 Units.percent(staffing.waiting()),
-                                Units.formatShare(Staffing.MAX_WAITING)),
+                                Units.formatShare(ErlangC.MAX_WAITING)),
                 timeout == null
                         ? ""
                         : "%s%% wait over the %s that the time-out leaves (limit %s)"
                                 .formatted(
                                         Units.figure(100 * requireNonNull(staffing.late())),
                                         Units.formatTime(timeout.minus(service)),
-                                        Units.formatShare(Staffing.MAX_LATE)));
+                                        Units.formatShare(ErlangC.MAX_LATE)));
         return staffing;
     }
 

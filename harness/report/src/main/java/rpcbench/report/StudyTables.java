@@ -22,11 +22,11 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.analysis.studies.Holding;
-import rpcbench.analysis.studies.Prediction;
-import rpcbench.analysis.studies.Recovery;
+import rpcbench.analysis.studies.IdleConnectionCost;
+import rpcbench.analysis.studies.RestartRecovery;
 import rpcbench.analysis.studies.SlowTail;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.analysis.studies.TimeoutPrediction;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
@@ -55,7 +55,7 @@ final class StudyTables {
 
     List<String> sentences() {
         List<String> sentences = new ArrayList<>();
-        List<Row<Prediction>> predicted = rows(Studies::queueing);
+        List<Row<TimeoutPrediction>> predicted = rows(Studies::queueing);
         long wasting = predicted.stream()
                 .filter(row -> row.study().measured().wasted() > 0.5)
                 .count();
@@ -95,14 +95,14 @@ final class StudyTables {
 
     /** A trial that ended first counted only some of its failures, so its cell is not ranked. */
     private List<String> recoverySentences() {
-        List<Row<Recovery>> recovered = rows(Studies::recovery).stream()
+        List<Row<RestartRecovery>> recovered = rows(Studies::recovery).stream()
                 .filter(row -> row.study().recovered())
                 .toList();
         int unfinished = rows(Studies::recovery).size() - recovered.size();
         List<String> sentences = new ArrayList<>();
         extremes(
                         recovered,
-                        Recovery::failedAfterReady,
+                        RestartRecovery::failedAfterReady,
                         "Calls that failed after the provider was back" + (unfinished > 0 ? ", where seen" : ""),
                         value -> Text.whole(value))
                 .ifPresent(sentences::add);
@@ -114,7 +114,7 @@ final class StudyTables {
     }
 
     /** Each setup at its largest number of connections, where the figure for each is surest. */
-    private List<Row<Holding>> mostHeld() {
+    private List<Row<IdleConnectionCost>> mostHeld() {
         Set<Settings> seen = new HashSet<>();
         return rows(Studies::idleConnections).stream()
                 .filter(row -> row.study().bytesEach() != null)
@@ -169,9 +169,9 @@ final class StudyTables {
     }
 
     private Table queueing() {
-        List<Table.Column<Row<Prediction>>> columns = new ArrayList<>(List.of(
+        List<Table.Column<Row<TimeoutPrediction>>> columns = new ArrayList<>(List.of(
                 text("cell", Row::label), text("saturated", row -> row.study().saturated() ? "yes" : "no")));
-        BiConsumer<String, Function<Prediction.Rates, String>> add = (name, figure) -> {
+        BiConsumer<String, Function<TimeoutPrediction.Rates, String>> add = (name, figure) -> {
             columns.add(number(name, row -> figure.apply(row.study().measured())));
             columns.add(number("predicted", row -> figure.apply(row.study().predicted())));
         };
@@ -210,8 +210,10 @@ final class StudyTables {
                         text("cell", Row::label),
                         number("restarts", row -> Units.count(row.study().restarts())),
                         number("down s", row -> Units.figure(row.study().downSeconds())),
-                        number("failed", row -> failures(row.study(), Recovery::failed)),
-                        number("failed once it was back", row -> failures(row.study(), Recovery::failedAfterReady)),
+                        number("failed", row -> failures(row.study(), RestartRecovery::failed)),
+                        number(
+                                "failed once it was back",
+                                row -> failures(row.study(), RestartRecovery::failedAfterReady)),
                         number(
                                 "recovery s",
                                 row -> row.study().recoverySeconds() == null
@@ -219,7 +221,7 @@ final class StudyTables {
                                         : Text.figure(row.study().recoverySeconds()))));
     }
 
-    private static String failures(Recovery study, ToDoubleFunction<Recovery> count) {
+    private static String failures(RestartRecovery study, ToDoubleFunction<RestartRecovery> count) {
         return (study.recovered() ? "" : "at least ") + Text.whole(count.applyAsDouble(study));
     }
 

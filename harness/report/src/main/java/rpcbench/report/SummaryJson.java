@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
-import rpcbench.analysis.Cost;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
+import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.TimeSplit;
 import rpcbench.analysis.studies.Studies;
 import rpcbench.model.HostFacts;
@@ -38,8 +38,8 @@ record SummaryJson(
             @Nullable Interval throughputInterval,
             @Nullable Interval p99Interval,
             @Nullable TimeSplit timeSplitMs,
-            @Nullable Cost provider,
-            @Nullable Cost consumer,
+            @Nullable ResourceCost provider,
+            @Nullable ResourceCost consumer,
             @Nullable Boolean providerSaturated,
             @Nullable Double scalingEfficiency,
             List<CellResult.Part> consumers,

@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
-import rpcbench.analysis.Contest;
-import rpcbench.analysis.Cost;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
+import rpcbench.analysis.Question;
 import rpcbench.analysis.Ratio;
+import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.Verdict;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.Role;
@@ -110,7 +110,7 @@ final class Tables {
 
     /** Only where some model was tried with several settings, and something ran without failures. */
     Table finalists() {
-        List<Map.Entry<Contest, CellResult>> best = analysis.contests().stream()
+        List<Map.Entry<Question, CellResult>> best = analysis.contests().stream()
                 .filter(contest -> contest.leader().isClean()
                         && contest.finalists().size()
                                 < contest.ranked().stream()
@@ -118,7 +118,7 @@ final class Tables {
                                         .count())
                 .flatMap(contest -> contest.finalists().stream().map(cell -> Map.entry(contest, cell)))
                 .toList();
-        Function<Map.Entry<Contest, CellResult>, Optional<Ratio>> lead = row -> Optional.of(row.getValue())
+        Function<Map.Entry<Question, CellResult>, Optional<Ratio>> lead = row -> Optional.of(row.getValue())
                 .filter(cell -> cell.index() != row.getKey().leader().index())
                 .map(cell -> row.getKey()
                         .rankingRatio(analysis.between(cell, row.getKey().leader())));
@@ -210,24 +210,24 @@ final class Tables {
                             : Units.figure(cell.timeSplit().parts().get(index))));
         }
         for (Role role : Role.values()) {
-            Function<CellResult, Optional<Cost>> cost =
+            Function<CellResult, Optional<ResourceCost>> cost =
                     cell -> Optional.ofNullable(role == Role.PROVIDER ? cell.provider() : cell.consumer());
             columns.add(number(
                     role + " CPU \u00b5s",
                     cell -> cost.apply(cell)
-                            .map(Cost::cpuUsPerCall)
+                            .map(ResourceCost::cpuUsPerCall)
                             .map(Units::figure)
                             .orElse("")));
             columns.add(number(
                     role + " bytes",
                     cell -> cost.apply(cell)
-                            .map(Cost::allocatedBytesPerCall)
+                            .map(ResourceCost::allocatedBytesPerCall)
                             .map(Units::figure)
                             .orElse("")));
             columns.add(number(
                     role + " MB",
                     cell -> cost.apply(cell)
-                            .map(Cost::residentBytes)
+                            .map(ResourceCost::residentBytes)
                             .map(bytes -> Units.count(bytes >> 20))
                             .orElse("")));
         }

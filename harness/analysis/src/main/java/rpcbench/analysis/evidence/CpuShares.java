@@ -21,7 +21,7 @@ public record CpuShares(int cores, double busy, double providers, double consume
         int cores = facts.cpus().size();
         ToDoubleFunction<Role> share = role -> cell.jvms(role).stream()
                         .filter(jvm -> overlaps.test(jvm.host()))
-                        .mapToDouble(Usage::cpuCores)
+                        .mapToDouble(ProcessUsage::cpuCores)
                         .sum()
                 / cores;
         double drivers = IntStream.range(0, cell.drivers().size())

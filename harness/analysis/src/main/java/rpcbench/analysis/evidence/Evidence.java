@@ -141,10 +141,10 @@ public final class Evidence {
         return requireNonNull(run);
     }
 
-    public List<Usage> jvms(Role role) {
+    public List<ProcessUsage> jvms(Role role) {
         return IntStream.range(
                         0, trials.isEmpty() ? 0 : trials.get(0).processes(role).size())
-                .mapToObj(index -> new Usage(trials.stream()
+                .mapToObj(index -> new ProcessUsage(trials.stream()
                         .map(trial -> trial.processes(role).get(index))
                         .toList()))
                 .toList();
@@ -184,7 +184,7 @@ public final class Evidence {
     /** The slowest idle round trip from this driver's host to one of the cell's providers, if they are on other hosts. */
     public OptionalDouble roundTripMillis(int share) {
         Set<String> providerHosts =
-                jvms(Role.PROVIDER).stream().map(Usage::host).collect(Collectors.toSet());
+                jvms(Role.PROVIDER).stream().map(ProcessUsage::host).collect(Collectors.toSet());
         return run().launches().stream()
                 .filter(launch -> launch.launch() == trials.get(0).launch())
                 .flatMap(launch -> launch.links().stream())

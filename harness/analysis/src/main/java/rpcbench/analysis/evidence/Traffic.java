@@ -9,10 +9,10 @@ import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.HdrHistogram.Histogram;
+import rpcbench.model.ImportedResult;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
-import rpcbench.model.Requests;
-import rpcbench.model.Stated;
+import rpcbench.model.RequestCounts;
 import rpcbench.wire.FailureKind;
 
 /**
@@ -29,11 +29,11 @@ public record Traffic(List<LoadResult> results, double seconds) {
     }
 
     public double throughput() {
-        return stated().isEmpty() ? aSecond(LoadResult::okInWindow) : statedRate(Stated::throughput);
+        return stated().isEmpty() ? aSecond(LoadResult::okInWindow) : statedRate(ImportedResult::throughput);
     }
 
     /** What imported results say of themselves; empty for any others. */
-    public List<Stated> stated() {
+    public List<ImportedResult> stated() {
         return results.stream().map(LoadResult::stated).filter(Objects::nonNull).toList();
     }
 
@@ -46,7 +46,7 @@ public record Traffic(List<LoadResult> results, double seconds) {
     }
 
     /** Rates add up only over a time that they share. Results of unequal length are spread over the longest. */
-    public double statedRate(ToDoubleFunction<Stated> rate) {
+    public double statedRate(ToDoubleFunction<ImportedResult> rate) {
         double longest = results.stream().mapToDouble(LoadResult::seconds).max().orElseThrow();
         boolean alike = statedOverlap() >= ALIKE;
         return results.stream()
@@ -63,8 +63,8 @@ public record Traffic(List<LoadResult> results, double seconds) {
         return results.stream().mapToLong(figure).sum();
     }
 
-    public Requests requests() {
-        return new Requests(total(LoadResult::ok), total(LoadResult::failed));
+    public RequestCounts requests() {
+        return new RequestCounts(total(LoadResult::ok), total(LoadResult::failed));
     }
 
     public Map<FailureKind, Long> errors() {

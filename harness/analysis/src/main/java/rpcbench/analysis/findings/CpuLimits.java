@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.CpuShares;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.evidence.Usage;
+import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.model.Role;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
@@ -101,12 +101,12 @@ final class CpuLimits {
     }
 
     /** Whether a provider had no CPU to spare, whoever took it. */
-    static boolean providerIsStarved(Evidence cell, Usage provider) {
+    static boolean providerIsStarved(Evidence cell, ProcessUsage provider) {
         return provider.cpuCores() >= SATURATED * provider.cores()
                 || CpuShares.on(provider.host(), cell).busy() >= SATURATED;
     }
 
-    private static Stream<Usage> saturated(Evidence cell, Role role, ToDoubleFunction<CpuShares> share) {
+    private static Stream<ProcessUsage> saturated(Evidence cell, Role role, ToDoubleFunction<CpuShares> share) {
         return cell.jvms(role).stream()
                 .filter(jvm ->
                         jvm.cpuCores() >= SATURATED * jvm.cores() || dominates(CpuShares.on(jvm.host(), cell), share));
@@ -116,13 +116,13 @@ final class CpuLimits {
         return cpu.busy() >= SATURATED && share.applyAsDouble(cpu) >= MOST;
     }
 
-    private static String used(String who, Usage jvm) {
+    private static String used(String who, ProcessUsage jvm) {
         return "%s used %s of its %d cores, at %s \u00b5s of CPU a call"
                 .formatted(
                         who,
                         figure(jvm.cpuCores()),
                         jvm.cores(),
-                        figure(Usage.perCall(
+                        figure(ProcessUsage.perCall(
                                         List.of(jvm), sample -> sample.jvm().cpuNanos())
                                 / 1e3));
     }

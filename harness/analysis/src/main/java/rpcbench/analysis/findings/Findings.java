@@ -14,15 +14,15 @@ public final class Findings {
 
     private static final List<Rule> RULES = List.of(
             ServiceFaults::wrongProtocol,
-            Faults::providerDown,
-            Faults::outOfSequence,
-            Faults::ports,
-            Faults::openFiles,
-            Faults::acceptQueue,
-            Faults::timeouts,
-            Faults::outOfMemory,
-            Faults::keepAliveLost,
-            Faults::skewedProviders,
+            BenchmarkFaults::providerDown,
+            BenchmarkFaults::outOfSequence,
+            BenchmarkFaults::ports,
+            BenchmarkFaults::openFiles,
+            BenchmarkFaults::acceptQueue,
+            BenchmarkFaults::timeouts,
+            BenchmarkFaults::outOfMemory,
+            BenchmarkFaults::keepAliveLost,
+            BenchmarkFaults::skewedProviders,
             ServiceFaults::growth,
             ServiceFaults::connectionsLost,
             ServiceFaults::failedRequests,
@@ -37,10 +37,10 @@ public final class Findings {
             CpuLimits::generator,
             CpuLimits::shared,
             CpuLimits::gc,
-            Doubts::notWarm,
-            Doubts::noisy,
-            Doubts::countMismatch,
-            Doubts::unequalWindows);
+            MeasurementWarnings::notWarm,
+            MeasurementWarnings::noisy,
+            MeasurementWarnings::countMismatch,
+            MeasurementWarnings::unequalWindows);
 
     private Findings() {}
 
@@ -52,7 +52,7 @@ public final class Findings {
     /** Faults first, then limits, then doubts. The other cells of the run are needed to see a knee. */
     public static List<Finding> of(Evidence cell, List<Evidence> others) {
         if (!cell.traffic().stated().isEmpty()) {
-            return Doubts.unequalImports(cell).toList();
+            return MeasurementWarnings.unequalImports(cell).toList();
         }
         Stream<Finding> found = RULES.stream().flatMap(rule -> rule.find(cell).limit(1));
         List<FindingId.Kind> order = List.of(FindingId.Kind.FAULT, FindingId.Kind.LIMIT, FindingId.Kind.DOUBT);

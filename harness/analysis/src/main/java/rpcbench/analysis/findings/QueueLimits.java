@@ -10,7 +10,7 @@ import static rpcbench.wire.Units.percent;
 import java.util.List;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.evidence.Usage;
+import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
@@ -73,9 +73,9 @@ final class QueueLimits {
                 && providerWorkers(cell).findAny().isPresent()) {
             return Stream.empty();
         }
-        List<Usage> consumers = cell.jvms(Role.CONSUMER);
-        double wait = Usage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
-        double call = Usage.perCall(consumers, sample -> sample.calls().nanos());
+        List<ProcessUsage> consumers = cell.jvms(Role.CONSUMER);
+        double wait = ProcessUsage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
+        double call = ProcessUsage.perCall(consumers, sample -> sample.calls().nanos());
         boolean pooled = settings.get(Keys.CLIENT) == ClientKind.POOLED;
         boolean canRunOut = !pooled || settings.get(Keys.POOL_SIZE) < settings.get(Keys.CONCURRENCY);
         Stream<Finding> inConsumer = when(
@@ -105,7 +105,7 @@ final class QueueLimits {
                         "raise consumer-threads to " + concurrency));
     }
 
-    private static Stream<Finding> heldByConnections(Evidence cell, Usage jvm) {
+    private static Stream<Finding> heldByConnections(Evidence cell, ProcessUsage jvm) {
         long waiting = jvm.peak(sample -> sample.calls().queued());
         int workers = cell.settings().get(Keys.WORKERS);
         return when(
@@ -121,7 +121,7 @@ final class QueueLimits {
     }
 
     /** On full cores a handler also looks busy while it waits for one, and more workers would not help. */
-    private static Stream<Finding> allBusy(Evidence cell, Usage jvm) {
+    private static Stream<Finding> allBusy(Evidence cell, ProcessUsage jvm) {
         Settings settings = cell.settings();
         int workers = settings.handlerThreads();
         double busy = jvm.callsInFlight() / workers;
@@ -143,7 +143,7 @@ final class QueueLimits {
         });
     }
 
-    private static Stream<Finding> rejecting(Evidence cell, Usage jvm) {
+    private static Stream<Finding> rejecting(Evidence cell, ProcessUsage jvm) {
         long rejected = jvm.total(ProcessRecord::trialRejected);
         return when(
                 rejected > 0,
@@ -189,7 +189,7 @@ final class QueueLimits {
                         MORE_CONNECTIONS));
     }
 
-    private static double handlerNanos(Usage provider) {
-        return Usage.perCall(List.of(provider), sample -> sample.calls().nanos());
+    private static double handlerNanos(ProcessUsage provider) {
+        return ProcessUsage.perCall(List.of(provider), sample -> sample.calls().nanos());
     }
 }

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.studies.Trend;
+import rpcbench.analysis.studies.SoakTrend;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
@@ -19,7 +19,8 @@ final class ServiceFaults {
     private ServiceFaults() {}
 
     static Stream<Finding> growth(Evidence cell) {
-        List<Trend> steady = Trend.of(cell).stream().filter(Trend::steady).toList();
+        List<SoakTrend> steady =
+                SoakTrend.of(cell).stream().filter(SoakTrend::steady).toList();
         return when(
                 !steady.isEmpty(),
                 () -> FindingId.GROWTH.found(

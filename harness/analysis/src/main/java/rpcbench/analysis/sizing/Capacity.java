@@ -13,8 +13,8 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.model.CapacityGoal;
 import rpcbench.model.Run;
-import rpcbench.model.Search;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
@@ -39,19 +39,20 @@ public record Capacity(
         List<Finding> limits,
         List<String> floors) {
     /** One step, with all that was measured in it. */
-    public record Step(Attempt attempt, Evidence evidence) {}
+    public record Step(StepResult attempt, Evidence evidence) {}
 
     public static Capacity of(Run run, int cell) {
-        Search search = requireNonNull(run.header().search());
+        CapacityGoal search = requireNonNull(run.header().search());
         Settings settings = run.header().plan().cells().get(cell);
         List<Step> steps = trials(run, cell).stream()
                 .map(trial -> new Step(
-                        Attempt.of(search.objective(), trial),
+                        StepResult.of(search.objective(), trial),
                         new Evidence(run, requireNonNull(trial.extras().step()).applyTo(settings), List.of(trial))))
                 .toList();
-        Seeker seeker =
-                new Seeker(search, settings, steps.stream().map(Step::attempt).toList());
-        Function<Attempt, Step> stepOf = attempt -> steps.get(seeker.attempts().lastIndexOf(attempt));
+        CapacitySearch seeker = new CapacitySearch(
+                search, settings, steps.stream().map(Step::attempt).toList());
+        Function<StepResult, Step> stepOf =
+                attempt -> steps.get(seeker.attempts().lastIndexOf(attempt));
         Step above = seeker.lowestMiss().map(stepOf).orElse(null);
         // Just past the objective nothing need be full yet; in overload it shows.
         List<Finding> limits = steps.stream()
@@ -123,7 +124,7 @@ public record Capacity(
     }
 
     /** In overload requests always wait for the generator's connections. That is a limit only if nothing else is. */
-    private static List<Finding> limits(Step step, Seeker seeker) {
+    private static List<Finding> limits(Step step, CapacitySearch seeker) {
         List<Finding> all = Findings.of(step.evidence(), List.of()).stream()
                 .filter(finding -> finding.id() != FindingId.PAST_KNEE
                         && (finding.id().kind() == FindingId.Kind.LIMIT

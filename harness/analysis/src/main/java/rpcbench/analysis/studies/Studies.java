@@ -6,21 +6,21 @@ import rpcbench.analysis.evidence.Evidence;
 
 /** Every study of one cell. */
 public record Studies(
-        @Nullable Prediction queueing,
+        @Nullable TimeoutPrediction queueing,
         @Nullable SlowTail slowTail,
-        @Nullable Recovery recovery,
-        @Nullable Holding idleConnections,
-        @Nullable List<Trend> trends) {
+        @Nullable RestartRecovery recovery,
+        @Nullable IdleConnectionCost idleConnections,
+        @Nullable List<SoakTrend> trends) {
     public static Studies of(Evidence cell) {
         if (cell.trials().isEmpty() || cell.run().header().isImported()) {
             return new Studies(null, null, null, null, null);
         }
-        List<Trend> trends = Trend.of(cell);
+        List<SoakTrend> trends = SoakTrend.of(cell);
         return new Studies(
-                Prediction.of(cell),
+                TimeoutPrediction.of(cell),
                 SlowTail.of(cell),
-                Recovery.of(cell),
-                Holding.of(cell),
+                RestartRecovery.of(cell),
+                IdleConnectionCost.of(cell),
                 trends.isEmpty() ? null : trends);
     }
 }

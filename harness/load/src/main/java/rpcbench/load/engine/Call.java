@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One slot for a request in flight on a connection. It is used again and again, so that a request allocates nothing. */
 final class Call {
-    final Line line;
+    final ReconnectingConnection line;
     final int slot;
     long id = -1;
     int method;
@@ -29,7 +29,7 @@ final class Call {
     @Nullable
     Call newer;
 
-    Call(Line line, int slot) {
+    Call(ReconnectingConnection line, int slot) {
         this.line = line;
         this.slot = slot;
     }

@@ -10,21 +10,22 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.BrokenReply;
-import rpcbench.load.protocol.Replies;
+import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Session;
 import rpcbench.wire.FailureKind;
 
 /** One socket of a line, and the calls that were written on it. Once it is closed, whatever still happens to it is ignored. */
 @Sharable
-final class Connection extends ChannelInboundHandlerAdapter implements Replies {
+final class Connection extends ChannelInboundHandlerAdapter implements ReplyListener {
     /** A server that owes this many late replies has stopped, and writing on would only fill memory. */
     private static final int MAX_ABANDONED = 1024;
 
-    private static final Tally.Failure LATE = new Tally.Failure(FailureKind.TIMEOUT, "no reply in time", null);
+    private static final LoadCounters.Failure LATE =
+            new LoadCounters.Failure(FailureKind.TIMEOUT, "no reply in time", null);
 
-    private final Line line;
-    private final Shard shard;
-    private final Route route;
+    private final ReconnectingConnection line;
+    private final LoadWorker shard;
+    private final Connector route;
     private @Nullable Channel channel;
     private @Nullable Session session;
     private boolean active;
@@ -34,7 +35,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
     private int inFlight;
     private int abandoned;
 
-    Connection(Line line, Shard shard, Route route) {
+    Connection(ReconnectingConnection line, LoadWorker shard, Connector route) {
         this.line = line;
         this.shard = shard;
         this.route = route;
@@ -128,13 +129,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
 
     @Override
     public void failed(long id, FailureKind kind, String message) {
-        line.fail(take(callOf(id)), new Tally.Failure(kind, message, null));
+        line.fail(take(callOf(id)), new LoadCounters.Failure(kind, message, null));
         answered();
     }
 
     @Override
     public void threw(long id, String name, String message) {
-        line.fail(take(callOf(id)), new Tally.Failure(FailureKind.EXCEPTION, message, name));
+        line.fail(take(callOf(id)), new LoadCounters.Failure(FailureKind.EXCEPTION, message, name));
         answered();
     }
 
@@ -164,7 +165,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
         } else {
             line.fail(
                     call,
-                    new Tally.Failure(FailureKind.REJECTED, "the server twice declined to take the request", null));
+                    new LoadCounters.Failure(
+                            FailureKind.REJECTED, "the server twice declined to take the request", null));
         }
     }
 
@@ -194,7 +196,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
             return;
         }
         closed = true;
-        Tally.Failure failure = new Tally.Failure(kind, message, null);
+        LoadCounters.Failure failure = new LoadCounters.Failure(kind, message, null);
         line.forget(this).forEach(call -> line.fail(call, failure));
         owed().forEach(call -> line.fail(take(call), failure));
         if (channel != null) {
@@ -222,6 +224,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements Replies {
     }
 
     private static int slotOf(int tag) {
-        return tag & ((1 << Line.SLOT_BITS) - 1);
+        return tag & ((1 << ReconnectingConnection.SLOT_BITS) - 1);
     }
 }

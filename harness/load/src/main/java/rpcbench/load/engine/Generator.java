@@ -22,12 +22,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
-import rpcbench.load.protocol.Adapter;
-import rpcbench.load.protocol.Script;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.model.Tick;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
@@ -56,9 +56,9 @@ public final class Generator implements AutoCloseable {
     }
 
     private final LoadSpec spec;
-    private final Script script;
+    private final PreparedTarget script;
     private final EventLoopGroup loops;
-    private final List<Shard> shards = new ArrayList<>();
+    private final List<LoadWorker> shards = new ArrayList<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final Histogram recent = Latencies.newHistogram();
 
@@ -66,11 +66,11 @@ public final class Generator implements AutoCloseable {
 
     /** For the built-in echo. */
     public Generator(LoadSpec spec) {
-        this(spec, Script.echo(spec.targets(), spec.settings()));
+        this(spec, PreparedTarget.echo(spec.targets(), spec.settings()));
     }
 
     /** Starts connecting, so that the first requests need not. */
-    public Generator(LoadSpec spec, Script script) {
+    public Generator(LoadSpec spec, PreparedTarget script) {
         this.spec = spec;
         this.script = script;
         Settings settings = spec.settings();
@@ -85,30 +85,31 @@ public final class Generator implements AutoCloseable {
         for (int thread = 0; thread < threads; thread++) {
             EventLoop loop = loops.next();
             Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1));
-            Map<Endpoint, Adapter> adapters = new HashMap<>();
-            List<Route> routes = new ArrayList<>();
+            Map<Endpoint, ProtocolAdapter> adapters = new HashMap<>();
+            List<Connector> routes = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
                 var target = addresses.get((spec.share() * connections + index) % addresses.size());
-                Adapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
-                routes.add(new Route(target.getValue(), adapter, bootstrap, sources::next, keepAlive));
+                ProtocolAdapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
+                routes.add(new Connector(target.getValue(), adapter, bootstrap, sources::next, keepAlive));
             }
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
-            shards.add(new Shard(
+            shards.add(new LoadWorker(
                     loop,
                     routes,
                     settings,
                     schedule(thread, threads),
-                    new Turns(script.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
+                    new RequestSequence(
+                            script.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
                     quota));
         }
         if (keepAlive) {
-            onEachLoop(shard -> shard.lines().forEach(Line::connect));
+            onEachLoop(shard -> shard.lines().forEach(ReconnectingConnection::connect));
         }
     }
 
     /** Waits until no connection is still opening, for a second at most. */
     public void awaitConnections() {
-        Threads.waitFor(() -> lines(Line::isConnecting) == 0, Duration.ofSeconds(1));
+        Threads.waitFor(() -> lines(ReconnectingConnection::isConnecting) == 0, Duration.ofSeconds(1));
     }
 
     /**
@@ -122,8 +123,8 @@ public final class Generator implements AutoCloseable {
                 + Objects.requireNonNullElse(spec.window(), UNLIMITED).toNanos();
         long plannedEnd = end;
         onEachLoop(shard -> shard.schedule(startNanos, windowStart, plannedEnd));
-        CompletableFuture<Void> finished =
-                CompletableFuture.allOf(shards.stream().map(Shard::finished).toArray(CompletableFuture<?>[]::new));
+        CompletableFuture<Void> finished = CompletableFuture.allOf(
+                shards.stream().map(LoadWorker::finished).toArray(CompletableFuture<?>[]::new));
         CompletableFuture<Object> over = CompletableFuture.anyOf(finished, stopRequested);
         Threads.sleepUntil(windowStart);
         openSinceNanos = windowStart;
@@ -166,18 +167,18 @@ public final class Generator implements AutoCloseable {
 
     @Override
     public void close() {
-        onEachLoop(shard -> shard.lines().forEach(Line::disconnect));
+        onEachLoop(shard -> shard.lines().forEach(ReconnectingConnection::disconnect));
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
-    private @Nullable Schedule schedule(int thread, int threads) {
+    private @Nullable ArrivalSchedule schedule(int thread, int threads) {
         Settings settings = spec.settings();
         int lane = spec.share() * threads + thread;
         SplittableRandom random = settings.get(Keys.ARRIVAL) == Choices.Arrival.POISSON
                 ? new SplittableRandom(spec.seed() * 65_537 + lane)
                 : null;
         return settings.get(Keys.RATE)
-                .map(rate -> new Schedule(rate, lane, threads * settings.get(Keys.CONSUMERS), random))
+                .map(rate -> new ArrivalSchedule(rate, lane, threads * settings.get(Keys.CONSUMERS), random))
                 .orElse(null);
     }
 
@@ -188,7 +189,7 @@ public final class Generator implements AutoCloseable {
         return new Tick(
                 elapsedNanos / 1e9,
                 lengthNanos / 1e9,
-                lines(Line::isConnected),
+                lines(ReconnectingConnection::isConnected),
                 recent.getTotalCount(),
                 errors,
                 recent.getValueAtPercentile(50) / 1e6,
@@ -197,16 +198,17 @@ public final class Generator implements AutoCloseable {
     }
 
     private LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
-        Tally total = new Tally(spec.settings(), script.deck().names().size());
-        Map<String, Requests> addresses = new TreeMap<>();
+        LoadCounters total =
+                new LoadCounters(spec.settings(), script.deck().names().size());
+        Map<String, RequestCounts> addresses = new TreeMap<>();
         onEachLoop(shard -> {
             total.add(shard.tally());
-            shard.lines().forEach(line -> addresses.merge(line.address(), line.requests(), Requests::plus));
+            shard.lines().forEach(line -> addresses.merge(line.address(), line.requests(), RequestCounts::plus));
         });
         return total.result(
                 script,
                 seconds,
-                shards.stream().mapToLong(Shard::lateNanos).max().orElseThrow(),
+                shards.stream().mapToLong(LoadWorker::lateNanos).max().orElseThrow(),
                 cpuCores,
                 addresses,
                 over && total.metSilence() ? script.diagnosis().get().orElse(null) : null);
@@ -216,7 +218,7 @@ public final class Generator implements AutoCloseable {
         return shards.stream().mapToLong(shard -> shard.finished().join()).max().orElseThrow();
     }
 
-    private int lines(Predicate<Line> which) {
+    private int lines(Predicate<ReconnectingConnection> which) {
         AtomicLong count = new AtomicLong();
         onEachLoop(shard -> count.addAndGet(shard.lines().stream().filter(which).count()));
         return count.intValue();
@@ -229,7 +231,7 @@ public final class Generator implements AutoCloseable {
     }
 
     /** One loop after another, so the action needs no lock. */
-    private void onEachLoop(Consumer<Shard> action) {
+    private void onEachLoop(Consumer<LoadWorker> action) {
         shards.forEach(shard -> shard.loop().submit(() -> action.accept(shard)).syncUninterruptibly());
     }
 

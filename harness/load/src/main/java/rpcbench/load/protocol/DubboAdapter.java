@@ -12,7 +12,7 @@ import rpcbench.wire.FailureKind;
  * Dubbo's protocol, spoken directly. Dubbo's own client would cost the generator many times what a Thrift call does,
  * and so tilt a comparison of servers on shared cores.
  */
-final class DubboAdapter implements Adapter {
+final class DubboAdapter implements ProtocolAdapter {
     static final int HEADER_BYTES = 16;
 
     private static final short MAGIC = (short) 0xdabb;
@@ -32,14 +32,14 @@ final class DubboAdapter implements Adapter {
 
     /** Ends a request whose status was OK. Its body lies between the buffer's indexes. */
     interface Reader {
-        void finish(Replies replies, long id, ByteBuf body, Serial serial);
+        void finish(ReplyListener replies, long id, ByteBuf body, DubboSerialization serial);
     }
 
     DubboAdapter(List<Exchange> calls) {
         this.calls = calls;
     }
 
-    static byte[] frame(Invocation invocation, Serial serial) {
+    static byte[] frame(Invocation invocation, DubboSerialization serial) {
         byte[] body = invocation.dubboBody(serial);
         return ByteBuffer.allocate(HEADER_BYTES + body.length)
                 .putShort(MAGIC)
@@ -52,7 +52,7 @@ final class DubboAdapter implements Adapter {
     }
 
     @Override
-    public Session attach(Channel channel, Replies replies) {
+    public Session attach(Channel channel, ReplyListener replies) {
         return new StreamSession(channel) {
             @Override
             byte[] request(long id) {
@@ -100,7 +100,7 @@ final class DubboAdapter implements Adapter {
         return in.readableBytes() - HEADER_BYTES < length ? -1 : length;
     }
 
-    private void check(ByteBuf body, int header, Replies replies) {
+    private void check(ByteBuf body, int header, ReplyListener replies) {
         int flags = body.getByte(header + 2);
         long id = (flags & (REQUEST | EVENT)) != 0
                 ? -1
@@ -109,7 +109,7 @@ final class DubboAdapter implements Adapter {
             return;
         }
         int status = body.getUnsignedByte(header + 3);
-        Serial serial = Serial.withId(flags & SERIAL_MASK);
+        DubboSerialization serial = DubboSerialization.withId(flags & SERIAL_MASK);
         if (status == OK) {
             calls.get(replies.request(id)).reader().finish(replies, id, body, serial);
         } else {
@@ -118,7 +118,7 @@ final class DubboAdapter implements Adapter {
         }
     }
 
-    private static String text(ByteBuf body, Serial serial) {
+    private static String text(ByteBuf body, DubboSerialization serial) {
         try {
             return String.valueOf(serial.read(body).next()).lines().findFirst().orElse("");
         } catch (IOException | RuntimeException e) {

@@ -59,15 +59,15 @@ public final class GrpcAdapter extends StreamAdapter {
 
     /** Ends a request whose status was OK. */
     public interface Reader {
-        void finish(Replies replies, long id, byte[] message) throws IOException;
+        void finish(ReplyListener replies, long id, byte[] message) throws IOException;
 
         /** Triple sends what a Java method threw as a message, with the status OK and a header that says so. */
-        default void threw(Replies replies, long id, byte[] message) throws IOException {
+        default void threw(ReplyListener replies, long id, byte[] message) throws IOException {
             replies.failed(id, FailureKind.EXCEPTION, "the provider answered with an exception");
         }
 
         /** One that decodes the message only if the check needs it. */
-        static Reader checked(Check check, Decoder decoder) {
+        static Reader checked(ReplyCheck check, Decoder decoder) {
             return (replies, id, message) -> {
                 if (check.readsReply()) {
                     check.finish(replies, id, PREFIX_BYTES + message.length, decoder.decode(message));
@@ -92,7 +92,8 @@ public final class GrpcAdapter extends StreamAdapter {
                 .map(call -> headers(
                                 target,
                                 secure,
-                                new HttpCall("POST", call.path(), call.headers(), ByteBuffer.allocate(0), Check.NONE))
+                                new HttpCall(
+                                        "POST", call.path(), call.headers(), ByteBuffer.allocate(0), ReplyCheck.NONE))
                         .set("content-type", "application/grpc+proto")
                         .set("te", "trailers"))
                 .toList();
@@ -122,7 +123,7 @@ public final class GrpcAdapter extends StreamAdapter {
     }
 
     @Override
-    void finish(Replies replies, long id, Reply reply) {
+    void finish(ReplyListener replies, long id, Reply reply) {
         ByteBuf body = requireNonNull(reply.body);
         Integer status = reply.headers.getInt("grpc-status");
         if (status == null) {

@@ -39,7 +39,7 @@ public final class Http2Adapter extends StreamAdapter {
     }
 
     @Override
-    void finish(Replies replies, long id, Reply reply) {
+    void finish(ReplyListener replies, long id, Reply reply) {
         String status = String.valueOf(reply.headers.status());
         if (status.matches("\\d{3}")) {
             calls.get(replies.request(id))

@@ -12,7 +12,7 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
 /** HTTP/1.1. A reply is ok when it arrives whole and passes its request's check. */
-public final class HttpAdapter implements Adapter {
+public final class HttpAdapter implements ProtocolAdapter {
     private final List<HttpCall> calls;
     private final List<byte[]> encoded;
     private final int pipeline;
@@ -24,7 +24,7 @@ public final class HttpAdapter implements Adapter {
     }
 
     @Override
-    public Session attach(Channel channel, Replies replies) {
+    public Session attach(Channel channel, ReplyListener replies) {
         return new Exchange(channel, replies).attached();
     }
 
@@ -54,11 +54,11 @@ public final class HttpAdapter implements Adapter {
         private final HttpReplyParser parser = new HttpReplyParser();
         private final long[] ids = new long[pipeline];
         private final int[] requests = new int[pipeline];
-        private final Replies replies;
+        private final ReplyListener replies;
         private int oldest;
         private int inFlight;
 
-        Exchange(Channel channel, Replies replies) {
+        Exchange(Channel channel, ReplyListener replies) {
             super(channel);
             this.replies = replies;
         }

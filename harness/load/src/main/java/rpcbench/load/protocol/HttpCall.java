@@ -21,12 +21,12 @@ import rpcbench.wire.FailureKind;
  * @param path with its query
  */
 public record HttpCall(
-        String method, String path, List<Map.Entry<String, String>> headers, ByteBuffer body, Check check) {
+        String method, String path, List<Map.Entry<String, String>> headers, ByteBuffer body, ReplyCheck check) {
     /** The most of a reply that is kept for a check. */
     static final int MAX_BODY_BYTES = 16 << 20;
 
     static HttpCall get(Endpoint target) {
-        return new HttpCall("GET", target.path(), List.of(), ByteBuffer.allocate(0), Check.NONE);
+        return new HttpCall("GET", target.path(), List.of(), ByteBuffer.allocate(0), ReplyCheck.NONE);
     }
 
     String absolutePath() {
@@ -54,7 +54,7 @@ public record HttpCall(
     }
 
     /** @param reply its body, if the check reads that */
-    void finish(Replies replies, long id, int status, FailureKind named, long bytes, @Nullable ByteBuf reply) {
+    void finish(ReplyListener replies, long id, int status, FailureKind named, long bytes, @Nullable ByteBuf reply) {
         replies.sawStatus(status);
         if (!check.statuses().test(status)) {
             if (reply != null) {

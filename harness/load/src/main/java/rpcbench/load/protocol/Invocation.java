@@ -33,7 +33,7 @@ public record Invocation(
     }
 
     /** The body of a request in Dubbo's protocol. */
-    byte[] dubboBody(Serial serial) {
+    byte[] dubboBody(DubboSerialization serial) {
         String version = attachments.getOrDefault("version", NO_VERSION);
         Map<String, String> all = new HashMap<>(attachments);
         all.putAll(Map.of("path", service, "interface", service, "version", version));
@@ -49,7 +49,7 @@ public record Invocation(
     }
 
     /** The message of a Triple request, which wraps each serialised argument. */
-    byte[] tripleMessage(Serial serial) {
+    byte[] tripleMessage(DubboSerialization serial) {
         TripleRequestWrapper.Builder wrapper =
                 TripleRequestWrapper.Builder.newBuilder().setSerializeType(serial.tripleName());
         arguments.forEach(argument -> wrapper.addArgs(serial.encode(new Object[] {argument})));

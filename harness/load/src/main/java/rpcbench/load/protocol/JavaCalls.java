@@ -40,8 +40,8 @@ public final class JavaCalls {
     private JavaCalls() {}
 
     /** Reads Triple's wrapper around a serialised value. */
-    private record Wrapped(Serial serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
-        static Wrapped of(Serial serial, Checked call) {
+    private record Wrapped(DubboSerialization serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
+        static Wrapped of(DubboSerialization serial, Checked call) {
             return new Wrapped(
                     serial,
                     GrpcAdapter.Reader.checked(
@@ -49,12 +49,12 @@ public final class JavaCalls {
         }
 
         @Override
-        public void finish(Replies replies, long id, byte[] message) throws IOException {
+        public void finish(ReplyListener replies, long id, byte[] message) throws IOException {
             values.finish(replies, id, message);
         }
 
         @Override
-        public void threw(Replies replies, long id, byte[] message) throws IOException {
+        public void threw(ReplyListener replies, long id, byte[] message) throws IOException {
             JavaCalls.threw(replies, id, serial, data(message));
         }
 
@@ -65,21 +65,21 @@ public final class JavaCalls {
     }
 
     /** A call, and what its reply must hold. */
-    public record Checked(Invocation invocation, Check check, View view) {}
+    public record Checked(Invocation invocation, ReplyCheck check, View view) {}
 
     /** Shows a returned value to its check. */
     public interface View {
         /** With its objects as maps. */
         View PLAIN = (serial, value) -> JavaCalls.json(serial.read(value));
 
-        JsonNode json(Serial serial, ByteBuf value) throws IOException;
+        JsonNode json(DubboSerialization serial, ByteBuf value) throws IOException;
     }
 
-    static Adapter echo(Endpoint target, Settings settings) {
-        Serial serial = Serial.of(settings);
-        Template value = new Template(settings, payload -> serial.encode(payload.value()));
+    static ProtocolAdapter echo(Endpoint target, Settings settings) {
+        DubboSerialization serial = DubboSerialization.of(settings);
+        MessageTemplate value = new MessageTemplate(settings, payload -> serial.encode(payload.value()));
         if (target.scheme() == Endpoint.Scheme.TRI) {
-            Template call = new Template(
+            MessageTemplate call = new MessageTemplate(
                     settings,
                     payload -> GrpcAdapter.frame(Invocation.echo(payload).tripleMessage(serial)));
             return new GrpcAdapter(
@@ -98,7 +98,8 @@ public final class JavaCalls {
                                             TripleResponseWrapper.parseFrom(message)
                                                     .getData())))));
         }
-        Template call = new Template(settings, payload -> DubboAdapter.frame(Invocation.echo(payload), serial));
+        MessageTemplate call =
+                new MessageTemplate(settings, payload -> DubboAdapter.frame(Invocation.echo(payload), serial));
         ByteBuf plain = Unpooled.wrappedBuffer(serial.encodeByte(VALUE));
         ByteBuf attached = Unpooled.wrappedBuffer(serial.encodeByte(VALUE + KINDS));
         int kindBytes = serial.byteLength();
@@ -122,7 +123,7 @@ public final class JavaCalls {
         })));
     }
 
-    public static Adapter of(Endpoint target, boolean secure, Serial serial, List<Checked> calls) {
+    public static ProtocolAdapter of(Endpoint target, boolean secure, DubboSerialization serial, List<Checked> calls) {
         if (target.scheme() == Endpoint.Scheme.TRI) {
             return new GrpcAdapter(
                     target,
@@ -144,7 +145,7 @@ public final class JavaCalls {
                 .toList());
     }
 
-    private static void endEcho(Replies replies, long id, long bytes, boolean echoed) {
+    private static void endEcho(ReplyListener replies, long id, long bytes, boolean echoed) {
         if (echoed) {
             replies.succeeded(id, bytes);
         } else {
@@ -152,7 +153,7 @@ public final class JavaCalls {
         }
     }
 
-    private static void finish(Replies replies, long id, ByteBuf body, Serial serial, Checked call) {
+    private static void finish(ReplyListener replies, long id, ByteBuf body, DubboSerialization serial, Checked call) {
         int bytes = DubboAdapter.HEADER_BYTES + body.readableBytes();
         try {
             ByteBuf value = body.slice().skipBytes(serial.byteLength());
@@ -175,7 +176,8 @@ public final class JavaCalls {
     }
 
     /** A generic call wraps an exception, and names its class in a field. */
-    private static void threw(Replies replies, long id, Serial serial, ByteBuf value) throws IOException {
+    private static void threw(ReplyListener replies, long id, DubboSerialization serial, ByteBuf value)
+            throws IOException {
         Map<?, ?> fields = serial.read(value.slice()).next() instanceof Map<?, ?> map ? map : Map.of();
         Matcher name = SIMPLE_NAME.matcher(
                 fields.get("exceptionClass") instanceof String wrapped ? wrapped : serial.className(value));
@@ -193,7 +195,7 @@ public final class JavaCalls {
                                 .orElse(""));
     }
 
-    private static JsonNode json(Serial.Values values) throws IOException {
+    private static JsonNode json(DubboSerialization.Values values) throws IOException {
         try {
             return Json.MAPPER.valueToTree(values.next());
         } catch (RuntimeException | StackOverflowError e) {

@@ -27,7 +27,7 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
 /** A protocol on HTTP/2, with one stream for each request. */
-abstract class StreamAdapter implements Adapter {
+abstract class StreamAdapter implements ProtocolAdapter {
     /** What came back on one stream. */
     static final class Reply {
         private final int tag;
@@ -56,7 +56,7 @@ abstract class StreamAdapter implements Adapter {
     /** How much room to make for the reply's body, or 0 if it is not needed. */
     abstract int keptBytes(int request);
 
-    abstract void finish(Replies replies, long id, Reply reply);
+    abstract void finish(ReplyListener replies, long id, Reply reply);
 
     static Http2Headers headers(Endpoint target, boolean secure, HttpCall call) {
         Http2Headers headers = new DefaultHttp2Headers()
@@ -72,7 +72,7 @@ abstract class StreamAdapter implements Adapter {
     }
 
     @Override
-    public final Session attach(Channel channel, Replies replies) {
+    public final Session attach(Channel channel, ReplyListener replies) {
         return new Streams(channel, replies);
     }
 
@@ -83,7 +83,7 @@ abstract class StreamAdapter implements Adapter {
 
     private final class Streams extends Http2FrameAdapter implements Session {
         private final Map<Integer, Reply> pending = new HashMap<>();
-        private final Replies replies;
+        private final ReplyListener replies;
         private final Http2ConnectionHandler http2;
         private final ChannelHandlerContext context;
 
@@ -92,7 +92,7 @@ abstract class StreamAdapter implements Adapter {
 
         private boolean knowsSettings;
 
-        Streams(Channel channel, Replies replies) {
+        Streams(Channel channel, ReplyListener replies) {
             this.replies = replies;
             http2 = new Http2ConnectionHandlerBuilder()
                     .server(false)

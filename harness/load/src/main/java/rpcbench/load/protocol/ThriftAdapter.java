@@ -15,21 +15,21 @@ import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
 /** Framed Thrift calls to echo. */
-final class ThriftAdapter implements Adapter {
+final class ThriftAdapter implements ProtocolAdapter {
     private final Encoding encoding;
     private final int sequenceAt;
-    private final Template call;
-    private final Template reply;
+    private final MessageTemplate call;
+    private final MessageTemplate reply;
 
     ThriftAdapter(Settings settings) {
         encoding = settings.get(Keys.PROTOCOL);
-        call = new Template(settings, payload -> ThriftWire.call(encoding, SequenceId.WIDE, payload));
-        reply = new Template(settings, payload -> ThriftWire.reply(encoding, SequenceId.WIDE, payload));
+        call = new MessageTemplate(settings, payload -> ThriftWire.call(encoding, SequenceId.WIDE, payload));
+        reply = new MessageTemplate(settings, payload -> ThriftWire.reply(encoding, SequenceId.WIDE, payload));
         sequenceAt = Integer.BYTES + SequenceId.offset(encoding, call.payload(0).method());
     }
 
     @Override
-    public Session attach(Channel channel, Replies replies) {
+    public Session attach(Channel channel, ReplyListener replies) {
         return new StreamSession(channel) {
             @Override
             byte[] request(long id) {
@@ -57,7 +57,7 @@ final class ThriftAdapter implements Adapter {
     }
 
     /** A reply that is byte for byte what a stock server sends needs no decoding. */
-    private void check(ByteBuf in, int start, int length, Replies replies) {
+    private void check(ByteBuf in, int start, int length, ReplyListener replies) {
         if (length == reply.length()
                 && in.getInt(start + Integer.BYTES) >>> 16 == reply.view().getInt(Integer.BYTES) >>> 16) {
             long id = replies.claim(SequenceId.get(encoding, in, start + sequenceAt) ^ SequenceId.WIDE);
@@ -73,7 +73,7 @@ final class ThriftAdapter implements Adapter {
         decode(in.slice(start + Integer.BYTES, length - Integer.BYTES), replies);
     }
 
-    private void decode(ByteBuf frame, Replies replies) {
+    private void decode(ByteBuf frame, ReplyListener replies) {
         TProtocol protocol = ThriftWire.protocols(encoding).getProtocol(new ByteBufTransport().over(frame));
         long id = -1;
         try {

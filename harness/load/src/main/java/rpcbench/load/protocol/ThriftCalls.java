@@ -30,7 +30,7 @@ import rpcbench.wire.transport.FrameDecoder;
 import tools.jackson.databind.JsonNode;
 
 /** Calls of any Thrift service, encoded once from its IDL. Every reply is walked to its end. */
-public final class ThriftCalls implements Adapter {
+public final class ThriftCalls implements ProtocolAdapter {
     private static final int MAX_DEPTH = 64;
 
     private final Encoding encoding;
@@ -42,7 +42,7 @@ public final class ThriftCalls implements Adapter {
     /** One request, whose sequence id is still to be written. */
     public static final class Encoded {
         private final ThriftMethod method;
-        private final Check check;
+        private final ReplyCheck check;
         private final byte[] bytes;
         private final int sequenceAt;
 
@@ -51,7 +51,7 @@ public final class ThriftCalls implements Adapter {
                 ThriftMethod method,
                 String prefix,
                 JsonNode arguments,
-                Check check,
+                ReplyCheck check,
                 Encoding encoding,
                 boolean framed) {
             this.method = method;
@@ -79,7 +79,7 @@ public final class ThriftCalls implements Adapter {
     }
 
     @Override
-    public Session attach(Channel channel, Replies replies) {
+    public Session attach(Channel channel, ReplyListener replies) {
         return new StreamSession(channel) {
             @Override
             byte[] request(long id) {
@@ -145,7 +145,7 @@ public final class ThriftCalls implements Adapter {
         }
     }
 
-    private void check(ByteBuf reply, int bytes, Replies replies) {
+    private void check(ByteBuf reply, int bytes, ReplyListener replies) {
         try {
             protocol.reset();
             transport.over(reply);
@@ -171,7 +171,7 @@ public final class ThriftCalls implements Adapter {
     }
 
     /** A result holds one field at most: the value, or an exception. */
-    private void result(Encoded call, long id, int bytes, Replies replies) throws TException {
+    private void result(Encoded call, long id, int bytes, ReplyListener replies) throws TException {
         protocol.readStructBegin();
         TField first = protocol.readFieldBegin();
         Type.Field field = call.method.result().field(first.id, first.type);

@@ -44,10 +44,10 @@ public final class Tls {
         }
     }
 
-    public Adapter under(Adapter inner, Endpoint target) {
-        return new Adapter() {
+    public ProtocolAdapter under(ProtocolAdapter inner, Endpoint target) {
+        return new ProtocolAdapter() {
             @Override
-            public Session attach(Channel channel, Replies replies) {
+            public Session attach(Channel channel, ReplyListener replies) {
                 SslHandler handler = context.newHandler(channel.alloc(), target.host(), target.port());
                 // The engine owns every deadline.
                 handler.setHandshakeTimeoutMillis(0);

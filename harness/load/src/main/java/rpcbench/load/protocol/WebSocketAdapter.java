@@ -30,14 +30,14 @@ import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
 
 /** Sends a message, and takes the next one that arrives as its reply. */
-public final class WebSocketAdapter implements Adapter {
+public final class WebSocketAdapter implements ProtocolAdapter {
     private final WebSocketClientProtocolConfig config;
     private final List<Message> messages;
     private final int greetings;
     private final AtomicInteger unasked = new AtomicInteger();
 
     /** It is sent as text if it is UTF-8. */
-    public record Message(ByteBuffer bytes, Check check) {}
+    public record Message(ByteBuffer bytes, ReplyCheck check) {}
 
     /** @param greetings how many messages a connection waits for before it counts as open */
     public WebSocketAdapter(
@@ -60,7 +60,7 @@ public final class WebSocketAdapter implements Adapter {
     }
 
     @Override
-    public Session attach(Channel channel, Replies replies) {
+    public Session attach(Channel channel, ReplyListener replies) {
         Exchange exchange = new Exchange(channel, replies);
         channel.pipeline()
                 .addLast(
@@ -86,12 +86,12 @@ public final class WebSocketAdapter implements Adapter {
 
     private final class Exchange extends SimpleChannelInboundHandler<WebSocketFrame> implements Session {
         private final Channel channel;
-        private final Replies replies;
+        private final ReplyListener replies;
         private final Queue<Integer> tags = new ArrayDeque<>(1);
         private int awaited = greetings;
         private boolean spoken;
 
-        Exchange(Channel channel, Replies replies) {
+        Exchange(Channel channel, ReplyListener replies) {
             this.channel = channel;
             this.replies = replies;
         }
@@ -137,7 +137,7 @@ public final class WebSocketAdapter implements Adapter {
             if (id < 0) {
                 return;
             }
-            Check check = messages.get(replies.request(id)).check();
+            ReplyCheck check = messages.get(replies.request(id)).check();
             if (check.readsReply()) {
                 check.finishText(
                         replies,

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
-import rpcbench.load.protocol.Adapter;
 import rpcbench.load.protocol.GrpcAdapter;
+import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
@@ -39,11 +39,14 @@ final class GrpcReflection {
     private final Endpoint server;
     private final Target target;
     private final List<Map.Entry<String, String>> headers;
-    private final UnaryOperator<Adapter> secured;
+    private final UnaryOperator<ProtocolAdapter> secured;
     private final Map<String, FileDescriptorProto> files = new LinkedHashMap<>();
 
     GrpcReflection(
-            Endpoint server, Target target, List<Map.Entry<String, String>> headers, UnaryOperator<Adapter> secured) {
+            Endpoint server,
+            Target target,
+            List<Map.Entry<String, String>> headers,
+            UnaryOperator<ProtocolAdapter> secured) {
         this.server = server;
         this.target = target;
         this.headers = headers;
@@ -97,7 +100,9 @@ final class GrpcReflection {
                     question,
                     reader);
             LoadResult result = Probe.once(
-                    server, secured.apply(new GrpcAdapter(server, Scripts.isSecure(target), List.of(call))), PATIENCE);
+                    server,
+                    secured.apply(new GrpcAdapter(server, TargetPreparer.isSecure(target), List.of(call))),
+                    PATIENCE);
             if (found.get()) {
                 return;
             } else if (result.ok() > 0) {

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import rpcbench.load.engine.Generator;
-import rpcbench.load.protocol.Adapter;
-import rpcbench.load.protocol.Script;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.wire.Endpoint;
@@ -17,25 +17,25 @@ import rpcbench.wire.settings.Settings;
 final class Probe {
     private Probe() {}
 
-    static LoadResult once(Endpoint server, Adapter adapter, Duration timeout) {
+    static LoadResult once(Endpoint server, ProtocolAdapter adapter, Duration timeout) {
         try (Generator generator = open(server, adapter, timeout)) {
             return generator.run(System.nanoTime(), tick -> {});
         }
     }
 
     /** Keeps it open for a while, and sends nothing. */
-    static void listen(Endpoint server, Adapter adapter, Duration time) {
+    static void listen(Endpoint server, ProtocolAdapter adapter, Duration time) {
         try (Generator generator = open(server, adapter, time)) {
             generator.awaitConnections();
             Threads.sleep(time);
         }
     }
 
-    private static Generator open(Endpoint server, Adapter adapter, Duration timeout) {
+    private static Generator open(Endpoint server, ProtocolAdapter adapter, Duration timeout) {
         Settings settings = Settings.DEFAULTS.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_TIMEOUT, Optional.of(timeout));
         List<Endpoint> servers = List.of(server);
         return new Generator(
                 new LoadSpec(settings, servers, Duration.ZERO, null, 1, 0, 0, false),
-                Script.plain(servers, endpoint -> adapter));
+                PreparedTarget.plain(servers, endpoint -> adapter));
     }
 }

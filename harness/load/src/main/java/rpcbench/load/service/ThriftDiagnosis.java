@@ -6,8 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rpcbench.load.protocol.Adapter;
-import rpcbench.load.protocol.Check;
+import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.protocol.ThriftCalls;
 import rpcbench.load.protocol.Tls;
 import rpcbench.model.LoadResult;
@@ -51,7 +51,7 @@ final class ThriftDiagnosis {
         this.target = target;
         given = new Way(
                 target.is(TargetKey.TLS),
-                ThriftDialects.isFramed(target),
+                ThriftEncoders.isFramed(target),
                 settings.get(Keys.PROTOCOL),
                 target.methods().get(0).find(TargetKey.MULTIPLEX).orElse(""));
     }
@@ -85,10 +85,10 @@ final class ThriftDiagnosis {
                 new ThriftMethod("", "rpcbench-ping", false, nothing, nothing),
                 way.prefix(),
                 Json.MAPPER.createObjectNode(),
-                Check.NONE,
+                ReplyCheck.NONE,
                 way.encoding(),
                 way.framed());
-        Adapter plain = new ThriftCalls(way.encoding(), way.framed(), List.of(ping));
+        ProtocolAdapter plain = new ThriftCalls(way.encoding(), way.framed(), List.of(ping));
         Endpoint server = target.endpoint();
         LoadResult result = Probe.once(
                 server,

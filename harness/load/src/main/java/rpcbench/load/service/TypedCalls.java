@@ -15,9 +15,9 @@ import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
 import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
-import rpcbench.load.protocol.Serial;
 import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
@@ -36,10 +36,10 @@ import tools.jackson.databind.JsonNode;
  */
 final class TypedCalls {
     private final UserService service;
-    private final Serial serial;
-    private final Serial.Classes classes;
+    private final DubboSerialization serial;
+    private final DubboSerialization.Classes classes;
 
-    TypedCalls(UserService service, Serial serial) {
+    TypedCalls(UserService service, DubboSerialization serial) {
         this.service = service;
         this.serial = serial;
         classes = serial.classesOf(service.type().getClassLoader());
@@ -56,7 +56,7 @@ final class TypedCalls {
                         + method.name() + " as the IDL declares it"));
     }
 
-    JavaCalls.Checked call(ThriftMethod method, Order order) {
+    JavaCalls.Checked call(ThriftMethod method, RequestSpec order) {
         Method declared = javaMethod(service, method);
         UserService stubs = new UserService(declared.getDeclaringClass().getEnclosingClass());
         Class<?> result = stubs.nested(method.name() + "_result");
@@ -109,7 +109,7 @@ final class TypedCalls {
                             Words.of(serial),
                             name,
                             problem,
-                            serial == Serial.FASTJSON2
+                            serial == DubboSerialization.FASTJSON2
                                     ? ". It takes no binary, nor a struct that declares one; use hessian2"
                                     : ". It keeps i8 and i16 in a container only if that is a field of a struct"));
         }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.model.LoadResult;
-import rpcbench.model.Requests;
+import rpcbench.model.RequestCounts;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
@@ -124,7 +124,7 @@ public class GenericTargetTest extends Targeted {
         LoadResult result = load(call, 20);
 
         assertThat(received).hasSize(20);
-        assertThat(result.detail().addresses()).containsOnlyKeys(addresses).containsValue(new Requests(10, 0));
+        assertThat(result.detail().addresses()).containsOnlyKeys(addresses).containsValue(new RequestCounts(10, 0));
         assertThatThrownBy(() -> load(call.replace("1.2.0", "2.0.0"), 1))
                 .hasMessageContaining("group \"north\" version \"1.2.0\"");
     }

@@ -22,10 +22,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import rpcbench.load.Driver;
-import rpcbench.load.engine.Holder;
-import rpcbench.load.protocol.Script;
-import rpcbench.model.Held;
+import rpcbench.load.engine.IdleConnectionHolder;
+import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.HoldSpec;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.plan.PlanReader;
@@ -116,11 +116,16 @@ abstract class Targeted {
         return drive(target, 1, printed::add);
     }
 
-    Held hold(String target, int connections, @Nullable Duration heartbeat, Predicate<Held> until, String... settings)
+    IdleConnectionCounts hold(
+            String target,
+            int connections,
+            @Nullable Duration heartbeat,
+            Predicate<IdleConnectionCounts> until,
+            String... settings)
             throws IOException {
         PlanReader reader = read(target, settings);
         Settings cell = reader.plan().cells().get(0);
-        try (Holder holder = new Holder(
+        try (IdleConnectionHolder holder = new IdleConnectionHolder(
                 new HoldSpec(
                         cell,
                         List.of(),
@@ -147,8 +152,8 @@ abstract class Targeted {
         }
     }
 
-    private Script script(PlanReader reader, Settings cell, @Nullable Consumer<String> printer) {
-        return new Scripts(reader.targets().sources(), folder, printer)
+    private PreparedTarget script(PlanReader reader, Settings cell, @Nullable Consumer<String> printer) {
+        return new TargetPreparer(reader.targets().sources(), folder, printer)
                 .prepare(reader.targets().live().get(cell.text(Keys.TARGET)), cell, List.of());
     }
 

@@ -31,7 +31,7 @@ import rpcbench.example.generated.Order;
 import rpcbench.example.generated.Payment;
 import rpcbench.example.generated.Product;
 import rpcbench.example.generated.Shop;
-import rpcbench.model.Held;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
@@ -153,7 +153,7 @@ class ThriftTargetTest extends Targeted {
     void onlyAHeartbeatShowsThatAConnectionWaitsForAThread() throws Exception {
         String ping = serve(Encoding.BINARY, true, false, false) + IDL + "method: Shop.ping";
 
-        Held beating =
+        IdleConnectionCounts beating =
                 hold(ping, 20, Duration.ofMillis(50), held -> held.heartbeats().ok() > 40, "timeout=2s");
 
         assertThat(beating.open()).isEqualTo(8);

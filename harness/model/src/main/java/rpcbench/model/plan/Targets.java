@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rpcbench.model.service.Credentials;
-import rpcbench.model.service.Sources;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
@@ -34,7 +34,7 @@ public final class Targets {
 
     private final Map<String, Target> stored = new LinkedHashMap<>();
     private final Map<String, Target> live = new LinkedHashMap<>();
-    private final Sources sources = Sources.onDisk();
+    private final TargetFiles sources = TargetFiles.onDisk();
 
     /** Those of a stored run, with their files read again. */
     public static Targets of(Plan plan) {
@@ -48,7 +48,7 @@ public final class Targets {
         return live;
     }
 
-    public Sources sources() {
+    public TargetFiles sources() {
         return sources;
     }
 

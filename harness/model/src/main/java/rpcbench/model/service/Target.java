@@ -107,7 +107,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     /** Reads what its curl and header files say into it, and checks that every key suits its protocol. */
-    public Target expanded(Sources sources) {
+    public Target expanded(TargetFiles sources) {
         Target whole = find(TargetKey.CURL)
                 .map(file -> CurlCommand.read(file, sources.text(file), this))
                 .orElse(this)
@@ -220,7 +220,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         return plan;
     }
 
-    private Target withHeaderFiles(Sources sources) {
+    private Target withHeaderFiles(TargetFiles sources) {
         return with(
                 TargetKey.HEADERS,
                 all(TargetKey.HEADERS).stream()

@@ -66,6 +66,6 @@ class CurlCommandTest {
 
     private static Target read(String saved) {
         return new Target(Map.of(TargetKey.CURL, List.of("saved")), List.of())
-                .expanded(Sources.of(Map.of("saved", saved.getBytes(UTF_8))));
+                .expanded(TargetFiles.of(Map.of("saved", saved.getBytes(UTF_8))));
     }
 }

@@ -1,0 +1,108 @@
+package rpcbench.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import rpcbench.load.Driver;
+import rpcbench.load.engine.IdleConnectionHolder;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.service.TargetPreparer;
+import rpcbench.model.HoldSpec;
+import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
+import rpcbench.model.service.TargetKey;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The load that this host makes: its drivers and its idle connections, each by its share. */
+final class LoadDrivers {
+    private static final int MAX_SCRIPTS = 64;
+
+    private final Path folder;
+    private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
+    private final Map<Integer, IdleConnectionHolder> holders = new ConcurrentHashMap<>();
+    private final Map<List<Object>, PreparedTarget> scripts = new HashMap<>();
+    private volatile Map<String, Target> targets = Map.of();
+    private volatile TargetFiles sources = TargetFiles.of(Map.of());
+
+    LoadDrivers(Path folder) {
+        this.folder = folder;
+    }
+
+    void stage(Map<String, Target> named, Map<String, byte[]> files) {
+        targets = named;
+        sources = TargetFiles.of(files);
+    }
+
+    /** The flags that make a provider host this handler. */
+    List<String> hosting(String handler) {
+        Target target = requireNonNull(targets.get(handler));
+        return List.of(
+                "--jar=" + sources.onThisHost(target.get(TargetKey.JAR), folder),
+                "--service=" + target.get(TargetKey.SERVICE),
+                "--handler=" + target.get(TargetKey.CLASS));
+    }
+
+    void arm(LoadSpec spec) {
+        Driver driver = spec.settings().ownService().isPresent()
+                ? Driver.of(spec, script(spec.settings(), spec.targets()))
+                : Driver.of(spec, folder.resolve("driver-" + spec.share()));
+        Optional.ofNullable(armed.put(spec.share(), driver)).ifPresent(Driver::close);
+    }
+
+    Driver.Output drive(int share, long startNanos) {
+        try (Driver driver = requireNonNull(armed.get(share))) {
+            return driver.drive(startNanos);
+        } finally {
+            armed.remove(share);
+        }
+    }
+
+    Optional<Driver> driver(int share) {
+        return Optional.ofNullable(armed.get(share));
+    }
+
+    void hold(HoldSpec spec) {
+        release(spec.share());
+        PreparedTarget script = spec.settings()
+                .ownService()
+                .filter(name -> !spec.greets())
+                .map(name -> new TargetPreparer(sources, folder, null)
+                        .prepareSilent(requireNonNull(targets.get(name)), spec.settings(), spec.targets()))
+                .orElseGet(() -> script(spec.settings(), spec.targets()));
+        holders.put(spec.share(), new IdleConnectionHolder(spec, script));
+    }
+
+    IdleConnectionCounts held(int share) {
+        return requireNonNull(holders.get(share)).state();
+    }
+
+    void release(int share) {
+        Optional.ofNullable(holders.remove(share)).ifPresent(IdleConnectionHolder::close);
+    }
+
+    /** Kept between trials, so that a registry or a server's reflection is asked once. */
+    private synchronized PreparedTarget script(Settings settings, List<Endpoint> providers) {
+        if (scripts.size() > MAX_SCRIPTS) {
+            scripts.clear();
+        }
+        return settings.ownService()
+                .map(name -> scripts.computeIfAbsent(
+                        List.of(
+                                settings.only(key -> !Set.of(Keys.RATE, Keys.CONCURRENCY, Keys.DRIVER_THREADS)
+                                        .contains(key)),
+                                providers),
+                        unseen -> new TargetPreparer(sources, folder, null)
+                                .prepare(requireNonNull(targets.get(name)), settings, providers)))
+                .orElseGet(() -> PreparedTarget.echo(providers, settings));
+    }
+}

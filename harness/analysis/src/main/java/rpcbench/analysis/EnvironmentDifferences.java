@@ -1,0 +1,80 @@
+package rpcbench.analysis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import rpcbench.model.HostFacts;
+import rpcbench.model.RunHeader;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** How the conditions of two runs differ. */
+final class EnvironmentDifferences {
+    private EnvironmentDifferences() {}
+
+    static List<String> differences(Analysis base, Analysis next) {
+        Map<String, String> before = facts(base.run().header());
+        Map<String, String> after = facts(next.run().header());
+        List<String> differences = new ArrayList<>(before.keySet().stream()
+                .filter(what -> after.containsKey(what) && !Objects.equals(before.get(what), after.get(what)))
+                .map(what ->
+                        "the environments differ in %s: %s, then %s".formatted(what, before.get(what), after.get(what)))
+                .toList());
+        if (base.run().header().isImported() || next.run().header().isImported()) {
+            differences.add("an imported run does not say where it was measured, and one result gives no interval");
+        }
+        return differences;
+    }
+
+    static Optional<String> settings(Settings base, Settings next) {
+        return Optional.of(Keys.all().stream()
+                        .filter(key -> base.has(key)
+                                && next.has(key)
+                                && !base.text(key).equals(next.text(key)))
+                        .map(key -> "%s %s, then %s".formatted(key.name(), base.text(key), next.text(key)))
+                        .collect(Collectors.joining("; ")))
+                .filter(text -> !text.isEmpty())
+                .map(text -> "the cells differ: " + text);
+    }
+
+    private static Map<String, String> facts(RunHeader header) {
+        Map<String, String> facts = new TreeMap<>(header.libraries());
+        if (!header.isImported()) {
+            Map.<String, Function<HostFacts, Object>>of(
+                            "CPU",
+                            HostFacts::cpuModel,
+                            "cores",
+                            HostFacts::cores,
+                            "memory",
+                            host -> Math.round(host.memoryBytes() / (double) (1 << 30)) + " GB",
+                            "system",
+                            HostFacts::os,
+                            "Java",
+                            HostFacts::java)
+                    .forEach((what, fact) -> facts.put(
+                            what,
+                            header.hosts().stream()
+                                    .map(fact)
+                                    .map(String::valueOf)
+                                    .distinct()
+                                    .collect(Collectors.joining(" and "))));
+            facts.put("the number of hosts", String.valueOf(header.hosts().size()));
+        }
+        header.profiles()
+                .forEach((name, text) -> facts.put(
+                        "JVM profile " + name,
+                        text.lines().filter(line -> !line.startsWith("#")).collect(Collectors.joining(" "))));
+        header.files()
+                .forEach((path, digest) ->
+                        facts.put("the content of " + path.replaceFirst(".*/", ""), digest.substring(0, 8)));
+        Optional.ofNullable(header.search())
+                .ifPresent(
+                        search -> facts.put("the objective", search.objective().toString()));
+        return facts;
+    }
+}

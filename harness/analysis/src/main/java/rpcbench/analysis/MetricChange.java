@@ -1,0 +1,70 @@
+package rpcbench.analysis;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import org.hipparchus.distribution.continuous.TDistribution;
+import org.hipparchus.stat.StatUtils;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Words;
+
+/**
+ * One figure of a cell in two runs.
+ *
+ * @param interval of the new figure over the old; absent where either side has too few samples
+ * @param gates whether a regression in it fails the comparison
+ */
+public record MetricChange(
+        String figure, double base, double next, @Nullable Interval interval, boolean higherIsBetter, boolean gates) {
+    /** What the data supports. */
+    public enum Outcome {
+        REGRESSION,
+        IMPROVEMENT,
+        WITHIN_LIMIT,
+        UNDECIDED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    /**
+     * Welch's interval on the logs of unpaired samples.
+     *
+     * @param drift a further doubt, as a factor, for what differs between runs and not within one
+     */
+    static @Nullable Interval between(double ratio, double[] base, double[] next, double drift, int comparisons) {
+        double[] a = Arrays.stream(base).map(Math::log).toArray();
+        double[] b = Arrays.stream(next).map(Math::log).toArray();
+        if (Math.min(a.length, b.length) < Statistics.MIN_SAMPLES
+                || !DoubleStream.concat(Arrays.stream(a), Arrays.stream(b)).allMatch(Double::isFinite)) {
+            return null;
+        }
+        double ofA = StatUtils.variance(a) / a.length;
+        double ofB = StatUtils.variance(b) / b.length;
+        double half = 0;
+        if (ofA + ofB > 0) {
+            double freedom = (ofA + ofB) * (ofA + ofB) / (ofA * ofA / (a.length - 1) + ofB * ofB / (b.length - 1));
+            half = new TDistribution(freedom).inverseCumulativeProbability(1 - Statistics.RISK / 2 / comparisons)
+                    * Math.sqrt(ofA + ofB);
+        }
+        double factor = Math.exp(Math.hypot(half, Math.log(drift)));
+        return new Interval(ratio / factor, ratio * factor);
+    }
+
+    /** A regression or an improvement is one whose whole interval lies past the tolerance. */
+    public Outcome outcome(double tolerance) {
+        if (interval == null) {
+            return Outcome.UNDECIDED;
+        }
+        double leastLoss = higherIsBetter ? 1 - interval.high() : interval.low() - 1;
+        double mostLoss = higherIsBetter ? 1 - interval.low() : interval.high() - 1;
+        return leastLoss > tolerance
+                ? Outcome.REGRESSION
+                : mostLoss < -tolerance
+                        ? Outcome.IMPROVEMENT
+                        : mostLoss <= tolerance ? Outcome.WITHIN_LIMIT : Outcome.UNDECIDED;
+    }
+}

@@ -1,0 +1,160 @@
+package rpcbench.analysis;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.sizing.Capacity;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.settings.Keys;
+
+/**
+ * How each figure of one cell changed between two runs.
+ *
+ * @param pairs how many cells are compared in all
+ */
+record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult cell, int pairs) {
+    /** One warm service, measured twice in a row, has differed from itself by this much. Rounds cannot show that. */
+    private static final double CPU_DRIFT = 1.2;
+
+    /** Pure computing feels a busy neighbour more than a whole call does. */
+    private static final double HANDLER_DRIFT = 1.3;
+
+    private static final double TAIL_DRIFT = 1.5;
+
+    /** Where a clock sets the figure and not the machine's speed, or where forks already show the drift. */
+    private static final double LITTLE_DRIFT = 1.02;
+
+    private static final String THROUGHPUT = "calls/s";
+    private static final Duration LONG_SLEEP = Duration.ofMillis(5);
+
+    /** Below this a handler's CPU time is mostly that of reading the clock. */
+    private static final double MEASURABLE_MICROS = 5;
+
+    List<MetricChange> all() {
+        if (!old.isMeasured() || !cell.isMeasured()) {
+            return List.of();
+        } else if (!base.capacities().isEmpty()) {
+            return List.of(capacity(
+                    base.capacities().get(old.index()), next.capacities().get(cell.index())));
+        }
+        MetricChange throughput = change(
+                THROUGHPUT,
+                old.total().throughput(),
+                cell.total().throughput(),
+                (run, trials) -> run.sampling().traffic(trials).throughput(),
+                isOpenLoop() ? LITTLE_DRIFT : drift(),
+                true);
+        return Stream.of(
+                        Optional.of(throughput),
+                        handler(),
+                        latency(50, Percentiles::p50, drift()),
+                        latency(99, Percentiles::p99, TAIL_DRIFT))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** The work is only a part of a call, so a change to it stands out here before throughput can be told from drift. */
+    private Optional<MetricChange> handler() {
+        double from = handlerMicros(old.evidence().trials());
+        double to = handlerMicros(cell.evidence().trials());
+        return from > 0 && to >= MEASURABLE_MICROS
+                ? Optional.of(change(
+                        "handler CPU \u00b5s", from, to, (run, trials) -> handlerMicros(trials), HANDLER_DRIFT, true))
+                : Optional.empty();
+    }
+
+    private Optional<MetricChange> latency(int percentile, ToDoubleFunction<Percentiles> figure, double drift) {
+        Percentiles was = old.total().latencyMs();
+        Percentiles is = cell.total().latencyMs();
+        if (was == null
+                || is == null
+                || old.settings().get(Keys.DRIVER) != cell.settings().get(Keys.DRIVER)
+                || !Double.isFinite(figure.applyAsDouble(is) / figure.applyAsDouble(was))) {
+            return Optional.empty();
+        }
+        return Optional.of(change(
+                "p" + percentile + " ms",
+                figure.applyAsDouble(was),
+                figure.applyAsDouble(is),
+                (run, trials) ->
+                        (double) run.sampling().traffic(trials).latency().getValueAtPercentile(percentile),
+                drift,
+                isOpenLoop()));
+    }
+
+    private MetricChange change(
+            String name,
+            double from,
+            double to,
+            BiFunction<Analysis, List<TrialRecord>, Double> ofSample,
+            double drift,
+            boolean gates) {
+        BiFunction<Analysis, CellResult, double[]> samples = (run, side) ->
+                run
+                        .sampling()
+                        .samples(side.evidence().trials(), trials -> ofSample.apply(run, trials))
+                        .values()
+                        .stream()
+                        .mapToDouble(Double::doubleValue)
+                        .toArray();
+        boolean forks = base.sampling().byFork() && next.sampling().byFork();
+        return new MetricChange(
+                name,
+                from,
+                to,
+                MetricChange.between(
+                        to / from,
+                        samples.apply(base, old),
+                        samples.apply(next, cell),
+                        forks ? LITTLE_DRIFT : drift,
+                        pairs * (isOpenLoop() ? 4 : 2)),
+                name.equals(THROUGHPUT),
+                gates);
+    }
+
+    private MetricChange capacity(Capacity before, Capacity after) {
+        ToDoubleFunction<Capacity> top = found ->
+                found.above() == null ? found.rate() : found.above().attempt().rate();
+        return new MetricChange(
+                "capacity",
+                before.rate(),
+                after.rate(),
+                before.rate() == 0
+                        ? null
+                        : new Interval(
+                                after.rate() / top.applyAsDouble(before) / drift(),
+                                top.applyAsDouble(after) / before.rate() * drift()),
+                true,
+                true);
+    }
+
+    private double drift() {
+        return Stream.of(old, cell)
+                        .allMatch(each ->
+                                each.settings().get(Keys.WORKLOAD).sleep().compareTo(LONG_SLEEP) >= 0
+                                        && !each.has(FindingId.SHARED_CPU)
+                                        && !each.has(FindingId.PROVIDER_CPU))
+                ? LITTLE_DRIFT
+                : CPU_DRIFT;
+    }
+
+    private boolean isOpenLoop() {
+        return old.settings().isOpenLoop() && cell.settings().isOpenLoop();
+    }
+
+    /** NaN if no call was timed. */
+    private static double handlerMicros(List<TrialRecord> trials) {
+        ProcessUsage providers = new ProcessUsage(trials.stream()
+                .flatMap(trial -> trial.processes(Role.PROVIDER).stream())
+                .toList());
+        return providers.grew(sample -> sample.calls().work().cpuNanos())
+                / 1e3
+                / providers.grew(sample -> sample.calls().work().calls());
+    }
+}

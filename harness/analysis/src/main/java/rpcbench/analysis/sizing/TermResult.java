@@ -1,0 +1,51 @@
+package rpcbench.analysis.sizing;
+
+import java.util.List;
+import org.HdrHistogram.Histogram;
+import rpcbench.analysis.evidence.Traffic;
+import rpcbench.model.Objective;
+import rpcbench.model.RequestCounts;
+import rpcbench.wire.Units;
+
+/**
+ * One term of an objective, held against some traffic.
+ *
+ * @param value in the term's unit. A failed request counts as infinitely slow, so a latency may be infinite
+ */
+public record TermResult(Objective.Term term, double value) {
+    public static List<TermResult> of(Objective objective, Traffic traffic) {
+        Histogram latency = traffic.latency();
+        return objective.terms().stream()
+                .map(term -> new TermResult(
+                        term,
+                        switch (term.subject()) {
+                            case LATENCY -> millisAt(term.percentile(), latency, traffic.requests());
+                            case ERRORS ->
+                                traffic.requests().total() == 0
+                                        ? 1
+                                        : traffic.requests().failedShare();
+                            case THROUGHPUT -> traffic.throughput();
+                        }))
+                .toList();
+    }
+
+    public boolean isMet() {
+        return term.allows(value);
+    }
+
+    /** The value with its unit. */
+    public String found() {
+        return switch (term.subject()) {
+            case LATENCY -> Double.isInfinite(value) ? "a failed request" : Units.figure(value) + " ms";
+            case ERRORS -> Units.figure(100 * value) + "%";
+            case THROUGHPUT -> Units.figure(value) + "/s";
+        };
+    }
+
+    private static double millisAt(double percentile, Histogram latency, RequestCounts requests) {
+        double among = percentile / (1 - requests.failedShare());
+        return latency.getTotalCount() == 0 || among > 100 + 1e-9
+                ? Double.POSITIVE_INFINITY
+                : latency.getValueAtPercentile(among) / 1e6;
+    }
+}

@@ -1,0 +1,64 @@
+package rpcbench.analysis.studies;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.model.Extras;
+import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.Census;
+
+/**
+ * What idle connections cost the providers. The kernel's memory for their sockets is not in it.
+ *
+ * @param held in the trial that held fewest
+ * @param heapBytesEach live heap for each connection
+ * @param bytesEach that and what is resident off the heap; absent for a target, or if some connections did not open
+ */
+public record IdleConnectionCost(
+        int wanted,
+        int held,
+        Map<FailureKind, Long> failures,
+        @Nullable Double heapBytesEach,
+        @Nullable Double bytesEach,
+        @Nullable Double threadsEach) {
+    static @Nullable IdleConnectionCost of(Evidence cell) {
+        List<Extras> trials = cell.trials().stream()
+                .map(TrialRecord::extras)
+                .filter(extras -> extras.held() != null)
+                .toList();
+        IdleConnectionCounts worst = trials.stream()
+                .map(Extras::held)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparingInt(IdleConnectionCounts::open))
+                .orElse(null);
+        if (worst == null) {
+            return null;
+        }
+        boolean whole =
+                worst.open() == worst.wanted() && !trials.get(0).footprints().isEmpty();
+        Function<ToLongFunction<Census>, @Nullable Double> each = figure -> !whole
+                ? null
+                : trials.stream()
+                                .mapToDouble(trial -> trial.footprints().stream()
+                                        .mapToLong(jvm ->
+                                                figure.applyAsLong(jvm.after()) - figure.applyAsLong(jvm.before()))
+                                        .sum())
+                                .average()
+                                .orElseThrow()
+                        / worst.open();
+        return new IdleConnectionCost(
+                worst.wanted(),
+                worst.open(),
+                worst.failures(),
+                each.apply(Census::liveHeapBytes),
+                each.apply(census -> census.liveHeapBytes() + census.nativeBytes()),
+                each.apply(Census::threads));
+    }
+}

@@ -1,0 +1,152 @@
+package rpcbench.analysis.studies;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hipparchus.stat.descriptive.rank.Median;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.model.ProcessRecord;
+import rpcbench.model.Tick;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Timing;
+import rpcbench.wire.control.Sample;
+
+/**
+ * How one figure moved over a soak.
+ *
+ * @param start the median of the first sixth of the trial, and {@code end} that of the last
+ * @param steady whether it moved the wrong way throughout, and by enough to matter
+ * @param points pairs of seconds and value
+ */
+public record SoakTrend(
+        String figure,
+        String unit,
+        double start,
+        double end,
+        double perHour,
+        boolean steady,
+        @JsonIgnore List<List<Double>> points) {
+    private static final int PARTS = 6;
+    private static final int MAX_POINTS = 300;
+    private static final double MEGABYTE = 1 << 20;
+
+    /** How much a figure must move to matter, as a factor and as an amount. A factor below 1 is of a fall. */
+    private record Bar(double factor, double amount) {
+        boolean isCleared(double from, double to) {
+            return factor > 1 ? to >= factor * from && to - from >= amount : to <= factor * from && from - to >= amount;
+        }
+    }
+
+    private static final Bar HEAP = new Bar(1.1, 8);
+
+    /** Of the cell's latest trial that is long enough. */
+    public static List<SoakTrend> of(Evidence cell) {
+        return cell.trials().stream()
+                .filter(trial -> trial.drivers().get(0).seconds()
+                                >= (trial.extras().cutShort() ? PARTS : Timing.SOAK.toSeconds() - 1)
+                        && trial.extras().restart() == null)
+                .max(Comparator.comparingLong(TrialRecord::startMillis))
+                .map(trial -> Stream.concat(
+                                ofLoad(trial), trial.processes().stream().flatMap(process -> ofProcess(trial, process)))
+                        .toList())
+                .orElse(List.of());
+    }
+
+    private static Stream<SoakTrend> ofLoad(TrialRecord trial) {
+        List<List<Tick>> seconds = IntStream.range(
+                        0, trial.ticks().stream().mapToInt(List::size).min().orElse(0))
+                .mapToObj(index ->
+                        trial.ticks().stream().map(own -> own.get(index)).toList())
+                .toList();
+        List<List<Double>> rates = seconds.stream()
+                .map(ticks -> List.of(
+                        ticks.get(0).elapsedSeconds(),
+                        ticks.stream()
+                                .mapToDouble(tick -> tick.ok() / Math.max(1e-9, tick.seconds()))
+                                .sum()))
+                .toList();
+        List<List<Double>> tails = seconds.stream()
+                .map(ticks -> List.of(
+                        ticks.get(0).elapsedSeconds(),
+                        ticks.stream().mapToDouble(Tick::p99Millis).max().orElseThrow()))
+                .filter(point -> point.get(1) > 0)
+                .toList();
+        return Stream.concat(
+                trend("throughput", "calls/s", rates, new Bar(0.7, 1), true),
+                trend("p99 of each second", "ms", tails, new Bar(2, 1), true));
+    }
+
+    /** A young collection leaves old garbage behind, so the heap counts as growing only if full collections agree. */
+    private static Stream<SoakTrend> ofProcess(TrialRecord trial, ProcessRecord process) {
+        Function<Function<Sample.Jvm, @Nullable Number>, List<List<Double>>> series = gauge -> process.window().stream()
+                .flatMap(sample -> Stream.ofNullable(gauge.apply(sample.jvm()))
+                        .map(value -> List.of(
+                                (sample.atNanos() - process.window().get(0).atNanos()) / 1e9, value.doubleValue())))
+                .toList();
+        boolean liveHeapGrew = trial.extras().held() != null
+                || trial.extras().footprints().stream()
+                        .filter(jvm -> jvm.process().equals(process.name()))
+                        .allMatch(jvm -> HEAP.isCleared(
+                                jvm.before().liveHeapBytes() / MEGABYTE,
+                                jvm.after().liveHeapBytes() / MEGABYTE));
+        List<ProcessRecord> peers = trial.processes(process.role());
+        String who = process.role() + (peers.size() > 1 ? " " + (peers.indexOf(process) + 1) : "");
+        return Stream.of(
+                        trend(
+                                who + " heap after GC",
+                                "MB",
+                                series.apply(jvm ->
+                                        jvm.heapAfterGcBytes() == null ? null : jvm.heapAfterGcBytes() / MEGABYTE),
+                                HEAP,
+                                liveHeapGrew),
+                        trend(who + " descriptors", "", series.apply(Sample.Jvm::openFiles), new Bar(1.05, 10), true),
+                        trend(who + " threads", "", series.apply(Sample.Jvm::threads), new Bar(1.05, 10), true))
+                .flatMap(trends -> trends);
+    }
+
+    /** Steady means that no sixth went back, and that most went on, the last two among them. So a step is not steady. */
+    private static Stream<SoakTrend> trend(
+            String figure, String unit, List<List<Double>> points, Bar bar, boolean confirmed) {
+        if (points.size() < PARTS) {
+            return Stream.empty();
+        }
+        IntFunction<double[]> medians = column -> IntStream.range(0, PARTS)
+                .mapToDouble(part -> new Median()
+                        .evaluate(
+                                points
+                                        .subList(part * points.size() / PARTS, (part + 1) * points.size() / PARTS)
+                                        .stream()
+                                        .mapToDouble(point -> point.get(column))
+                                        .toArray()))
+                .toArray();
+        double[] times = medians.apply(0);
+        double[] values = medians.apply(1);
+        double[] moves = IntStream.range(1, PARTS)
+                .mapToDouble(part -> Math.signum(bar.factor() - 1) * (values[part] - values[part - 1]))
+                .toArray();
+        double late = moves[PARTS - 2] + moves[PARTS - 3];
+        boolean steady = confirmed
+                && bar.isCleared(values[0], values[PARTS - 1])
+                && Arrays.stream(moves).allMatch(move -> move >= 0)
+                && Arrays.stream(moves).filter(move -> move > 0).count() >= 3
+                && late >= 0.15 * Arrays.stream(moves).sum();
+        int stride = points.size() / MAX_POINTS + 1;
+        return Stream.of(new SoakTrend(
+                figure,
+                unit,
+                values[0],
+                values[PARTS - 1],
+                3600 * (values[PARTS - 1] - values[0]) / (times[PARTS - 1] - times[0]),
+                steady,
+                IntStream.range(0, points.size())
+                        .filter(index -> index % stride == 0)
+                        .mapToObj(points::get)
+                        .toList()));
+    }
+}

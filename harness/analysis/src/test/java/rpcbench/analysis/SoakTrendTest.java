@@ -1,0 +1,83 @@
+package rpcbench.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import rpcbench.analysis.studies.SoakTrend;
+import rpcbench.model.Extras;
+import rpcbench.model.ProcessRecord;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
+import rpcbench.wire.control.Census;
+import rpcbench.wire.control.Sample;
+
+class SoakTrendTest {
+    private static final long MB = 1 << 20;
+
+    @Test
+    void onlyGrowthThatGoesOnIsFlagged() {
+        assertThat(steady(second -> 50 + second, second -> 20, 170)).containsExactly("provider heap after GC");
+        assertThat(steady(second -> 50, second -> 20 + second, 50))
+                .containsExactly("provider descriptors", "provider threads");
+        assertThat(steady(second -> 50 + second % 40, second -> second < 60 ? 20 : 200, 170))
+                .as("a saw and a step")
+                .isEmpty();
+        assertThat(steady(second -> 50 + second, second -> 20, 51))
+                .as("garbage that a full collection frees")
+                .isEmpty();
+    }
+
+    private static List<String> steady(IntUnaryOperator heap, IntUnaryOperator count, long liveAtEnd) {
+        List<Sample> samples = IntStream.rangeClosed(0, 120)
+                .mapToObj(second -> new Sample(
+                        second * 1_000_000_000L,
+                        new Sample.Jvm(
+                                0,
+                                0,
+                                0,
+                                0,
+                                0,
+                                0,
+                                0,
+                                count.applyAsInt(second),
+                                count.applyAsInt(second),
+                                1024,
+                                2,
+                                Map.of(),
+                                heap.applyAsInt(second) * MB),
+                        Sample.Calls.NONE))
+                .toList();
+        Extras extras = new Extras(
+                null,
+                null,
+                null,
+                List.of(new Extras.Footprint(
+                        "provider", new Census(50 * MB, 0, 0, 0, 0), new Census(liveAtEnd * MB, 0, 0, 0, 0))),
+                false);
+        TrialRecord trial = new TrialRecord(
+                0,
+                1,
+                1,
+                1,
+                0,
+                null,
+                List.of(Runs.result(120, 100, Map.of(), Runs.latencies(Map.of(1, 100)))),
+                List.of(),
+                List.of(new ProcessRecord("provider", Role.PROVIDER, "local", samples, 0, 100, Map.of(), 0)),
+                List.of(),
+                extras);
+        return Runs.analyse(Runs.plan(1, 1, List.of(Map.of())), List.of(trial))
+                .cells()
+                .get(0)
+                .studies()
+                .trends()
+                .stream()
+                .filter(SoakTrend::steady)
+                .map(SoakTrend::figure)
+                .toList();
+    }
+}

@@ -1,5 +1,0 @@
-/** Reaching hosts: each kind only starts an agent, and everything else is the same for all. */
-@NullMarked
-package rpcbench.cli.hosts;
-
-import org.jspecify.annotations.NullMarked;

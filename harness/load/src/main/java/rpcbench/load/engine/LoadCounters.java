@@ -1,0 +1,208 @@
+package rpcbench.load.engine;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.model.Latencies;
+import rpcbench.model.LoadResult;
+import rpcbench.model.RequestCounts;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** What one event loop has counted. Touched only on that loop until it has finished. */
+final class LoadCounters {
+    private static final int STATUSES = 1000;
+    private static final int MAX_EXCEPTION_NAMES = 64;
+    private static final int MAX_EXAMPLE_CHARS = 200;
+
+    private final Histogram latency = Latencies.newHistogram();
+    private final @Nullable Histogram sendLatency;
+    private final Histogram recentLatency = Latencies.newHistogram();
+    private final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
+    private final Map<FailureKind, Long> recentErrors = new EnumMap<>(FailureKind.class);
+    private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
+    private final Map<String, Long> exceptions = new TreeMap<>();
+    private final Map<Integer, Long> failedByMillis = new TreeMap<>();
+    private final boolean datesFailures;
+    private final long[] statuses = new long[STATUSES];
+
+    /** One for each method of a mix; none without a mix. */
+    private final LoadCounters[] methods;
+
+    private long windowStartNanos;
+    private long windowEndNanos;
+    private long ok;
+    private long okInWindow;
+    private long bytesInWindow;
+    private long waitNanos;
+    private long connectNanos;
+    private long notKeptAlive;
+
+    /**
+     * How one request failed.
+     *
+     * @param exception its name, if the service answered with one
+     */
+    record Failure(
+            FailureKind kind, String message, @Nullable String exception) {}
+
+    LoadCounters(Settings settings, int methodCount) {
+        sendLatency = settings.isOpenLoop() ? Latencies.newHistogram() : null;
+        datesFailures = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
+        methods = Stream.generate(() -> new LoadCounters(Settings.DEFAULTS, 1))
+                .limit(methodCount > 1 ? methodCount : 0)
+                .toArray(LoadCounters[]::new);
+    }
+
+    void window(long startNanos, long endNanos) {
+        windowStartNanos = startNanos;
+        windowEndNanos = endNanos;
+        Arrays.stream(methods).forEach(method -> method.window(startNanos, endNanos));
+    }
+
+    void succeeded(Call call, long nowNanos, long bytes) {
+        ok++;
+        if (inWindow(nowNanos)) {
+            okInWindow++;
+            bytesInWindow += bytes;
+            recentLatency.recordValue(nowNanos - call.dueNanos);
+        }
+        if (inWindow(call.dueNanos)) {
+            latency.recordValue(nowNanos - call.dueNanos);
+            waitNanos += call.takenNanos - call.dueNanos;
+            connectNanos += call.sentNanos - call.takenNanos;
+            if (sendLatency != null) {
+                sendLatency.recordValue(nowNanos - call.sentNanos);
+            }
+        }
+        if (methods.length > 0) {
+            methods[call.method].succeeded(call, nowNanos, bytes);
+        }
+    }
+
+    void failed(Failure failure, int method, long dueNanos, long nowNanos) {
+        errors.merge(failure.kind(), 1L, Long::sum);
+        examples.putIfAbsent(failure.kind(), failure.message());
+        if (nowNanos - windowStartNanos >= 0) {
+            recentErrors.merge(failure.kind(), 1L, Long::sum);
+        }
+        String name = failure.exception();
+        if (name != null && (exceptions.size() < MAX_EXCEPTION_NAMES || exceptions.containsKey(name))) {
+            exceptions.merge(name, 1L, Long::sum);
+        }
+        if (datesFailures) {
+            failedByMillis.merge((int) Math.floorDiv(dueNanos - windowStartNanos, 1_000_000), 1L, Long::sum);
+        }
+        if (methods.length > 0) {
+            methods[method].failed(failure, method, dueNanos, nowNanos);
+        }
+    }
+
+    void sawStatus(int status) {
+        statuses[status]++;
+    }
+
+    void lostKeepAlive() {
+        notKeptAlive++;
+    }
+
+    /** Moves what has happened since the last time into the arguments. */
+    void drainRecent(Histogram latencies, Map<FailureKind, Long> failures) {
+        latencies.add(recentLatency);
+        recentLatency.reset();
+        addAll(failures, recentErrors);
+        recentErrors.clear();
+    }
+
+    void add(LoadCounters other) {
+        latency.add(other.latency);
+        if (sendLatency != null) {
+            sendLatency.add(other.sendLatency);
+        }
+        addAll(errors, other.errors);
+        addAll(exceptions, other.exceptions);
+        addAll(failedByMillis, other.failedByMillis);
+        other.examples.forEach(examples::putIfAbsent);
+        Arrays.setAll(statuses, status -> statuses[status] + other.statuses[status]);
+        IntStream.range(0, methods.length).forEach(method -> methods[method].add(other.methods[method]));
+        ok += other.ok;
+        okInWindow += other.okInWindow;
+        bytesInWindow += other.bytesInWindow;
+        waitNanos += other.waitNanos;
+        connectNanos += other.connectNanos;
+        notKeptAlive += other.notKeptAlive;
+    }
+
+    /** Whether requests were made and the server was reached, but nothing sensible came back. */
+    boolean metSilence() {
+        return ok == 0
+                && !errors.containsKey(FailureKind.EXCEPTION)
+                && Stream.of(
+                                FailureKind.TIMEOUT,
+                                FailureKind.CONNECT_TIMEOUT,
+                                FailureKind.RESET,
+                                FailureKind.BAD_REPLY,
+                                FailureKind.TLS)
+                        .anyMatch(errors::containsKey);
+    }
+
+    LoadResult result(
+            PreparedTarget script,
+            double seconds,
+            long lateNanos,
+            @Nullable Double cpuCores,
+            Map<String, RequestCounts> addresses,
+            @Nullable String diagnosis) {
+        Map<Integer, Long> seen = new TreeMap<>();
+        IntStream.range(0, STATUSES)
+                .filter(status -> statuses[status] > 0)
+                .forEach(status -> seen.put(status, statuses[status]));
+        Map<String, LoadResult> parts = new LinkedHashMap<>();
+        IntStream.range(0, methods.length)
+                .forEach(method -> parts.put(
+                        script.deck().names().get(method),
+                        methods[method].result(script, seconds, lateNanos, null, Map.of(), null)));
+        examples.replaceAll(
+                (kind, text) -> StringUtils.abbreviate(script.scrubber().apply(text), MAX_EXAMPLE_CHARS));
+        LoadResult.Detail detail = new LoadResult.Detail(
+                sendLatency == null ? null : Latencies.of(sendLatency),
+                waitNanos,
+                connectNanos,
+                addresses,
+                seen,
+                examples,
+                exceptions,
+                parts,
+                failedByMillis,
+                diagnosis);
+        return new LoadResult(
+                seconds,
+                okInWindow,
+                bytesInWindow,
+                ok,
+                errors,
+                Latencies.of(latency),
+                lateNanos,
+                cpuCores,
+                notKeptAlive,
+                detail);
+    }
+
+    private boolean inWindow(long nanos) {
+        return nanos - windowStartNanos >= 0 && nanos - windowEndNanos < 0;
+    }
+
+    private static <K> void addAll(Map<K, Long> counts, Map<K, Long> more) {
+        more.forEach((key, count) -> counts.merge(key, count, Long::sum));
+    }
+}

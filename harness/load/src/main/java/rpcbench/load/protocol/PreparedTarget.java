@@ -1,0 +1,42 @@
+package rpcbench.load.protocol;
+
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * All that the engine needs to call one service. Immutable.
+ *
+ * @param adapters makes one for each event loop
+ * @param scrubber takes credentials out of a server's messages
+ * @param diagnosis asked when the server never answered; it may block briefly
+ */
+public record PreparedTarget(
+        List<Endpoint> endpoints,
+        Function<Endpoint, ProtocolAdapter> adapters,
+        WeightedRotation deck,
+        UnaryOperator<String> scrubber,
+        Supplier<Optional<String>> diagnosis) {
+    /** With one request, and nothing to hide. */
+    public static PreparedTarget plain(List<Endpoint> endpoints, Function<Endpoint, ProtocolAdapter> adapters) {
+        return new PreparedTarget(endpoints, adapters, WeightedRotation.SINGLE, text -> text, Optional::empty);
+    }
+
+    /** The built-in echo, or for an HTTP URL a GET. */
+    public static PreparedTarget echo(List<Endpoint> endpoints, Settings settings) {
+        return plain(endpoints, endpoint -> ProtocolAdapter.of(endpoint, settings));
+    }
+
+    /** Every address of every endpoint. */
+    public List<Map.Entry<Endpoint, InetSocketAddress>> addresses() {
+        return endpoints.stream()
+                .flatMap(target -> target.resolve().stream().map(address -> Map.entry(target, address)))
+                .toList();
+    }
+}

@@ -1,0 +1,40 @@
+package rpcbench.load.protocol;
+
+import rpcbench.wire.FailureKind;
+
+/** Where a session reports what it read. To end a connection that it cannot read on, it throws {@link BrokenReply}. */
+public interface ReplyListener {
+    /**
+     * The id of the request in flight that has this tag, or -1 if that request has already timed out.
+     *
+     * @throws BrokenReply if no request had the tag
+     */
+    long claim(int tag);
+
+    void succeeded(long id, long bytes);
+
+    void failed(long id, FailureKind kind, String message);
+
+    /** The service answered with an exception that has a name. */
+    default void threw(long id, String name, String message) {
+        failed(id, FailureKind.EXCEPTION, message);
+    }
+
+    /** Which of the script's requests this call, still in flight, makes. */
+    default int request(long id) {
+        return 0;
+    }
+
+    void sawStatus(int status);
+
+    /** The server takes no more requests on this connection, and will answer those that it has taken. */
+    default void leaving() {}
+
+    /** The server says that it will not run this request, so it is safe to send again. */
+    default void notTaken(long id) {
+        failed(id, FailureKind.REJECTED, "the server declined to take the request");
+    }
+
+    /** The server has answered all that it will on this connection, and did not take the rest. */
+    void closing();
+}

@@ -1,0 +1,95 @@
+package rpcbench.load.saved;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import rpcbench.model.ImportedResult;
+import rpcbench.model.Latencies;
+import rpcbench.model.LoadResult;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The figures of one printout, in the same terms for both tools. Each is absent until its line is found. */
+final class OutputFigures {
+    final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
+    final Map<String, Double> latencyMs = new LinkedHashMap<>();
+    final List<String> notes = new ArrayList<>();
+
+    /** The tool's own count and rate, which include replies that failed. */
+    Optional<Long> requests = Optional.empty();
+
+    Optional<Double> rate = Optional.empty();
+    Optional<Double> seconds = Optional.empty();
+    Optional<Double> bytesPerSecond = Optional.empty();
+
+    /** How many of those were not ok. */
+    long spoiled;
+
+    private final ToolOutput printout;
+    private Settings settings;
+
+    OutputFigures(ToolOutput printout) {
+        this.printout = printout;
+        settings = Settings.DEFAULTS.with(Keys.DRIVER, printout.tool());
+    }
+
+    void set(Key<?> key, Optional<?> value) {
+        try {
+            settings = value.map(present -> settings.withText(key, present.toString()))
+                    .orElse(settings);
+        } catch (BadInputException e) {
+            notes.add("its " + e.getMessage() + ", so that setting is left out");
+        }
+    }
+
+    Optional<SavedResult> saved() {
+        errors.values().removeIf(count -> count <= 0);
+        Optional<Double> all = rate.or(
+                () -> requests.flatMap(count -> seconds.filter(time -> time > 0).map(time -> count / time)));
+        Optional<Long> total = requests.or(() ->
+                spoiled == 0 ? Optional.empty() : rate.flatMap(each -> seconds.map(time -> Math.round(each * time))));
+        if (all.isEmpty()) {
+            return Optional.empty();
+        } else if (spoiled > 0 && total.isEmpty()) {
+            throw new BadInputException(
+                    printout.source() + ": " + Units.count(spoiled)
+                            + " requests failed, but the text does not say of how many, so its rate cannot be trusted; add the line with the count");
+        } else if (spoiled > total.orElse(0L)) {
+            throw new BadInputException(printout.source()
+                    + ": more requests failed than were made; two results may have run together here");
+        } else if (requests.isEmpty()) {
+            notes.add("its text has no request count, so the rate may include failed replies");
+        }
+        long ok = total.orElse(0L) - spoiled;
+        double throughput = spoiled == 0 ? all.get() : all.get() * ok / total.orElseThrow();
+        ImportedResult stated = new ImportedResult(
+                printout.source(),
+                throughput,
+                seconds.orElse(null),
+                total.isPresent(),
+                bytesPerSecond.orElse(null),
+                latencyMs,
+                notes);
+        return Optional.of(new SavedResult(
+                settings,
+                new LoadResult(
+                        seconds.orElse(0.0),
+                        ok,
+                        0,
+                        ok,
+                        errors,
+                        Latencies.of(Latencies.newHistogram()),
+                        0,
+                        null,
+                        null,
+                        null,
+                        stated)));
+    }
+}

@@ -1,0 +1,137 @@
+package rpcbench.load.saved;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Choices;
+
+/** The lines of one result, as far as they are there. */
+final class ToolOutput {
+    private static final int MAX_LINE_CHARS = 4096;
+    private static final Map<String, Double> MILLIS = Map.of("us", 1e-3, "ms", 1.0, "s", 1e3, "m", 6e4, "h", 3.6e6);
+
+    private final String file;
+    private final NavigableMap<OutputLine, Found> lines = new TreeMap<>();
+    private boolean interrupted;
+
+    private record Found(int number, MatchResult match) {}
+
+    private ToolOutput(String file) {
+        this.file = file;
+    }
+
+    /** A result ends where a line comes that could not follow its last one. */
+    static List<ToolOutput> split(String file, String text) {
+        List<ToolOutput> all = new ArrayList<>(List.of(new ToolOutput(file)));
+        List<String> texts = text.replaceAll("\u001b\\[[\\d;?]*[a-zA-Z]", "")
+                .replace('\u00a0', ' ')
+                .replace('\u202f', ' ')
+                .lines()
+                .toList();
+        for (int index = 0; index < texts.size(); index++) {
+            String each = texts.get(index).length() > MAX_LINE_CHARS ? "" : texts.get(index);
+            ToolOutput last = all.get(all.size() - 1);
+            last.interrupted |=
+                    each.contains("^C") && last.has(OutputLine.AB_BANNER) && !last.has(OutputLine.AB_COMPLETE);
+            for (OutputLine line : OutputLine.values()) {
+                Matcher match = line.matcher(each);
+                if (match.matches()) {
+                    if (!last.lines.isEmpty()
+                            && (last.tool() != line.tool()
+                                    || last.lines.lastKey().compareTo(line) >= 0)) {
+                        all.add(new ToolOutput(file));
+                    }
+                    all.get(all.size() - 1).lines.put(line, new Found(index + 1, match.toMatchResult()));
+                    break;
+                }
+            }
+        }
+        all.removeIf(printout -> printout.lines.isEmpty());
+        return all;
+    }
+
+    Choices.DriverKind tool() {
+        return lines.firstKey().tool();
+    }
+
+    /** Its file and first line. */
+    String source() {
+        return file + ":" + lines.firstEntry().getValue().number();
+    }
+
+    boolean wasInterrupted() {
+        return interrupted;
+    }
+
+    boolean has(OutputLine line) {
+        return lines.containsKey(line);
+    }
+
+    Optional<String> text(OutputLine line, int group) {
+        return Optional.ofNullable(lines.get(line)).map(found -> found.match().group(group));
+    }
+
+    /** Whole numbers have no decimals, so any mark in one parts thousands. */
+    Optional<Long> count(OutputLine line, int group) {
+        return text(line, group)
+                .map(typed -> Long.parseLong(checked(line, typed, "\\d{1,15}|\\d{1,3}(\\D\\d{3}){1,4}")
+                        .replaceAll("\\D", "")));
+    }
+
+    Optional<Double> figure(OutputLine line, int group) {
+        return text(line, group).map(typed -> decimal(line, typed));
+    }
+
+    Optional<Double> millis(OutputLine line, int group) {
+        return text(line, group)
+                .map(typed -> decimal(line, typed.replaceFirst("\\h?\\p{L}+$", ""))
+                        * requireNonNull(MILLIS.get(typed.replaceFirst(".*\\d\\h?", "")
+                                .toLowerCase(Locale.ROOT)
+                                .replaceFirst("[\u00b5\u03bc]", "u"))));
+    }
+
+    /** A figure with its unit's letter in the next group. */
+    Optional<Double> bytes(OutputLine line, int group) {
+        return figure(line, group)
+                .map(figure -> figure
+                        * Math.pow(
+                                1024,
+                                " KMGTP"
+                                        .indexOf(text(line, group + 1)
+                                                .orElseThrow()
+                                                .toUpperCase(Locale.ROOT))));
+    }
+
+    /** Both tools print a decimal point. A comma is taken for one only where it cannot part thousands. */
+    private double decimal(OutputLine line, String typed) {
+        if (typed.matches("(\\d{1,15}|\\d{1,3}([. ]\\d{3}){1,4}),\\d\\d?")) {
+            return Double.parseDouble(typed.replaceAll("[. ]", "").replace(',', '.'));
+        }
+        return Double.parseDouble(checked(
+                        line,
+                        typed,
+                        line == OutputLine.AB_SECONDS || line == OutputLine.AB_MEAN
+                                ? "(\\d{1,15}|\\d{1,3}([^\\d.]\\d{3}){1,4}(?=\\.))(\\.\\d+)?"
+                                : "(\\d{1,15}|\\d{1,3}([^\\d.]\\d{3}){1,4})(\\.\\d+)?")
+                .replaceAll("[^\\d.]", ""));
+    }
+
+    private String checked(OutputLine line, String typed, String pattern) {
+        if (!typed.matches(pattern)) {
+            throw new BadInputException(
+                    "%s:%d: %s is ambiguous or too large; write it as the tool does, with a point for decimals only"
+                            .formatted(file, requireNonNull(lines.get(line)).number(), Words.quote(typed)));
+        }
+        return typed;
+    }
+}

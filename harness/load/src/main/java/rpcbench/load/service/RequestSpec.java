@@ -1,0 +1,72 @@
+package rpcbench.load.service;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.ReplyCheck;
+import rpcbench.model.file.TextFile;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+
+/**
+ * One request as the user wrote it.
+ *
+ * @param method the options that hold for it
+ * @param place where its data came from, for messages
+ * @param data absent if none was given
+ */
+record RequestSpec(Target method, String place, @Nullable ByteBuffer data, ReplyCheck check) {
+    private static final ObjectReader STRICT = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+
+    /** Reads its data as JSON, and says where that came from if it is refused. */
+    <T> T fromJson(String absent, Function<JsonNode, T> reader) {
+        return read(STRICT, absent, reader);
+    }
+
+    /** The same, with every digit of each decimal. */
+    <T> T fromExactJson(String absent, Function<JsonNode, T> reader) {
+        return read(STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS), absent, reader);
+    }
+
+    private <T> T read(ObjectReader json, String absent, Function<JsonNode, T> reader) {
+        try {
+            return reader.apply(json.readTree(
+                    data == null ? absent : TextFile.decode("it", ByteBufUtil.getBytes(Unpooled.wrappedBuffer(data)))));
+        } catch (JacksonException e) {
+            throw new BadInputException(place + ": this is not one JSON value: "
+                    + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|bound as).*", "")
+                    + (place.equals("data") || place.matches(".*:\\d+")
+                            ? ""
+                            : "; a file with a request on each line must end in .jsonl"));
+        } catch (BadInputException e) {
+            throw e.at(place + ": ");
+        }
+    }
+
+    /** A value stays out of every message, since it may be a credential. */
+    List<Map.Entry<String, String>> pairs(TargetKey key, String separator) {
+        return method.all(key).stream()
+                .map(typed -> {
+                    String[] parts = typed.strip().split(separator, 2);
+                    if (parts.length < 2
+                            || !parts[0].strip().matches("[\\w!#$%&'*+.^`|~-]+")
+                            || parts[1].matches("(?s).*[\\p{Cntrl}&&[^\\t]].*")) {
+                        throw new BadInputException(
+                                "one of the " + key + " is not NAME" + separator + "VALUE on one line");
+                    }
+                    return Map.entry(parts[0].strip(), parts[1].strip());
+                })
+                .toList();
+    }
+}

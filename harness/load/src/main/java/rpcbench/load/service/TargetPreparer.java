@@ -1,0 +1,116 @@
+package rpcbench.load.service;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.Tls;
+import rpcbench.model.service.Credentials;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
+import rpcbench.model.service.TargetKey;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Settings;
+
+/** Prepares the scripts of users' own services. Whatever is wrong with one is refused here, before any load. */
+public final class TargetPreparer {
+    private final TargetFiles sources;
+    private final Path scratch;
+    private final @Nullable Consumer<String> printer;
+
+    /**
+     * @param scratch where to put a jar that this host was sent
+     * @param printer given each decoded reply
+     */
+    public TargetPreparer(TargetFiles sources, Path scratch, @Nullable Consumer<String> printer) {
+        this.sources = sources;
+        this.scratch = scratch;
+        this.printer = printer;
+    }
+
+    /** Checks all that needs no server, and so reads every file that the target names. */
+    public void check(Target target, Settings settings) {
+        if (!target.isEcho()) {
+            var unusedTls = tls(target, false);
+            var unused = dialect(target, RequestMix.of(target, sources, printer).orders(), settings);
+        }
+    }
+
+    /**
+     * May ask a registry for addresses or a gRPC server for its descriptors, or listen for a WebSocket server's greeting.
+     *
+     * @param providers those that host the target, if it is a handler
+     */
+    public PreparedTarget prepare(Target target, Settings settings, List<Endpoint> providers) {
+        return prepare(target, settings, providers, true);
+    }
+
+    /** For connections that make no request, which need to know nothing of the server. */
+    public PreparedTarget prepareSilent(Target target, Settings settings, List<Endpoint> providers) {
+        return prepare(target, settings, providers, false);
+    }
+
+    private PreparedTarget prepare(Target target, Settings settings, List<Endpoint> providers, boolean asksServer) {
+        RequestMix menu = RequestMix.of(target, sources, printer);
+        List<Endpoint> endpoints = target.has(TargetKey.JAR)
+                ? providers
+                : target.scheme() == Endpoint.Scheme.ZOOKEEPER
+                        ? ZooKeeperLookup.providers(target)
+                        : List.of(target.endpoint());
+        Endpoint first = endpoints.get(0);
+        Tls tls = tls(
+                target,
+                target.is(TargetKey.HTTP2)
+                        || first.scheme() == Endpoint.Scheme.GRPC
+                        || first.scheme() == Endpoint.Scheme.TRI);
+        BiFunction<ProtocolAdapter, Endpoint, ProtocolAdapter> secured =
+                (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
+        RequestEncoder written = target.isEcho()
+                ? endpoint -> ProtocolAdapter.of(endpoint, settings)
+                : dialect(target, menu.orders(), settings);
+        RequestEncoder dialect =
+                asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
+        return new PreparedTarget(
+                endpoints,
+                endpoint -> secured.apply(dialect.adapter(endpoint), endpoint),
+                menu.deck(),
+                Credentials.scrubber(target),
+                () -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
+                        ? new ThriftDiagnosis(target, settings).explain()
+                        : Optional.empty());
+    }
+
+    static boolean isSecure(Target target) {
+        return target.is(TargetKey.TLS)
+                || target.scheme() == Endpoint.Scheme.HTTPS
+                || target.scheme() == Endpoint.Scheme.WSS;
+    }
+
+    private RequestEncoder dialect(Target target, List<RequestSpec> orders, Settings settings) {
+        return switch (target.scheme()) {
+            case HTTP, HTTPS -> HttpEncoder.of(target, orders, settings);
+            case WS, WSS -> WebSocketEncoder.of(orders, settings);
+            case THRIFT -> new ThriftEncoders(target, sources).of(orders, settings, scratch);
+            case DUBBO, TRI, ZOOKEEPER -> GenericCallEncoder.of(target, orders, settings);
+            case GRPC -> new GrpcEncoder(target, orders, sources);
+        };
+    }
+
+    private @Nullable Tls tls(Target target, boolean http2) {
+        if (isSecure(target)) {
+            return new Tls(
+                    !target.is(TargetKey.INSECURE),
+                    target.find(TargetKey.CACERT).map(sources::bytes).orElse(null),
+                    http2);
+        } else if (TargetKey.TLS.suits(target.scheme())
+                && (target.has(TargetKey.CACERT) || target.is(TargetKey.INSECURE))) {
+            throw new BadInputException("cacert and insecure need tls");
+        }
+        return null;
+    }
+}

@@ -1,0 +1,102 @@
+package rpcbench.load.service;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import rpcbench.load.protocol.DubboSerialization;
+import rpcbench.load.protocol.JavaCalls;
+import rpcbench.load.protocol.ThriftCalls;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
+import rpcbench.model.service.TargetKey;
+import rpcbench.schema.Idl;
+import rpcbench.schema.ThriftMethod;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Syntax;
+import rpcbench.wire.transport.UserService;
+
+/** The methods of an IDL: as Thrift calls, or for a handler that Dubbo hosts, as calls of its Java interface. */
+final class ThriftEncoders {
+    private final Target target;
+    private final TargetFiles sources;
+    private final Idl idl;
+    private final Map<String, ThriftMethod> methods = new HashMap<>();
+
+    private enum Transport {
+        FRAMED,
+        BUFFERED
+    }
+
+    ThriftEncoders(Target target, TargetFiles sources) {
+        this.target = target;
+        this.sources = sources;
+        idl = new Idl(
+                Path.of(target.get(TargetKey.IDL)),
+                target.all(TargetKey.INCLUDE).stream().map(Path::of).toList(),
+                new Idl.Source() {
+                    @Override
+                    public boolean exists(Path file) {
+                        return sources.exists(file.toString());
+                    }
+
+                    @Override
+                    public String text(Path file) {
+                        return sources.text(file.toString());
+                    }
+                });
+    }
+
+    static boolean isFramed(Target target) {
+        return target.parse(TargetKey.TRANSPORT, Syntax.choice(Transport.class)).orElse(Transport.FRAMED)
+                == Transport.FRAMED;
+    }
+
+    RequestEncoder of(List<RequestSpec> orders, Settings settings, Path scratch) {
+        if (target.has(TargetKey.JAR)) {
+            UserService service = UserService.load(
+                    sources.onThisHost(target.get(TargetKey.JAR), scratch), target.get(TargetKey.SERVICE));
+            var unused = service.handler(target.get(TargetKey.CLASS));
+            orders.forEach(order -> TypedCalls.javaMethod(service, method(order)));
+            if (!settings.get(Keys.SERVER).isThrift()) {
+                DubboSerialization serial = DubboSerialization.of(settings);
+                TypedCalls typed = new TypedCalls(service, serial);
+                List<JavaCalls.Checked> calls = orders.stream()
+                        .map(order -> typed.call(method(order), order))
+                        .toList();
+                return endpoint -> JavaCalls.of(endpoint, false, serial, calls);
+            }
+        }
+        Choices.Encoding encoding = settings.get(Keys.PROTOCOL);
+        boolean framed = isFramed(target);
+        List<ThriftCalls.Encoded> calls = orders.stream()
+                .map(order -> {
+                    ThriftMethod method = method(order);
+                    return order.fromJson(
+                            "{}",
+                            arguments -> new ThriftCalls.Encoded(
+                                    method,
+                                    order.method().find(TargetKey.MULTIPLEX).orElse(""),
+                                    arguments,
+                                    order.check(),
+                                    encoding,
+                                    framed));
+                })
+                .toList();
+        return endpoint -> new ThriftCalls(encoding, framed, calls);
+    }
+
+    private ThriftMethod method(RequestSpec order) {
+        ThriftMethod method = methods.computeIfAbsent(order.method().get(TargetKey.METHOD), idl::method);
+        if (method.oneway() && order.method().has(TargetKey.EXPECT)) {
+            throw new BadInputException(method.name() + " is oneway, and has no reply to expect anything of");
+        } else if (method.oneway() && target.has(TargetKey.JAR)) {
+            throw new BadInputException(
+                    method.name() + " is oneway, so no reply would show how fast a server model runs it");
+        }
+        return method;
+    }
+}

@@ -1,0 +1,47 @@
+package rpcbench.model;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * What a capacity run looks for.
+ *
+ * @param targetRate the rate that a recommended setup must hold
+ * @param step the shortest window of a step
+ * @param confirmation the shortest window of the trial that confirms a rate
+ * @param fitsConnections whether the search may use more connections than a cell's concurrency
+ */
+public record CapacityGoal(
+        Objective objective,
+        @Nullable Double targetRate,
+        Duration step,
+        Duration confirmation,
+        boolean fitsConnections) {
+    /** Why a step is taken. */
+    public enum Phase {
+        /** A closed loop, to find the connections and the rates that are worth trying. */
+        PROBE,
+        SEARCH,
+        CONFIRM,
+        /** Only to fill the plot of latency against load. */
+        CURVE;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    /** One trial of a search. A probe has no rate. */
+    public record Step(Phase phase, @Nullable Double rate, int connections, Duration leadIn, Duration window) {
+        public Settings applyTo(Settings cell) {
+            return cell.with(Keys.RATE, Optional.ofNullable(rate)).with(Keys.CONCURRENCY, connections);
+        }
+    }
+}

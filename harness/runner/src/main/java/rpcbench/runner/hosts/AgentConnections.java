@@ -1,0 +1,88 @@
+package rpcbench.runner.hosts;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import rpcbench.model.plan.HostSpec;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.plan.Targets;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The hosts that a plan uses. Closing it ends every agent, and with them every process and pod. */
+public final class AgentConnections implements AutoCloseable {
+    private final Map<HostSpec, AgentConnection> stations = new LinkedHashMap<>();
+    private final Map<HostSpec, Set<String>> programs = new LinkedHashMap<>();
+    private final Set<Map.Entry<HostSpec, HostSpec>> routes = new LinkedHashSet<>();
+
+    public AgentConnections(Plan plan, Installation installation, Pods pods) {
+        for (Settings cell : plan.cells()) {
+            List<HostSpec> providers = IntStream.range(0, cell.providers())
+                    .mapToObj(plan.hosts()::provider)
+                    .toList();
+            providers.forEach(host -> programsOf(host).add("provider"));
+            for (int i = 0; i < cell.get(Keys.CONSUMERS); i++) {
+                HostSpec consumer = plan.hosts().consumer(i);
+                programsOf(consumer).add(cell.viaConsumer() ? "consumer" : "agent");
+                providers.stream()
+                        .filter(provider -> !provider.equals(consumer))
+                        .forEach(provider -> routes.add(Map.entry(consumer, provider)));
+            }
+        }
+        programs.keySet()
+                .forEach(host -> stations.put(host, new AgentConnection(host, Host.of(host, pods), installation)));
+    }
+
+    /**
+     * Names every host that cannot be reached.
+     *
+     * @param install false to leave nothing on the hosts, which then can only be examined
+     */
+    public void open(ParallelTasks tasks, boolean install) {
+        // A scheduler places pods in the order they come. Consumers that came first could spread over every node.
+        tasks.forEach(
+                stations.values().stream()
+                        .filter(station -> programsOf(station.spec()).contains("provider"))
+                        .toList(),
+                AgentConnection::request);
+        tasks.forEach(stations.values(), station -> station.open(install ? programsOf(station.spec()) : Set.of()));
+    }
+
+    /** Gives every host the targets, and the files that they name. */
+    public void stage(Targets targets, ParallelTasks tasks) {
+        if (!targets.live().isEmpty()) {
+            tasks.forEach(
+                    stations.values(),
+                    station -> station.agent()
+                            .stage(targets.live(), targets.sources().read()));
+        }
+    }
+
+    public AgentConnection station(HostSpec host) {
+        return requireNonNull(stations.get(host));
+    }
+
+    public List<AgentConnection> stations() {
+        return List.copyOf(stations.values());
+    }
+
+    /** Each consumer host with each other host whose providers it calls. */
+    public List<Map.Entry<HostSpec, HostSpec>> routes() {
+        return List.copyOf(routes);
+    }
+
+    @Override
+    public void close() {
+        new ParallelTasks().forEach(stations.values(), AgentConnection::close);
+    }
+
+    private Set<String> programsOf(HostSpec host) {
+        return programs.computeIfAbsent(host, unseen -> new TreeSet<>());
+    }
+}
