@@ -135,7 +135,12 @@ public interface Agent {
      * What was seen during one window.
      *
      * @param ownJitMillis the agent's total compile time, since the generator runs in it
+     * @param ownPageFaults the agent's page faults so far; absent where the system does not count them
      */
     record Watched(
-            Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host, long ownJitMillis) {}
+            Map<String, List<Sample>> samples,
+            Map<String, Long> residentBytes,
+            HostRecord host,
+            long ownJitMillis,
+            @Nullable Long ownPageFaults) {}
 }

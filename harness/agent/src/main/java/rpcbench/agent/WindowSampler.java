@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.HostRecord;
 import rpcbench.wire.Threads;
+import rpcbench.wire.control.JvmSampler;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.control.ServiceControl;
@@ -103,7 +104,8 @@ final class WindowSampler {
                                 own -> own.getValue().stream().skip(first).toList())),
                 resident,
                 host,
-                ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+                ManagementFactory.getCompilationMXBean().getTotalCompilationTime(),
+                JvmSampler.pageFaults());
     }
 
     private synchronized void sample() {

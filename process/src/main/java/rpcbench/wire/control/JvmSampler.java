@@ -2,9 +2,13 @@ package rpcbench.wire.control;
 
 import com.sun.management.ThreadMXBean;
 import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the counters of this JVM. Thread-safe. */
 public final class JvmSampler {
+    private static final int MINOR_FAULTS_FIELD = 7;
+    private static final int MAJOR_FAULTS_FIELD = 9;
+
     private final UnixOperatingSystemMXBean system =
             (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -64,8 +71,21 @@ public final class JvmSampler {
                         system.getMaxFileDescriptorCount(),
                         runtime.availableProcessors(),
                         ioThreadCpu(),
-                        heapAfterGc()),
+                        heapAfterGc(),
+                        pageFaults()),
                 counted);
+    }
+
+    /** This process's minor and major page faults so far. Null if there is no /proc, or no descriptor to read it with. */
+    public static @Nullable Long pageFaults() {
+        try {
+            String stat = Files.readString(Path.of("/proc/self/stat"), StandardCharsets.ISO_8859_1);
+            // The program's name comes first, in brackets, and may itself hold spaces and brackets.
+            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+            return Long.parseLong(fields[MINOR_FAULTS_FIELD]) + Long.parseLong(fields[MAJOR_FAULTS_FIELD]);
+        } catch (IOException absent) {
+            return null;
+        }
     }
 
     /** What the latest collection left. A collector that only marks reports nothing. */

@@ -13,6 +13,7 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
      * @param gcMillis time in pauses; concurrent phases are not counted
      * @param threadCpuNanos by name, for the threads that read and write sockets
      * @param cores how many the process may run on
+     * @param pageFaults minor and major; absent where the system does not count them
      */
     public record Jvm(
             long cpuNanos,
@@ -27,7 +28,40 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             long maxOpenFiles,
             int cores,
             Map<String, Long> threadCpuNanos,
-            @Nullable Long heapAfterGcBytes) {
+            @Nullable Long heapAfterGcBytes,
+            @Nullable Long pageFaults) {
+        /** Without a count of page faults. */
+        public Jvm(
+                long cpuNanos,
+                long jitMillis,
+                long gcMillis,
+                long gcCount,
+                long allocatedBytes,
+                long heapUsedBytes,
+                long heapMaxBytes,
+                int threads,
+                long openFiles,
+                long maxOpenFiles,
+                int cores,
+                Map<String, Long> threadCpuNanos,
+                @Nullable Long heapAfterGcBytes) {
+            this(
+                    cpuNanos,
+                    jitMillis,
+                    gcMillis,
+                    gcCount,
+                    allocatedBytes,
+                    heapUsedBytes,
+                    heapMaxBytes,
+                    threads,
+                    openFiles,
+                    maxOpenFiles,
+                    cores,
+                    threadCpuNanos,
+                    heapAfterGcBytes,
+                    null);
+        }
+
         /** Before the first collection. */
         public Jvm(
                 long cpuNanos,
