@@ -19,8 +19,8 @@ final class BuiltinDriver implements Driver {
     private int ticksSeen;
     private boolean closed;
 
-    BuiltinDriver(LoadSpec spec, PreparedTarget script) {
-        generator = new Generator(spec, script);
+    BuiltinDriver(LoadSpec spec, PreparedTarget target) {
+        generator = new Generator(spec, target);
         generator.awaitConnections();
     }
 

@@ -31,8 +31,8 @@ public interface Driver extends AutoCloseable {
     default void close() {}
 
     /** The built-in generator, for a user's own service. */
-    static Driver of(LoadSpec spec, PreparedTarget script) {
-        return new BuiltinDriver(spec, script);
+    static Driver of(LoadSpec spec, PreparedTarget target) {
+        return new BuiltinDriver(spec, target);
     }
 
     /**

@@ -9,20 +9,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class ArrivalSchedule {
     private final double rate;
-    private final int lanes;
+    private final int workers;
     private final @Nullable SplittableRandom random;
     private long index;
     private double dueNanos;
 
     /**
-     * @param rate of all the lanes together; evenly spaced, they take turns
+     * @param rate of all the workers together; with even spacing, each worker has every n-th request
      * @param random for Poisson arrivals
      */
-    ArrivalSchedule(double rate, int lane, int lanes, @Nullable SplittableRandom random) {
+    ArrivalSchedule(double rate, int worker, int workers, @Nullable SplittableRandom random) {
         this.rate = rate;
-        this.lanes = lanes;
+        this.workers = workers;
         this.random = random;
-        index = lane - (long) lanes;
+        index = worker - (long) workers;
         advance();
     }
 
@@ -31,7 +31,7 @@ final class ArrivalSchedule {
     }
 
     void advance() {
-        index += lanes;
-        dueNanos = random == null ? index * 1e9 / rate : dueNanos + random.nextExponential() * lanes * 1e9 / rate;
+        index += workers;
+        dueNanos = random == null ? index * 1e9 / rate : dueNanos + random.nextExponential() * workers * 1e9 / rate;
     }
 }

@@ -4,24 +4,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One slot for a request in flight on a connection. It is used again and again, so that a request allocates nothing. */
 final class Call {
-    final ReconnectingConnection line;
+    final ReconnectingConnection connection;
     final int slot;
     long id = -1;
     int method;
     int request;
     long dueNanos;
 
-    /** When it got its connection, open or not. */
+    /** When it was given this slot. The connection may still have been opening. */
     long takenNanos;
 
     long sentNanos;
 
-    /** Absent while it waits for one to open. */
+    /** The socket that it was written on; null while it waits for one to open. */
     @Nullable
     Connection sentOn;
 
-    /** Whether a server has already ended a connection without taking it. */
-    boolean turnedAway;
+    /** Whether a server has already declined this request once without running it. */
+    boolean declinedOnce;
 
     @Nullable
     Call older;
@@ -29,8 +29,8 @@ final class Call {
     @Nullable
     Call newer;
 
-    Call(ReconnectingConnection line, int slot) {
-        this.line = line;
+    Call(ReconnectingConnection connection, int slot) {
+        this.connection = connection;
         this.slot = slot;
     }
 }

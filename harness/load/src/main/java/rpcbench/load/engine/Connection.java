@@ -14,18 +14,18 @@ import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Session;
 import rpcbench.wire.FailureKind;
 
-/** One socket of a line, and the calls that were written on it. Once it is closed, whatever still happens to it is ignored. */
+/** One socket of a {@link ReconnectingConnection}, and the calls written on it. Events after it is closed are ignored. */
 @Sharable
 final class Connection extends ChannelInboundHandlerAdapter implements ReplyListener {
-    /** A server that owes this many late replies has stopped, and writing on would only fill memory. */
+    /** A server with this many overdue replies has stopped, and writing more would only fill memory. */
     private static final int MAX_ABANDONED = 1024;
 
     private static final LoadCounters.Failure LATE =
             new LoadCounters.Failure(FailureKind.TIMEOUT, "no reply in time", null);
 
-    private final ReconnectingConnection line;
-    private final LoadWorker shard;
-    private final Connector route;
+    private final ReconnectingConnection owner;
+    private final LoadWorker worker;
+    private final Connector connector;
     private @Nullable Channel channel;
     private @Nullable Session session;
     private boolean active;
@@ -35,17 +35,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     private int inFlight;
     private int abandoned;
 
-    Connection(ReconnectingConnection line, LoadWorker shard, Connector route) {
-        this.line = line;
-        this.shard = shard;
-        this.route = route;
+    Connection(ReconnectingConnection owner, LoadWorker worker, Connector connector) {
+        this.owner = owner;
+        this.worker = worker;
+        this.connector = connector;
     }
 
     void open() {
-        route.open(
+        connector.open(
                 opening -> {
                     channel = opening;
-                    session = route.adapter().attach(opening, this);
+                    session = connector.adapter().attach(opening, this);
                     opening.pipeline().addLast(this);
                 },
                 this::lost);
@@ -67,8 +67,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     }
 
     void expire(Call call) {
-        line.fail(take(call), LATE);
-        if (inFlight == 0 || !route.adapter().tagsReplies() || ++abandoned > MAX_ABANDONED) {
+        long id = call.id;
+        owner.fail(take(call), LATE);
+        if (inFlight == 0 || !connector.adapter().tagsReplies() || !abandon(id)) {
             abort(FailureKind.TIMEOUT, "an earlier request on the connection got no reply in time");
         }
     }
@@ -81,13 +82,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     public void channelActive(ChannelHandlerContext context) {
         if (!closed) {
             active = true;
-            line.opened(this);
+            owner.opened(this);
         }
     }
 
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
-        shard.pump();
+        worker.sendDue();
     }
 
     @Override
@@ -106,8 +107,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
             return -1;
         }
         int slot = slotOf(tag);
-        if (slot < line.slots() && equals(line.call(slot).sentOn) && (line.call(slot).id & Session.TAG_MASK) == tag) {
-            return line.call(slot).id;
+        if (slot < owner.slots()
+                && equals(owner.call(slot).sentOn)
+                && (owner.call(slot).id & Session.TAG_MASK) == tag) {
+            return owner.call(slot).id;
         }
         if (abandoned-- > 0) {
             return -1;
@@ -118,24 +121,24 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     @Override
     public void succeeded(long id, long bytes) {
         Call call = take(callOf(id));
-        long now = System.nanoTime();
-        if (shard.isOverdue(call, now)) {
-            line.fail(call, LATE);
+        long now = worker.nanoTime();
+        if (worker.isOverdue(call, now)) {
+            owner.fail(call, LATE);
         } else {
-            line.succeed(call, now, bytes);
+            owner.succeed(call, now, bytes);
         }
         answered();
     }
 
     @Override
     public void failed(long id, FailureKind kind, String message) {
-        line.fail(take(callOf(id)), new LoadCounters.Failure(kind, message, null));
+        owner.fail(take(callOf(id)), new LoadCounters.Failure(kind, message, null));
         answered();
     }
 
     @Override
     public void threw(long id, String name, String message) {
-        line.fail(take(callOf(id)), new LoadCounters.Failure(FailureKind.EXCEPTION, message, name));
+        owner.fail(take(callOf(id)), new LoadCounters.Failure(FailureKind.EXCEPTION, message, name));
         answered();
     }
 
@@ -146,24 +149,27 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
 
     @Override
     public void sawStatus(int status) {
-        shard.tally().sawStatus(status);
+        worker.counters().sawStatus(status);
     }
 
     @Override
     public void leaving() {
         leaving = true;
-        line.retire(this);
+        owner.retire(this);
+        if (inFlight == 0) {
+            close();
+        }
     }
 
-    /** A server that turns every request away must not get the same one for ever. */
+    /** Sends the request again, but only once, so that a server that declines everything cannot cause an endless loop. */
     @Override
     public void notTaken(long id) {
         Call call = take(callOf(id));
-        if (!call.turnedAway || (leaving && served)) {
-            call.turnedAway = true;
-            line.sendAgain(call);
+        if (!call.declinedOnce || (leaving && served)) {
+            call.declinedOnce = true;
+            owner.sendAgain(call);
         } else {
-            line.fail(
+            owner.fail(
                     call,
                     new LoadCounters.Failure(
                             FailureKind.REJECTED, "the server twice declined to take the request", null));
@@ -174,21 +180,26 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     public void closing() {
         if (!closed) {
             leaving();
-            owed().forEach(call -> notTaken(call.id));
+            unanswered().forEach(call -> notTaken(call.id));
             close();
         }
     }
 
+    /** Tells the protocol that a call was given up. Returns whether the connection can still be used. */
+    private boolean abandon(long id) {
+        return requireNonNull(session).cancel(id) || ++abandoned <= MAX_ABANDONED;
+    }
+
     private void answered() {
         served = true;
-        if (!route.keepAlive() || (leaving && inFlight == 0)) {
+        if (!connector.keepAlive() || (leaving && inFlight == 0)) {
             close();
         }
     }
 
     private void lost(FailureKind kind, String message) {
         abort(kind, message);
-        shard.pump();
+        worker.sendDue();
     }
 
     private void abort(FailureKind kind, String message) {
@@ -197,18 +208,18 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
         }
         closed = true;
         LoadCounters.Failure failure = new LoadCounters.Failure(kind, message, null);
-        line.forget(this).forEach(call -> line.fail(call, failure));
-        owed().forEach(call -> line.fail(take(call), failure));
+        owner.forget(this).forEach(call -> owner.fail(call, failure));
+        unanswered().forEach(call -> owner.fail(take(call), failure));
         if (channel != null) {
             var unused = channel.close();
         }
     }
 
-    private List<Call> owed() {
+    private List<Call> unanswered() {
         return inFlight == 0
                 ? List.of()
-                : IntStream.range(0, line.slots())
-                        .mapToObj(line::call)
+                : IntStream.range(0, owner.slots())
+                        .mapToObj(owner::call)
                         .filter(call -> equals(call.sentOn))
                         .toList();
     }
@@ -220,7 +231,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     }
 
     private Call callOf(long id) {
-        return line.call(slotOf((int) id));
+        return owner.call(slotOf((int) id));
     }
 
     private static int slotOf(int tag) {

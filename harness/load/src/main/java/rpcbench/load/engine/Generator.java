@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,15 +39,15 @@ import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.NettyIo;
 
-/** The built-in load generator, good for one run. */
+/** The built-in load generator, to be used for one run only. */
 public final class Generator implements AutoCloseable {
-    /** How far ahead a start must lie for a cold generator to make it. */
+    /** How far in the future a start time must be for a new generator to start on time. */
     public static final Duration NOTICE = Duration.ofMillis(50);
 
     private static final long TICK_NANOS = Duration.ofSeconds(1).toNanos();
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** Stands for no end, and is still far from overflow. */
+    /** The length of a window that has no end. It is small enough not to overflow in nanoseconds. */
     private static final Duration UNLIMITED = Duration.ofDays(3650);
 
     static {
@@ -56,9 +57,10 @@ public final class Generator implements AutoCloseable {
     }
 
     private final LoadSpec spec;
-    private final PreparedTarget script;
+    private final PreparedTarget target;
     private final EventLoopGroup loops;
-    private final List<LoadWorker> shards = new ArrayList<>();
+    private final List<LoadWorker> workers = new ArrayList<>();
+    private final Map<LoadWorker, EventLoop> loopOf = new LinkedHashMap<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
     private final Histogram recent = Latencies.newHistogram();
 
@@ -70,11 +72,11 @@ public final class Generator implements AutoCloseable {
     }
 
     /** Starts connecting, so that the first requests need not. */
-    public Generator(LoadSpec spec, PreparedTarget script) {
+    public Generator(LoadSpec spec, PreparedTarget target) {
         this.spec = spec;
-        this.script = script;
+        this.target = target;
         Settings settings = spec.settings();
-        List<Map.Entry<Endpoint, InetSocketAddress>> addresses = script.addresses();
+        List<Map.Entry<Endpoint, InetSocketAddress>> addresses = target.addresses();
         int threads = settings.get(Keys.DRIVER_THREADS);
         int connections = settings.get(Keys.CONCURRENCY);
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
@@ -86,30 +88,31 @@ public final class Generator implements AutoCloseable {
             EventLoop loop = loops.next();
             Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1));
             Map<Endpoint, ProtocolAdapter> adapters = new HashMap<>();
-            List<Connector> routes = new ArrayList<>();
+            List<Connector> connectors = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
-                var target = addresses.get((spec.share() * connections + index) % addresses.size());
-                ProtocolAdapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
-                routes.add(new Connector(target.getValue(), adapter, bootstrap, sources::next, keepAlive));
+                var address = addresses.get((spec.share() * connections + index) % addresses.size());
+                ProtocolAdapter adapter = adapters.computeIfAbsent(address.getKey(), target.adapters());
+                connectors.add(new SocketConnector(address.getValue(), adapter, bootstrap, sources::next, keepAlive));
             }
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
-            shards.add(new LoadWorker(
-                    loop,
-                    routes,
+            workers.add(new LoadWorker(
+                    Clock.of(loop),
+                    connectors,
                     settings,
                     schedule(thread, threads),
                     new RequestSequence(
-                            script.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
+                            target.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
                     quota));
+            loopOf.put(workers.get(thread), loop);
         }
         if (keepAlive) {
-            onEachLoop(shard -> shard.lines().forEach(ReconnectingConnection::connect));
+            onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::connect));
         }
     }
 
     /** Waits until no connection is still opening, for a second at most. */
     public void awaitConnections() {
-        Threads.waitFor(() -> lines(ReconnectingConnection::isConnecting) == 0, Duration.ofSeconds(1));
+        Threads.waitFor(() -> countConnections(ReconnectingConnection::isConnecting) == 0, Duration.ofSeconds(1));
     }
 
     /**
@@ -122,9 +125,9 @@ public final class Generator implements AutoCloseable {
         long end = windowStart
                 + Objects.requireNonNullElse(spec.window(), UNLIMITED).toNanos();
         long plannedEnd = end;
-        onEachLoop(shard -> shard.schedule(startNanos, windowStart, plannedEnd));
+        onEachLoop(worker -> worker.schedule(startNanos, windowStart, plannedEnd));
         CompletableFuture<Void> finished = CompletableFuture.allOf(
-                shards.stream().map(LoadWorker::finished).toArray(CompletableFuture<?>[]::new));
+                workers.stream().map(LoadWorker::finished).toArray(CompletableFuture<?>[]::new));
         CompletableFuture<Object> over = CompletableFuture.anyOf(finished, stopRequested);
         Threads.sleepUntil(windowStart);
         openSinceNanos = windowStart;
@@ -136,7 +139,7 @@ public final class Generator implements AutoCloseable {
             if (awaitUntil(spec.window() == null ? over : stopRequested, until)) {
                 until = finished.isDone() && spec.window() == null ? lastEnd() : System.nanoTime();
                 long cut = until;
-                onEachLoop(shard -> shard.cut(windowStart, cut, GRACE));
+                onEachLoop(worker -> worker.endEarly(windowStart, cut, GRACE));
                 end = cut;
             }
             onTick.accept(tick(until - windowStart, until - from));
@@ -146,7 +149,7 @@ public final class Generator implements AutoCloseable {
         Double cpuCores = cpuSpan < TICK_NANOS / 20 ? null : (double) (cpuNanos() - cpuStart) / cpuSpan;
         CompletableFuture.anyOf(finished, stopRequested).join();
         long windowEnd = end;
-        onEachLoop(shard -> shard.cut(
+        onEachLoop(worker -> worker.endEarly(
                 windowStart,
                 windowEnd,
                 Duration.ofNanos(System.nanoTime() - windowEnd).plus(GRACE)));
@@ -154,7 +157,7 @@ public final class Generator implements AutoCloseable {
         return result((end - windowStart) / 1e9, cpuCores, true);
     }
 
-    /** What the window has come to, while it is open. Any thread may ask, until the generator is closed. */
+    /** The result so far, or null when the window is not open. Any thread may ask, until the generator is closed. */
     public @Nullable LoadResult soFar() {
         Long since = openSinceNanos;
         return since == null ? null : result((System.nanoTime() - since) / 1e9, null, false);
@@ -167,29 +170,29 @@ public final class Generator implements AutoCloseable {
 
     @Override
     public void close() {
-        onEachLoop(shard -> shard.lines().forEach(ReconnectingConnection::disconnect));
+        onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::disconnect));
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
     private @Nullable ArrivalSchedule schedule(int thread, int threads) {
         Settings settings = spec.settings();
-        int lane = spec.share() * threads + thread;
+        int workerIndex = spec.share() * threads + thread;
         SplittableRandom random = settings.get(Keys.ARRIVAL) == Choices.Arrival.POISSON
-                ? new SplittableRandom(spec.seed() * 65_537 + lane)
+                ? new SplittableRandom(spec.seed() * 65_537 + workerIndex)
                 : null;
         return settings.get(Keys.RATE)
-                .map(rate -> new ArrivalSchedule(rate, lane, threads * settings.get(Keys.CONSUMERS), random))
+                .map(rate -> new ArrivalSchedule(rate, workerIndex, threads * settings.get(Keys.CONSUMERS), random))
                 .orElse(null);
     }
 
     private Tick tick(long elapsedNanos, long lengthNanos) {
         Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
         recent.reset();
-        onEachLoop(shard -> shard.tally().drainRecent(recent, errors));
+        onEachLoop(worker -> worker.counters().drainRecent(recent, errors));
         return new Tick(
                 elapsedNanos / 1e9,
                 lengthNanos / 1e9,
-                lines(ReconnectingConnection::isConnected),
+                countConnections(ReconnectingConnection::isConnected),
                 recent.getTotalCount(),
                 errors,
                 recent.getValueAtPercentile(50) / 1e6,
@@ -199,40 +202,45 @@ public final class Generator implements AutoCloseable {
 
     private LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
         LoadCounters total =
-                new LoadCounters(spec.settings(), script.deck().names().size());
+                new LoadCounters(spec.settings(), target.deck().names().size());
         Map<String, RequestCounts> addresses = new TreeMap<>();
-        onEachLoop(shard -> {
-            total.add(shard.tally());
-            shard.lines().forEach(line -> addresses.merge(line.address(), line.requests(), RequestCounts::plus));
+        onEachLoop(worker -> {
+            total.add(worker.counters());
+            worker.connections().forEach(each -> addresses.merge(each.address(), each.requests(), RequestCounts::plus));
         });
         return total.result(
-                script,
+                target,
                 seconds,
-                shards.stream().mapToLong(LoadWorker::lateNanos).max().orElseThrow(),
+                workers.stream().mapToLong(LoadWorker::lateNanos).max().orElseThrow(),
                 cpuCores,
                 addresses,
-                over && total.metSilence() ? script.diagnosis().get().orElse(null) : null);
+                over && total.gotNoValidReply() ? target.diagnosis().get().orElse(null) : null);
     }
 
     private long lastEnd() {
-        return shards.stream().mapToLong(shard -> shard.finished().join()).max().orElseThrow();
+        return workers.stream()
+                .mapToLong(worker -> worker.finished().join())
+                .max()
+                .orElseThrow();
     }
 
-    private int lines(Predicate<ReconnectingConnection> which) {
+    private int countConnections(Predicate<ReconnectingConnection> which) {
         AtomicLong count = new AtomicLong();
-        onEachLoop(shard -> count.addAndGet(shard.lines().stream().filter(which).count()));
+        onEachLoop(worker ->
+                count.addAndGet(worker.connections().stream().filter(which).count()));
         return count.intValue();
     }
 
     private long cpuNanos() {
         AtomicLong nanos = new AtomicLong();
-        onEachLoop(shard -> nanos.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()));
+        onEachLoop(worker -> nanos.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()));
         return nanos.get();
     }
 
-    /** One loop after another, so the action needs no lock. */
+    /** Runs the action on each event loop, one after another, so the action needs no lock. */
     private void onEachLoop(Consumer<LoadWorker> action) {
-        shards.forEach(shard -> shard.loop().submit(() -> action.accept(shard)).syncUninterruptibly());
+        loopOf.forEach(
+                (worker, loop) -> loop.submit(() -> action.accept(worker)).syncUninterruptibly());
     }
 
     private static boolean awaitUntil(CompletableFuture<?> event, long deadlineNanos) {

@@ -40,13 +40,13 @@ import rpcbench.wire.transport.NettyIo;
 
 /** Opens many connections, and keeps them. Its state is touched only on its one event loop. */
 public final class IdleConnectionHolder implements AutoCloseable {
-    /** More at once would overflow a server's accept queue. One that takes over a second gives up its place. */
+    /** More at once would overflow a server's accept queue. One that takes over a second is no longer counted. */
     private static final int OPENING_AT_ONCE = 256;
 
-    private static final long TURN_NANOS = Duration.ofMillis(10).toNanos();
+    private static final long OPEN_INTERVAL_NANOS = Duration.ofMillis(10).toNanos();
 
     private final HoldSpec spec;
-    private final PreparedTarget script;
+    private final PreparedTarget target;
     private final EventLoopGroup loops = NettyIo.loops("holder", 1);
     private final EventLoop loop = loops.next();
     private final Bootstrap bootstrap;
@@ -56,26 +56,26 @@ public final class IdleConnectionHolder implements AutoCloseable {
     private final SourceAddresses loopback = new SourceAddresses(true, 0);
     private final long timeoutNanos;
     private final long startNanos = System.nanoTime();
-    private final List<Kept> all = new ArrayList<>();
-    private final Set<Kept> opening = new HashSet<>();
+    private final List<IdleConnection> all = new ArrayList<>();
+    private final Set<IdleConnection> opening = new HashSet<>();
     private final Map<FailureKind, Long> neverOpened = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, Long> lost = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
     private int open;
-    private long beatsOk;
-    private long beatsFailed;
+    private long requestsOk;
+    private long requestsFailed;
 
     /** Starts opening them. */
-    public IdleConnectionHolder(HoldSpec spec, PreparedTarget script) {
+    public IdleConnectionHolder(HoldSpec spec, PreparedTarget target) {
         this.spec = spec;
-        this.script = script;
-        addresses = script.addresses();
+        this.target = target;
+        addresses = target.addresses();
         sources = spec.sources().stream()
                 .map(source -> Endpoint.addressesOf(source).get(0))
                 .toList();
         timeoutNanos = spec.settings().get(Keys.TIMEOUT).toNanos();
         bootstrap = NettyIo.client(loop, Duration.ofNanos(timeoutNanos).plusSeconds(1));
-        var unused = loop.scheduleAtFixedRate(this::openMore, 0, TURN_NANOS, TimeUnit.NANOSECONDS);
+        var unused = loop.scheduleAtFixedRate(this::openMore, 0, OPEN_INTERVAL_NANOS, TimeUnit.NANOSECONDS);
     }
 
     public IdleConnectionCounts state() {
@@ -85,14 +85,14 @@ public final class IdleConnectionHolder implements AutoCloseable {
                         new TreeMap<>(neverOpened),
                         new TreeMap<>(lost),
                         new TreeMap<>(examples),
-                        new RequestCounts(beatsOk, beatsFailed)))
+                        new RequestCounts(requestsOk, requestsFailed)))
                 .syncUninterruptibly()
                 .getNow();
     }
 
     @Override
     public void close() {
-        loop.submit(() -> all.forEach(Kept::end)).syncUninterruptibly();
+        loop.submit(() -> all.forEach(IdleConnection::end)).syncUninterruptibly();
         loops.shutdownGracefully(0, 10, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
@@ -101,39 +101,39 @@ public final class IdleConnectionHolder implements AutoCloseable {
         double due = spec.ramp().isZero()
                 ? 1
                 : Math.min(1, (double) (now - startNanos) / spec.ramp().toNanos());
-        opening.removeIf(kept -> now - kept.sinceNanos > 1_000_000_000);
-        for (int turn = opening.size();
-                turn < OPENING_AT_ONCE && all.size() < due * spec.connections() && !loop.isShuttingDown();
-                turn++) {
-            Kept kept = new Kept(all.size());
-            all.add(kept);
-            opening.add(kept);
-            kept.connect();
+        opening.removeIf(connection -> now - connection.sinceNanos > 1_000_000_000);
+        for (int pending = opening.size();
+                pending < OPENING_AT_ONCE && all.size() < due * spec.connections() && !loop.isShuttingDown();
+                pending++) {
+            IdleConnection connection = new IdleConnection(all.size());
+            all.add(connection);
+            opening.add(connection);
+            connection.connect();
         }
     }
 
     /** One connection. It is never opened again. */
     @Sharable
-    private final class Kept extends ChannelInboundHandlerAdapter implements ReplyListener {
+    private final class IdleConnection extends ChannelInboundHandlerAdapter implements ReplyListener {
         private final int index;
         private final long sinceNanos = System.nanoTime();
         private @Nullable Channel channel;
         private @Nullable Session session;
         private @Nullable Future<?> timer;
-        private long beat;
-        private boolean asking;
-        private boolean held;
+        private long requestId;
+        private boolean awaitingReply;
+        private boolean established;
         private boolean ended;
 
-        Kept(int index) {
+        IdleConnection(int index) {
             this.index = index;
         }
 
         void connect() {
-            Map.Entry<Endpoint, InetSocketAddress> target = addresses.get(index % addresses.size());
-            ProtocolAdapter adapter = adapters.computeIfAbsent(target.getKey(), script.adapters());
+            Map.Entry<Endpoint, InetSocketAddress> address = addresses.get(index % addresses.size());
+            ProtocolAdapter adapter = adapters.computeIfAbsent(address.getKey(), target.adapters());
             after(timeoutNanos, () -> fail(FailureKind.CONNECT_TIMEOUT, "no connection in time"));
-            new Connector(target.getValue(), adapter, bootstrap, this::source, true)
+            new SocketConnector(address.getValue(), adapter, bootstrap, this::source, true)
                     .open(
                             opened -> {
                                 channel = opened;
@@ -143,18 +143,18 @@ public final class IdleConnectionHolder implements AutoCloseable {
                             this::fail);
         }
 
-        private @Nullable InetSocketAddress source(InetAddress target) {
+        private @Nullable InetSocketAddress source(InetAddress server) {
             return sources.isEmpty()
-                    ? loopback.next(target)
+                    ? loopback.next(server)
                     : new InetSocketAddress(sources.get(index / addresses.size() % sources.size()), 0);
         }
 
         @Override
         public void channelActive(ChannelHandlerContext context) {
             if (spec.greets()) {
-                ask();
+                sendRequest();
             } else {
-                hold();
+                becomeIdle();
             }
         }
 
@@ -170,25 +170,25 @@ public final class IdleConnectionHolder implements AutoCloseable {
 
         @Override
         public long claim(int tag) {
-            return asking && tag == (beat & Session.TAG_MASK) ? beat : -1;
+            return awaitingReply && tag == (requestId & Session.TAG_MASK) ? requestId : -1;
         }
 
         @Override
         public int request(long id) {
-            return script.deck().request(index + id);
+            return target.deck().request(index + id);
         }
 
         @Override
         public void succeeded(long id, long bytes) {
-            beatsOk++;
-            hold();
+            requestsOk++;
+            becomeIdle();
         }
 
         /** An error is an answer too, and shows that the connection is served. */
         @Override
         public void failed(long id, FailureKind kind, String message) {
-            beatsFailed++;
-            hold();
+            requestsFailed++;
+            becomeIdle();
         }
 
         @Override
@@ -201,7 +201,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
 
         void end() {
             ended = true;
-            asking = false;
+            awaitingReply = false;
             opening.remove(this);
             cancelTimer();
             if (channel != null) {
@@ -209,38 +209,38 @@ public final class IdleConnectionHolder implements AutoCloseable {
             }
         }
 
-        private void ask() {
-            asking = true;
+        private void sendRequest() {
+            awaitingReply = true;
             after(
                     timeoutNanos,
                     () -> fail(FailureKind.TIMEOUT, "the connection was open, but its request got no reply in time"));
-            requireNonNull(session).write(++beat);
+            requireNonNull(session).write(++requestId);
             session.flush();
         }
 
-        private void hold() {
-            asking = false;
+        private void becomeIdle() {
+            awaitingReply = false;
             cancelTimer();
             opening.remove(this);
             Duration heartbeat = spec.heartbeat();
             if (heartbeat != null) {
-                // The first wait is of any length, so that connections that opened together do not beat together.
+                // The first wait is random, so that connections that opened together do not send heartbeats together.
                 after(
-                        held
+                        established
                                 ? heartbeat.toNanos()
                                 : 1 + ThreadLocalRandom.current().nextLong(heartbeat.toNanos()),
-                        this::ask);
+                        this::sendRequest);
             }
-            open += held ? 0 : 1;
-            held = true;
+            open += established ? 0 : 1;
+            established = true;
         }
 
         private void fail(FailureKind kind, String message) {
             if (!ended) {
-                open -= held ? 1 : 0;
-                beatsFailed += asking ? 1 : 0;
-                (held ? lost : neverOpened).merge(kind, 1L, Long::sum);
-                examples.computeIfAbsent(kind, first -> script.scrubber().apply(message));
+                open -= established ? 1 : 0;
+                requestsFailed += awaitingReply ? 1 : 0;
+                (established ? lost : neverOpened).merge(kind, 1L, Long::sum);
+                examples.computeIfAbsent(kind, first -> target.scrubber().apply(message));
                 end();
             }
         }

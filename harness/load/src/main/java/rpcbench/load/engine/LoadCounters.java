@@ -33,7 +33,7 @@ final class LoadCounters {
     private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
     private final Map<String, Long> exceptions = new TreeMap<>();
     private final Map<Integer, Long> failedByMillis = new TreeMap<>();
-    private final boolean datesFailures;
+    private final boolean recordsFailureTimes;
     private final long[] statuses = new long[STATUSES];
 
     /** One for each method of a mix; none without a mix. */
@@ -58,7 +58,7 @@ final class LoadCounters {
 
     LoadCounters(Settings settings, int methodCount) {
         sendLatency = settings.isOpenLoop() ? Latencies.newHistogram() : null;
-        datesFailures = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
+        recordsFailureTimes = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
         methods = Stream.generate(() -> new LoadCounters(Settings.DEFAULTS, 1))
                 .limit(methodCount > 1 ? methodCount : 0)
                 .toArray(LoadCounters[]::new);
@@ -100,7 +100,7 @@ final class LoadCounters {
         if (name != null && (exceptions.size() < MAX_EXCEPTION_NAMES || exceptions.containsKey(name))) {
             exceptions.merge(name, 1L, Long::sum);
         }
-        if (datesFailures) {
+        if (recordsFailureTimes) {
             failedByMillis.merge((int) Math.floorDiv(dueNanos - windowStartNanos, 1_000_000), 1L, Long::sum);
         }
         if (methods.length > 0) {
@@ -144,7 +144,7 @@ final class LoadCounters {
     }
 
     /** Whether requests were made and the server was reached, but nothing sensible came back. */
-    boolean metSilence() {
+    boolean gotNoValidReply() {
         return ok == 0
                 && !errors.containsKey(FailureKind.EXCEPTION)
                 && Stream.of(
@@ -157,7 +157,7 @@ final class LoadCounters {
     }
 
     LoadResult result(
-            PreparedTarget script,
+            PreparedTarget target,
             double seconds,
             long lateNanos,
             @Nullable Double cpuCores,
@@ -170,10 +170,10 @@ final class LoadCounters {
         Map<String, LoadResult> parts = new LinkedHashMap<>();
         IntStream.range(0, methods.length)
                 .forEach(method -> parts.put(
-                        script.deck().names().get(method),
-                        methods[method].result(script, seconds, lateNanos, null, Map.of(), null)));
+                        target.deck().names().get(method),
+                        methods[method].result(target, seconds, lateNanos, null, Map.of(), null)));
         examples.replaceAll(
-                (kind, text) -> StringUtils.abbreviate(script.scrubber().apply(text), MAX_EXAMPLE_CHARS));
+                (kind, text) -> StringUtils.abbreviate(target.scrubber().apply(text), MAX_EXAMPLE_CHARS));
         LoadResult.Detail detail = new LoadResult.Detail(
                 sendLatency == null ? null : Latencies.of(sendLatency),
                 waitNanos,

@@ -1,6 +1,5 @@
 package rpcbench.load.engine;
 
-import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.EnumSet;
@@ -8,9 +7,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
@@ -19,10 +16,10 @@ import rpcbench.wire.settings.Settings;
 
 /** One event loop's part of the load: it decides when each request is sent, and sees that each one ends. */
 final class LoadWorker {
-    /** How often it looks for a deadline that is near, and how long a closed loop rests after it could not connect. */
+    /** How often deadlines are checked, and how long a closed loop waits after it could not connect. */
     private static final long SWEEP_NANOS = Duration.ofMillis(10).toNanos();
 
-    /** Bounds one turn, so that a hopeless backlog cannot keep the loop from reading. */
+    /** Limits the work of one pass, so that a huge backlog cannot keep the event loop from reading replies. */
     private static final int MAX_EXPIRED_AT_ONCE = 100_000;
 
     private static final long ID_MASK = (1L << 48) - 1;
@@ -32,64 +29,66 @@ final class LoadWorker {
     private static final LoadCounters.Failure UNSENT =
             new LoadCounters.Failure(FailureKind.UNSENT, "no connection was free before the deadline", null);
 
-    private final EventLoop loop;
-    private final RequestSequence turns;
+    private final Clock clock;
+    private final RequestSequence requests;
     private final @Nullable ArrivalSchedule schedule;
     private final long timeoutNanos;
-    private final LoadCounters tally;
-    private final List<ReconnectingConnection> lines;
+    private final LoadCounters counters;
+    private final List<ReconnectingConnection> connections;
     private final Queue<Call> free = new ArrayDeque<>();
-    private final Queue<Call> resting = new ArrayDeque<>();
+    private final Queue<Call> backingOff = new ArrayDeque<>();
     private final Queue<ReconnectingConnection> unflushed = new ArrayDeque<>();
-    private final InFlightCalls flight = new InFlightCalls();
+    private final InFlightCalls inFlight = new InFlightCalls();
     private final CompletableFuture<Long> finished = new CompletableFuture<>();
+    private final Runnable sweep = this::sweep;
     private final Runnable wake = this::wake;
     private final Runnable onDeadline = this::onDeadline;
     private long nextId = ThreadLocalRandom.current().nextLong();
-    private long quota;
+    private long requestsLeft;
     private long startNanos;
     private long endNanos;
     private long giveUpNanos;
     private long lateNanos;
     private boolean running;
-    private boolean pumping;
+    private boolean sending;
     private boolean timerSet;
     private boolean deadlineSet;
 
     /**
      * @param schedule null for a closed loop
-     * @param quota how many requests it may make
+     * @param requestsLeft how many requests it may make
      */
     LoadWorker(
-            EventLoop loop,
-            List<Connector> routes,
+            Clock clock,
+            List<Connector> connectors,
             Settings settings,
             @Nullable ArrivalSchedule schedule,
-            RequestSequence turns,
-            long quota) {
-        this.turns = turns;
-        this.loop = loop;
+            RequestSequence requests,
+            long requestsLeft) {
+        this.requests = requests;
+        this.clock = clock;
         this.schedule = schedule;
-        this.quota = quota;
+        this.requestsLeft = requestsLeft;
         timeoutNanos = settings.driverTimeout().toNanos();
-        tally = new LoadCounters(settings, turns.methodCount());
+        counters = new LoadCounters(settings, requests.methodCount());
         int pipeline = settings.get(Keys.PIPELINE);
-        lines = routes.stream()
-                .map(route -> new ReconnectingConnection(this, route, pipeline))
+        connections = connectors.stream()
+                .map(connector -> new ReconnectingConnection(this, connector, pipeline))
                 .toList();
-        IntStream.range(0, pipeline).forEach(slot -> lines.forEach(line -> free.add(line.call(slot))));
+        IntStream.range(0, pipeline)
+                .forEach(slot -> connections.forEach(connection -> free.add(connection.call(slot))));
     }
 
-    EventLoop loop() {
-        return loop;
+    List<ReconnectingConnection> connections() {
+        return connections;
     }
 
-    List<ReconnectingConnection> lines() {
-        return lines;
+    long nanoTime() {
+        return clock.nanoTime();
     }
 
-    LoadCounters tally() {
-        return tally;
+    LoadCounters counters() {
+        return counters;
     }
 
     /** Completes with the time at which the last request ended. */
@@ -106,32 +105,32 @@ final class LoadWorker {
         startNanos = start;
         endNanos = end;
         giveUpNanos = end + timeoutNanos + SWEEP_NANOS;
-        tally.window(windowStart, end);
-        var unused = loop.schedule(this::begin, start - System.nanoTime(), TimeUnit.NANOSECONDS);
+        counters.window(windowStart, end);
+        clock.runAt(start, this::begin);
     }
 
     /** Ends the window early. Whatever has not ended when the grace is over fails. */
-    void cut(long windowStart, long end, Duration grace) {
+    void endEarly(long windowStart, long end, Duration grace) {
         endNanos = end;
         giveUpNanos = end + grace.toNanos();
-        tally.window(windowStart, end);
+        counters.window(windowStart, end);
     }
 
-    /** Sends whatever is due and has a free slot. A failure while it does so comes back here, hence the flag. */
-    void pump() {
-        if (!running || pumping) {
+    /** Sends whatever is due and has a free slot. A failed write can call this again, which the flag prevents. */
+    void sendDue() {
+        if (!running || sending) {
             return;
         }
-        pumping = true;
-        long now = System.nanoTime();
-        boolean more = schedule == null ? refill(now) : catchUp(schedule, now);
-        for (ReconnectingConnection line = unflushed.poll(); line != null; line = unflushed.poll()) {
-            line.flush();
+        sending = true;
+        long now = clock.nanoTime();
+        boolean more = schedule == null ? fillFreeSlots(now) : sendScheduled(schedule, now);
+        for (ReconnectingConnection connection = unflushed.poll(); connection != null; connection = unflushed.poll()) {
+            connection.flush();
         }
-        pumping = false;
-        if (!more && flight.oldest() == null) {
+        sending = false;
+        if (!more && inFlight.oldest() == null) {
             running = false;
-            lines.forEach(ReconnectingConnection::disconnect);
+            connections.forEach(ReconnectingConnection::disconnect);
             finished.complete(now);
         }
     }
@@ -141,36 +140,35 @@ final class LoadWorker {
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
-        tally.succeeded(call, nowNanos, bytes);
+        counters.succeeded(call, nowNanos, bytes);
         release(call, free);
     }
 
     void failed(Call call, LoadCounters.Failure failure) {
-        tally.failed(failure, call.method, call.dueNanos, System.nanoTime());
-        release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? resting : free);
+        counters.failed(failure, call.method, call.dueNanos, clock.nanoTime());
+        release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? backingOff : free);
     }
 
     private void begin() {
         running = true;
-        lateNanos = Math.max(0, System.nanoTime() - startNanos);
-        Future<?> sweeps = loop.scheduleAtFixedRate(this::sweep, SWEEP_NANOS, SWEEP_NANOS, TimeUnit.NANOSECONDS);
-        var unused = finished.thenRun(() -> sweeps.cancel(false));
-        pump();
+        lateNanos = Math.max(0, clock.nanoTime() - startNanos);
+        clock.runAt(clock.nanoTime() + SWEEP_NANOS, sweep);
+        sendDue();
     }
 
     /** Returns whether more requests are to come. */
-    private boolean refill(long now) {
+    private boolean fillFreeSlots(long now) {
         if (now - endNanos >= 0) {
             return false;
         }
-        for (int slots = free.size(); slots > 0 && quota > 0; slots--) {
+        for (int slots = free.size(); slots > 0 && requestsLeft > 0; slots--) {
             dispatch(free.remove(), now, now);
         }
-        return quota > 0;
+        return requestsLeft > 0;
     }
 
-    private boolean catchUp(ArrivalSchedule due, long now) {
-        for (int expired = 0; quota > 0; due.advance()) {
+    private boolean sendScheduled(ArrivalSchedule due, long now) {
+        for (int expired = 0; requestsLeft > 0; due.advance()) {
             long dueNanos = startNanos + due.dueNanos();
             if (dueNanos - endNanos >= 0) {
                 return false;
@@ -178,9 +176,9 @@ final class LoadWorker {
                 wakeAt(dueNanos);
                 return true;
             } else if (isOverdue(dueNanos, now)) {
-                quota--;
+                requestsLeft--;
                 expired++;
-                tally.failed(UNSENT, turns.skip(), dueNanos, now);
+                counters.failed(UNSENT, requests.skip(), dueNanos, now);
             } else if (free.isEmpty()) {
                 return true;
             } else {
@@ -191,28 +189,31 @@ final class LoadWorker {
     }
 
     private void dispatch(Call call, long dueNanos, long now) {
-        quota--;
+        requestsLeft--;
         call.id = ((nextId++ << ReconnectingConnection.SLOT_BITS) | call.slot) & ID_MASK;
-        turns.deal(call);
+        requests.assignNext(call);
         call.dueNanos = dueNanos;
         call.takenNanos = now;
-        call.turnedAway = false;
-        flight.add(call);
-        unflushed.add(call.line);
-        call.line.send(call);
+        call.declinedOnce = false;
+        inFlight.add(call);
+        unflushed.add(call.connection);
+        call.connection.send(call);
     }
 
     private void release(Call call, Queue<Call> into) {
-        flight.remove(call);
+        inFlight.remove(call);
         call.id = -1;
         into.add(call);
     }
 
     private void sweep() {
-        for (Call call = resting.poll(); call != null; call = resting.poll()) {
+        for (Call call = backingOff.poll(); call != null; call = backingOff.poll()) {
             free.add(call);
         }
         expire();
+        if (running) {
+            clock.runAt(clock.nanoTime() + SWEEP_NANOS, sweep);
+        }
     }
 
     private void onDeadline() {
@@ -225,17 +226,16 @@ final class LoadWorker {
      * overloaded open loop would otherwise drop and reopen connections, and put more calls on the server than it has.
      */
     private void expire() {
-        long now = System.nanoTime();
-        for (Call call = flight.oldest(); call != null && isOverdue(call.takenNanos, now); call = flight.oldest()) {
-            call.line.expire(call);
+        long now = clock.nanoTime();
+        for (Call call = inFlight.oldest(); call != null && isOverdue(call.takenNanos, now); call = inFlight.oldest()) {
+            call.connection.expire(call);
         }
-        pump();
+        sendDue();
         // Only a deadline that falls before the next sweep gets a timer, so calls that are answered in time need none.
-        Call oldest = flight.oldest();
-        long leftNanos = oldest == null ? SWEEP_NANOS : oldest.takenNanos + timeoutNanos - System.nanoTime();
-        if (leftNanos < SWEEP_NANOS && !deadlineSet) {
+        Call oldest = inFlight.oldest();
+        if (oldest != null && !deadlineSet && oldest.takenNanos + timeoutNanos - clock.nanoTime() < SWEEP_NANOS) {
             deadlineSet = true;
-            var unused = loop.schedule(onDeadline, leftNanos, TimeUnit.NANOSECONDS);
+            clock.runAt(oldest.takenNanos + timeoutNanos, onDeadline);
         }
     }
 
@@ -246,12 +246,12 @@ final class LoadWorker {
     private void wakeAt(long nanos) {
         if (!timerSet) {
             timerSet = true;
-            var unused = loop.schedule(wake, nanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            clock.runAt(nanos, wake);
         }
     }
 
     private void wake() {
         timerSet = false;
-        pump();
+        sendDue();
     }
 }

@@ -13,26 +13,26 @@ import rpcbench.wire.FailureKind;
 
 /** One of the generator's connections, opened again whenever a call needs it. Used on one event loop only. */
 final class ReconnectingConnection {
-    /** An id's low bits say which slot of its line a call has. */
+    /** An id's low bits say which slot of its connection a call has. */
     static final int SLOT_BITS = 10;
 
-    private final LoadWorker shard;
-    private final Connector route;
+    private final LoadWorker worker;
+    private final Connector connector;
     private final Call[] calls;
     private final Queue<Call> unsent = new ArrayDeque<>(1);
 
-    /** The one that takes new calls. */
+    /** The socket that takes new calls. */
     private @Nullable Connection current;
 
-    /** Those that take no more, and still owe replies. */
+    /** Sockets that take no new calls, and still wait for replies. */
     private final List<Connection> leaving = new ArrayList<>();
 
     private long ok;
     private long failed;
 
-    ReconnectingConnection(LoadWorker shard, Connector route, int pipeline) {
-        this.shard = shard;
-        this.route = route;
+    ReconnectingConnection(LoadWorker worker, Connector connector, int pipeline) {
+        this.worker = worker;
+        this.connector = connector;
         calls = new Call[pipeline];
         Arrays.setAll(calls, slot -> new Call(this, slot));
     }
@@ -46,7 +46,7 @@ final class ReconnectingConnection {
     }
 
     String address() {
-        return NetUtil.toSocketAddressString(route.address());
+        return NetUtil.toSocketAddressString(connector.address());
     }
 
     RequestCounts requests() {
@@ -74,12 +74,12 @@ final class ReconnectingConnection {
 
     void connect() {
         if (current == null) {
-            current = new Connection(this, shard, route);
+            current = new Connection(this, worker, connector);
             current.open();
         }
     }
 
-    /** Fails a call whose time is up. Its connection goes too, unless other calls can still use it. */
+    /** Fails a call whose time is up. Its socket is closed too, unless other calls can still use it. */
     void expire(Call call) {
         if (call.sentOn != null) {
             call.sentOn.expire(call);
@@ -96,9 +96,9 @@ final class ReconnectingConnection {
         Stream.concat(Stream.ofNullable(current), leaving.stream()).toList().forEach(Connection::close);
     }
 
-    /** The current connection has opened. A write can lose it again, and the calls that wait then are its successor's. */
+    /** Writes the waiting calls on a socket that has opened. If a write closes it, the rest wait for the next socket. */
     void opened(Connection connection) {
-        long now = System.nanoTime();
+        long now = worker.nanoTime();
         while (connection.equals(current) && !unsent.isEmpty()) {
             connection.write(unsent.remove(), now);
         }
@@ -107,14 +107,14 @@ final class ReconnectingConnection {
 
     /** Sends a call that the server did not take, on the next connection. It keeps the time at which it was due. */
     void sendAgain(Call call) {
-        send(call, System.nanoTime());
+        send(call, worker.nanoTime());
         flush();
     }
 
     /** New calls go elsewhere from now on. */
     void retire(Connection connection) {
         if (connection.equals(current)) {
-            shard.tally().lostKeepAlive();
+            worker.counters().lostKeepAlive();
             current = null;
             leaving.add(connection);
         }
@@ -134,12 +134,12 @@ final class ReconnectingConnection {
 
     void succeed(Call call, long nowNanos, long bytes) {
         ok++;
-        shard.succeeded(call, nowNanos, bytes);
+        worker.succeeded(call, nowNanos, bytes);
     }
 
     void fail(Call call, LoadCounters.Failure failure) {
         failed++;
-        shard.failed(call, failure);
+        worker.failed(call, failure);
     }
 
     private void send(Call call, long nowNanos) {

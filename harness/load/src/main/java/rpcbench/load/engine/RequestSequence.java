@@ -2,31 +2,31 @@ package rpcbench.load.engine;
 
 import rpcbench.load.protocol.WeightedRotation;
 
-/** One event loop's share of the turns: every n-th. Not thread-safe. */
+/** One event loop's share of the requests: every n-th number. Not thread-safe. */
 final class RequestSequence {
-    private final WeightedRotation deck;
-    private final int lanes;
-    private long turn;
+    private final WeightedRotation rotation;
+    private final int workers;
+    private long number;
 
-    RequestSequence(WeightedRotation deck, int lane, int lanes) {
-        this.deck = deck;
-        this.lanes = lanes;
-        turn = lane;
+    RequestSequence(WeightedRotation rotation, int worker, int workers) {
+        this.rotation = rotation;
+        this.workers = workers;
+        number = worker;
     }
 
     int methodCount() {
-        return deck.names().size();
+        return rotation.names().size();
     }
 
-    void deal(Call call) {
-        call.request = deck.request(turn);
+    void assignNext(Call call) {
+        call.request = rotation.request(number);
         call.method = skip();
     }
 
-    /** Passes over a turn, and returns its method. */
+    /** Passes over a request, and returns its method. */
     int skip() {
-        int method = deck.method(turn);
-        turn += lanes;
+        int method = rotation.method(number);
+        number += workers;
         return method;
     }
 }

@@ -9,4 +9,14 @@ public interface Session {
     void write(long id);
 
     void flush();
+
+    /**
+     * The engine has given up on this request and counted it as timed out, and the connection stays open for others.
+     * The session must not call the listener from here, and must flush whatever it writes.
+     *
+     * @return true if the session will never claim a reply to it, as when it has reset the request's stream
+     */
+    default boolean cancel(long id) {
+        return false;
+    }
 }
