@@ -121,6 +121,10 @@ public final class RunFolder {
         }
     }
 
+    public void save(TurnRound round) {
+        write("turns/" + round.id() + ".json", Json.MAPPER.writeValueAsString(round));
+    }
+
     public Journal journal(int cell, int fork, int round) {
         return Journal.of(root, TrialRecord.id(cell, fork, round));
     }
@@ -164,7 +168,8 @@ public final class RunFolder {
                         .map(file -> file.getFileName().toString())
                         .collect(Collectors.groupingBy(
                                 name -> Integer.parseInt(name.substring(5, 8)),
-                                Collectors.mapping(name -> FLAMES + "/" + name, Collectors.toList()))));
+                                Collectors.mapping(name -> FLAMES + "/" + name, Collectors.toList()))),
+                parseAll("turns", TurnRound.class));
     }
 
     private <T> List<T> parseAll(String folder, Class<T> type) {

@@ -16,6 +16,8 @@ import rpcbench.wire.settings.Settings;
  * A plan with its matrix multiplied out and every default filled in.
  *
  * @param dropped why some combinations are not among the cells
+ * @param forks in a race, the fewest that its finalists get
+ * @param rounds for each fork; in a race, {@link #RACE_WINDOWS}
  * @param duration of a window; absent to fit it to each cell
  * @param requests for each consumer, in place of a duration
  * @param warmup for each cell; absent to warm until the JVMs are warm
@@ -34,12 +36,51 @@ public record Plan(
         Duration warmupCap,
         long seed,
         Hosts hosts,
-        Map<String, Target> targets) {
+        Map<String, Target> targets,
+        DecisionSpec decision) {
     public static final int MAX_CELLS = 256;
 
-    /** A plan stored without targets has none. */
+    /** The rounds of a plan that does not race and gives no number. */
+    static final int DEFAULT_ROUNDS = 8;
+
+    /** The unbroken windows that a race plans for each cell. */
+    public static final int RACE_WINDOWS = 3;
+
+    private static final Duration MIN_AUTO_BUDGET = Duration.ofMinutes(2);
+
+    /** A plan stored without targets has none, and one stored without a decision has fixed rounds. */
     public Plan {
         targets = Objects.requireNonNullElse(targets, Map.of());
+        decision = Objects.requireNonNullElse(decision, DecisionSpec.FIXED);
+    }
+
+    public Plan(
+            String name,
+            List<Settings> cells,
+            List<String> dropped,
+            int forks,
+            int rounds,
+            @Nullable Duration duration,
+            @Nullable Integer requests,
+            @Nullable Duration warmup,
+            Duration warmupCap,
+            long seed,
+            Hosts hosts,
+            Map<String, Target> targets) {
+        this(
+                name,
+                cells,
+                dropped,
+                forks,
+                rounds,
+                duration,
+                requests,
+                warmup,
+                warmupCap,
+                seed,
+                hosts,
+                targets,
+                DecisionSpec.FIXED);
     }
 
     public Plan(
@@ -62,8 +103,38 @@ public record Plan(
         return new Plan(name, others, dropped, 1, 1, null, null, warmup, warmupCap, seed, hosts, targets);
     }
 
+    public Plan with(DecisionSpec changed) {
+        return new Plan(
+                name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, targets,
+                changed);
+    }
+
+    public Plan withRounds(int changed) {
+        return new Plan(
+                name, cells, dropped, forks, changed, duration, requests, warmup, warmupCap, seed, hosts, targets,
+                decision);
+    }
+
+    public boolean isRace() {
+        return decision.race();
+    }
+
+    /** The most time that a race spends measuring. By default, what fixed rounds would take, and at least two minutes. */
+    public Duration budget() {
+        Duration given = decision.budget();
+        if (given != null) {
+            return given;
+        }
+        Duration fixed = cells.stream()
+                .map(cell -> Timing.of(this, cell).expected())
+                .reduce(Duration.ZERO, Duration::plus)
+                .multipliedBy((long) DEFAULT_ROUNDS * forks);
+        return Duration.ofSeconds(Math.max(MIN_AUTO_BUDGET.toSeconds(), fixed.toSeconds()));
+    }
+
+    /** In a race a cell can get more. */
     public int trialsPerCell() {
-        return forks * rounds;
+        return isRace() ? rounds : forks * rounds;
     }
 
     /** The order of one round, which only the seed decides. */

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.service.Target;
@@ -32,7 +33,6 @@ import rpcbench.wire.settings.Workload;
 public final class PlanReader {
     private static final Syntax<String> NAME = Syntax.text("NAME");
     private static final Syntax<Integer> FORKS = Syntax.count(1, 100);
-    private static final Syntax<Integer> ROUNDS = Syntax.count(1, 1000);
     private static final Syntax<Optional<Duration>> DURATION =
             Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
     private static final Syntax<Integer> REQUESTS = Syntax.count(1, 50_000_000);
@@ -45,8 +45,6 @@ public final class PlanReader {
             NAME,
             "forks",
             FORKS,
-            "rounds",
-            ROUNDS,
             "duration",
             DURATION,
             "requests",
@@ -57,6 +55,10 @@ public final class PlanReader {
             WARMUP_CAP,
             "seed",
             SEED));
+
+    static {
+        SCALARS.putAll(DecisionKeys.ALL);
+    }
 
     private final Set<String> problems = new LinkedHashSet<>();
     private final Map<String, String> scalars = new HashMap<>();
@@ -118,6 +120,12 @@ public final class PlanReader {
                 case "target", "handler" -> matrix.readTargets(Keys.named(name), value);
                 case "cases" -> matrix.readCases(value);
                 case "hosts" -> hosts = new HostsReader(value);
+                case "compare" ->
+                    scalars.put(
+                            name,
+                            value.items().stream()
+                                    .flatMap(item -> item.value(typed -> checked(name, typed)).stream())
+                                    .collect(Collectors.joining(",")));
                 default -> value.value(typed -> checked(name, typed)).ifPresent(typed -> scalars.put(name, typed));
             }
         });
@@ -185,19 +193,23 @@ public final class PlanReader {
                         hosts.read("providers", most(cells, Keys.PROVIDERS)),
                         hosts.read("consumers", most(cells, Keys.CONSUMERS)));
         BadInputException.throwIfAny(problems);
+        DecisionSpec decision = DecisionKeys.read(scalars);
         return new Plan(
                 get("name", NAME).orElseThrow(),
                 cells,
                 reasons,
                 get("forks", FORKS).orElse(1),
-                get("rounds", ROUNDS).orElse(8),
+                get("rounds", DecisionKeys.ROUNDS)
+                        .flatMap(count -> count)
+                        .orElse(decision.race() ? Plan.RACE_WINDOWS : Plan.DEFAULT_ROUNDS),
                 get("duration", DURATION).flatMap(time -> time).orElse(null),
                 get("requests", REQUESTS).orElse(null),
                 get("warmup", WARMUP).flatMap(time -> time).orElse(null),
                 get("warmup-cap", WARMUP_CAP).orElse(Duration.ofMinutes(2)),
                 get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000)),
                 placed,
-                targets().keepFor(cells));
+                targets().keepFor(cells),
+                decision);
     }
 
     private Optional<String> whyNot(Settings cell) {

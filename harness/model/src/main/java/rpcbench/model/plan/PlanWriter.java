@@ -45,7 +45,7 @@ public final class PlanWriter {
                         })
                         .toList());
         root.put("forks", plan.forks());
-        root.put("rounds", plan.rounds());
+        DecisionKeys.write(plan, root);
         if (plan.requests() == null) {
             root.put("duration", time(plan.duration()));
         } else {
