@@ -44,7 +44,7 @@ public final class Clients implements AutoCloseable {
             throw new BadInputException("a provider's URL starts with thrift://, dubbo:// or tri://");
         }
         if (provider.scheme() != Endpoint.Scheme.THRIFT) {
-            if (settings.has(Keys.CLIENT) && kind != ClientKind.MULTIPLEXED) {
+            if (settings.has(Keys.CLIENT) && kind != ClientKind.OF_DUBBO) {
                 throw new BadInputException(
                         "client " + Words.of(kind) + " is for Thrift; Dubbo and Triple take only multiplexed");
             }

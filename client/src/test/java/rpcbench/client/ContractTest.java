@@ -196,6 +196,22 @@ class ContractTest {
         assertThat(provider.sample().calls().rejected()).isPositive();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"pooled", "multiplexed"})
+    void aCallThatWaitedTooLongForAWorkerIsRejectedAndNeverRun(String kind) throws Exception {
+        Settings settings = Settings.of(Map.of(
+                "server", "netty", "client", kind, "workers", 1, "workload", "sleep:300ms", "max-queue-wait", "100ms"));
+        Provider provider = provider(settings, 0);
+        try (RpcClient client = client(settings, provider.port())) {
+            List<FailureKind> failures = inParallel(4, 1, client);
+
+            assertThat(failures).containsOnly(FailureKind.REJECTED);
+            assertThat(provider.sample().calls().rejected()).isEqualTo(failures.size());
+            assertThat(provider.sample().calls().count()).isEqualTo(4 - failures.size());
+            await().until(() -> failure(client, "later").isEmpty());
+        }
+    }
+
     @Test
     void theDeadlineCoversAWriteThatNobodyReads() throws Exception {
         try (ServerSocket deaf = new ServerSocket()) {

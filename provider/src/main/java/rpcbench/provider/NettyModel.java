@@ -20,7 +20,8 @@ final class NettyModel implements ServerModel {
                 settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
                 settings.get(Keys.BACKLOG),
                 ThriftWire.MAX_FRAME_BYTES,
-                Runtime.getRuntime().maxMemory() / 4);
+                Runtime.getRuntime().maxMemory() / 4,
+                settings.get(Keys.MAX_QUEUE_WAIT).orElse(null));
         NettyThriftServer server = new NettyThriftServer(setup.handler().processor(), setup.address(), options);
         server.onClose(() -> setup.onStop().accept("the listening socket closed"));
         return new Running(
@@ -32,6 +33,7 @@ final class NettyModel implements ServerModel {
                         String.valueOf(options.eventLoops()),
                         Keys.DISPATCH.name(),
                         options.workers() == null ? "event-loop" : "workers"),
+                server::expiredCalls,
                 server::close);
     }
 }

@@ -100,7 +100,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 0,
                 workers.getActiveCount(),
                 workers.getQueue().size(),
-                workers.rejected(),
+                rejected(),
                 Map.of(),
                 Map.of(),
                 handler.meter().cpu()));
@@ -158,11 +158,15 @@ public final class Provider implements ServiceControl, AutoCloseable {
                         workers,
                         pool -> pool.getQueue().size())
                 .register(registry);
-        FunctionCounter.builder("rpcbench.provider.rejected", workers, Workers::rejected)
+        FunctionCounter.builder("rpcbench.provider.rejected", this, Provider::rejected)
                 .register(registry);
     }
 
-    /** The kernel cuts a backlog down to its own limit without a word. */
+    private long rejected() {
+        return workers.rejected() + server.expiredCalls().getAsLong();
+    }
+
+    /** The kernel silently lowers a backlog to its own limit. */
     private int backlog() {
         int limit = NetUtil.SOMAXCONN;
         return settings.get(Keys.SERVER).isThrift() ? Math.min(settings.get(Keys.BACKLOG), limit) : limit;

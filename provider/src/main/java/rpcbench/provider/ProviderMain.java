@@ -30,6 +30,7 @@ public final class ProviderMain implements Runnable {
                     Keys.WORKLOAD,
                     Keys.WORKERS,
                     Keys.QUEUE,
+                    Keys.MAX_QUEUE_WAIT,
                     Keys.SELECTORS,
                     Keys.BACKLOG,
                     Keys.PROTOCOL,

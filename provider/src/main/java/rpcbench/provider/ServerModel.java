@@ -3,6 +3,7 @@ package rpcbench.provider;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.apache.thrift.transport.TTransportException;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
@@ -25,9 +26,14 @@ interface ServerModel {
      * A server that has started.
      *
      * @param inForce the model's own settings, as read back from it
+     * @param expiredCalls counts the calls that it rejected because they had waited too long
      * @param stop ends it; the port may be freed a moment later
      */
-    record Running(int port, Map<String, String> inForce, Runnable stop) {}
+    record Running(int port, Map<String, String> inForce, LongSupplier expiredCalls, Runnable stop) {
+        Running(int port, Map<String, String> inForce, Runnable stop) {
+            this(port, inForce, () -> 0, stop);
+        }
+    }
 
     static ServerModel of(ServerKind kind) {
         return switch (kind) {

@@ -12,8 +12,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Threads;
+import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.ServerTrait;
 import rpcbench.wire.settings.Settings;
 
 /** The pool that runs handlers. Every model gets this same one, in place of defaults that differ from each other. */
@@ -27,8 +29,8 @@ final class Workers extends ThreadPoolExecutor {
                 0,
                 TimeUnit.SECONDS,
                 queue(settings.get(Keys.QUEUE)),
-                settings.get(Keys.SERVER) == ServerKind.THREAD_POOL_VIRTUAL
-                        ? virtualThreads()
+                settings.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS)
+                        ? virtualThreads(settings.get(Keys.SERVER))
                         : Threads.daemons("worker"));
     }
 
@@ -62,12 +64,11 @@ final class Workers extends ThreadPoolExecutor {
     }
 
     /** By reflection, since the source is compiled for Java 17. */
-    private static ThreadFactory virtualThreads() {
-        int needed = ServerKind.THREAD_POOL_VIRTUAL.minimumJava();
+    private static ThreadFactory virtualThreads(ServerKind server) {
+        int needed = server.minimumJava();
         if (Runtime.version().feature() < needed) {
-            throw new BadInputException(
-                    "thread-pool-virtual needs Java %d or later, and this is Java %d; set JAVA_HOME to a newer JDK"
-                            .formatted(needed, Runtime.version().feature()));
+            throw new BadInputException("%s needs Java %d or later, and this is Java %d; set JAVA_HOME to a newer JDK"
+                    .formatted(Words.of(server), needed, Runtime.version().feature()));
         }
         try {
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);

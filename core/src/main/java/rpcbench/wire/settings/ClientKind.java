@@ -1,11 +1,34 @@
 package rpcbench.wire.settings;
 
-/** The connection strategies. */
+import static rpcbench.wire.settings.ClientTrait.CONCURRENT_CALLS;
+import static rpcbench.wire.settings.ClientTrait.CONNECTION_PER_CALL;
+import static rpcbench.wire.settings.ClientTrait.NOT_THREAD_SAFE;
+import static rpcbench.wire.settings.ClientTrait.ONE_CONNECTION;
+import static rpcbench.wire.settings.ClientTrait.POOL;
+import static rpcbench.wire.settings.ClientTrait.WAITS_FOR_CONNECTION;
+
+import java.util.Set;
+
+/** The connection strategies, and what each can do. Other code asks about a trait, and never about a particular one. */
+@SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable, which the checker cannot see.
 public enum ClientKind {
-    PER_CALL,
-    POOLED,
+    PER_CALL(CONNECTION_PER_CALL),
+    POOLED(POOL, WAITS_FOR_CONNECTION),
     THREAD_LOCAL,
-    SHARED_LOCKED,
-    SHARED_UNSAFE,
-    MULTIPLEXED
+    SHARED_LOCKED(ONE_CONNECTION, WAITS_FOR_CONNECTION),
+    SHARED_UNSAFE(ONE_CONNECTION, NOT_THREAD_SAFE),
+    MULTIPLEXED(CONCURRENT_CALLS);
+
+    /** What Dubbo's own client is reported as. Dubbo and Triple take no other. */
+    public static final ClientKind OF_DUBBO = MULTIPLEXED;
+
+    private final Set<ClientTrait> traits;
+
+    ClientKind(ClientTrait... traits) {
+        this.traits = Set.of(traits);
+    }
+
+    public boolean has(ClientTrait trait) {
+        return traits.contains(trait);
+    }
 }

@@ -8,10 +8,12 @@ import static rpcbench.wire.settings.Syntax.choice;
 import static rpcbench.wire.settings.Syntax.count;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Payloads;
@@ -29,6 +31,7 @@ import rpcbench.wire.settings.Key.Scope;
 /** Every matrix key, in the order that reports show them. */
 public final class Keys {
     private static final Map<String, Key<?>> BY_NAME = new LinkedHashMap<>();
+    private static final Set<String> OPTIONAL = new HashSet<>();
     private static final Syntax<Duration> WAIT = Syntax.time(Duration.ofMillis(1), Duration.ofMinutes(30));
     private static final Syntax<Optional<Integer>> FILES = count(64, 1 << 20).or("inherited");
 
@@ -106,14 +109,14 @@ public final class Keys {
             Scope.PROVIDER,
             choice(Dispatch.class),
             "auto",
-            s -> s.get(SERVER) == ServerKind.NETTY,
+            server(ServerTrait.NETTY_OPTIONS),
             "where netty runs handlers");
     public static final Key<ReplyOrder> REPLY_ORDER = key(
             "reply-order",
             Scope.PROVIDER,
             choice(ReplyOrder.class),
             "in-order",
-            s -> s.get(SERVER) == ServerKind.NETTY && s.hasWorkers(),
+            server(ServerTrait.NETTY_OPTIONS).and(Settings::hasWorkers),
             "how netty's workers answer pipelined requests");
     public static final Key<Integer> WORKERS =
             key("workers", Scope.PROVIDER, count(1, 20_000), "64", Settings::hasWorkers, "threads that run handlers");
@@ -124,12 +127,19 @@ public final class Keys {
             "unbounded",
             Settings::hasWorkers,
             "how many tasks may wait for a worker");
+    public static final Key<Optional<Duration>> MAX_QUEUE_WAIT = optionalKey(
+            "max-queue-wait",
+            Scope.PROVIDER,
+            WAIT.or("none"),
+            "none",
+            server(ServerTrait.NETTY_OPTIONS).and(Settings::hasWorkers),
+            "netty rejects a call that has waited this long for a worker");
     public static final Key<Integer> SELECTORS = key(
             "selectors",
             Scope.PROVIDER,
             count(1, 256),
             "2",
-            s -> s.get(SERVER).hasSelectors(),
+            server(ServerTrait.SELECTORS),
             "threads that read and write sockets");
     public static final Key<Integer> BACKLOG =
             key("backlog", Scope.PROVIDER, count(1, 65_535), "1024", Keys::thrift, "the length of the accept queue");
@@ -182,35 +192,36 @@ public final class Keys {
             Scope.CLIENT,
             count(1, 20_000),
             "64",
-            client(ClientKind.POOLED),
+            client(ClientTrait.POOL),
             "the most connections in a pool");
     public static final Key<Duration> POOL_WAIT = key(
             "pool-wait",
             Scope.CLIENT,
             WAIT,
             "5s",
-            client(ClientKind.POOLED).or(client(ClientKind.SHARED_LOCKED)),
+            client(ClientTrait.WAITS_FOR_CONNECTION),
             "the longest wait for a free connection");
     public static final Key<Integer> MIN_IDLE = key(
             "min-idle",
             Scope.CLIENT,
             count(0, 20_000),
             "0",
-            client(ClientKind.POOLED),
+            client(ClientTrait.POOL),
             "idle connections that a pool keeps open");
     public static final Key<Boolean> VALIDATE = key(
             "validate",
             Scope.CLIENT,
             bool(),
             "false",
-            client(ClientKind.POOLED),
+            client(ClientTrait.POOL),
             "whether a pool pings a connection before each call");
     public static final Key<Integer> CONNECTIONS = key(
             "connections",
             Scope.CLIENT,
             count(1, 1024),
             "1",
-            client(ClientKind.MULTIPLEXED).and(s -> s.get(SERVER) != ServerKind.TRIPLE),
+            client(ClientTrait.CONCURRENT_CALLS)
+                    .and(server(ServerTrait.ONE_CONNECTION_PER_CLIENT).negate()),
             "multiplexed connections to each provider");
     public static final Key<Optional<Integer>> SOURCE_PORTS = key(
             "source-ports",
@@ -263,6 +274,11 @@ public final class Keys {
         return List.copyOf(BY_NAME.keySet());
     }
 
+    /** Whether a resolved cell leaves the key out when it has its default. */
+    public static boolean isOptional(Key<?> key) {
+        return OPTIONAL.contains(key.name());
+    }
+
     /** Refuses an unknown name, suggesting the nearest. */
     public static Key<?> named(String typed) {
         try {
@@ -284,8 +300,19 @@ public final class Keys {
         return settings.get(SERVER).isThrift();
     }
 
-    private static Predicate<Settings> client(ClientKind kind) {
-        return settings -> settings.viaConsumer() && settings.get(CLIENT) == kind;
+    private static Predicate<Settings> server(ServerTrait trait) {
+        return settings -> settings.get(SERVER).has(trait);
+    }
+
+    private static Predicate<Settings> client(ClientTrait trait) {
+        return settings -> settings.hasClient(trait);
+    }
+
+    /** Every new key is made with this, so that the cells, labels and files of older runs stay as they were. */
+    private static <T> Key<T> optionalKey(
+            String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
+        OPTIONAL.add(name);
+        return key(name, scope, syntax, fallback, applies, help);
     }
 
     private static <T> Key<T> key(

@@ -1,47 +1,79 @@
 package rpcbench.wire.settings;
 
+import static rpcbench.wire.Endpoint.Scheme.THRIFT;
+import static rpcbench.wire.settings.ServerTrait.BLOCKING_SOCKETS;
+import static rpcbench.wire.settings.ServerTrait.CONCURRENT_CALLS;
+import static rpcbench.wire.settings.ServerTrait.NETTY_OPTIONS;
+import static rpcbench.wire.settings.ServerTrait.NOT_STOCK;
+import static rpcbench.wire.settings.ServerTrait.ONE_CONNECTION_PER_CLIENT;
+import static rpcbench.wire.settings.ServerTrait.SELECTORS;
+import static rpcbench.wire.settings.ServerTrait.VIRTUAL_THREADS;
+import static rpcbench.wire.settings.ServerTrait.WORKERS;
+
+import java.util.Set;
 import rpcbench.wire.Endpoint;
 
-/** The server models. */
+/** The server models, and what each can do. Other code asks about a trait, and never about a particular model. */
+@SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable, which the checker cannot see.
 public enum ServerKind {
-    SIMPLE,
-    THREAD_POOL,
-    THREAD_POOL_VIRTUAL,
-    NONBLOCKING,
-    HSHA,
-    THREADED_SELECTOR,
-    NETTY,
-    DUBBO,
-    TRIPLE;
+    SIMPLE(THRIFT, "TSimpleServer", BLOCKING_SOCKETS),
+    THREAD_POOL(THRIFT, "TThreadPoolServer", BLOCKING_SOCKETS, WORKERS),
+    THREAD_POOL_VIRTUAL(THRIFT, "TThreadPoolServer", BLOCKING_SOCKETS, WORKERS, VIRTUAL_THREADS),
+    NONBLOCKING(THRIFT, "TNonblockingServer"),
+    HSHA(THRIFT, "THsHaServer", WORKERS),
+    THREADED_SELECTOR(THRIFT, "TThreadedSelectorServer", SELECTORS, WORKERS),
+    NETTY(THRIFT, "NettyThriftServer", SELECTORS, WORKERS, CONCURRENT_CALLS, NETTY_OPTIONS, NOT_STOCK),
+    DUBBO(Endpoint.Scheme.DUBBO, "DubboProtocol", SELECTORS, WORKERS, CONCURRENT_CALLS),
+    TRIPLE(Endpoint.Scheme.TRI, "TripleProtocol", SELECTORS, WORKERS, CONCURRENT_CALLS, ONE_CONNECTION_PER_CLIENT);
+
+    private final Endpoint.Scheme scheme;
+    private final String serverClass;
+    private final Set<ServerTrait> traits;
+
+    ServerKind(Endpoint.Scheme scheme, String serverClass, ServerTrait... traits) {
+        this.scheme = scheme;
+        this.serverClass = serverClass;
+        this.traits = Set.of(traits);
+    }
 
     public Endpoint.Scheme scheme() {
-        return switch (this) {
-            case DUBBO -> Endpoint.Scheme.DUBBO;
-            case TRIPLE -> Endpoint.Scheme.TRI;
-            default -> Endpoint.Scheme.THRIFT;
-        };
+        return scheme;
+    }
+
+    /** The simple name of the class that serves the calls. */
+    public String serverClass() {
+        return serverClass;
+    }
+
+    public boolean has(ServerTrait trait) {
+        return traits.contains(trait);
     }
 
     public boolean isThrift() {
-        return scheme() == Endpoint.Scheme.THRIFT;
+        return scheme == THRIFT;
     }
 
     /** Whether a library ships it, so that a user can have it by configuration alone. */
     public boolean isStock() {
-        return this != NETTY;
+        return !has(NOT_STOCK);
     }
 
     public boolean hasSelectors() {
-        return this == THREADED_SELECTOR || this == NETTY || !isThrift();
+        return has(SELECTORS);
     }
 
     /** Whether a worker belongs to a connection for as long as that is open, busy or not. */
     public boolean spendsWorkerPerConnection() {
-        return this == THREAD_POOL || this == THREAD_POOL_VIRTUAL;
+        return has(BLOCKING_SOCKETS) && has(WORKERS);
+    }
+
+    /** Whether it has a single thread, so that a second connection must wait until the first has closed. */
+    public boolean servesOneConnection() {
+        return has(BLOCKING_SOCKETS) && !has(WORKERS);
     }
 
     /** The oldest Java that runs it. */
     public int minimumJava() {
-        return this == THREAD_POOL_VIRTUAL ? 21 : 17;
+        return has(VIRTUAL_THREADS) ? 21 : 17;
     }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -48,6 +49,11 @@ public final class Settings {
         return values.containsKey(key.name());
     }
 
+    /** Whether a resolved cell has a value for the key: it is there, or it is optional and so has its default. */
+    public boolean hasValue(Key<?> key) {
+        return has(key) || Keys.isOptional(key);
+    }
+
     /** The keys that are there, in report order. */
     public List<Key<?>> keys() {
         return Keys.all().stream().filter(this::has).toList();
@@ -67,9 +73,12 @@ public final class Settings {
         return new Settings(keys().stream().filter(wanted).collect(Collectors.toMap(Key::name, this::text)));
     }
 
-    /** Every key that has an effect and no other, so that two setups that behave alike are equal. */
+    /**
+     * Every key that has an effect and no other, so that two setups that behave alike are equal. An optional key that
+     * has its default is left out.
+     */
     public Settings resolved() {
-        Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.MULTIPLEXED);
+        Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.OF_DUBBO);
         Settings decided = full.with(Keys.DISPATCH, dispatch())
                 .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
         Set<Key<?>> ofTargets = Set.of(
@@ -80,10 +89,11 @@ public final class Settings {
                                 || (key.scope() == Key.Scope.LOAD
                                         && key.applies().test(decided))
                         : key.applies().test(decided))
+                .filter(key -> !Keys.isOptional(key) || !decided.text(key).equals(key.fallback()))
                 .collect(Collectors.toMap(Key::name, decided::text)));
     }
 
-    /** A consumer knows only echo, so a user's own service is always called directly. */
+    /** A consumer can only call echo, so a user's own service is always called directly. */
     public boolean viaConsumer() {
         return get(Keys.PATH) == CallPath.CONSUMER && ownService().isEmpty();
     }
@@ -113,11 +123,25 @@ public final class Settings {
 
     /** Whether handlers run on a pool of workers, and not on the threads that read the sockets. */
     public boolean hasWorkers() {
-        return switch (get(Keys.SERVER)) {
-            case SIMPLE, NONBLOCKING -> false;
-            case NETTY -> dispatch() == Dispatch.WORKERS;
-            default -> true;
-        };
+        ServerKind server = get(Keys.SERVER);
+        return server.has(ServerTrait.WORKERS)
+                && (!server.has(ServerTrait.NETTY_OPTIONS) || dispatch() == Dispatch.WORKERS);
+    }
+
+    /** Whether calls go through a consumer whose client has the trait. */
+    public boolean hasClient(ClientTrait trait) {
+        return viaConsumer() && get(Keys.CLIENT).has(trait);
+    }
+
+    /** The most connections that one consumer's client opens to a provider; empty if only its callers limit them. */
+    public OptionalInt clientConnections() {
+        ClientKind client = get(Keys.CLIENT);
+        if (client.has(ClientTrait.POOL)) {
+            return OptionalInt.of(get(Keys.POOL_SIZE));
+        } else if (client.has(ClientTrait.CONCURRENT_CALLS)) {
+            return OptionalInt.of(get(Keys.CONNECTIONS));
+        }
+        return client.has(ClientTrait.ONE_CONNECTION) ? OptionalInt.of(1) : OptionalInt.empty();
     }
 
     /** How many handlers one provider can run at once. */
@@ -128,14 +152,14 @@ public final class Settings {
         return get(Keys.SERVER).hasSelectors() ? get(Keys.SELECTORS) : 1;
     }
 
-    /** The driver outwaits the consumer by default, so that the consumer gets to name the failure. */
+    /** By default the driver waits longer than the consumer, so that the consumer can report why a call failed. */
     public Duration driverTimeout() {
         Duration call = get(Keys.TIMEOUT);
         return get(Keys.DRIVER_TIMEOUT)
                 .orElse(viaConsumer() ? call.plus(get(Keys.POOL_WAIT)).plusSeconds(2) : call);
     }
 
-    /** Numbers and booleans keep their type. */
+    /** The keys by name, with numbers and booleans as JSON numbers and booleans. */
     @JsonValue
     public Map<String, Object> asJson() {
         Map<String, Object> json = new LinkedHashMap<>();

@@ -40,6 +40,16 @@ class SettingsTest {
     }
 
     @Test
+    void anOptionalKeyIsInACellOnlyWhenItDiffersFromItsDefault() {
+        Settings netty = Settings.of(Map.of("server", "netty", "dispatch", "workers"));
+
+        assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "none").resolved()).isEqualTo(netty.resolved());
+        assertThat(netty.resolved().keys()).noneMatch(Keys::isOptional);
+        assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "1s").resolved().toString())
+                .contains("max-queue-wait=1s");
+    }
+
+    @Test
     void settingsSurviveJsonWithNumbersAsNumbers() {
         Settings settings = Settings.of(Map.of("rate", "0.5", "queue", 10, "payload", "100 KB"))
                 .resolved();

@@ -33,8 +33,8 @@ final class EnvironmentDifferences {
 
     static Optional<String> settings(Settings base, Settings next) {
         return Optional.of(Keys.all().stream()
-                        .filter(key -> base.has(key)
-                                && next.has(key)
+                        .filter(key -> base.hasValue(key)
+                                && next.hasValue(key)
                                 && !base.text(key).equals(next.text(key)))
                         .map(key -> "%s %s, then %s".formatted(key.name(), base.text(key), next.text(key)))
                         .collect(Collectors.joining("; ")))

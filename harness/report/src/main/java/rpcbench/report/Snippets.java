@@ -4,9 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientKind;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.ServerTrait;
 import rpcbench.wire.settings.Settings;
 
 /** A cell's settings, as the libraries themselves take them. */
@@ -20,8 +21,13 @@ final class Snippets {
             snippets.put("Dubbo", dubbo(cell));
             return snippets;
         }
-        snippets.put(cell.get(Keys.SERVER).isStock() ? "libthrift" : "NettyThriftServer", thrift(cell));
-        if (cell.viaConsumer() && cell.get(Keys.CLIENT) == ClientKind.POOLED) {
+        ServerKind server = cell.get(Keys.SERVER);
+        if (server.isStock()) {
+            snippets.put("libthrift", workers(cell) + libthrift(cell));
+        } else if (server.has(ServerTrait.NETTY_OPTIONS)) {
+            snippets.put(server.serverClass(), workers(cell) + netty(cell));
+        }
+        if (cell.hasClient(ClientTrait.POOL)) {
             snippets.put("commons-pool2", """
                     var config = new GenericObjectPoolConfig<TTransport>();
                     config.setMaxTotal(%1$d);
@@ -39,56 +45,57 @@ final class Snippets {
         return snippets;
     }
 
-    private static String thrift(Settings cell) {
-        ServerKind kind = cell.get(Keys.SERVER);
+    private static String workers(Settings cell) {
+        if (!cell.hasWorkers()) {
+            return "";
+        }
         String queue = cell.get(Keys.QUEUE)
                 .map(length -> length == 0 ? "new SynchronousQueue<>()" : "new LinkedBlockingQueue<>(" + length + ")")
                 .orElse("new LinkedBlockingQueue<>()");
-        String workers = cell.hasWorkers()
-                ? "var workers = new ThreadPoolExecutor(%1$d, %1$d, 0, TimeUnit.SECONDS, %2$s%3$s);\n"
-                        .formatted(
-                                cell.get(Keys.WORKERS),
-                                queue,
-                                kind == ServerKind.THREAD_POOL_VIRTUAL ? ", Thread.ofVirtual().factory()" : "")
-                : "";
-        String protocol = cell.get(Keys.PROTOCOL) == Choices.Encoding.BINARY
+        return "var workers = new ThreadPoolExecutor(%1$d, %1$d, 0, TimeUnit.SECONDS, %2$s%3$s);\n"
+                .formatted(
+                        cell.get(Keys.WORKERS),
+                        queue,
+                        cell.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS) ? ", Thread.ofVirtual().factory()" : "");
+    }
+
+    private static String protocol(Settings cell) {
+        return cell.get(Keys.PROTOCOL) == Choices.Encoding.BINARY
                 ? "new TBinaryProtocol.Factory()"
                 : "new TCompactProtocol.Factory()";
-        if (kind == ServerKind.NETTY) {
-            return workers
-                    + "var server = new NettyThriftServer(processor, address, new NettyThriftServer.Options(\n        %s, %d, %s, %s, %d, 4 << 20, 256L << 20));"
-                            .formatted(
-                                    protocol,
-                                    cell.get(Keys.SELECTORS),
-                                    cell.hasWorkers() ? "workers" : "null",
-                                    cell.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
-                                    cell.get(Keys.BACKLOG));
-        }
-        String server = switch (kind) {
-            case SIMPLE -> "TSimpleServer";
-            case NONBLOCKING -> "TNonblockingServer";
-            case HSHA -> "THsHaServer";
-            case THREADED_SELECTOR -> "TThreadedSelectorServer";
-            default -> "TThreadPoolServer";
-        };
-        String socket = kind == ServerKind.SIMPLE || kind.spendsWorkerPerConnection()
+    }
+
+    private static String netty(Settings cell) {
+        return "var server = new NettyThriftServer(processor, address, new NettyThriftServer.Options(\n        %s, %d, %s, %s, %d, 4 << 20, 256L << 20%s));"
+                .formatted(
+                        protocol(cell),
+                        cell.get(Keys.SELECTORS),
+                        cell.hasWorkers() ? "workers" : "null",
+                        cell.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
+                        cell.get(Keys.BACKLOG),
+                        cell.get(Keys.MAX_QUEUE_WAIT)
+                                .map(wait -> ", Duration.ofMillis(" + wait.toMillis() + ")")
+                                .orElse(""));
+    }
+
+    private static String libthrift(Settings cell) {
+        ServerKind kind = cell.get(Keys.SERVER);
+        String socket = kind.has(ServerTrait.BLOCKING_SOCKETS)
                 ? "TServerSocket(new TServerSocket.ServerSocketTransportArgs()"
                 : "TNonblockingServerSocket(new TNonblockingServerSocket.NonblockingAbstractServerSocketArgs()";
-        return workers
-                + """
+        return """
                 var socket = new %s
                         .bindAddr(address).backlog(%d));
-                var server = new %s(new %s.Args(socket)%s%s
+                var server = new %s(new %3$s.Args(socket)%s%s
                         .processor(processor)
                         .transportFactory(new TFramedTransport.Factory())
                         .protocolFactory(%s));""".formatted(
                         socket,
                         cell.get(Keys.BACKLOG),
-                        server,
-                        kind == ServerKind.SIMPLE ? "TServer" : server,
+                        kind.serverClass(),
                         cell.hasWorkers() ? "\n        .executorService(workers)" : "",
                         kind.hasSelectors() ? "\n        .selectorThreads(" + cell.get(Keys.SELECTORS) + ")" : "",
-                        protocol);
+                        protocol(cell));
     }
 
     /** Dubbo's own default is no queue at all, and two retries. */

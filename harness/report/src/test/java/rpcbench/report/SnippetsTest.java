@@ -47,7 +47,7 @@ class SnippetsTest {
                 .flatMap(kind -> Stream.of(
                                 Map.<String, Object>of(),
                                 Map.<String, Object>of("protocol", "compact", "queue", 0, "workload", "sleep:1ms"),
-                                Map.<String, Object>of("queue", 10))
+                                Map.<String, Object>of("queue", 10, "dispatch", "workers", "max-queue-wait", "1s"))
                         .map(keys -> Settings.of(keys).with(Keys.SERVER, kind).resolved()))
                 .flatMap(cell -> Snippets.of(cell).values().stream())
                 .distinct()

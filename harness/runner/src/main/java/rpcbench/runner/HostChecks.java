@@ -20,7 +20,7 @@ import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.ClientKind;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -155,7 +155,7 @@ public final class HostChecks {
                         || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
         sockets += loopback ? 0 : cell.get(Keys.IDLE) / Math.max(1, cell.providers());
         boolean churns = !loopback
-                && (cell.viaConsumer() ? cell.get(Keys.CLIENT) == ClientKind.PER_CALL : !cell.get(Keys.KEEP_ALIVE));
+                && (cell.viaConsumer() ? cell.hasClient(ClientTrait.CONNECTION_PER_CALL) : !cell.get(Keys.KEEP_ALIVE));
         if (facts.localPorts() != null && facts.localPorts() < (churns ? 28_000 : sockets)) {
             report(
                     host,

@@ -1,8 +1,11 @@
 package rpcbench.provider.netty;
 
 import io.netty.buffer.ByteBuf;
+import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.TProcessor;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolFactory;
 import rpcbench.wire.transport.ByteBufTransport;
@@ -23,6 +26,24 @@ final class FrameProcessor {
 
     /** Consumes {@code length} bytes, and appends the framed reply unless the call was one-way. */
     void process(ByteBuf requests, int length, ByteBuf replies) throws TException {
+        run(processor, requests, length, replies);
+    }
+
+    /** The same, but answers with an exception and does not run the call. */
+    void reject(ByteBuf requests, int length, ByteBuf replies) throws TException {
+        run(FrameProcessor::writeRejection, requests, length, replies);
+    }
+
+    private static void writeRejection(TProtocol in, TProtocol out) throws TException {
+        TMessage call = in.readMessageBegin();
+        if (call.type != TMessageType.ONEWAY) {
+            out.writeMessageBegin(new TMessage(call.name, TMessageType.EXCEPTION, call.seqid));
+            new TApplicationException(TApplicationException.INTERNAL_ERROR, QueueWaitLimit.MESSAGE).write(out);
+            out.writeMessageEnd();
+        }
+    }
+
+    private void run(TProcessor handler, ByteBuf requests, int length, ByteBuf replies) throws TException {
         int received = requests.writerIndex();
         int end = requests.readerIndex() + length;
         int start = replies.writerIndex();
@@ -30,7 +51,7 @@ final class FrameProcessor {
         try {
             input.over(requests.writerIndex(end));
             output.over(replies.writeInt(0));
-            processor.process(in, out);
+            handler.process(in, out);
             replyBytes = replies.writerIndex() - start - Integer.BYTES;
         } finally {
             requests.setIndex(end, received);

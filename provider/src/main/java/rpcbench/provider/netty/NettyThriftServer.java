@@ -11,6 +11,7 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -24,6 +25,7 @@ import rpcbench.wire.transport.NettyIo;
 public final class NettyThriftServer implements AutoCloseable {
     private final EventLoopGroup loops;
     private final Channel listener;
+    private final QueueWaitLimit waitLimit;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
 
     /**
@@ -33,6 +35,8 @@ public final class NettyThriftServer implements AutoCloseable {
      * @param inOrder false lets workers answer as they finish, for clients that match replies by sequence id
      * @param unfinishedBytes the most memory that all half-received frames may hold; past it, the connections that
      *     have waited longest are closed. Each event loop gets a share, and room for two frames at least.
+     * @param maxQueueWait a call that has waited longer than this for a worker is not run, and is answered with a {@code
+     *     TApplicationException}; null for no limit
      */
     public record Options(
             TProtocolFactory protocols,
@@ -41,11 +45,25 @@ public final class NettyThriftServer implements AutoCloseable {
             boolean inOrder,
             int backlog,
             int maxFrameBytes,
-            long unfinishedBytes) {}
+            long unfinishedBytes,
+            @Nullable Duration maxQueueWait) {
+        /** With no limit on the wait for a worker. */
+        public Options(
+                TProtocolFactory protocols,
+                int eventLoops,
+                @Nullable Executor workers,
+                boolean inOrder,
+                int backlog,
+                int maxFrameBytes,
+                long unfinishedBytes) {
+            this(protocols, eventLoops, workers, inOrder, backlog, maxFrameBytes, unfinishedBytes, null);
+        }
+    }
 
     /** Returns once the port accepts connections. */
     public NettyThriftServer(TProcessor processor, InetSocketAddress address, Options options) {
         loops = NettyIo.loops("netty-thrift", options.eventLoops());
+        waitLimit = new QueueWaitLimit(options.maxQueueWait());
         long share = Math.max(options.unfinishedBytes() / options.eventLoops(), 2L * options.maxFrameBytes());
         Map<EventLoop, FrameBudget> budgets = new ConcurrentHashMap<>();
         ChannelFuture bound = NettyIo.server(loops, options.backlog())
@@ -55,7 +73,8 @@ public final class NettyThriftServer implements AutoCloseable {
                         open.add(channel);
                         FrameBudget budget =
                                 budgets.computeIfAbsent(channel.eventLoop(), loop -> new FrameBudget(share));
-                        channel.pipeline().addLast(new ServerConnection(channel, processor, options, budget));
+                        channel.pipeline()
+                                .addLast(new ServerConnection(channel, processor, options, budget, waitLimit));
                     }
                 })
                 .bind(address)
@@ -70,6 +89,11 @@ public final class NettyThriftServer implements AutoCloseable {
 
     public int port() {
         return ((InetSocketAddress) listener.localAddress()).getPort();
+    }
+
+    /** How many calls were not run because they had waited longer than {@code maxQueueWait}. */
+    public long expiredCalls() {
+        return waitLimit.rejected();
     }
 
     /** Runs the action when the server stops listening, for whatever reason. */

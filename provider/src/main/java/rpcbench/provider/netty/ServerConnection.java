@@ -25,7 +25,12 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
     private ByteBuf received = Unpooled.EMPTY_BUFFER;
     private boolean serving;
 
-    ServerConnection(Channel channel, TProcessor processor, NettyThriftServer.Options options, FrameBudget budget) {
+    ServerConnection(
+            Channel channel,
+            TProcessor processor,
+            NettyThriftServer.Options options,
+            FrameBudget budget,
+            QueueWaitLimit waitLimit) {
         this.channel = channel;
         this.budget = budget;
         maxFrameBytes = options.maxFrameBytes();
@@ -33,7 +38,7 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         Executor workers = options.workers();
         responder = workers == null
                 ? new InlineResponder(channel, processors.get())
-                : new WorkerResponder(channel, processors, workers, options.inOrder(), this::serve);
+                : new WorkerResponder(channel, processors, workers, options.inOrder(), waitLimit, this::serve);
     }
 
     @Override

@@ -22,6 +22,7 @@ final class WorkerResponder implements Responder {
     private final Supplier<FrameProcessor> processors;
     private final Executor workers;
     private final boolean inOrder;
+    private final QueueWaitLimit waitLimit;
     private final Runnable onRoom;
     private final Set<Call> open = new LinkedHashSet<>();
     private final Queue<Call> finished = new ConcurrentLinkedQueue<>();
@@ -31,11 +32,17 @@ final class WorkerResponder implements Responder {
 
     /** @param onRoom run on the event loop after calls have left */
     WorkerResponder(
-            Channel channel, Supplier<FrameProcessor> processors, Executor workers, boolean inOrder, Runnable onRoom) {
+            Channel channel,
+            Supplier<FrameProcessor> processors,
+            Executor workers,
+            boolean inOrder,
+            QueueWaitLimit waitLimit,
+            Runnable onRoom) {
         this.channel = channel;
         this.processors = processors;
         this.workers = workers;
         this.inOrder = inOrder;
+        this.waitLimit = waitLimit;
         this.onRoom = onRoom;
     }
 
@@ -104,6 +111,7 @@ final class WorkerResponder implements Responder {
         private final ByteBuf request;
         private final ByteBuf reply;
         private final int length;
+        private final long queuedNanos = waitLimit.now();
         private @Nullable Throwable error;
         private boolean collected;
 
@@ -116,7 +124,11 @@ final class WorkerResponder implements Responder {
         @Override
         public void run() {
             try {
-                processors.get().process(request, length, reply);
+                if (waitLimit.rejects(queuedNanos)) {
+                    processors.get().reject(request, length, reply);
+                } else {
+                    processors.get().process(request, length, reply);
+                }
             } catch (TException | RuntimeException | Error e) {
                 error = e;
             }

@@ -76,13 +76,18 @@ public final class ThriftWire {
                 case TApplicationException.BAD_SEQUENCE_ID, TApplicationException.WRONG_METHOD_NAME ->
                     FailureKind.OUT_OF_SEQUENCE;
                 case TApplicationException.MISSING_RESULT -> FailureKind.BAD_REPLY;
-                default -> FailureKind.EXCEPTION;
+                default -> isRejection(application) ? FailureKind.REJECTED : FailureKind.EXCEPTION;
             };
         }
         boolean closed = error instanceof TTransportException transport
                 && (transport.getType() == TTransportException.END_OF_FILE
                         || transport.getType() == TTransportException.NOT_OPEN);
         return FailureKind.ofSocketError(error).orElse(closed ? FailureKind.RESET : FailureKind.BAD_REPLY);
+    }
+
+    /** Thrift has no exception type for an overloaded server, so the Netty server starts its message with a word. */
+    public static boolean isRejection(TApplicationException error) {
+        return String.valueOf(error.getMessage()).startsWith("rejected: ");
     }
 
     private static byte[] frame(Encoding encoding, TMessage header, TSerializable body, Payload payload) {

@@ -22,7 +22,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientKind;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 
 /** The classic ways in which an RPC benchmark goes wrong. */
@@ -58,7 +58,7 @@ final class BenchmarkFaults {
     static Stream<Finding> outOfSequence(Evidence cell) {
         long crossed = cell.failed(FailureKind.OUT_OF_SEQUENCE);
         long garbled = cell.failed(FailureKind.BAD_REPLY);
-        boolean shared = cell.settings().viaConsumer() && cell.settings().get(Keys.CLIENT) == ClientKind.SHARED_UNSAFE;
+        boolean shared = cell.settings().hasClient(ClientTrait.NOT_THREAD_SAFE);
         return when(
                 crossed > 0 || (shared && garbled > 0),
                 () -> FindingId.OUT_OF_SEQUENCE.found(

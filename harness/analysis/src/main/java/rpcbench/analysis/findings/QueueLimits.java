@@ -15,9 +15,10 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.ClientKind;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
+import rpcbench.wire.settings.ServerTrait;
 import rpcbench.wire.settings.Settings;
 
 /** Limits that are a shortage of threads or connections. */
@@ -34,7 +35,7 @@ final class QueueLimits {
 
     static Stream<Finding> providerWorkers(Evidence cell) {
         Settings settings = cell.settings();
-        if (!settings.hasWorkers() && settings.get(Keys.SERVER) != ServerKind.SIMPLE) {
+        if (!settings.hasWorkers() && !settings.get(Keys.SERVER).servesOneConnection()) {
             return Stream.empty();
         }
         return cell.jvms(Role.PROVIDER).stream()
@@ -45,7 +46,7 @@ final class QueueLimits {
     static Stream<Finding> providerSelector(Evidence cell) {
         Settings settings = cell.settings();
         ServerKind server = settings.get(Keys.SERVER);
-        boolean runsHandlers = !settings.hasWorkers() && server != ServerKind.SIMPLE;
+        boolean runsHandlers = !settings.hasWorkers() && !server.servesOneConnection();
         String advice = server.hasSelectors()
                 ? "raise selectors, if the provider has cores to spare"
                 : "this model has one selector; use threaded-selector";
@@ -55,7 +56,7 @@ final class QueueLimits {
                 return Stream.of(FindingId.PROVIDER_SELECTOR.found(
                         "handlers run on the selector, and kept it busy %s of the time at %s a call"
                                 .formatted(percent(Math.min(1, inHandler)), millis(handlerNanos(jvm))),
-                        server == ServerKind.NETTY
+                        server.has(ServerTrait.NETTY_OPTIONS)
                                         && settings.get(Keys.WORKLOAD).mayBlock()
                                 ? "set dispatch: workers"
                                 : advice));
@@ -76,7 +77,7 @@ final class QueueLimits {
         List<ProcessUsage> consumers = cell.jvms(Role.CONSUMER);
         double wait = ProcessUsage.perCall(consumers, sample -> sample.calls().poolWaitNanos());
         double call = ProcessUsage.perCall(consumers, sample -> sample.calls().nanos());
-        boolean pooled = settings.get(Keys.CLIENT) == ClientKind.POOLED;
+        boolean pooled = settings.get(Keys.CLIENT).has(ClientTrait.POOL);
         boolean canRunOut = !pooled || settings.get(Keys.POOL_SIZE) < settings.get(Keys.CONCURRENCY);
         Stream<Finding> inConsumer = when(
                 canRunOut && (wait > WAITING * call || cell.failed(FailureKind.POOL_WAIT) > 0),
@@ -145,6 +146,14 @@ final class QueueLimits {
 
     private static Stream<Finding> rejecting(Evidence cell, ProcessUsage jvm) {
         long rejected = jvm.total(ProcessRecord::trialRejected);
+        Settings settings = cell.settings();
+        if (rejected > 0 && settings.get(Keys.MAX_QUEUE_WAIT).isPresent()) {
+            return Stream.of(FindingId.PROVIDER_WORKERS.found(
+                    "the provider rejected %s calls that found none of its %s workers free within %s"
+                            .formatted(
+                                    count(rejected), settings.text(Keys.WORKERS), settings.text(Keys.MAX_QUEUE_WAIT)),
+                    "raise workers, or lower the load"));
+        }
         return when(
                 rejected > 0,
                 () -> FindingId.PROVIDER_WORKERS.found(
@@ -160,10 +169,9 @@ final class QueueLimits {
     private static Stream<Finding> serialConnections(Evidence cell) {
         Settings settings = cell.settings();
         ServerKind server = settings.get(Keys.SERVER);
-        boolean multiplexed = settings.viaConsumer() && settings.get(Keys.CLIENT) == ClientKind.MULTIPLEXED;
+        boolean multiplexed = settings.hasClient(ClientTrait.CONCURRENT_CALLS);
         int connections = settings.get(Keys.CONNECTIONS) * settings.get(Keys.CONSUMERS);
-        boolean oversubscribed = server.isThrift()
-                && server.isStock()
+        boolean oversubscribed = !server.has(ServerTrait.CONCURRENT_CALLS)
                 && multiplexed
                 && settings.get(Keys.CONCURRENCY) > settings.get(Keys.CONNECTIONS);
         return cell.jvms(Role.PROVIDER).stream()

@@ -6,6 +6,7 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.model.Role;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Workload;
@@ -78,11 +79,10 @@ public record TimeoutPrediction(boolean saturated, Rates predicted, Rates measur
         Workload workload = cell.get(Keys.WORKLOAD);
         boolean unhindered = !cell.viaConsumer()
                 || (cell.get(Keys.CONCURRENCY) <= cell.get(Keys.CONSUMER_THREADS)
-                        && switch (cell.get(Keys.CLIENT)) {
-                            case POOLED -> cell.get(Keys.CONCURRENCY) <= cell.get(Keys.POOL_SIZE);
-                            case PER_CALL, THREAD_LOCAL -> true;
-                            default -> false;
-                        });
+                        && !cell.hasClient(ClientTrait.ONE_CONNECTION)
+                        && !cell.hasClient(ClientTrait.CONCURRENT_CALLS)
+                        && cell.get(Keys.CONCURRENCY)
+                                <= cell.clientConnections().orElse(Integer.MAX_VALUE));
         return workload.mayBlock()
                 && !workload.hasTail()
                 && !cell.isOpenLoop()
@@ -91,6 +91,7 @@ public record TimeoutPrediction(boolean saturated, Rates predicted, Rates measur
                 && cell.hasWorkers()
                 && cell.get(Keys.SERVER).isThrift()
                 && !cell.get(Keys.SERVER).spendsWorkerPerConnection()
-                && cell.get(Keys.QUEUE).isEmpty();
+                && cell.get(Keys.QUEUE).isEmpty()
+                && cell.get(Keys.MAX_QUEUE_WAIT).isEmpty();
     }
 }

@@ -27,6 +27,7 @@ import rpcbench.wire.Json;
 import rpcbench.wire.settings.Choices.Encoding;
 import rpcbench.wire.transport.ByteBufTransport;
 import rpcbench.wire.transport.FrameDecoder;
+import rpcbench.wire.transport.ThriftWire;
 import tools.jackson.databind.JsonNode;
 
 /** Calls of any Thrift service, encoded once from its IDL. Every reply is walked to its end. */
@@ -156,10 +157,11 @@ public final class ThriftCalls implements ProtocolAdapter {
             }
             Encoded call = calls.get(replies.request(id));
             if (header.type == TMessageType.EXCEPTION) {
+                TApplicationException error = TApplicationException.readFrom(protocol);
                 replies.failed(
                         id,
-                        FailureKind.EXCEPTION,
-                        String.valueOf(TApplicationException.readFrom(protocol).getMessage()));
+                        ThriftWire.isRejection(error) ? FailureKind.REJECTED : FailureKind.EXCEPTION,
+                        String.valueOf(error.getMessage()));
             } else if (header.type != TMessageType.REPLY || !header.name.endsWith(call.method.name())) {
                 replies.failed(id, FailureKind.BAD_REPLY, "the reply is not to " + call.method.name());
             } else {

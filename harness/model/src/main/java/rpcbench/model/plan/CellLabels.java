@@ -27,7 +27,7 @@ public final class CellLabels {
     public CellLabels(List<Settings> cells) {
         varying = Keys.all().stream()
                 .filter(key -> cells.stream()
-                                .filter(cell -> cell.has(key))
+                                .filter(cell -> cell.hasValue(key))
                                 .map(cell -> cell.text(key))
                                 .distinct()
                                 .count()

@@ -1,11 +1,12 @@
 package rpcbench.model.plan;
 
 import java.util.Optional;
+import java.util.OptionalInt;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Choices.DriverKind;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
 
 /** Says which combinations of settings cannot exist. */
@@ -37,25 +38,21 @@ public final class Combinations {
             return Optional.of("min-idle is larger than pool-size");
         } else if (!cell.viaConsumer() && cell.get(Keys.BALANCE) == Choices.Balance.RANDOM) {
             return Optional.of("on the direct path connections are balanced, not calls, so random is not offered");
-        } else if (cell.get(Keys.SERVER) == ServerKind.SIMPLE && !holdsOneConnection(cell)) {
-            return Optional.of("simple serves one connection at a time, and this cell would hold several open");
+        } else if (cell.get(Keys.SERVER).servesOneConnection() && !holdsOneConnection(cell)) {
+            return Optional.of(
+                    cell.text(Keys.SERVER) + " serves one connection at a time, and this cell would hold several open");
         }
         return Optional.empty();
     }
 
     private static boolean holdsOneConnection(Settings cell) {
-        boolean alone = cell.get(Keys.CONSUMERS) == 1;
+        boolean oneConsumer = cell.get(Keys.CONSUMERS) == 1;
         if (cell.get(Keys.IDLE) > 0) {
             return false;
         } else if (!cell.viaConsumer()) {
-            return !cell.get(Keys.KEEP_ALIVE) || (alone && cell.get(Keys.CONCURRENCY) == 1);
+            return !cell.get(Keys.KEEP_ALIVE) || (oneConsumer && cell.get(Keys.CONCURRENCY) == 1);
         }
-        return switch (cell.get(Keys.CLIENT)) {
-            case PER_CALL -> true;
-            case SHARED_LOCKED, SHARED_UNSAFE -> alone;
-            case POOLED -> alone && cell.get(Keys.POOL_SIZE) == 1;
-            case MULTIPLEXED -> alone && cell.get(Keys.CONNECTIONS) == 1;
-            case THREAD_LOCAL -> false;
-        };
+        return cell.hasClient(ClientTrait.CONNECTION_PER_CALL)
+                || (oneConsumer && cell.clientConnections().equals(OptionalInt.of(1)));
     }
 }

@@ -6,7 +6,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.ServerTrait;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Workload;
 
@@ -26,7 +28,7 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
 
     private static final int SLOW_CALLS = 4;
 
-    /** Room for a JVM to start, and for its clients to find it again. */
+    /** Enough time for a JVM to start, and for its clients to find it again. */
     private static final int RESTART_SECONDS = 18;
 
     /** From this length on a trial is a soak: it keeps a journal, and its trends are reported. */
@@ -37,8 +39,8 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
         double sleep = workload.meanSleepSeconds();
         double cpu = workload.draws() * 5e-9 + cell.get(Keys.PAYLOAD) * 5e-9 + 1e-4;
         int inFlight = cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) * cell.get(Keys.CONSUMERS);
-        double queued = sleep * Math.ceil((double) inFlight / lanes(cell)) + cpu * inFlight;
-        double latency = Math.min(queued, Units.seconds(cell.driverTimeout()));
+        double withQueueing = sleep * Math.ceil((double) inFlight / concurrentCalls(cell)) + cpu * inFlight;
+        double latency = Math.min(withQueueing, Units.seconds(cell.driverTimeout()));
         if (plan.requests() != null) {
             double seconds = cell.get(Keys.RATE)
                     .map(rate -> requireNonNull(plan.requests()) * cell.get(Keys.CONSUMERS) / rate)
@@ -46,43 +48,37 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
             return new Timing(Duration.ZERO, null, millis(seconds + OVERHEAD_SECONDS));
         }
         double calls = workload.hasTail() ? Math.max(BURSTS, SLOW_CALLS / workload.slowShare()) : BURSTS;
-        double fewCalls = calls / cell.get(Keys.RATE).orElse(workload.hasTail() ? inFlight / queued : Double.MAX_VALUE);
-        boolean unknown = cell.ownService().isPresent();
-        double shortest = cell.get(Keys.OUTAGE) == Choices.Outage.RESTART ? RESTART_SECONDS : unknown ? 2 : 1;
+        double timeForCalls =
+                calls / cell.get(Keys.RATE).orElse(workload.hasTail() ? inFlight / withQueueing : Double.MAX_VALUE);
+        boolean ownService = cell.ownService().isPresent();
+        double shortest = cell.get(Keys.OUTAGE) == Choices.Outage.RESTART ? RESTART_SECONDS : ownService ? 2 : 1;
         boolean builtin = cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN;
-        // ab and wrk have no lead-in of their own, so their window must dwarf the time that the queues take to fill.
-        double fitted = Math.max(Math.max(BURSTS * (sleep + cpu), fewCalls), (builtin ? 3 : BURSTS) * latency);
+        // ab and wrk have no lead-in of their own, so their window must be much longer than the queues take to fill.
+        double fitted = Math.max(Math.max(BURSTS * (sleep + cpu), timeForCalls), (builtin ? 3 : BURSTS) * latency);
         Duration window =
                 plan.duration() == null ? Duration.ofSeconds(Math.round(Math.max(shortest, fitted))) : plan.duration();
         if (!builtin) {
             window = Duration.ofSeconds((long) Math.ceil(Units.seconds(window)));
         }
         Duration leadIn = builtin
-                ? millis(
-                        Math.max(MIN_LEAD_IN_SECONDS, unknown ? Math.min(5, Units.seconds(window) / 4) : 1.2 * latency))
+                ? millis(Math.max(
+                        MIN_LEAD_IN_SECONDS, ownService ? Math.min(5, Units.seconds(window) / 4) : 1.2 * latency))
                 : Duration.ZERO;
         return new Timing(leadIn, window, leadIn.plus(window).plus(millis(latency + OVERHEAD_SECONDS)));
     }
 
     /** How many calls can be in a handler at once. */
-    public static int lanes(Settings cell) {
+    public static int concurrentCalls(Settings cell) {
         int served = cell.handlerThreads();
+        boolean serverOverlaps = cell.get(Keys.SERVER).has(ServerTrait.CONCURRENT_CALLS);
         if (!cell.viaConsumer()) {
-            boolean oneAtATime =
-                    cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock();
             return Math.min(
                     served * cell.get(Keys.PROVIDERS),
-                    oneAtATime ? cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS) : Integer.MAX_VALUE);
+                    serverOverlaps ? Integer.MAX_VALUE : cell.get(Keys.CONCURRENCY) * cell.get(Keys.CONSUMERS));
         }
-        int offered = switch (cell.get(Keys.CLIENT)) {
-            case POOLED -> cell.get(Keys.POOL_SIZE);
-            case SHARED_LOCKED, SHARED_UNSAFE -> 1;
-            case MULTIPLEXED ->
-                cell.get(Keys.SERVER).isThrift() && cell.get(Keys.SERVER).isStock()
-                        ? cell.get(Keys.CONNECTIONS)
-                        : served;
-            default -> served;
-        };
+        int offered = serverOverlaps && cell.hasClient(ClientTrait.CONCURRENT_CALLS)
+                ? served
+                : cell.clientConnections().orElse(served);
         int consumers = cell.get(Keys.CONSUMERS);
         return Math.min(
                 Math.min(served, offered * consumers) * cell.get(Keys.PROVIDERS),
