@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
-import rpcbench.model.Extras;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.RestartTimes;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
@@ -52,7 +52,7 @@ public interface Agent {
     ServiceFacts start(Launch launch);
 
     /** Kills the process a while after {@code fromNanos}, and starts it again on the same port. Times count from then. */
-    Extras.Restart restart(String process, long fromNanos, Duration after);
+    RestartTimes restart(String process, long fromNanos, Duration after);
 
     Census census(String process);
 

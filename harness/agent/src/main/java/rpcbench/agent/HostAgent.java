@@ -19,11 +19,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
-import rpcbench.model.Extras;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
 import rpcbench.wire.Endpoint;
@@ -79,7 +79,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Extras.Restart restart(String process, long fromNanos, Duration after) {
+    public RestartTimes restart(String process, long fromNanos, Duration after) {
         ChildProcess old = child(process);
         int port = old.ask(ANSWER_LIMIT, ServiceControl::describe).port();
         Threads.sleepUntil(fromNanos + after.toNanos());
@@ -98,7 +98,7 @@ final class HostAgent implements Agent {
         } finally {
             listening.complete(System.nanoTime());
         }
-        return new Extras.Restart(killed, (listening.join() - fromNanos) / 1e9);
+        return new RestartTimes(killed, (listening.join() - fromNanos) / 1e9);
     }
 
     @Override

@@ -92,12 +92,10 @@ class SizingTest {
                                 .toList()),
                         List.of(),
                         List.of(),
-                        new Extras(
-                                new CapacityGoal.Step(Phase.CONFIRM, 10.0, 10, Duration.ZERO, Duration.ofSeconds(10)),
-                                null,
-                                null,
-                                List.of(),
-                                false)));
+                        Extras.NONE.with(
+                                CapacityGoal.Step.FIELD,
+                                new CapacityGoal.Step(
+                                        Phase.CONFIRM, 10.0, 10, Duration.ZERO, Duration.ofSeconds(10)))));
 
         assertThat(withSlope.apply(30.0).missed()).containsExactly("the backlog grew");
         assertThat(withSlope.apply(0.0).missed()).isEmpty();

@@ -52,9 +52,7 @@ class SoakTrendTest {
                         Sample.Calls.NONE))
                 .toList();
         Extras extras = new Extras(
-                null,
-                null,
-                null,
+                Map.of(),
                 List.of(new Extras.Footprint(
                         "provider", new Census(50 * MB, 0, 0, 0, 0), new Census(liveAtEnd * MB, 0, 0, 0, 0))),
                 false);

@@ -104,9 +104,15 @@ final class CapacityCommand implements Callable<Integer> {
         command.addAll(List.of("--slo", objective.toString(), "--step", step, "--confirm", confirmation));
         Optional.ofNullable(targetRate).ifPresent(rate -> command.addAll(List.of("--target-rate", rate)));
         command.addAll(changes.repeat(setup.plan().seed()));
-        return new RunSession(
-                        setup, installation, RunSession.folder(out, setup.plan().name()))
-                .begin(command, false, search, analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
+        return new TerminalRun(
+                        setup,
+                        installation,
+                        TerminalRun.folder(out, setup.plan().name()))
+                .begin(
+                        command,
+                        false,
+                        header -> header.with(search),
+                        analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
     }
 
     /** The search sets each step's rate and length, so the plan's own are replaced. A rate keeps the key arrival alive. */

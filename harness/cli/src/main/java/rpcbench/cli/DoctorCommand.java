@@ -5,11 +5,10 @@ import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import rpcbench.report.Reports;
+import rpcbench.runner.DoctorSession;
 import rpcbench.runner.HostChecks;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;
 
@@ -22,26 +21,27 @@ final class DoctorCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Installation installation = Installation.current();
-        PreparedPlan setup = planOptions.read(installation);
-        ParallelTasks tasks = new ParallelTasks();
-        try (Interruption interruption = new Interruption(tasks::cancel);
-                AgentConnections fleet = new AgentConnections(setup.plan(), installation, setup.pods())) {
-            fleet.open(tasks, false);
-            HostChecks checkup = new HostChecks(setup, fleet, tasks);
-            fleet.stations()
-                    .forEach(station ->
-                            System.out.println(station.spec().describe() + ": " + Reports.describe(station.facts())));
-            checkup.links()
-                    .forEach(link -> System.out.printf(
-                            "%s reaches %s in %s ms%n", link.from(), link.to(), Units.figure(link.roundTripMillis())));
-            Predicate<HostChecks.Problem> mild = problem -> problem.severity() == HostChecks.Severity.WARNING;
-            checkup.problems()
-                    .forEach(problem -> System.out.println((mild.test(problem) ? "warning: " : "problem: ") + problem));
-            boolean fit = checkup.problems().stream().allMatch(mild);
-            System.out.println(setup.plan().name() + (fit ? " can run." : " cannot run yet."));
+        PreparedPlan prepared = planOptions.read(installation);
+        DoctorSession session = new DoctorSession();
+        try (Interruption interruption = new Interruption(session::stop)) {
+            boolean fit = session.check(prepared, installation)
+                    .map(checks -> print(prepared.plan().name(), checks))
+                    .orElse(false);
             return interruption.exitWith(fit ? Commands.DONE : Commands.FAILED);
-        } catch (ParallelTasks.Cancelled stopped) {
-            return Commands.FAILED;
         }
+    }
+
+    /** Returns whether the plan can run. */
+    private static boolean print(String planName, HostChecks checks) {
+        checks.facts().forEach((host, facts) -> System.out.println(host.describe() + ": " + Reports.describe(facts)));
+        checks.links()
+                .forEach(link -> System.out.printf(
+                        "%s reaches %s in %s ms%n", link.from(), link.to(), Units.figure(link.roundTripMillis())));
+        Predicate<HostChecks.Problem> mild = problem -> problem.severity() == HostChecks.Severity.WARNING;
+        checks.problems()
+                .forEach(problem -> System.out.println((mild.test(problem) ? "warning: " : "problem: ") + problem));
+        boolean fit = checks.problems().stream().allMatch(mild);
+        System.out.println(planName + (fit ? " can run." : " cannot run yet."));
+        return fit;
     }
 }

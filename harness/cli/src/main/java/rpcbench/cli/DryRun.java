@@ -8,8 +8,8 @@ import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.Progress;
 import rpcbench.runner.hosts.Pods;
+import rpcbench.runner.schedule.TimeEstimates;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Settings;
 
@@ -24,8 +24,8 @@ final class DryRun {
                         plan.name(),
                         plan.cells().size(),
                         plan.cells().size() * plan.trialsPerCell(),
-                        Progress.clock(setup.trialTime().plus(setup.warmupTime())),
-                        Progress.clock(setup.trialTime()));
+                        TimeEstimates.format(TimeEstimates.total(plan)),
+                        TimeEstimates.format(TimeEstimates.measuring(plan)));
     }
 
     static String describe(PreparedPlan setup) {

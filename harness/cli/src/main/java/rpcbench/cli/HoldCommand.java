@@ -6,31 +6,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.report.HoldReport;
-import rpcbench.runner.IdleConnections;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.hosts.AgentConnection;
-import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.runner.hosts.ParallelTasks;
-import rpcbench.runner.hosts.Pods;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
+import rpcbench.runner.studies.HoldSession;
 import rpcbench.wire.service.Commands;
 import rpcbench.wire.service.KeyFlags;
 import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Syntax;
 
 /** The {@code hold} command. */
@@ -81,9 +71,6 @@ final class HoldCommand implements Callable<Integer> {
     @Option(names = "--json", paramLabel = "FILE", description = "also write the counts to this file.")
     private @Nullable OutputFile json;
 
-    private final ParallelTasks tasks = new ParallelTasks();
-    private final AtomicBoolean stopped = new AtomicBoolean();
-
     static CommandLine create() {
         HoldCommand command = new HoldCommand();
         return command.flags.attachTo(command);
@@ -101,55 +88,14 @@ final class HoldCommand implements Callable<Integer> {
         PlanReader reader = PlanReader.of("hold", flags.target(url, TargetFiles.onDisk()), flags.settings())
                 .change(List.of(), hosts);
         PreparedPlan setup = PreparedPlan.of(installation, reader.plan(), reader.targets(), Path.of(""));
-        Settings cell = setup.plan().cells().get(0);
-        int count = cell.get(Keys.CONSUMERS);
-        try (Interruption interruption = new Interruption(() -> stopped.set(true));
-                AgentConnections fleet = new AgentConnections(
-                        setup.plan(),
-                        installation,
-                        Pods.lasting(keep.plus(opening).plusHours(1)))) {
-            fleet.open(tasks, true);
-            fleet.stage(setup.targets(), tasks);
-            List<AgentConnection> stations = IntStream.range(0, count)
-                    .mapToObj(share -> fleet.station(setup.plan().hosts().consumer(share)))
-                    .toList();
-            try (IdleConnections holders = new IdleConnections(
-                    stations,
-                    tasks,
-                    share -> new HoldSpec(
-                            cell,
-                            List.of(),
-                            share,
-                            (total + count - 1 - share) / count,
-                            opening,
-                            beat != null,
-                            beat,
-                            sources))) {
-                Map<String, IdleConnectionCounts> held = watch(holders, keep);
-                System.out.print(HoldReport.summary(cell.text(Keys.TARGET), held, beat != null));
-                OutputFile.write(json, () -> HoldReport.json(held));
-                return interruption.exitWith(HoldReport.total(held).open() > 0 ? Commands.DONE : Commands.FAILED);
-            }
-        }
-    }
-
-    /** Until the time is up, or none is left to keep. */
-    private Map<String, IdleConnectionCounts> watch(IdleConnections holders, Duration keep) {
-        long start = System.nanoTime();
-        long end = 0;
-        boolean ramping = true;
-        for (int second = 1; ; second++) {
-            Threads.sleepUntil(start + Duration.ofSeconds(second).toNanos());
-            Map<String, IdleConnectionCounts> each = holders.state();
-            IdleConnectionCounts held = HoldReport.total(each);
-            System.err.println(HoldReport.tick(Duration.ofSeconds(second), held));
-            if (ramping) {
-                end = second + (long) Math.ceil(Units.seconds(keep));
-                ramping = held.pending() > 0;
-            }
-            if (stopped.get() || (!ramping && (second >= end || held.open() == 0))) {
-                return each;
-            }
+        HoldSession session = new HoldSession(setup.plan(), setup.targets(), installation);
+        try (Interruption interruption = new Interruption(session::stop)) {
+            Map<String, IdleConnectionCounts> byHost = session.run(
+                    new HoldSession.Request(total, keep, opening, beat, sources),
+                    (time, counts) -> System.err.println(HoldReport.tick(time, HoldReport.total(counts))));
+            System.out.print(HoldReport.summary(setup.plan().cells().get(0).text(Keys.TARGET), byHost, beat != null));
+            OutputFile.write(json, () -> HoldReport.json(byHost));
+            return interruption.exitWith(HoldReport.total(byHost).open() > 0 ? Commands.DONE : Commands.FAILED);
         }
     }
 }

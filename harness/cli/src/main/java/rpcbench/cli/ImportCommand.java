@@ -79,7 +79,7 @@ final class ImportCommand implements Runnable {
         files.forEach(file -> command.add(file.toString()));
         command.addAll(together ? List.of("--together") : List.of());
         given.forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
-        RunFolder folder = RunSession.folder(out, name);
+        RunFolder folder = TerminalRun.folder(out, name);
         for (int cell = 0; cell < cells.size(); cell++) {
             folder.save(new TrialRecord(
                     cell,

@@ -47,7 +47,7 @@ final class RunCommand implements Callable<Integer> {
             if (header.isImported()) {
                 throw new BadInputException(resume + " was imported, and has nothing left to run");
             }
-            return new RunSession(
+            return new TerminalRun(
                             new PreparedPlan(header.plan(), header.profiles(), Targets.of(header.plan())).checked(),
                             installation,
                             folder)
@@ -58,12 +58,12 @@ final class RunCommand implements Callable<Integer> {
             System.out.print(DryRun.describe(setup));
             return Commands.DONE;
         }
-        RunFolder folder = RunSession.folder(out, setup.plan().name());
+        RunFolder folder = TerminalRun.folder(out, setup.plan().name());
         System.err.println(DryRun.summary(setup));
         List<String> command = Stream.concat(
                         planOptions.repeat(setup.plan().seed()).stream(),
                         Stream.of("--profile").filter(flag -> profile))
                 .toList();
-        return new RunSession(setup, installation, folder).begin(command, profile, null, analysis -> {});
+        return new TerminalRun(setup, installation, folder).begin(command, profile, header -> header, analysis -> {});
     }
 }

@@ -40,6 +40,8 @@ public record CapacityGoal(
 
     /** One trial of a search. A probe has no rate. */
     public record Step(Phase phase, @Nullable Double rate, int connections, Duration leadIn, Duration window) {
+        public static final Extras.Field<Step> FIELD = new Extras.Field<>("step", Step.class);
+
         public Settings applyTo(Settings cell) {
             return cell.with(Keys.RATE, Optional.ofNullable(rate)).with(Keys.CONCURRENCY, connections);
         }

@@ -1,27 +1,47 @@
 package rpcbench.model;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import rpcbench.wire.Json;
 import rpcbench.wire.control.Census;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What only some kinds of trial record.
  *
- * @param step of a capacity search
- * @param held the idle connections, at the end of the window
+ * @param studies what each study added, under the name of its {@link Field}
  * @param cutShort whether the trial was rebuilt from its journal, and so covers only part of its window
  */
 public record Extras(
-        CapacityGoal.@Nullable Step step,
-        @Nullable Restart restart,
-        @Nullable IdleConnectionCounts held,
-        List<Footprint> footprints,
-        boolean cutShort) {
-    public static final Extras NONE = new Extras(null, null, null, List.of(), false);
+        @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> studies, List<Footprint> footprints, boolean cutShort) {
+    public static final Extras NONE = new Extras(Map.of(), List.of(), false);
 
-    /** When the provider was killed, and when its successor took connections, from the start of the window. */
-    public record Restart(double killedSeconds, double readySeconds) {}
+    /** Where one study keeps its data in a trial's record. The name is stored, so it must never change. */
+    public record Field<T>(String name, Class<T> type) {}
 
-    /** One JVM before and after it was given its idle connections, or before and after a soak. */
+    /** What one JVM held after a full collection, before and after the load that is studied. */
     public record Footprint(String process, Census before, Census after) {}
+
+    public <T> Optional<T> get(Field<T> field) {
+        return Optional.ofNullable(studies.get(field.name()))
+                .map(stored -> Json.MAPPER.treeToValue(stored, field.type()));
+    }
+
+    public <T> Extras with(Field<T> field, T value) {
+        Map<String, JsonNode> all = new TreeMap<>(studies);
+        all.put(field.name(), Json.MAPPER.valueToTree(value));
+        return new Extras(all, footprints, cutShort);
+    }
+
+    public Extras withFootprints(List<Footprint> measured) {
+        return new Extras(studies, measured, cutShort);
+    }
+
+    public Extras asCutShort() {
+        return new Extras(studies, footprints, true);
+    }
 }

@@ -21,6 +21,10 @@ public record IdleConnectionCounts(
         Map<FailureKind, Long> lost,
         Map<FailureKind, String> examples,
         RequestCounts heartbeats) {
+    /** The counts at the end of a trial's window. */
+    public static final Extras.Field<IdleConnectionCounts> FIELD =
+            new Extras.Field<>("held", IdleConnectionCounts.class);
+
     public static final IdleConnectionCounts NONE =
             new IdleConnectionCounts(0, 0, Map.of(), Map.of(), Map.of(), new RequestCounts(0, 0));
 

@@ -58,6 +58,11 @@ public record RunHeader(
                 format, started, command, commit, libraries, changed, profiles, flameGraphs, hosts, search, files);
     }
 
+    public RunHeader with(CapacityGoal goal) {
+        return new RunHeader(
+                format, started, command, commit, libraries, plan, profiles, flameGraphs, hosts, goal, files);
+    }
+
     public HostFacts host(String name) {
         return hosts.stream()
                 .filter(host -> host.name().equals(name))

@@ -78,7 +78,7 @@ public record TrialRecord(
         return id(cell, fork, round);
     }
 
-    static String id(int cell, int fork, int round) {
+    public static String id(int cell, int fork, int round) {
         return String.format(Locale.ROOT, "cell-%03d-fork-%d-round-%d", cell, fork, round);
     }
 }

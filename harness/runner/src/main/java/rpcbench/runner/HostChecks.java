@@ -17,6 +17,7 @@ import rpcbench.model.plan.Plan;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.processes.MemoryBatches;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.control.PeerException;
@@ -24,7 +25,7 @@ import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** Holds each host against what a plan needs of it. It changes nothing. */
+/** Checks that each host has the memory, tools and limits that the plan needs. It changes nothing. */
 public final class HostChecks {
     /** Descriptors for a JVM's jars, logs and selectors. */
     private static final int SPARE_FILES = 256;
@@ -33,7 +34,7 @@ public final class HostChecks {
             Map.of("ab", "apache2-utils (macOS has ab already)", "wrk", "wrk (macOS: brew install wrk)");
 
     private final Plan plan;
-    private final AgentConnections fleet;
+    private final AgentConnections agents;
     private final Map<String, Problem> problems = new LinkedHashMap<>();
     private final List<LaunchRecord.Link> links = new CopyOnWriteArrayList<>();
 
@@ -53,11 +54,11 @@ public final class HostChecks {
         }
     }
 
-    public HostChecks(PreparedPlan setup, AgentConnections fleet, ParallelTasks tasks) {
-        this.fleet = fleet;
-        plan = setup.plan();
+    HostChecks(PreparedPlan prepared, AgentConnections agents, ParallelTasks tasks) {
+        this.agents = agents;
+        plan = prepared.plan();
         MemoryBatches batches = new MemoryBatches(
-                plan, setup.profiles(), host -> fleet.station(host).facts());
+                plan, prepared.profiles(), host -> agents.host(host).facts());
         List<Integer> largestFirst = IntStream.range(0, plan.cells().size())
                 .boxed()
                 .sorted(Comparator.comparing(
@@ -84,6 +85,13 @@ public final class HostChecks {
         checkRoutes(tasks);
     }
 
+    /** By host, in the plan's order. */
+    public Map<HostSpec, HostFacts> facts() {
+        Map<HostSpec, HostFacts> facts = new LinkedHashMap<>();
+        agents.hosts().forEach(host -> facts.put(host.spec(), host.facts()));
+        return facts;
+    }
+
     public synchronized List<Problem> problems() {
         return List.copyOf(problems.values());
     }
@@ -94,12 +102,12 @@ public final class HostChecks {
                 .toList();
     }
 
-    /** Prints the warnings, and refuses with every other problem. */
-    public void requireFit(Consumer<String> warnings) {
+    /** Passes on the warnings, and refuses with every other problem. */
+    void requireFit(Consumer<String> warnings) {
         Map<Severity, List<String>> found = problems().stream()
                 .collect(Collectors.groupingBy(
                         Problem::severity, Collectors.mapping(Problem::toString, Collectors.toList())));
-        found.getOrDefault(Severity.WARNING, List.of()).forEach(warning -> warnings.accept("warning: " + warning));
+        found.getOrDefault(Severity.WARNING, List.of()).forEach(warnings);
         List<String> unmet = found.getOrDefault(Severity.UNMET, List.of());
         List<String> unreachable = found.getOrDefault(Severity.UNREACHABLE, List.of());
         if (!unreachable.isEmpty()) {
@@ -110,7 +118,7 @@ public final class HostChecks {
     }
 
     private void checkProviderHost(HostSpec host, Settings cell) {
-        HostFacts facts = fleet.station(host).facts();
+        HostFacts facts = agents.host(host).facts();
         int java = cell.get(Keys.SERVER).minimumJava();
         if (facts.javaFeature() < java) {
             report(
@@ -136,7 +144,7 @@ public final class HostChecks {
     }
 
     private void checkConsumerHost(HostSpec host, Settings cell) {
-        HostFacts facts = fleet.station(host).facts();
+        HostFacts facts = agents.host(host).facts();
         String driver = cell.text(Keys.DRIVER);
         if (PACKAGES.containsKey(driver) && !facts.tools().containsKey(driver)) {
             report(
@@ -152,7 +160,7 @@ public final class HostChecks {
         boolean loopback = cell.hasTarget()
                 ? cell.text(Keys.TARGET).matches(".*//(127\\.|localhost).*")
                 : host.equals(plan.hosts().provider(0))
-                        || fleet.station(plan.hosts().provider(0)).address().startsWith("127.");
+                        || agents.host(plan.hosts().provider(0)).address().startsWith("127.");
         sockets += loopback ? 0 : cell.get(Keys.IDLE) / Math.max(1, cell.providers());
         boolean churns = !loopback
                 && (cell.viaConsumer() ? cell.hasClient(ClientTrait.CONNECTION_PER_CALL) : !cell.get(Keys.KEEP_ALIVE));
@@ -175,7 +183,7 @@ public final class HostChecks {
     }
 
     private void checkOpenFiles(HostSpec host, int sockets) {
-        long limit = fleet.station(host).facts().maxOpenFiles();
+        long limit = agents.host(host).facts().maxOpenFiles();
         int needed = sockets + SPARE_FILES;
         if (limit < needed) {
             report(
@@ -191,10 +199,10 @@ public final class HostChecks {
     private void checkRoutes(ParallelTasks tasks) {
         Map<HostSpec, Integer> ports = new ConcurrentHashMap<>();
         tasks.forEach(
-                fleet.routes().stream().map(Map.Entry::getValue).distinct().toList(), host -> {
-                    AgentConnection station = fleet.station(host);
+                agents.routes().stream().map(Map.Entry::getValue).distinct().toList(), host -> {
+                    AgentConnection connection = agents.host(host);
                     try {
-                        ports.put(host, station.agent().listen(station.bind()));
+                        ports.put(host, connection.agent().listen(connection.bind()));
                     } catch (PeerException e) {
                         report(
                                 host,
@@ -205,7 +213,7 @@ public final class HostChecks {
                     }
                 });
         // One at a time, so that the handshakes do not slow each other.
-        for (Map.Entry<HostSpec, HostSpec> route : fleet.routes()) {
+        for (Map.Entry<HostSpec, HostSpec> route : agents.routes()) {
             Integer port = ports.get(route.getValue());
             if (port != null) {
                 tasks.forEach(List.of(route), each -> checkRoute(each.getKey(), each.getValue(), port));
@@ -214,10 +222,10 @@ public final class HostChecks {
     }
 
     private void checkRoute(HostSpec from, HostSpec to, int port) {
-        String address = fleet.station(to).address();
+        String address = agents.host(to).address();
         try {
             links.add(new LaunchRecord.Link(
-                    from.name(), to.name(), fleet.station(from).agent().roundTripMillis(address, port)));
+                    from.name(), to.name(), agents.host(from).agent().roundTripMillis(address, port)));
         } catch (PeerException e) {
             report(
                     from,
@@ -225,7 +233,7 @@ public final class HostChecks {
                     Severity.UNREACHABLE,
                     "cannot reach %s at %s, port %d: %s".formatted(to.describe(), address, port, e.getMessage()),
                     "give the provider host an \"address:\" that consumers reach, and let TCP from them in on it: sudo ufw allow proto tcp from "
-                            + fleet.station(from).address());
+                            + agents.host(from).address());
         }
     }
 

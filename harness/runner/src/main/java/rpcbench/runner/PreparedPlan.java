@@ -3,7 +3,6 @@ package rpcbench.runner;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,28 +10,20 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.service.TargetPreparer;
-import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.Targets;
-import rpcbench.model.plan.Timing;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.Pods;
+import rpcbench.runner.processes.JvmSpec;
+import rpcbench.runner.schedule.TimeEstimates;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 
 /** A plan with its JVM profiles and its targets' files read: all that can be checked without a host. */
 public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targets) {
-    private static final Duration START = Duration.ofSeconds(3);
-    private static final Map<Role, Duration> WARM_UP =
-            Map.of(Role.PROVIDER, Duration.ofSeconds(9), Role.CONSUMER, Duration.ofSeconds(35));
-    private static final Duration WARM_UP_EACH_CELL = Duration.ofSeconds(6);
-
-    public PreparedPlan(Plan plan, Map<String, String> profiles) {
-        this(plan, profiles, new Targets());
-    }
 
     public static PreparedPlan read(
             Installation installation, String planName, List<String> overrides, @Nullable Path hosts) {
@@ -44,7 +35,8 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
     /** Looks for JVM profiles beside the file. */
     public static PreparedPlan of(Installation installation, Plan plan, Targets targets, Path file) {
         Map<String, String> profiles = new TreeMap<>();
-        slots(plan).forEach(slot -> profiles.computeIfAbsent(slot.profile(), name -> installation.profile(name, file)));
+        JvmSpec.all(plan)
+                .forEach(spec -> profiles.computeIfAbsent(spec.profile(), name -> installation.profile(name, file)));
         return new PreparedPlan(plan, profiles, targets).checked();
     }
 
@@ -76,33 +68,8 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
                         TreeMap::new));
     }
 
-    public Duration trialTime() {
-        return plan.cells().stream()
-                .map(cell -> Timing.of(plan, cell).expected())
-                .reduce(Duration.ZERO, Duration::plus)
-                .multipliedBy(plan.trialsPerCell());
-    }
-
-    /** A guess, from what starting and warming take on two cores. */
-    public Duration warmupTime() {
-        List<JvmSpec> slots = slots(plan);
-        Duration warming = plan.warmup() != null
-                ? plan.warmup().multipliedBy(plan.cells().size())
-                : slots.stream()
-                        .map(slot -> requireNonNull(WARM_UP.get(slot.role())))
-                        .reduce(WARM_UP_EACH_CELL.multipliedBy(plan.cells().size()), Duration::plus);
-        return warming.plus(START.multipliedBy(slots.size())).multipliedBy(plan.forks());
-    }
-
     /** Generous, since a pod that reaches its deadline ends the run. */
     public Pods pods() {
-        return Pods.lasting(trialTime().plus(warmupTime()).multipliedBy(3).plusMinutes(15));
-    }
-
-    private static List<JvmSpec> slots(Plan plan) {
-        return plan.cells().stream()
-                .flatMap(cell -> JvmSpec.of(plan, cell).stream())
-                .distinct()
-                .toList();
+        return Pods.lasting(TimeEstimates.total(plan).multipliedBy(3).plusMinutes(15));
     }
 }

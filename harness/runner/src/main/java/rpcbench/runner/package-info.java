@@ -1,4 +1,4 @@
-/** Carrying out a plan through agents. */
+/** Carries out a plan on hosts. It prints nothing: it reports to a listener. */
 @NullMarked
 package rpcbench.runner;
 

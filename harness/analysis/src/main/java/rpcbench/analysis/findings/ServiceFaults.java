@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.studies.SoakTrend;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
@@ -38,8 +39,7 @@ final class ServiceFaults {
 
     static Stream<Finding> connectionsLost(Evidence cell) {
         return cell.trials().stream()
-                .map(trial -> trial.extras().held())
-                .filter(Objects::nonNull)
+                .flatMap(trial -> trial.extras().get(IdleConnectionCounts.FIELD).stream())
                 .filter(held -> held.open() < held.wanted())
                 .map(held -> FindingId.CONNECTIONS_LOST.found(
                         "%s of %s idle connections were held: %s"

@@ -47,7 +47,13 @@ public record Capacity(
         List<Step> steps = trials(run, cell).stream()
                 .map(trial -> new Step(
                         StepResult.of(search.objective(), trial),
-                        new Evidence(run, requireNonNull(trial.extras().step()).applyTo(settings), List.of(trial))))
+                        new Evidence(
+                                run,
+                                trial.extras()
+                                        .get(CapacityGoal.Step.FIELD)
+                                        .orElseThrow()
+                                        .applyTo(settings),
+                                List.of(trial))))
                 .toList();
         CapacitySearch seeker = new CapacitySearch(
                 search, settings, steps.stream().map(Step::attempt).toList());

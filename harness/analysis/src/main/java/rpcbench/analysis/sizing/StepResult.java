@@ -40,7 +40,7 @@ public record StepResult(
     private static final double FAR_BEHIND = 0.9;
 
     public static StepResult of(Objective objective, TrialRecord trial) {
-        CapacityGoal.Step step = requireNonNull(trial.extras().step());
+        CapacityGoal.Step step = trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow();
         Traffic traffic = new Traffic(trial.drivers(), Units.seconds(step.window()));
         Histogram latency = traffic.latency();
         // A loose objective can be met for a while by a queue that would go on growing.

@@ -3,7 +3,6 @@ package rpcbench.analysis.studies;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +30,10 @@ public record IdleConnectionCost(
     static @Nullable IdleConnectionCost of(Evidence cell) {
         List<Extras> trials = cell.trials().stream()
                 .map(TrialRecord::extras)
-                .filter(extras -> extras.held() != null)
+                .filter(extras -> extras.get(IdleConnectionCounts.FIELD).isPresent())
                 .toList();
         IdleConnectionCounts worst = trials.stream()
-                .map(Extras::held)
-                .filter(Objects::nonNull)
+                .flatMap(extras -> extras.get(IdleConnectionCounts.FIELD).stream())
                 .min(Comparator.comparingInt(IdleConnectionCounts::open))
                 .orElse(null);
         if (worst == null) {

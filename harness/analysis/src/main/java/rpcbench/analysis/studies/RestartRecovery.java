@@ -8,7 +8,7 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
-import rpcbench.model.Extras;
+import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
 
 /**
@@ -34,7 +34,7 @@ public record RestartRecovery(
 
     static @Nullable RestartRecovery of(Evidence cell) {
         List<RestartRecovery> each = cell.trials().stream()
-                .filter(trial -> trial.extras().restart() != null)
+                .filter(trial -> trial.extras().get(RestartTimes.FIELD).isPresent())
                 .map(RestartRecovery::of)
                 .toList();
         ToDoubleFunction<ToDoubleFunction<RestartRecovery>> mean =
@@ -52,7 +52,7 @@ public record RestartRecovery(
     }
 
     private static RestartRecovery of(TrialRecord trial) {
-        Extras.Restart restart = requireNonNull(trial.extras().restart());
+        RestartTimes restart = trial.extras().get(RestartTimes.FIELD).orElseThrow();
         Traffic traffic = new Traffic(trial.drivers(), 0);
         List<Map.Entry<Integer, Long>> late = traffic.details().stream()
                 .flatMap(detail -> detail.failedByMillis().entrySet().stream())

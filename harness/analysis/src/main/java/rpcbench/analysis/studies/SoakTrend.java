@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.rank.Median;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.ProcessRecord;
+import rpcbench.model.RestartTimes;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Timing;
@@ -50,7 +52,7 @@ public record SoakTrend(
         return cell.trials().stream()
                 .filter(trial -> trial.drivers().get(0).seconds()
                                 >= (trial.extras().cutShort() ? PARTS : Timing.SOAK.toSeconds() - 1)
-                        && trial.extras().restart() == null)
+                        && trial.extras().get(RestartTimes.FIELD).isEmpty())
                 .max(Comparator.comparingLong(TrialRecord::startMillis))
                 .map(trial -> Stream.concat(
                                 ofLoad(trial), trial.processes().stream().flatMap(process -> ofProcess(trial, process)))
@@ -89,7 +91,7 @@ public record SoakTrend(
                         .map(value -> List.of(
                                 (sample.atNanos() - process.window().get(0).atNanos()) / 1e9, value.doubleValue())))
                 .toList();
-        boolean liveHeapGrew = trial.extras().held() != null
+        boolean liveHeapGrew = trial.extras().get(IdleConnectionCounts.FIELD).isPresent()
                 || trial.extras().footprints().stream()
                         .filter(jvm -> jvm.process().equals(process.name()))
                         .allMatch(jvm -> HEAP.isCleared(

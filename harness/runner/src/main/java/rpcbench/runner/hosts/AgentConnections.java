@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
@@ -17,11 +18,15 @@ import rpcbench.wire.settings.Settings;
 
 /** The hosts that a plan uses. Closing it ends every agent, and with them every process and pod. */
 public final class AgentConnections implements AutoCloseable {
-    private final Map<HostSpec, AgentConnection> stations = new LinkedHashMap<>();
+    private final Map<HostSpec, AgentConnection> hosts = new LinkedHashMap<>();
     private final Map<HostSpec, Set<String>> programs = new LinkedHashMap<>();
     private final Set<Map.Entry<HostSpec, HostSpec>> routes = new LinkedHashSet<>();
 
     public AgentConnections(Plan plan, Installation installation, Pods pods) {
+        this(plan, host -> new AgentProcess(host, Host.of(host, pods), installation));
+    }
+
+    public AgentConnections(Plan plan, Function<HostSpec, AgentConnection> connector) {
         for (Settings cell : plan.cells()) {
             List<HostSpec> providers = IntStream.range(0, cell.providers())
                     .mapToObj(plan.hosts()::provider)
@@ -35,8 +40,7 @@ public final class AgentConnections implements AutoCloseable {
                         .forEach(provider -> routes.add(Map.entry(consumer, provider)));
             }
         }
-        programs.keySet()
-                .forEach(host -> stations.put(host, new AgentConnection(host, Host.of(host, pods), installation)));
+        programs.keySet().forEach(host -> hosts.put(host, connector.apply(host)));
     }
 
     /**
@@ -47,29 +51,31 @@ public final class AgentConnections implements AutoCloseable {
     public void open(ParallelTasks tasks, boolean install) {
         // A scheduler places pods in the order they come. Consumers that came first could spread over every node.
         tasks.forEach(
-                stations.values().stream()
-                        .filter(station -> programsOf(station.spec()).contains("provider"))
+                hosts.values().stream()
+                        .filter(connection -> programsOf(connection.spec()).contains("provider"))
                         .toList(),
                 AgentConnection::request);
-        tasks.forEach(stations.values(), station -> station.open(install ? programsOf(station.spec()) : Set.of()));
+        tasks.forEach(
+                hosts.values(), connection -> connection.open(install ? programsOf(connection.spec()) : Set.of()));
     }
 
     /** Gives every host the targets, and the files that they name. */
     public void stage(Targets targets, ParallelTasks tasks) {
         if (!targets.live().isEmpty()) {
             tasks.forEach(
-                    stations.values(),
-                    station -> station.agent()
+                    hosts.values(),
+                    connection -> connection
+                            .agent()
                             .stage(targets.live(), targets.sources().read()));
         }
     }
 
-    public AgentConnection station(HostSpec host) {
-        return requireNonNull(stations.get(host));
+    public AgentConnection host(HostSpec host) {
+        return requireNonNull(hosts.get(host));
     }
 
-    public List<AgentConnection> stations() {
-        return List.copyOf(stations.values());
+    public List<AgentConnection> hosts() {
+        return List.copyOf(hosts.values());
     }
 
     /** Each consumer host with each other host whose providers it calls. */
@@ -79,7 +85,7 @@ public final class AgentConnections implements AutoCloseable {
 
     @Override
     public void close() {
-        new ParallelTasks().forEach(stations.values(), AgentConnection::close);
+        new ParallelTasks().forEach(hosts.values(), AgentConnection::close);
     }
 
     private Set<String> programsOf(HostSpec host) {

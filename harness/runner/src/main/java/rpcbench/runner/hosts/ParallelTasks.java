@@ -47,13 +47,15 @@ public final class ParallelTasks {
         } finally {
             wakers.remove(waker);
         }
-        List<String> failures = started.stream()
+        List<Throwable> failures = started.stream()
                 .flatMap(task -> task.handle((done, failed) -> Optional.ofNullable(failed)).join().stream())
-                .map(failed -> PeerException.explain(Objects.requireNonNullElse(failed.getCause(), failed)))
-                .distinct()
+                .map(failed -> Objects.requireNonNullElse(failed.getCause(), failed))
                 .toList();
         if (!failures.isEmpty()) {
-            throw new PeerException(String.join("\n", failures));
+            PeerException together = new PeerException(
+                    failures.stream().map(PeerException::explain).distinct().collect(Collectors.joining("\n")));
+            failures.forEach(together::addSuppressed);
+            throw together;
         }
         return started.stream().map(CompletableFuture::join).toList();
     }

@@ -1,0 +1,45 @@
+package rpcbench.runner;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import org.slf4j.LoggerFactory;
+import rpcbench.model.RunFolder;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.wire.control.PeerException;
+
+/** Fills a run folder's {@code logs}: with each host's logs, and with the stack traces of what went wrong. */
+final class RunLogs {
+    private static final String STACK_TRACES = "logs/harness-errors-%d.log";
+
+    private final RunFolder folder;
+    private final Cluster cluster;
+    private final String errorFile;
+    private final StringWriter errors = new StringWriter();
+
+    /** @param launch the first of this start, so that a resumed run overwrites nothing */
+    RunLogs(RunFolder folder, Cluster cluster, int launch) {
+        this.folder = folder;
+        this.cluster = cluster;
+        errorFile = STACK_TRACES.formatted(launch);
+    }
+
+    /** Fetches the logs that have changed. */
+    void collect() {
+        for (AgentConnection host : cluster.agents().hosts()) {
+            try {
+                host.agent().logs().forEach((name, bytes) -> folder.write("logs/" + name, bytes));
+            } catch (PeerException lostHost) {
+                LoggerFactory.getLogger(RunLogs.class).debug("could not fetch logs: the host is unreachable", lostHost);
+            }
+        }
+    }
+
+    /** Returns the file that now holds the stack trace. */
+    Path add(Throwable error) {
+        error.printStackTrace(new PrintWriter(errors));
+        folder.write(errorFile, errors.toString());
+        return folder.root().resolve(errorFile);
+    }
+}

@@ -1,0 +1,107 @@
+package rpcbench.runner.processes;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rpcbench.agent.Agent;
+import rpcbench.model.HostFacts;
+import rpcbench.model.Role;
+import rpcbench.model.plan.HostSpec;
+import rpcbench.model.plan.Plan;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Choices;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * One JVM that a cell needs. Cells whose specs are equal share the process.
+ *
+ * @param settings only those that take a restart to change
+ * @param index among the cell's processes of this role
+ */
+public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
+    /** What a JVM takes beside its heap: classes, compiled code, stacks and buffers. */
+    private static final long OVERHEAD_BYTES = 256L << 20;
+
+    private static final Pattern MAX_HEAP = Pattern.compile("(?m)^[^#\\n]*-(?:Xmx|XX:MaxHeapSize=)(\\d+[kKmMgG]?)");
+
+    /** Of all the plan's cells, each once. */
+    public static List<JvmSpec> all(Plan plan) {
+        return plan.cells().stream()
+                .flatMap(cell -> of(plan, cell).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Providers first. On the direct path there are no consumers. */
+    static List<JvmSpec> of(Plan plan, Settings cell) {
+        Stream<JvmSpec> providers = IntStream.range(0, cell.providers())
+                .mapToObj(i -> new JvmSpec(
+                        Role.PROVIDER,
+                        cell.only(key -> key.scope() == Key.Scope.PROVIDER),
+                        i,
+                        plan.hosts().provider(i)));
+        Stream<JvmSpec> consumers = IntStream.range(0, cell.viaConsumer() ? cell.get(Keys.CONSUMERS) : 0)
+                .mapToObj(i -> new JvmSpec(
+                        Role.CONSUMER,
+                        cell.only(key -> key.scope() == Key.Scope.CONSUMER),
+                        i,
+                        plan.hosts().consumer(i)));
+        return Stream.concat(providers, consumers).toList();
+    }
+
+    public String profile() {
+        return Objects.requireNonNullElse(
+                host.jvm(), settings.get(role == Role.PROVIDER ? Keys.PROVIDER_JVM : Keys.CONSUMER_JVM));
+    }
+
+    public boolean isDown() {
+        return settings.get(Keys.OUTAGE) == Choices.Outage.DOWN;
+    }
+
+    /** With no -Xmx, a JVM may take a quarter of the memory. */
+    long bytes(Map<String, String> profiles, HostFacts facts) {
+        return OVERHEAD_BYTES
+                + MAX_HEAP.matcher(requireNonNull(profiles.get(profile())))
+                        .results()
+                        .map(flag -> Units.parseSize(flag.group(1)))
+                        .reduce((earlier, later) -> later)
+                        .orElse(facts.memoryBytes() / 4);
+    }
+
+    Agent.Launch launch(String name, AgentConnection connection, String flags) {
+        Set<Key<?>> notFlags = Set.of(
+                Keys.PROVIDER_JVM,
+                Keys.CONSUMER_JVM,
+                Keys.PROVIDER_OPEN_FILES,
+                Keys.CONSUMER_OPEN_FILES,
+                Keys.OUTAGE,
+                Keys.REPLICA,
+                Keys.IDLE,
+                Keys.HANDLER);
+        List<String> arguments = new ArrayList<>(
+                List.of("--port=0", "--bind=" + (role == Role.PROVIDER ? connection.bind() : Endpoint.LOOPBACK)));
+        settings.keys().stream()
+                .filter(key -> !notFlags.contains(key))
+                .forEach(key -> arguments.add("--" + key.name() + "=" + settings.text(key)));
+        return new Agent.Launch(
+                name,
+                role,
+                connection.classPath(role.toString()),
+                flags,
+                arguments,
+                settings.get(role == Role.PROVIDER ? Keys.PROVIDER_OPEN_FILES : Keys.CONSUMER_OPEN_FILES)
+                        .orElse(null),
+                settings.get(Keys.HANDLER).orElse(null));
+    }
+}

@@ -1,0 +1,29 @@
+package rpcbench.runner.processes;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+import rpcbench.agent.Agent;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.control.ServiceFacts;
+import rpcbench.wire.settings.Keys;
+
+/** A process that has been asked to start. It has facts once it is ready. */
+public record RunningJvm(
+        String name,
+        JvmSpec spec,
+        AgentConnection host,
+        @Nullable ServiceFacts facts) {
+    public Agent agent() {
+        return host.agent();
+    }
+
+    public int port() {
+        return requireNonNull(facts).port();
+    }
+
+    public Endpoint endpoint() {
+        return new Endpoint(spec.settings().get(Keys.SERVER).scheme(), host.address(), port());
+    }
+}

@@ -1,0 +1,153 @@
+package rpcbench.runner.processes;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** The running JVMs of some cells. */
+public final class RunningJvms implements AutoCloseable {
+    private final Plan plan;
+    private final Cluster cluster;
+
+    private final Map<JvmSpec, List<Integer>> cellsOf = new LinkedHashMap<>();
+    private final Map<JvmSpec, RunningJvm> jvms = new ConcurrentHashMap<>();
+    private final Map<JvmSpec, String> startErrors = new ConcurrentHashMap<>();
+
+    public RunningJvms(Plan plan, List<Integer> cells, Cluster cluster) {
+        this.plan = plan;
+        this.cluster = cluster;
+        cells.forEach(cell -> JvmSpec.of(plan, plan.cells().get(cell))
+                .forEach(spec -> cellsOf.computeIfAbsent(spec, unseen -> new ArrayList<>())
+                        .add(cell)));
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public int size() {
+        return cellsOf.size();
+    }
+
+    /**
+     * A JVM that fails to start does not stop the others: {@link #failureOf} reports it.
+     *
+     * @param flags gives the text of each one's argument file
+     */
+    public void start(int launch, Function<JvmSpec, String> flags) {
+        List<JvmSpec> specs = List.copyOf(cellsOf.keySet());
+        Map<String, Semaphore> permits = new ConcurrentHashMap<>();
+        cluster.tasks().forEach(specs, spec -> {
+            AgentConnection connection = cluster.agents().host(spec.host());
+            String kind =
+                    spec.role() == Role.PROVIDER ? "provider-" + spec.settings().text(Keys.SERVER) : "consumer";
+            String name = "%s-%d-%d".formatted(kind, launch, specs.indexOf(spec) + 1);
+            // A few at a time on each machine, so that none starves past its start limit.
+            Semaphore permit = permits.computeIfAbsent(
+                    connection.facts().machine(),
+                    machine -> new Semaphore(connection.facts().cores() + 1));
+            permit.acquireUninterruptibly();
+            try {
+                jvms.put(spec, new RunningJvm(name, spec, connection, null));
+                jvms.put(
+                        spec,
+                        new RunningJvm(
+                                name,
+                                spec,
+                                connection,
+                                connection.agent().start(spec.launch(name, connection, flags.apply(spec)))));
+                if (spec.isDown()) {
+                    connection.agent().stop(name);
+                }
+            } catch (PeerException e) {
+                startErrors.put(spec, String.valueOf(e.getMessage()));
+            } finally {
+                permit.release();
+            }
+        });
+    }
+
+    public List<RunningJvm> of(Settings cell) {
+        return JvmSpec.of(plan, cell).stream()
+                .map(spec -> requireNonNull(jvms.get(spec)))
+                .toList();
+    }
+
+    /** Where each of the cell's drivers runs. */
+    public List<AgentConnection> drivers(Settings cell) {
+        return IntStream.range(0, cell.get(Keys.CONSUMERS))
+                .mapToObj(i -> cluster.agents().host(plan.hosts().consumer(i)))
+                .toList();
+    }
+
+    /** What keeps the cell from running, if anything: a lost host, or a JVM that died or hung. */
+    public Optional<TrialRecord.Failure> failureOf(Settings cell) {
+        Optional<TrialRecord.Failure> died =
+                of(cell).stream().flatMap(jvm -> failureOf(jvm).stream()).findFirst();
+        return Stream.concat(of(cell).stream().map(RunningJvm::host), drivers(cell).stream())
+                .distinct()
+                .flatMap(connection -> connection.loss().stream())
+                .map(loss -> new TrialRecord.Failure(loss, null, false))
+                .findFirst()
+                .or(() -> died);
+    }
+
+    public List<LaunchRecord.Started> started() {
+        return cellsOf.entrySet().stream()
+                .filter(spec -> jvms.containsKey(spec.getKey()) && !startErrors.containsKey(spec.getKey()))
+                .map(spec -> {
+                    RunningJvm jvm = requireNonNull(jvms.get(spec.getKey()));
+                    return new LaunchRecord.Started(
+                            jvm.name(),
+                            jvm.spec().role(),
+                            jvm.spec().host().name(),
+                            spec.getValue(),
+                            requireNonNull(jvm.facts()));
+                })
+                .toList();
+    }
+
+    /** Has tasks of its own, since it must also work after Ctrl-C. */
+    @Override
+    public void close() {
+        new ParallelTasks().forEach(jvms.values(), jvm -> {
+            try {
+                jvm.agent().stop(jvm.name());
+            } catch (PeerException lostHost) {
+                LoggerFactory.getLogger(RunningJvms.class)
+                        .debug("the host is unreachable, and its agent ends the process", lostHost);
+            }
+        });
+    }
+
+    private Optional<TrialRecord.Failure> failureOf(RunningJvm jvm) {
+        try {
+            return Optional.ofNullable(jvm.agent().failureOf(jvm.name()))
+                    .or(() -> Optional.ofNullable(startErrors.get(jvm.spec()))
+                            .map(error ->
+                                    new TrialRecord.Failure(error, jvm.spec().role(), false)));
+        } catch (PeerException lostHost) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package rpcbench.runner.schedule;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Decides what a run measures next. It keeps no state: every answer follows from the records so far, so resuming a run is the same
+ * as starting it.
+ */
+public interface Schedule {
+    /** The cells that need processes started for one fork. Each fork has fresh processes. */
+    record Fork(int number, List<Integer> cells) {}
+
+    /** Empty when the run is over. */
+    Optional<Fork> nextFork(RunRecords records);
+
+    /** The next step for the cells whose processes are running, or empty when they need no more in this fork. */
+    Optional<Step> next(RunRecords records, Fork running);
+
+    /** A line for the user about the step that has just ended, if there is anything to say. */
+    Optional<String> progress(RunRecords records, Step ended);
+}

@@ -1,0 +1,43 @@
+package rpcbench.runner.studies;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import rpcbench.model.Extras;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.schedule.FixedRounds;
+import rpcbench.runner.schedule.RunRecords;
+import rpcbench.runner.schedule.Schedule;
+import rpcbench.runner.schedule.WindowTrial;
+import rpcbench.runner.trial.TrialKind;
+import rpcbench.wire.settings.Settings;
+
+/** The one list of schedules and kinds of trial. An instance serves one run. */
+public final class StudyCatalog {
+    private final RunRecords records;
+    private final Cluster cluster;
+    private final Consumer<String> warnings;
+    private final Map<String, Extras.Footprint> idleFootprints = new HashMap<>();
+
+    public StudyCatalog(RunRecords records, Cluster cluster, Consumer<String> warnings) {
+        this.records = records;
+        this.cluster = cluster;
+        this.warnings = warnings;
+    }
+
+    public Schedule schedule() {
+        return CapacitySchedule.of(records.header()).orElseGet(FixedRounds::new);
+    }
+
+    public TrialKind kindOf(WindowTrial trial, int launch) {
+        TrialKind kind = RestartTrial.of(trial)
+                .or(() -> SoakTrial.of(trial, launch, records.journal(trial), cluster, warnings))
+                .orElse(TrialKind.STEADY);
+        return IdleConnectionsTrial.around(kind, trial, cluster, idleFootprints);
+    }
+
+    /** The flags that a JVM needs beyond its profile, as lines of an argument file. */
+    public static String jvmFlags(Settings settings) {
+        return IdleConnectionsTrial.jvmFlags(settings);
+    }
+}

@@ -1,0 +1,119 @@
+package rpcbench.runner.trial;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import rpcbench.agent.Agent;
+import rpcbench.load.Driver;
+import rpcbench.model.LoadSpec;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.processes.RunningJvm;
+import rpcbench.wire.control.PeerException;
+
+/** Starts every driver and every sampler of a trial at one moment. */
+public final class MeasurementWindow {
+    private final TrialParticipants participants;
+    private final LoadAmount load;
+    private final ParallelTasks tasks;
+    private final List<Integer> shares;
+    private final CommonStart start;
+    private final Map<Integer, Driver.Output> outputs = new ConcurrentSkipListMap<>();
+
+    /** Fixes the moment, which is near, so call {@link #drive} at once. */
+    MeasurementWindow(TrialParticipants participants, LoadAmount load, List<RunningJvm> watched, Cluster cluster) {
+        this.participants = participants;
+        this.load = load;
+        tasks = cluster.tasks();
+        shares = IntStream.range(0, participants.drivers().size()).boxed().toList();
+        tasks.forEach(shares, share -> participants.drivers().get(share).agent().arm(loadSpec(share)));
+        start = new CommonStart(participants.hosts(), cluster);
+        tasks.forEach(
+                participants.hosts(),
+                host -> host.agent()
+                        .beginWatch(
+                                watched.stream()
+                                        .filter(jvm -> jvm.host().equals(host))
+                                        .map(RunningJvm::name)
+                                        .toList(),
+                                opensOn(host),
+                                load.window()));
+    }
+
+    public TrialParticipants participants() {
+        return participants;
+    }
+
+    /** Absent when the trial is a number of requests. */
+    public @Nullable Duration length() {
+        return load.window();
+    }
+
+    /** When the window opens, after the lead-in. */
+    public long startMillis() {
+        return start.epochMillis() + load.leadIn().toMillis();
+    }
+
+    /** The same moment on a host's own clock. */
+    public long opensOn(AgentConnection host) {
+        return start.nanosOn(host) + load.leadIn().toNanos();
+    }
+
+    /** Blocks until the last reply is in. */
+    public void drive() {
+        driveBeside(List.of());
+    }
+
+    /** The same, while other work runs. The first failure ends all the load, so that nobody waits for a spoiled window. */
+    public void driveBeside(List<Runnable> others) {
+        Stream<Runnable> drivers = shares.stream().map(share -> () -> {
+            AgentConnection host = participants.drivers().get(share);
+            outputs.put(share, host.agent().drive(share, start.nanosOn(host)));
+        });
+        tasks.forEach(Stream.concat(drivers, others.stream()).toList(), work -> {
+            try {
+                work.run();
+            } catch (PeerException e) {
+                halt();
+                throw e;
+            }
+        });
+    }
+
+    /** Ends the load now, on every host that can still be reached. */
+    public void halt() {
+        for (int share : shares) {
+            try {
+                participants.drivers().get(share).agent().halt(share);
+            } catch (PeerException lostHost) {
+                LoggerFactory.getLogger(MeasurementWindow.class).debug("a lost host sends no load", lostHost);
+            }
+        }
+    }
+
+    Map<AgentConnection, Agent.Watched> endWatch() {
+        return tasks.byItem(participants.hosts(), host -> host.agent().endWatch());
+    }
+
+    List<Driver.Output> outputs() {
+        return List.copyOf(outputs.values());
+    }
+
+    private LoadSpec loadSpec(int share) {
+        return new LoadSpec(
+                participants.cell(),
+                participants.targets(share),
+                load.leadIn(),
+                load.window(),
+                load.requests(),
+                share,
+                load.seed(),
+                true);
+    }
+}

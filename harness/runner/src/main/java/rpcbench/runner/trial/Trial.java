@@ -1,0 +1,115 @@
+package rpcbench.runner.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import rpcbench.agent.Agent;
+import rpcbench.model.ProcessRecord;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.processes.RunningJvm;
+import rpcbench.runner.processes.RunningJvms;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.settings.Settings;
+
+/** Runs one cell once: prepares its processes, drives a window, and drains. Even after a failure, it leaves nothing queued. */
+public final class Trial {
+    private final TrialParticipants participants;
+    private final Settings cell;
+    private final Cluster cluster;
+    private final ParallelTasks tasks;
+
+    public Trial(Settings cell, RunningJvms jvms) {
+        this.cell = cell;
+        cluster = jvms.cluster();
+        tasks = cluster.tasks();
+        participants = TrialParticipants.of(cell, jvms);
+    }
+
+    public TrialOutcome run(LoadAmount load) {
+        return run(load, TrialKind.STEADY);
+    }
+
+    public TrialOutcome run(LoadAmount load, TrialKind kind) {
+        List<RunningJvm> watched = kind.watched(participants);
+        Map<RunningJvm, Sample> before;
+        MeasurementWindow window;
+        Map<AgentConnection, Agent.Watched> seen;
+        try {
+            try {
+                kind.begin(participants);
+                before = prepare(load);
+                window = new MeasurementWindow(participants, load, watched, cluster);
+                kind.drive(window);
+                seen = window.endWatch();
+            } finally {
+                kind.end();
+            }
+        } catch (PeerException e) {
+            try {
+                participants.drain(tasks);
+            } catch (PeerException again) {
+                e.addSuppressed(again);
+            }
+            throw e;
+        }
+        Map<RunningJvm, Sample> after = participants.drain(tasks);
+        Function<AgentConnection, Agent.Watched> on = host -> requireNonNull(seen.get(host));
+        Map<String, Long> jit = new HashMap<>();
+        after.forEach((jvm, sample) -> jit.put(jvm.name(), sample.jvm().jitMillis()));
+        participants
+                .drivers()
+                .forEach(host -> jit.put(host.spec().name(), on.apply(host).ownJitMillis()));
+        return new TrialOutcome(
+                window.startMillis(),
+                window.outputs(),
+                watched.stream()
+                        .map(jvm -> record(
+                                jvm,
+                                on.apply(jvm.host()),
+                                requireNonNull(before.get(jvm)).calls(),
+                                requireNonNull(after.get(jvm)).calls()))
+                        .toList(),
+                participants.hosts().stream().map(on).map(Agent.Watched::host).toList(),
+                jit);
+    }
+
+    private Map<RunningJvm, Sample> prepare(LoadAmount load) {
+        return tasks.byItem(
+                participants.running(),
+                jvm -> jvm.agent()
+                        .prepare(
+                                jvm.name(),
+                                new Preparation(
+                                        cell,
+                                        participants.endpoints(),
+                                        jvm.spec().index(),
+                                        load.sleeps())));
+    }
+
+    private static ProcessRecord record(
+            RunningJvm jvm, Agent.Watched watched, Sample.Calls before, Sample.Calls after) {
+        Map<FailureKind, Long> failures = new EnumMap<>(FailureKind.class);
+        after.failures()
+                .forEach((kind, count) ->
+                        failures.put(kind, count - before.failures().getOrDefault(kind, 0L)));
+        failures.values().removeIf(count -> count == 0);
+        return new ProcessRecord(
+                jvm.name(),
+                jvm.spec().role(),
+                jvm.spec().host().name(),
+                requireNonNull(watched.samples().get(jvm.name())),
+                watched.residentBytes().getOrDefault(jvm.name(), 0L),
+                after.count() - before.count(),
+                failures,
+                after.rejected() - before.rejected());
+    }
+}

@@ -1,0 +1,61 @@
+package rpcbench.runner.warmup;
+
+import java.util.ArrayList;
+import java.util.List;
+import rpcbench.model.LaunchRecord;
+
+/** Decides from a cell's slices of warm-up whether its JVMs are warm, and how hard to drive them next. */
+final class WarmupState {
+    /** Compile time over wall time. On a busy machine compilers wait for a core, so their CPU share is lower still. */
+    private static final double QUIET = 0.1;
+
+    private static final double MOSTLY_COMPILED = 0.3;
+
+    /** Above this the compiler has a backlog, and load would only take its core. */
+    private static final double BACKLOG = 0.7;
+
+    private static final double STILL_RISING = 1.05;
+
+    private final int concurrency;
+    private final List<LaunchRecord.Slice> slices = new ArrayList<>();
+
+    WarmupState(int concurrency) {
+        this.concurrency = concurrency;
+    }
+
+    void add(LaunchRecord.Slice slice) {
+        slices.add(slice);
+    }
+
+    boolean compilerHasBacklog() {
+        return !slices.isEmpty() && last(0).jitShare() > BACKLOG;
+    }
+
+    /** The bulk of the compiling is done. The rest can go on while other cells warm. */
+    boolean isMostlyCompiled() {
+        return !slices.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
+    }
+
+    /** The last two slices were at full load with quiet compilers, and the last set no new record. */
+    boolean isWarm() {
+        if (slices.size() < 2 || last(0).concurrency() != concurrency || last(1).concurrency() != concurrency) {
+            return false;
+        }
+        double best = slices.subList(0, slices.size() - 1).stream()
+                .mapToDouble(LaunchRecord.Slice::throughput)
+                .max()
+                .orElseThrow();
+        return (last(0).jitShare() + last(1).jitShare()) / 2 < QUIET
+                && last(0).throughput() > 0
+                && last(0).throughput() <= STILL_RISING * best;
+    }
+
+    /** Load that only fails warms nothing. */
+    boolean onlyFails() {
+        return slices.size() >= 2 && last(0).throughput() == 0 && last(1).throughput() == 0;
+    }
+
+    private LaunchRecord.Slice last(int back) {
+        return slices.get(slices.size() - 1 - back);
+    }
+}

@@ -1,0 +1,5 @@
+/** Warms processes before they are measured. */
+@NullMarked
+package rpcbench.runner.warmup;
+
+import org.jspecify.annotations.NullMarked;
