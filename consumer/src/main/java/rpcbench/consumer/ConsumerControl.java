@@ -48,6 +48,11 @@ final class ConsumerControl implements ServiceControl {
     }
 
     @Override
+    public void prepareRivals(Map<Integer, Preparation> byRival) {
+        upstream.connectRivals(byRival);
+    }
+
+    @Override
     public Sample settle(Duration limit) {
         Threads.waitFor(() -> web.threads().getSubmittedCount() == 0, limit);
         upstream.disconnect();

@@ -8,13 +8,13 @@ import java.util.concurrent.atomic.AtomicLong;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.transport.Payload;
 
-/** Payloads built ahead. One that is taken is in no other call, so that a crossed reply never looks right. */
+/** Payloads that are built in advance. No two calls in flight have the same one, so a reply to another call is detected. */
 final class PayloadPool {
     private static final int MAX_SIZES = 16;
     private static final int BUILT_AHEAD = 16;
 
     private final Choices.Shape shape;
-    private final Map<Integer, Queue<Payload>> shelves = new ConcurrentHashMap<>();
+    private final Map<Integer, Queue<Payload>> bySize = new ConcurrentHashMap<>();
     private final AtomicLong stamps = new AtomicLong();
 
     PayloadPool(Choices.Shape shape) {
@@ -22,34 +22,34 @@ final class PayloadPool {
     }
 
     void buildAhead(int bytes) {
-        Queue<Payload> shelf = shelf(bytes);
-        while (shelf.size() < BUILT_AHEAD) {
-            shelf.add(build(bytes));
+        Queue<Payload> pool = pool(bytes);
+        while (pool.size() < BUILT_AHEAD) {
+            pool.add(build(bytes));
         }
     }
 
-    /** The stock grows to the largest number of calls that were ever in flight. */
+    /** The pool grows to the largest number of calls that were ever in flight. */
     Payload take(int bytes) {
-        Payload payload = shelf(bytes).poll();
+        Payload payload = pool(bytes).poll();
         return payload == null ? build(bytes) : payload;
     }
 
     void giveBack(int bytes, Payload payload) {
-        shelf(bytes).add(payload);
+        pool(bytes).add(payload);
     }
 
     private Payload build(int bytes) {
         return Payload.of(shape, bytes, stamps.incrementAndGet());
     }
 
-    private Queue<Payload> shelf(int bytes) {
-        Queue<Payload> shelf = shelves.get(bytes);
-        if (shelf != null) {
-            return shelf;
+    private Queue<Payload> pool(int bytes) {
+        Queue<Payload> pool = bySize.get(bytes);
+        if (pool != null) {
+            return pool;
         }
-        if (shelves.size() >= MAX_SIZES) {
-            shelves.clear();
+        if (bySize.size() >= MAX_SIZES) {
+            bySize.clear();
         }
-        return shelves.computeIfAbsent(bytes, size -> new ConcurrentLinkedQueue<>());
+        return bySize.computeIfAbsent(bytes, size -> new ConcurrentLinkedQueue<>());
     }
 }

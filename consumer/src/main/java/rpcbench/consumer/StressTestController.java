@@ -3,6 +3,7 @@ package rpcbench.consumer;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
@@ -24,7 +25,7 @@ final class StressTestController {
 
     private final Upstream upstream;
 
-    /** Only canonical spellings are kept, so that the cache is bounded and a request parses nothing. */
+    /** A bounded cache of the sizes that were asked for, so that a request parses nothing. */
     private final Map<String, Integer> sizes = new ConcurrentHashMap<>();
 
     StressTestController(Upstream upstream) {
@@ -33,9 +34,9 @@ final class StressTestController {
 
     /** Fails with 502 or 504, since Tomcat closes the connection after a 500 or a 503. */
     @GetMapping("/consumer/stressTest/string{size}")
-    void echo(@PathVariable String size, HttpServletResponse response) throws IOException {
+    void echo(@PathVariable String size, HttpServletRequest request, HttpServletResponse response) throws IOException {
         try {
-            upstream.echo(bytes(size));
+            upstream.echo(bytes(size), request.getQueryString());
             reply(response, HttpServletResponse.SC_OK, TRUE);
         } catch (CallFailure failure) {
             response.setHeader(FailureKind.HEADER, failure.kind().toString());

@@ -10,6 +10,7 @@ import java.net.URISyntaxException;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Where calls go.
@@ -93,6 +94,17 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
     public static Endpoint consumer(int port, int payloadBytes) {
         String size = payloadBytes % 1024 == 0 ? payloadBytes / 1024 + "k" : payloadBytes + "b";
         return new Endpoint(Scheme.HTTP, LOOPBACK, port, "/consumer/stressTest/string" + size);
+    }
+
+    /** The same route, through the client of one of the rivals that take short turns. */
+    public static Endpoint consumer(int port, int payloadBytes, int rival) {
+        return new Endpoint(
+                Scheme.HTTP, LOOPBACK, port, consumer(port, payloadBytes).path() + "?" + rivalQuery(rival));
+    }
+
+    /** The query that names a rival. It has the same length for all, so that it costs each of them the same. */
+    public static String rivalQuery(int rival) {
+        return String.format(Locale.ROOT, "rival=%04d", rival);
     }
 
     /** Every address that the host has. */

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -82,6 +84,9 @@ public interface Agent {
     /** Returns the counters that the trial starts from. */
     Sample prepare(String process, Preparation preparation);
 
+    /** As {@link #prepare}, for a consumer that serves several rivals, by their numbers, in short turns. */
+    Sample prepareRivals(String consumer, Map<Integer, Preparation> byRival);
+
     Sample settle(String process, Duration limit);
 
     void startProfile(String process);
@@ -92,6 +97,12 @@ public interface Agent {
     void arm(LoadSpec spec);
 
     Driver.Output drive(int share, long startNanos);
+
+    /** Opens the connections of all the rivals that {@link #driveSlices} then calls in short turns. */
+    void armSlices(SliceSpec spec);
+
+    /** Starts at {@code startNanos} and blocks until every call has ended. */
+    SliceResults driveSlices(int share, long startNanos);
 
     /** Starts sampling the processes and the host at {@code fromNanos}. Without a length, it goes on until it is ended. */
     void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length);

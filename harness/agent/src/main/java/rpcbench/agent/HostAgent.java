@@ -19,6 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.IdleConnectionCounts;
@@ -130,7 +132,7 @@ final class HostAgent implements Agent {
 
     @Override
     public void halt(int share) {
-        loads.driver(share).ifPresent(Driver::stop);
+        loads.stop(share);
     }
 
     @Override
@@ -171,6 +173,14 @@ final class HostAgent implements Agent {
     }
 
     @Override
+    public Sample prepareRivals(String consumer, Map<Integer, Preparation> byRival) {
+        return child(consumer).ask(ANSWER_LIMIT.multipliedBy(1L + byRival.size()), control -> {
+            control.prepareRivals(byRival);
+            return control.sample();
+        });
+    }
+
+    @Override
     public Sample settle(String process, Duration limit) {
         return child(process).ask(limit.plus(ANSWER_LIMIT), control -> control.settle(limit));
     }
@@ -193,6 +203,16 @@ final class HostAgent implements Agent {
     @Override
     public Driver.Output drive(int share, long startNanos) {
         return loads.drive(share, startNanos);
+    }
+
+    @Override
+    public void armSlices(SliceSpec spec) {
+        loads.armSlices(spec);
+    }
+
+    @Override
+    public SliceResults driveSlices(int share, long startNanos) {
+        return loads.driveSlices(share, startNanos);
     }
 
     @Override

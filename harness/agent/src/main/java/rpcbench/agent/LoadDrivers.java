@@ -11,8 +11,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import rpcbench.load.Driver;
 import rpcbench.load.engine.IdleConnectionHolder;
+import rpcbench.load.engine.SlicedGenerator;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.service.TargetPreparer;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
@@ -25,12 +28,13 @@ import rpcbench.wire.settings.Settings;
 
 /** The load that this host makes: its drivers and its idle connections, each by its share. */
 final class LoadDrivers {
-    private static final int MAX_SCRIPTS = 64;
+    private static final int MAX_PREPARED_TARGETS = 64;
 
     private final Path folder;
     private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
+    private final Map<Integer, SlicedGenerator> armedForSlices = new ConcurrentHashMap<>();
     private final Map<Integer, IdleConnectionHolder> holders = new ConcurrentHashMap<>();
-    private final Map<List<Object>, PreparedTarget> scripts = new HashMap<>();
+    private final Map<List<Object>, PreparedTarget> prepared = new HashMap<>();
     private volatile Map<String, Target> targets = Map.of();
     private volatile TargetFiles sources = TargetFiles.of(Map.of());
 
@@ -54,7 +58,7 @@ final class LoadDrivers {
 
     void arm(LoadSpec spec) {
         Driver driver = spec.settings().ownService().isPresent()
-                ? Driver.of(spec, script(spec.settings(), spec.targets()))
+                ? Driver.of(spec, prepare(spec.settings(), spec.targets()))
                 : Driver.of(spec, folder.resolve("driver-" + spec.share()));
         Optional.ofNullable(armed.put(spec.share(), driver)).ifPresent(Driver::close);
     }
@@ -67,19 +71,37 @@ final class LoadDrivers {
         }
     }
 
+    void armSlices(SliceSpec spec) {
+        Optional.ofNullable(armedForSlices.remove(spec.share())).ifPresent(SlicedGenerator::close);
+        armedForSlices.put(spec.share(), new SlicedGenerator(spec, load -> prepare(load.settings(), load.targets())));
+    }
+
+    SliceResults driveSlices(int share, long startNanos) {
+        try (SlicedGenerator generator = requireNonNull(armedForSlices.get(share))) {
+            return generator.run(startNanos);
+        } finally {
+            armedForSlices.remove(share);
+        }
+    }
+
+    void stop(int share) {
+        driver(share).ifPresent(Driver::stop);
+        Optional.ofNullable(armedForSlices.get(share)).ifPresent(SlicedGenerator::stop);
+    }
+
     Optional<Driver> driver(int share) {
         return Optional.ofNullable(armed.get(share));
     }
 
     void hold(HoldSpec spec) {
         release(spec.share());
-        PreparedTarget script = spec.settings()
+        PreparedTarget target = spec.settings()
                 .ownService()
                 .filter(name -> !spec.greets())
                 .map(name -> new TargetPreparer(sources, folder, null)
                         .prepareSilent(requireNonNull(targets.get(name)), spec.settings(), spec.targets()))
-                .orElseGet(() -> script(spec.settings(), spec.targets()));
-        holders.put(spec.share(), new IdleConnectionHolder(spec, script));
+                .orElseGet(() -> prepare(spec.settings(), spec.targets()));
+        holders.put(spec.share(), new IdleConnectionHolder(spec, target));
     }
 
     IdleConnectionCounts held(int share) {
@@ -91,12 +113,12 @@ final class LoadDrivers {
     }
 
     /** Kept between trials, so that a registry or a server's reflection is asked once. */
-    private synchronized PreparedTarget script(Settings settings, List<Endpoint> providers) {
-        if (scripts.size() > MAX_SCRIPTS) {
-            scripts.clear();
+    private synchronized PreparedTarget prepare(Settings settings, List<Endpoint> providers) {
+        if (prepared.size() > MAX_PREPARED_TARGETS) {
+            prepared.clear();
         }
         return settings.ownService()
-                .map(name -> scripts.computeIfAbsent(
+                .map(name -> prepared.computeIfAbsent(
                         List.of(
                                 settings.only(key -> !Set.of(Keys.RATE, Keys.CONCURRENCY, Keys.DRIVER_THREADS)
                                         .contains(key)),

@@ -1,6 +1,7 @@
 package rpcbench.wire.control;
 
 import java.time.Duration;
+import java.util.Map;
 
 /** What an agent can ask of a provider or a consumer. */
 public interface ServiceControl {
@@ -11,6 +12,11 @@ public interface ServiceControl {
 
     /** Gets ready for a trial. */
     void prepare(Preparation preparation);
+
+    /** Gets ready for short turns, with a client for each rival by its number. Only a consumer can. */
+    default void prepareRivals(Map<Integer, Preparation> byRival) {
+        throw new PeerException("only a consumer can serve several rivals at once");
+    }
 
     /** Finishes what the last trial left queued, without sleeping, closes its connections, and returns the final counts. */
     Sample settle(Duration limit);

@@ -174,6 +174,10 @@ public final class Generator implements AutoCloseable {
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
+    List<LoadWorker> workers() {
+        return workers;
+    }
+
     private @Nullable ArrivalSchedule schedule(int thread, int threads) {
         Settings settings = spec.settings();
         int workerIndex = spec.share() * threads + thread;
@@ -200,7 +204,7 @@ public final class Generator implements AutoCloseable {
                 recent.getMaxValue() / 1e6);
     }
 
-    private LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
+    LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
         LoadCounters total =
                 new LoadCounters(spec.settings(), target.deck().names().size());
         Map<String, RequestCounts> addresses = new TreeMap<>();
@@ -231,7 +235,7 @@ public final class Generator implements AutoCloseable {
         return count.intValue();
     }
 
-    private long cpuNanos() {
+    long cpuNanos() {
         AtomicLong nanos = new AtomicLong();
         onEachLoop(worker -> nanos.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()));
         return nanos.get();

@@ -53,6 +53,10 @@ final class LoadWorker {
     private boolean sending;
     private boolean timerSet;
     private boolean deadlineSet;
+    private boolean sweepSet;
+
+    /** The short turn that it is taking, if the load is in short turns. */
+    private @Nullable SliceWindow slice;
 
     /**
      * @param schedule null for a closed loop
@@ -109,6 +113,19 @@ final class LoadWorker {
         clock.runAt(start, this::begin);
     }
 
+    /** In place of {@link #schedule}: runs a closed loop until the slice closes, and keeps its connections. Thread-safe. */
+    void runSlice(SliceWindow next) {
+        clock.runAt(clock.nanoTime(), () -> {
+            slice = next;
+            startNanos = clock.nanoTime();
+            endNanos = startNanos + Long.MAX_VALUE / 2;
+            giveUpNanos = endNanos;
+            counters.window(startNanos, endNanos);
+            next.workerStarted(startNanos);
+            begin();
+        });
+    }
+
     /** Ends the window early. Whatever has not ended when the grace is over fails. */
     void endEarly(long windowStart, long end, Duration grace) {
         endNanos = end;
@@ -130,6 +147,10 @@ final class LoadWorker {
         sending = false;
         if (!more && inFlight.oldest() == null) {
             running = false;
+            if (slice != null) {
+                slice.workerDrained(now);
+                return;
+            }
             connections.forEach(ReconnectingConnection::disconnect);
             finished.complete(now);
         }
@@ -141,24 +162,30 @@ final class LoadWorker {
 
     void succeeded(Call call, long nowNanos, long bytes) {
         counters.succeeded(call, nowNanos, bytes);
+        if (slice != null) {
+            slice.succeeded(nowNanos, bytes);
+        }
         release(call, free);
     }
 
     void failed(Call call, LoadCounters.Failure failure) {
         counters.failed(failure, call.method, call.dueNanos, clock.nanoTime());
+        if (slice != null) {
+            slice.failed(clock.nanoTime(), failure.kind());
+        }
         release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? backingOff : free);
     }
 
     private void begin() {
         running = true;
         lateNanos = Math.max(0, clock.nanoTime() - startNanos);
-        clock.runAt(clock.nanoTime() + SWEEP_NANOS, sweep);
+        sweepLater();
         sendDue();
     }
 
     /** Returns whether more requests are to come. */
     private boolean fillFreeSlots(long now) {
-        if (now - endNanos >= 0) {
+        if (now - endNanos >= 0 || (slice != null && slice.isClosed())) {
             return false;
         }
         for (int slots = free.size(); slots > 0 && requestsLeft > 0; slots--) {
@@ -207,11 +234,17 @@ final class LoadWorker {
     }
 
     private void sweep() {
+        sweepSet = false;
         for (Call call = backingOff.poll(); call != null; call = backingOff.poll()) {
             free.add(call);
         }
         expire();
-        if (running) {
+        sweepLater();
+    }
+
+    private void sweepLater() {
+        if (running && !sweepSet) {
+            sweepSet = true;
             clock.runAt(clock.nanoTime() + SWEEP_NANOS, sweep);
         }
     }
