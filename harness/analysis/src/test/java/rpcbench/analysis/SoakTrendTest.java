@@ -8,6 +8,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.studies.SoakTrend;
+import rpcbench.analysis.studies.Study;
 import rpcbench.model.Extras;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
@@ -72,7 +73,8 @@ class SoakTrendTest {
                 .cells()
                 .get(0)
                 .studies()
-                .trends()
+                .get(Study.TRENDS)
+                .orElseThrow()
                 .stream()
                 .filter(SoakTrend::steady)
                 .map(SoakTrend::figure)

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.analysis.studies.Study;
 
 /**
  * The main figure of one study, as bars.
@@ -32,7 +32,7 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
                                 List.of("all", "heap"),
                                 rows(
                                         cells,
-                                        Studies::idleConnections,
+                                        Study.IDLE_CONNECTIONS,
                                         study -> study.bytesEach() == null
                                                 ? List.of()
                                                 : List.of(
@@ -42,14 +42,14 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
                                 "slow",
                                 "calls",
                                 List.of("held up"),
-                                rows(cells, Studies::slowTail, study -> List.of(study.heldUpBySlowCall()))),
+                                rows(cells, Study.SLOW_TAIL, study -> List.of(study.heldUpBySlowCall()))),
                         new StudyChart(
                                 "restart",
                                 "calls",
                                 List.of("failed in all", "once it was back"),
                                 rows(
                                         cells,
-                                        Studies::recovery,
+                                        Study.RECOVERY,
                                         study -> study.recovered()
                                                 ? List.of(study.failed(), study.failedAfterReady())
                                                 : List.of())),
@@ -59,7 +59,7 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
                                 List.of("the provider finished", "callers got in time"),
                                 rows(
                                         cells,
-                                        Studies::queueing,
+                                        Study.QUEUEING,
                                         study -> study.measured().wasted() > 0
                                                 ? List.of(
                                                         study.measured().provider(),
@@ -70,11 +70,10 @@ record StudyChart(String id, String axis, List<String> series, List<Row> rows) {
     }
 
     /** @param values empty to leave a cell out */
-    private static <T> List<Row> rows(
-            Map<String, Studies> cells, Function<Studies, @Nullable T> which, Function<T, List<Double>> values) {
+    private static <T> List<Row> rows(Map<String, Studies> cells, Study<T> which, Function<T, List<Double>> values) {
         return cells.entrySet().stream()
-                .flatMap(cell -> Stream.ofNullable(which.apply(cell.getValue()))
-                        .map(study -> new Row(cell.getKey(), values.apply(study))))
+                .flatMap(cell ->
+                        cell.getValue().get(which).stream().map(study -> new Row(cell.getKey(), values.apply(study))))
                 .filter(row -> !row.values().isEmpty())
                 .sorted(Comparator.comparingDouble(row -> row.values().get(0)))
                 .toList();

@@ -16,7 +16,6 @@ import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
@@ -26,6 +25,7 @@ import rpcbench.analysis.studies.IdleConnectionCost;
 import rpcbench.analysis.studies.RestartRecovery;
 import rpcbench.analysis.studies.SlowTail;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.analysis.studies.Study;
 import rpcbench.analysis.studies.TimeoutPrediction;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Keys;
@@ -55,7 +55,7 @@ final class StudyTables {
 
     List<String> sentences() {
         List<String> sentences = new ArrayList<>();
-        List<Row<TimeoutPrediction>> predicted = rows(Studies::queueing);
+        List<Row<TimeoutPrediction>> predicted = rows(Study.QUEUEING);
         long wasting = predicted.stream()
                 .filter(row -> row.study().measured().wasted() > 0.5)
                 .count();
@@ -67,7 +67,7 @@ final class StudyTables {
                         "In %s most of the provider's work was for callers that had given up. Wherever it was saturated, its throughput was within %s of workers over service time."
                                 .formatted(Text.plural(wasting, "cell"), Units.percent(Math.ceil(100 * error) / 100))));
         extremes(
-                        rows(Studies::slowTail),
+                        rows(Study.SLOW_TAIL),
                         SlowTail::heldUpBySlowCall,
                         "Other calls held up by each slow one",
                         value -> Text.whole(value))
@@ -79,7 +79,7 @@ final class StudyTables {
                         "Memory for each idle connection",
                         bytes -> Units.figure(bytes / 1024) + " KB")
                 .ifPresent(sentences::add);
-        rows(Studies::trends).stream()
+        rows(Study.TRENDS).stream()
                 .limit(4)
                 .forEach(row -> sentences.add("Over the soak of " + row.label() + ", "
                         + (row.cell().has(FindingId.GROWTH)
@@ -95,10 +95,10 @@ final class StudyTables {
 
     /** A trial that ended first counted only some of its failures, so its cell is not ranked. */
     private List<String> recoverySentences() {
-        List<Row<RestartRecovery>> recovered = rows(Studies::recovery).stream()
+        List<Row<RestartRecovery>> recovered = rows(Study.RECOVERY).stream()
                 .filter(row -> row.study().recovered())
                 .toList();
-        int unfinished = rows(Studies::recovery).size() - recovered.size();
+        int unfinished = rows(Study.RECOVERY).size() - recovered.size();
         List<String> sentences = new ArrayList<>();
         extremes(
                         recovered,
@@ -116,7 +116,7 @@ final class StudyTables {
     /** Each setup at its largest number of connections, where the figure for each is surest. */
     private List<Row<IdleConnectionCost>> mostHeld() {
         Set<Settings> seen = new HashSet<>();
-        return rows(Studies::idleConnections).stream()
+        return rows(Study.IDLE_CONNECTIONS).stream()
                 .filter(row -> row.study().bytesEach() != null)
                 .sorted(Comparator.comparingInt(row -> -row.study().wanted()))
                 .filter(row -> seen.add(row.cell().settings().only(key -> !key.equals(Keys.IDLE))))
@@ -182,7 +182,7 @@ final class StudyTables {
         return Table.of(
                 "Measured and predicted",
                 "Wasted is the share of the provider's calls whose caller had given up. The prediction needs only callers, workers, service time and time-out.",
-                rows(Studies::queueing),
+                rows(Study.QUEUEING),
                 columns);
     }
 
@@ -190,7 +190,7 @@ final class StudyTables {
         return Table.of(
                 "Slow calls",
                 "Delayed calls failed, or took longer than the threshold. Without a rate, callers wait and send less, which hides most of it.",
-                rows(Studies::slowTail),
+                rows(Study.SLOW_TAIL),
                 List.of(
                         text("cell", Row::label),
                         number("slow", row -> Units.formatShare(row.study().planted())),
@@ -205,7 +205,7 @@ final class StudyTables {
         return Table.of(
                 "Restarts",
                 "Means for one restart. Recovery runs from when the new provider took connections to the last call that failed.",
-                rows(Studies::recovery),
+                rows(Study.RECOVERY),
                 List.of(
                         text("cell", Row::label),
                         number("restarts", row -> Units.count(row.study().restarts())),
@@ -229,7 +229,7 @@ final class StudyTables {
         return Table.of(
                 "Idle connections",
                 "Bytes and threads are the provider's, for each connection, without the kernel's socket memory. The heap part is exact; the rest can be off by some megabytes in all, as the compiler takes memory and gives it back. Latency is that of the live load.",
-                rows(Studies::idleConnections),
+                rows(Study.IDLE_CONNECTIONS),
                 List.of(
                         text("cell", Row::label),
                         number("held", row -> Units.count(row.study().held())),
@@ -245,7 +245,7 @@ final class StudyTables {
         return Table.of(
                 "Trends",
                 "Start and end are the medians of the first and last sixth of the trial. A figure is steady if it moved the wrong way throughout.",
-                rows(Studies::trends).stream()
+                rows(Study.TRENDS).stream()
                         .flatMap(row -> row.study().stream().map(trend -> new Row<>(row.cell(), trend)))
                         .toList(),
                 List.of(
@@ -266,9 +266,9 @@ final class StudyTables {
                         text("steady", row -> row.study().steady() ? "YES" : "no")));
     }
 
-    private <T> List<Row<T>> rows(Function<Studies, @Nullable T> which) {
+    private <T> List<Row<T>> rows(Study<T> which) {
         return cells.stream()
-                .flatMap(row -> Stream.ofNullable(which.apply(row.study())).map(study -> new Row<>(row.cell(), study)))
+                .flatMap(row -> row.study().get(which).stream().map(study -> new Row<>(row.cell(), study)))
                 .toList();
     }
 }

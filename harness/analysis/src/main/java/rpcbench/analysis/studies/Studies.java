@@ -1,26 +1,34 @@
 package rpcbench.analysis.studies;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import rpcbench.analysis.evidence.Evidence;
 
-/** Every study of one cell. */
-public record Studies(
-        @Nullable TimeoutPrediction queueing,
-        @Nullable SlowTail slowTail,
-        @Nullable RestartRecovery recovery,
-        @Nullable IdleConnectionCost idleConnections,
-        @Nullable List<SoakTrend> trends) {
+/** The results of the studies that fit one cell. In JSON, each is a field with its study's name. */
+public final class Studies {
+    private final Evidence cell;
+
+    private Studies(Evidence cell) {
+        this.cell = cell;
+    }
+
     public static Studies of(Evidence cell) {
-        if (cell.trials().isEmpty() || cell.run().header().isImported()) {
-            return new Studies(null, null, null, null, null);
-        }
-        List<SoakTrend> trends = SoakTrend.of(cell);
-        return new Studies(
-                TimeoutPrediction.of(cell),
-                SlowTail.of(cell),
-                RestartRecovery.of(cell),
-                IdleConnectionCost.of(cell),
-                trends.isEmpty() ? null : trends);
+        return new Studies(cell);
+    }
+
+    /** Empty if the study does not fit the cell. No study fits an imported cell, or one that has no trial yet. */
+    public <T> Optional<T> get(Study<T> study) {
+        return cell.trials().isEmpty() || cell.run().header().isImported()
+                ? Optional.empty()
+                : study.analysis().apply(cell);
+    }
+
+    @JsonAnyGetter
+    Map<String, Object> byName() {
+        Map<String, Object> results = new LinkedHashMap<>();
+        Study.ALL.forEach(study -> get(study).ifPresent(result -> results.put(study.name(), result)));
+        return results;
     }
 }
