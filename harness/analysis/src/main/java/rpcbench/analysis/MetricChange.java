@@ -12,10 +12,26 @@ import rpcbench.wire.Words;
  * One figure of a cell in two runs.
  *
  * @param interval of the new figure over the old; absent where either side has too few samples
- * @param gates whether a regression in it fails the comparison
+ * @param drift the factor by which the interval allows for a machine that changed between the runs
  */
 public record MetricChange(
-        String figure, double base, double next, @Nullable Interval interval, boolean higherIsBetter, boolean gates) {
+        String figure,
+        double base,
+        double next,
+        @Nullable Interval interval,
+        double drift,
+        boolean higherIsBetter,
+        Weight weight) {
+    /** What a figure means for the comparison as a whole. */
+    public enum Weight {
+        /** The comparison passes only if a regression in it is ruled out. */
+        DECISIVE,
+        /** A regression in it fails the comparison, but callers do not feel it, so it may stay undecided. */
+        EARLY_WARNING,
+        /** It is only shown. */
+        INFORMATIVE
+    }
+
     /** What the data supports. */
     public enum Outcome {
         REGRESSION,
@@ -52,6 +68,18 @@ public record MetricChange(
         }
         double factor = Math.exp(Math.hypot(half, Math.log(drift)));
         return new Interval(ratio / factor, ratio * factor);
+    }
+
+    /** Whether a regression in it fails the comparison. */
+    public boolean gates() {
+        return weight != Weight.INFORMATIVE;
+    }
+
+    /** Whether it would stay undecided however many samples were taken. */
+    public boolean driftHides(double tolerance) {
+        Interval narrowest = new Interval(next / base / drift, next / base * drift);
+        return new MetricChange(figure, base, next, narrowest, drift, higherIsBetter, weight).outcome(tolerance)
+                == Outcome.UNDECIDED;
     }
 
     /** A regression or an improvement is one whose whole interval lies past the tolerance. */

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import rpcbench.analysis.MetricChange.Weight;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.sizing.Capacity;
@@ -27,7 +28,7 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
 
     private static final double TAIL_DRIFT = 1.5;
 
-    /** Where a clock sets the figure and not the machine's speed, or where forks already show the drift. */
+    /** Where a clock sets the figure, and not the machine's speed. Forks do not lower any of these: all of a run's forks share its machine. */
     private static final double LITTLE_DRIFT = 1.02;
 
     private static final String THROUGHPUT = "calls/s";
@@ -48,8 +49,8 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                 old.total().throughput(),
                 cell.total().throughput(),
                 (run, trials) -> run.sampling().traffic(trials).throughput(),
-                isOpenLoop() ? LITTLE_DRIFT : drift(),
-                true);
+                keepsUp(old) && keepsUp(cell) ? LITTLE_DRIFT : drift(),
+                Weight.DECISIVE);
         return Stream.of(
                         Optional.of(throughput),
                         handler(),
@@ -65,7 +66,12 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
         double to = handlerMicros(cell.evidence().trials());
         return from > 0 && to >= MEASURABLE_MICROS
                 ? Optional.of(change(
-                        "handler CPU \u00b5s", from, to, (run, trials) -> handlerMicros(trials), HANDLER_DRIFT, true))
+                        "handler CPU \u00b5s",
+                        from,
+                        to,
+                        (run, trials) -> handlerMicros(trials),
+                        HANDLER_DRIFT,
+                        Weight.EARLY_WARNING))
                 : Optional.empty();
     }
 
@@ -85,7 +91,7 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                 (run, trials) ->
                         (double) run.sampling().traffic(trials).latency().getValueAtPercentile(percentile),
                 drift,
-                isOpenLoop()));
+                isOpenLoop() ? Weight.DECISIVE : Weight.INFORMATIVE));
     }
 
     private MetricChange change(
@@ -94,7 +100,7 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
             double to,
             BiFunction<Analysis, List<TrialRecord>, Double> ofSample,
             double drift,
-            boolean gates) {
+            Weight weight) {
         BiFunction<Analysis, CellResult, double[]> samples = (run, side) ->
                 run
                         .sampling()
@@ -103,7 +109,7 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                         .stream()
                         .mapToDouble(Double::doubleValue)
                         .toArray();
-        boolean forks = base.sampling().byFork() && next.sampling().byFork();
+
         return new MetricChange(
                 name,
                 from,
@@ -112,10 +118,11 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                         to / from,
                         samples.apply(base, old),
                         samples.apply(next, cell),
-                        forks ? LITTLE_DRIFT : drift,
+                        drift,
                         pairs * (isOpenLoop() ? 4 : 2)),
+                drift,
                 name.equals(THROUGHPUT),
-                gates);
+                weight);
     }
 
     private MetricChange capacity(Capacity before, Capacity after) {
@@ -130,8 +137,9 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                         : new Interval(
                                 after.rate() / top.applyAsDouble(before) / drift(),
                                 top.applyAsDouble(after) / before.rate() * drift()),
+                drift(),
                 true,
-                true);
+                Weight.DECISIVE);
     }
 
     private double drift() {
@@ -142,6 +150,11 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                                         && !each.has(FindingId.PROVIDER_CPU))
                 ? LITTLE_DRIFT
                 : CPU_DRIFT;
+    }
+
+    /** The throughput of an open loop that keeps up is its rate, whatever the machine's speed. */
+    private static boolean keepsUp(CellResult cell) {
+        return cell.settings().isOpenLoop() && !cell.has(FindingId.PAST_KNEE);
     }
 
     private boolean isOpenLoop() {

@@ -14,9 +14,15 @@ import rpcbench.wire.settings.Settings;
  * Two runs, cell by cell.
  *
  * @param tolerance the loss that is no regression
+ * @param sampleUnit what one sample of the new run is: a round or a fork
  */
 public record RunComparison(
-        List<Pair> pairs, List<String> onlyInBase, List<String> onlyInNew, List<String> warnings, double tolerance) {
+        List<Pair> pairs,
+        List<String> onlyInBase,
+        List<String> onlyInNew,
+        List<String> warnings,
+        double tolerance,
+        String sampleUnit) {
     /** The same cell in both runs. */
     public record Pair(
             String label,
@@ -64,12 +70,21 @@ public record RunComparison(
                         .toList(),
                 unmatched.stream().map(CellResult::label).toList(),
                 warnings,
-                tolerance);
+                tolerance,
+                next.sampling().unit());
     }
 
     public List<MetricChange> regressions(Pair pair) {
         return pair.changes().stream()
                 .filter(change -> change.gates() && change.outcome(tolerance) == MetricChange.Outcome.REGRESSION)
+                .toList();
+    }
+
+    /** The figures in which a regression is neither shown nor ruled out. */
+    public List<MetricChange> undecided(Pair pair) {
+        return pair.changes().stream()
+                .filter(change -> change.weight() == MetricChange.Weight.DECISIVE
+                        && change.outcome(tolerance) == MetricChange.Outcome.UNDECIDED)
                 .toList();
     }
 

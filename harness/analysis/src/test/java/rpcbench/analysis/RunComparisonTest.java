@@ -89,6 +89,21 @@ class RunComparisonTest {
                         .toList());
     }
 
+    @ParameterizedTest
+    @CsvSource({"none", "http://127.0.0.1:1/"})
+    void forksDoNotTurnDriftBetweenRunsIntoARegression(String target) {
+        Function<Long, Analysis> forked = rate -> Runs.analyse(
+                Runs.plan(3, 1, List.of(Map.of("target", target))),
+                IntStream.rangeClosed(1, 3)
+                        .mapToObj(fork -> Runs.trial(0, fork, 1, Runs.result(rate + fork)))
+                        .toList());
+
+        RunComparison runs = RunComparison.of(forked.apply(10_000L), forked.apply(8_800L), 0.05);
+
+        assertThat(runs.regressions(runs.pairs().get(0))).isEmpty();
+        assertThat(runs.undecided(runs.pairs().get(0))).singleElement().matches(change -> change.driftHides(0.05));
+    }
+
     @Test
     void cellsAreMatchedBySettingsAndTheRestAreListed() {
         Random random = new Random(7);

@@ -4,15 +4,13 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.RunComparison;
 import rpcbench.model.RunFolder;
-import rpcbench.report.Gate;
+import rpcbench.report.ComparisonGate;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code compare} command. */
 @Command(
@@ -26,23 +24,20 @@ final class CompareCommand implements Callable<Integer> {
     @Parameters(index = "1", paramLabel = "NEW", description = "the later run's folder.")
     private Path next = Path.of("");
 
-    @Option(
-            names = "--max-regression",
-            paramLabel = "PERCENT",
-            description = "the loss that is no regression. Default: 5%%.")
-    private String tolerance = "5%";
+    @Mixin
+    private RegressionOptions regression = new RegressionOptions();
 
     @Mixin
     private GateOptions gate = new GateOptions();
 
     @Override
     public Integer call() {
-        double allowed = Commands.flag("--max-regression", Syntax.share(), tolerance);
+        double allowed = regression.tolerance();
         RunComparison runs = RunComparison.of(
                 Analysis.of(RunFolder.existing(base).read()),
                 Analysis.of(RunFolder.existing(next).read()),
                 allowed);
-        boolean passes = gate.publish(Gate.of(runs));
+        boolean passes = gate.publish(regression.apply(ComparisonGate.of(runs)));
         if (runs.pairs().isEmpty()) {
             throw new BadInputException("the runs have no settings in common, so nothing was compared");
         }

@@ -31,8 +31,7 @@ final class MarkdownFormat {
 
     static String render(Gate gate) {
         MarkdownFormat markdown = new MarkdownFormat();
-        markdown.block("**rpcbench " + gate.name() + ": " + (gate.passes() ? "passed" : "failed") + ".** "
-                + escape(gate.headline()));
+        markdown.block("**rpcbench " + gate.name() + ": " + gate.verdict() + ".** " + escape(gate.headline()));
         markdown.block(list(gate.notes().stream().map(MarkdownFormat::escape)));
         if (!gate.table().rows().isEmpty()) {
             markdown.table(gate.table());

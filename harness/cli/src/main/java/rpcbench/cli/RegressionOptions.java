@@ -1,0 +1,27 @@
+package rpcbench.cli;
+
+import picocli.CommandLine.Option;
+import rpcbench.report.Gate;
+import rpcbench.wire.service.Commands;
+import rpcbench.wire.settings.Syntax;
+
+/** The flags that say when a comparison of two versions fails a build. */
+final class RegressionOptions {
+    @Option(
+            names = "--max-regression",
+            paramLabel = "PERCENT",
+            description = "the loss that is no regression. Default: 5%%.")
+    private String tolerance = "5%";
+
+    @Option(names = "--fail-on-undecided", description = "also exit 1 if a regression is neither shown nor ruled out.")
+    private boolean failOnUndecided;
+
+    /** As a share, such as 0.05. */
+    double tolerance() {
+        return Commands.flag("--max-regression", Syntax.share(), tolerance);
+    }
+
+    Gate apply(Gate gate) {
+        return failOnUndecided ? gate.failingUndecided() : gate;
+    }
+}

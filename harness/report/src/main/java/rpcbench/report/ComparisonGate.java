@@ -1,0 +1,136 @@
+package rpcbench.report;
+
+import static rpcbench.report.Table.number;
+import static rpcbench.report.Table.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.analysis.MetricChange;
+import rpcbench.analysis.RunComparison;
+import rpcbench.wire.Units;
+
+/** The gate of {@code compare}: one check for each cell that both runs have. */
+public final class ComparisonGate {
+    private ComparisonGate() {}
+
+    public static Gate of(RunComparison runs) {
+        List<Gate.Case> cases = new ArrayList<>(
+                runs.pairs().stream().map(pair -> check(runs, pair)).toList());
+        String limit = Units.formatShare(runs.tolerance());
+        String headline = headline(runs, cases, limit);
+        List<String> notes = new ArrayList<>(cases.stream()
+                .filter(each -> each.result() != Gate.Result.PASSED)
+                .map(each -> each.name() + ": " + each.reason())
+                .toList());
+        runs.warnings().forEach(warning -> notes.add("warning: " + warning));
+        Map<String, List<String>> unmatched = new TreeMap<>(
+                Map.of("only in the base run", runs.onlyInBase(), "only in the new run", runs.onlyInNew()));
+        unmatched.forEach((where, labels) -> labels.forEach(label -> {
+            notes.add(where + ": " + label);
+            cases.add(new Gate.Case(label, Gate.Result.SKIPPED, where));
+        }));
+        if (runs.pairs().isEmpty()) {
+            cases.add(new Gate.Case("cells in both runs", Gate.Result.FAILED, "nothing was compared"));
+        }
+        return new Gate("compare", headline, table(runs, limit), notes, cases);
+    }
+
+    private static String headline(RunComparison runs, List<Gate.Case> cases, String limit) {
+        String cells = Text.plural(cases.size(), "cell");
+        long failed = Gate.count(cases, Gate.Result.FAILED);
+        long undecided = Gate.count(cases, Gate.Result.UNDECIDED);
+        if (cases.isEmpty()) {
+            return "No cell is in both runs.";
+        } else if (failed > 0) {
+            return "%s of %s got worse.".formatted(failed, cells);
+        } else if (undecided == 0) {
+            return "The data shows no regression of over %s in %s.".formatted(limit, cells);
+        }
+        return "In %s of %s the result is undecided: the data neither shows a regression of over %s nor rules one out. %s"
+                .formatted(undecided, cells, limit, advice(runs));
+    }
+
+    /** More samples cannot narrow the part of an interval that allows for drift. */
+    private static String advice(RunComparison runs) {
+        List<MetricChange> undecided = runs.pairs().stream()
+                .flatMap(pair -> runs.undecided(pair).stream())
+                .toList();
+        if (undecided.isEmpty() || undecided.stream().anyMatch(change -> change.interval() == null)) {
+            return "A verdict needs 3 samples with replies on each side.";
+        }
+        return undecided.stream().anyMatch(change -> change.driftHides(runs.tolerance()))
+                ? "A machine's speed drifts too much between two runs for more samples to settle it. Measure both versions in one run, or raise --max-regression."
+                : "More " + runs.sampleUnit() + "s on both sides would narrow the intervals.";
+    }
+
+    private static Gate.Case check(RunComparison runs, RunComparison.Pair pair) {
+        String failure = Stream.concat(
+                        runs.regressions(pair).stream().map(ComparisonGate::describe),
+                        Stream.ofNullable(pair.newFailures()).map(text -> "new failures: " + text))
+                .collect(Collectors.joining("; "));
+        if (!failure.isEmpty()) {
+            return new Gate.Case(pair.label(), Gate.Result.FAILED, failure);
+        } else if (!pair.hasInterval()) {
+            return new Gate.Case(pair.label(), Gate.Result.UNDECIDED, "too few samples for an interval");
+        }
+        String undecided =
+                runs.undecided(pair).stream().map(ComparisonGate::describe).collect(Collectors.joining("; "));
+        return new Gate.Case(pair.label(), undecided.isEmpty() ? Gate.Result.PASSED : Gate.Result.UNDECIDED, undecided);
+    }
+
+    private static String describe(MetricChange change) {
+        return "%s changed by %s (%s)"
+                .formatted(
+                        change.figure(),
+                        percent(change.next() / change.base()),
+                        change.interval() == null ? "no interval" : interval(change));
+    }
+
+    private static Table table(RunComparison runs, String limit) {
+        List<Map.Entry<RunComparison.Pair, MetricChange>> rows = runs.pairs().stream()
+                .flatMap(pair -> pair.changes().stream().map(change -> Map.entry(pair, change)))
+                .toList();
+        return Table.of(
+                "Changes",
+                "A regression is a loss whose whole 95% interval lies past " + limit
+                        + ". Intervals allow for drift between runs. Closed-loop latency does not gate.",
+                rows,
+                List.of(
+                        text(
+                                "cell",
+                                row -> row.getKey().changes().indexOf(row.getValue()) == 0
+                                        ? row.getKey().label()
+                                        : ""),
+                        text("figure", row -> row.getValue().figure()),
+                        number("base", row -> Units.figure(row.getValue().base())),
+                        number("new", row -> Units.figure(row.getValue().next())),
+                        number(
+                                "change",
+                                row -> percent(
+                                        row.getValue().next() / row.getValue().base())),
+                        number("interval", row -> interval(row.getValue())),
+                        text(
+                                "verdict",
+                                row -> row.getValue().gates()
+                                        ? row.getValue()
+                                                .outcome(runs.tolerance())
+                                                .toString()
+                                        : "")));
+    }
+
+    private static String interval(MetricChange change) {
+        return change.interval() == null
+                ? ""
+                : percent(change.interval().low()) + " to "
+                        + percent(change.interval().high());
+    }
+
+    private static String percent(double ratio) {
+        return Double.isFinite(ratio) ? String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1)) : "";
+    }
+}
