@@ -1,10 +1,14 @@
 package rpcbench.cli;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +22,11 @@ import rpcbench.load.saved.SavedResult;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.file.TextFile;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Credentials;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ShellQuoting;
 import rpcbench.wire.BadInputException;
@@ -51,8 +57,8 @@ final class ImportCommand implements Runnable {
     public void run() {
         String name = Objects.requireNonNullElse(given.remove("name"), "import");
         given.replaceAll((key, value) -> value.contains("://") ? Credentials.maskUrl(value) : value);
-        Settings stated = Settings.of(given);
-        List<SavedResult> results = files.stream()
+        Settings fromFlags = Settings.of(given);
+        List<SavedResult> results = distinctFiles().stream()
                 .flatMap(file ->
                         SavedResult.read(file, nameOf(file), warning -> System.err.println("warning: " + warning))
                                 .stream())
@@ -65,7 +71,7 @@ final class ImportCommand implements Runnable {
                 together ? List.of(results) : results.stream().map(List::of).toList();
         Plan plan = new Plan(
                 name,
-                cells.stream().map(cell -> settings(cell, stated)).toList(),
+                cells.stream().map(cell -> settings(cell, fromFlags)).toList(),
                 List.of(),
                 1,
                 1,
@@ -106,7 +112,38 @@ final class ImportCommand implements Runnable {
         ReportCommand.rebuild(folder);
     }
 
-    /** With as many of its folders as tell it from the other files. */
+    /** A file that is given twice is read once. A copy of another file is read, since two results can be equal. */
+    private List<Path> distinctFiles() {
+        List<Path> distinct = new ArrayList<>();
+        Map<String, Path> byContent = new HashMap<>();
+        for (Path file : files) {
+            if (!Files.isRegularFile(file)) {
+                // A pipe can be read only once.
+                distinct.add(file);
+                continue;
+            }
+            Path earlier = byContent.putIfAbsent(TargetFiles.digest(TextFile.bytes(file, SavedResult.MAX_BYTES)), file);
+            if (earlier != null
+                    && distinct.stream().filter(Files::isRegularFile).anyMatch(other -> isSameFile(file, other))) {
+                System.err.println("warning: " + file + " is given twice, and is counted once");
+                continue;
+            } else if (earlier != null) {
+                System.err.println("warning: " + file + " has the same content as " + earlier + "; both are counted");
+            }
+            distinct.add(file);
+        }
+        return distinct;
+    }
+
+    private static boolean isSameFile(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The file's name, with as many of its folders as are needed to tell it from the other files. */
     private String nameOf(Path file) {
         Path whole = file.toAbsolutePath().normalize();
         List<Path> others = files.stream()
@@ -122,15 +159,15 @@ final class ImportCommand implements Runnable {
     }
 
     /** Those that all its results share, then those that were given. */
-    private static Settings settings(List<SavedResult> cell, Settings stated) {
+    private static Settings settings(List<SavedResult> cell, Settings fromFlags) {
         Settings first = cell.get(0).settings();
         Settings settings = first.only(key -> cell.stream()
                 .allMatch(saved ->
                         saved.settings().has(key) && saved.settings().text(key).equals(first.text(key))));
-        for (Key<?> key : stated.keys()) {
-            settings = settings.withText(key, stated.text(key));
+        for (Key<?> key : fromFlags.keys()) {
+            settings = settings.withText(key, fromFlags.text(key));
         }
-        if (stated.has(Keys.CONSUMERS) && stated.get(Keys.CONSUMERS) != cell.size()) {
+        if (fromFlags.has(Keys.CONSUMERS) && fromFlags.get(Keys.CONSUMERS) != cell.size()) {
             throw new BadInputException("--set: consumers is the number of results that ran --together");
         }
         return cell.size() > 1 ? settings.with(Keys.CONSUMERS, cell.size()) : settings;

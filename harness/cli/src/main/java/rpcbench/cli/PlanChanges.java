@@ -28,11 +28,14 @@ final class PlanChanges {
     }
 
     PreparedPlan read(Installation installation, String planName) {
-        return PreparedPlan.read(installation, planName, overrides, hosts);
+        Path file = installation.plan(planName);
+        PlanReader reader = applyTo(PlanReader.of(file));
+        return PreparedPlan.of(installation, reader.plan(), reader.targets(), file);
     }
 
     PlanReader applyTo(PlanReader reader) {
-        return reader.change(overrides, hosts);
+        reader.change(overrides, hosts).warnings().forEach(warning -> System.err.println("warning: " + warning));
+        return reader;
     }
 
     /** The flags that give the same plan, in the same order, but for its credentials. */

@@ -14,6 +14,7 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
+import rpcbench.model.service.TargetWarnings;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.KeyFlags;
 import rpcbench.wire.settings.Key;
@@ -68,7 +69,7 @@ final class TargetFlags {
         return new Target(given, List.of());
     }
 
-    /** Refuses a flag that would have no effect on it. */
+    /** The target that the flags describe. Refuses a flag that would have no effect on it, and prints any warnings. */
     Target target(@Nullable String url, TargetFiles sources) {
         if (url == null && !options().has(TargetKey.CURL)) {
             throw new BadInputException("the URL is missing");
@@ -86,6 +87,7 @@ final class TargetFlags {
                 .filter(key -> !expanded.uses(key))
                 .map(key -> "--" + key.name() + " is for " + purposes.get(key))
                 .toList());
+        TargetWarnings.of(expanded, sources).forEach(warning -> System.err.println("warning: " + warning));
         return target;
     }
 

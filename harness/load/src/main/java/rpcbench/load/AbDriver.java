@@ -13,6 +13,7 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
+import rpcbench.load.saved.AbSummary;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
@@ -43,7 +44,7 @@ final class AbDriver implements Driver {
                 ? Duration.ofHours(24)
                 : spec.window().plus(timeout).plusSeconds(30);
         ExternalTools.Finished finished = tools.run(command(spec), startNanos, longest);
-        AbReport report = AbReport.parse(finished.output());
+        AbSummary report = AbSummary.ofConsumer(finished.output());
         try {
             String percentiles = report.complete() > 0 ? tools.take("percentiles.csv") : "";
             Histogram latency = report.complete() > 0

@@ -87,12 +87,14 @@ final class Constants {
         if (name.equals("true") || name.equals("false")) {
             return whole(name.equals("true") ? 1 : 0, type);
         }
-        IdlFile.Found found = file.find(name).orElse(null);
+        IdlFile.Found found = file.find(IdlFile.Namespace.CONSTANTS, name).orElse(null);
         if (found != null && found.definition() instanceof ConstantContext constant) {
             return json(found.file(), constant.value(), type);
         }
         int dot = name.lastIndexOf('.');
-        IdlFile.Found owner = dot < 0 ? null : file.find(name.substring(0, dot)).orElse(null);
+        IdlFile.Found owner = dot < 0
+                ? null
+                : file.find(IdlFile.Namespace.TYPES, name.substring(0, dot)).orElse(null);
         Type named = owner != null && owner.definition() instanceof EnumerationContext enumeration
                 ? Types.choice(owner.file(), enumeration)
                 : type;

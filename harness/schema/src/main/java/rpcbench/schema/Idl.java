@@ -29,16 +29,16 @@ public final class Idl {
     /** @param searched where to look for an included file that is not beside the one that includes it */
     public Idl(Path path, List<Path> searched, Source source) {
         this.path = path;
-        root = shallow(() -> new IdlFile(path, source, searched, new HashMap<>()));
+        root = refusingEndlessNesting(() -> new IdlFile(path, source, searched, new HashMap<>()));
     }
 
     /** Takes {@code Service.name}, or a name alone if only one service has it. */
     public ThriftMethod method(String typed) {
-        return shallow(() -> {
+        return refusingEndlessNesting(() -> {
             Map<String, Supplier<ThriftMethod>> own = new LinkedHashMap<>();
             addServices(root, own);
             Map<String, Supplier<ThriftMethod>> all = new LinkedHashMap<>();
-            root.included().values().forEach(file -> addServices(file, all));
+            root.included().forEach(file -> addServices(file, all));
             all.putAll(own);
             List<String> matches = typed.contains(".")
                     ? Stream.of(typed).filter(all::containsKey).toList()
@@ -58,18 +58,13 @@ public final class Idl {
     }
 
     private static void addServices(IdlFile file, Map<String, Supplier<ThriftMethod>> methods) {
-        file.definitions().forEach((name, definition) -> {
-            if (definition instanceof ServiceContext service) {
-                addMethods(name, file, service, methods);
-            }
-        });
+        file.services().forEach(service -> addMethods(service.name(0).getText(), file, service, methods));
     }
 
     private static void addMethods(
             String asked, IdlFile file, ServiceContext service, Map<String, Supplier<ThriftMethod>> methods) {
         if (service.parent != null) {
-            IdlFile.Found parent = file.find(service.parent.getText())
-                    .filter(found -> found.definition() instanceof ServiceContext)
+            IdlFile.Found parent = file.find(IdlFile.Namespace.SERVICES, service.parent.getText())
                     .orElseThrow(
                             () -> file.problem(service, "service " + service.parent.getText() + " is not defined"));
             addMethods(asked, parent.file(), (ServiceContext) parent.definition(), methods);
@@ -79,8 +74,8 @@ public final class Idl {
         }
     }
 
-    /** Parsing and resolving recurse, and a circle or absurd nesting ends them alike. */
-    private <T> T shallow(Supplier<T> work) {
+    /** Parsing and resolving are recursive, so a circular definition or very deep nesting overflows the stack. */
+    private <T> T refusingEndlessNesting(Supplier<T> work) {
         try {
             return work.get();
         } catch (StackOverflowError e) {

@@ -1,6 +1,7 @@
 package rpcbench.schema;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,18 +16,35 @@ import org.antlr.v4.runtime.Recognizer;
 import org.apache.commons.text.StringEscapeUtils;
 import rpcbench.schema.generated.ThriftLexer;
 import rpcbench.schema.generated.ThriftParser;
+import rpcbench.schema.generated.ThriftParser.ConstantContext;
 import rpcbench.schema.generated.ThriftParser.DefinitionContext;
 import rpcbench.schema.generated.ThriftParser.IgnoredContext;
 import rpcbench.schema.generated.ThriftParser.IncludeContext;
 import rpcbench.schema.generated.ThriftParser.NameContext;
+import rpcbench.schema.generated.ThriftParser.ServiceContext;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
 
 /** One parsed file: its definitions by name, and the files that it includes. */
 final class IdlFile {
     private final Path path;
-    private final Map<String, DefinitionContext> definitions = new LinkedHashMap<>();
-    private final Map<String, IdlFile> included = new LinkedHashMap<>();
+    private final Map<Name, DefinitionContext> definitions = new LinkedHashMap<>();
+    private final List<IdlFile> included = new ArrayList<>();
+
+    /** A constant, a type and a service may all have the same name. */
+    enum Namespace {
+        TYPES,
+        CONSTANTS,
+        SERVICES;
+
+        static Namespace of(DefinitionContext definition) {
+            return definition instanceof ConstantContext
+                    ? CONSTANTS
+                    : definition instanceof ServiceContext ? SERVICES : TYPES;
+        }
+    }
+
+    private record Name(Namespace namespace, String text) {}
 
     /** A definition, and the file in which its own names are to be looked up. */
     record Found(IdlFile file, DefinitionContext definition) {}
@@ -47,12 +65,11 @@ final class IdlFile {
                                 include,
                                 "the included file " + Words.quote(name)
                                         + " was not found; name its folder with --include"));
-                included.put(
-                        String.valueOf(found.getFileName()).replaceFirst("\\.[^.]*$", ""),
+                included.add(
                         loaded.containsKey(found) ? loaded.get(found) : new IdlFile(found, source, searched, loaded));
             } else if (!(definition instanceof IgnoredContext)) {
                 String name = definition.getRuleContext(NameContext.class, 0).getText();
-                if (definitions.put(name, definition) != null) {
+                if (definitions.put(new Name(Namespace.of(definition), name), definition) != null) {
                     throw problem(definition, name + " is defined twice");
                 }
             }
@@ -64,23 +81,34 @@ final class IdlFile {
                 literal.substring(1, literal.length() - 1).replaceAll("(\\\\\\\\)|\\\\(?=u)", "\\\\\\\\"));
     }
 
-    Map<String, DefinitionContext> definitions() {
-        return definitions;
+    Stream<ServiceContext> services() {
+        return definitions.values().stream()
+                .filter(ServiceContext.class::isInstance)
+                .map(ServiceContext.class::cast);
     }
 
-    Map<String, IdlFile> included() {
+    List<IdlFile> included() {
         return included;
     }
 
-    /** Takes a name of this file, or one with an included file's name before it. */
-    Optional<Found> find(String name) {
-        DefinitionContext own = definitions.get(name);
+    /**
+     * Takes a name of this file, or one with an included file's base name before it. Several included files may share a
+     * base name; as in the compiler, the last one that defines the name wins.
+     */
+    Optional<Found> find(Namespace namespace, String name) {
+        DefinitionContext own = definitions.get(new Name(namespace, name));
         if (own != null) {
             return Optional.of(new Found(this, own));
         }
         int dot = name.lastIndexOf('.');
-        return Optional.ofNullable(dot < 0 ? null : included.get(name.substring(0, dot)))
-                .flatMap(file -> file.find(name.substring(dot + 1)));
+        return included.stream()
+                .filter(file -> dot >= 0 && file.baseName().equals(name.substring(0, dot)))
+                .flatMap(file -> file.find(namespace, name.substring(dot + 1)).stream())
+                .reduce((earlier, later) -> later);
+    }
+
+    private String baseName() {
+        return String.valueOf(path.getFileName()).replaceFirst("\\.[^.]*$", "");
     }
 
     BadInputException problem(ParserRuleContext where, String message) {

@@ -70,7 +70,7 @@ final class Types {
                     : new Type.Many(first, type.container.getText().equals("set"));
         }
         String name = type.name().getText();
-        IdlFile.Found found = file.find(name).orElse(null);
+        IdlFile.Found found = file.find(IdlFile.Namespace.TYPES, name).orElse(null);
         if (found == null) {
             return Optional.ofNullable(BASES.get(name))
                     .orElseThrow(() -> file.problem(type, "type " + name + " is not defined"));
@@ -78,10 +78,8 @@ final class Types {
             return resolve(found.file(), typedef.type());
         } else if (found.definition() instanceof EnumerationContext enumeration) {
             return choice(found.file(), enumeration);
-        } else if (found.definition() instanceof StructContext struct) {
-            return struct(found.file(), struct);
         }
-        throw file.problem(type, name + " is not a type");
+        return struct(found.file(), (StructContext) found.definition());
     }
 
     private Type.Struct struct(IdlFile file, StructContext definition) {
@@ -97,20 +95,27 @@ final class Types {
         return struct;
     }
 
-    /** As the compiler does, it numbers from -1 down the fields that have no id above 0. */
+    /**
+     * A negative id is kept, as by the compiler's {@code --allow-neg-keys}. A field with no id, or with 0, gets the next
+     * id below the last negative one, starting at -1.
+     */
     private void addFields(IdlFile file, List<FieldContext> written, List<Type.Field> fields) {
-        short unnumbered = 0;
+        long lastNegative = 0;
         for (FieldContext each : written) {
             long given = each.INTEGER() == null
                     ? 0
                     : Constants.integer(file, each, each.INTEGER().getText());
-            short id = given > 0 ? (short) given : --unnumbered;
-            if (given > Short.MAX_VALUE || fields.stream().anyMatch(other -> other.id() == id)) {
-                throw file.problem(each, "field id " + given + " is too large, or is used twice");
+            if (given <= 0) {
+                lastNegative = given < 0 ? given : lastNegative - 1;
+            }
+            long wanted = given > 0 ? given : lastNegative;
+            short id = (short) wanted;
+            if (id != wanted || fields.stream().anyMatch(other -> other.id() == id)) {
+                throw file.problem(each, "field id " + wanted + " is too large, or is used twice");
             }
             Type.Field field = new Type.Field(
                     id,
-                    each.name().getText(),
+                    each.fieldName().getText(),
                     resolve(file, each.type()),
                     each.need != null && each.need.getText().equals("required"),
                     null);

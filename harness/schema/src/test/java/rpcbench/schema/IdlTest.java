@@ -26,6 +26,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocol;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.example.generated.Currency;
@@ -200,11 +201,56 @@ class IdlTest {
                 {"uuid": "a'b\\n", "b": 10, "table": {"B": {"x": 16, "es": ["A", "B"]}}, "d": 1000.0, "on": true, "raw": "aGk=", "none": []}"""));
     }
 
+    @Test
+    void aNegativeFieldIdIsKeptAndUnnumberedFieldsFollowIt() {
+        assertThat(parse("service S { void m(i32 a, -5: i32 b, i32 c, 2: i32 d) }")
+                        .method("m")
+                        .arguments()
+                        .fields()
+                        .get())
+                .extracting(field -> (int) field.id())
+                .containsExactly(-1, -5, -6, 2);
+    }
+
+    @Test
+    void aFieldMayBeNamedLikeAKeywordAndAConstantLikeAStruct() {
+        List<Type.Field> fields = parse("""
+                struct Page { 1: i32 size }
+                const Page Page = {"size": 20}
+                service S { void m(1: string namespace, 2: required string service 3: Page optional = Page) }
+                """).method("m").arguments().fields().get();
+
+        assertThat(fields).extracting(Type.Field::name).containsExactly("namespace", "service", "optional");
+        assertThat(fields.get(2).fallback()).hasToString("{\"size\":20}");
+    }
+
+    @Test
+    void twoIncludedFilesMayHaveTheSameBaseName(@TempDir Path folder) throws IOException {
+        for (String team : List.of("users", "orders")) {
+            Files.writeString(
+                    Files.createDirectory(folder.resolve(team)).resolve("types.thrift"), "struct " + team + " {}");
+        }
+        Path root = Files.writeString(folder.resolve("a.thrift"), """
+                include "users/types.thrift"
+                include "orders/types.thrift"
+                service S { void m(1: types.users a, 2: types.orders b) }
+                """);
+
+        assertThat(new Idl(root, List.of(), DISK)
+                        .method("m")
+                        .arguments()
+                        .fields()
+                        .get())
+                .extracting(field -> ((Type.Struct) field.type()).name())
+                .containsExactly("users", "orders");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '`',
             value = {
+                "service S { void m(-40000: i32 a) } | too large",
                 "service S { void m(1: Nothing a) } | a.thrift:1: type Nothing is not defined",
                 "typedef A B typedef B A service S { void m(1: A a) } | refers to itself",
                 "service S extends S { void m() } | refers to itself",

@@ -43,7 +43,14 @@ public final class Http2Adapter extends StreamAdapter {
         String status = String.valueOf(reply.headers.status());
         if (status.matches("\\d{3}")) {
             calls.get(replies.request(id))
-                    .finish(replies, id, Integer.parseInt(status), FailureKind.STATUS, reply.bytes, reply.body);
+                    .finish(
+                            replies,
+                            id,
+                            Integer.parseInt(status),
+                            FailureKind.STATUS,
+                            reply.bytes,
+                            reply.body,
+                            reply.headers.get("content-encoding", "").toString());
         } else {
             replies.failed(id, FailureKind.BAD_REPLY, "the reply has no status");
         }

@@ -101,7 +101,14 @@ public final class HttpAdapter implements ProtocolAdapter {
             if (id < 0) {
                 return;
             }
-            call.finish(replies, id, parser.status(), parser.namedFailure(), parser.bytes(), parser.body());
+            call.finish(
+                    replies,
+                    id,
+                    parser.status(),
+                    parser.namedFailure(),
+                    parser.bytes(),
+                    parser.body(),
+                    parser.encoding());
             if (parser.closes()) {
                 replies.closing();
             }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
@@ -53,29 +54,53 @@ public record HttpCall(
         return body.hasRemaining() || method.matches("POST|PUT|PATCH");
     }
 
-    /** @param reply its body, if the check reads that */
-    void finish(ReplyListener replies, long id, int status, FailureKind named, long bytes, @Nullable ByteBuf reply) {
+    /**
+     * @param reply its body, if the check reads that
+     * @param encoding its Content-Encoding, or an empty text
+     */
+    void finish(
+            ReplyListener replies,
+            long id,
+            int status,
+            FailureKind named,
+            long bytes,
+            @Nullable ByteBuf reply,
+            String encoding) {
         replies.sawStatus(status);
+        String text = reply == null ? null : text(reply, encoding);
         if (!check.statuses().test(status)) {
-            if (reply != null) {
-                check.show(text(reply));
+            if (text != null) {
+                check.show(text);
             }
             replies.failed(id, named, "HTTP status " + status);
         } else if (reply == null) {
             replies.succeeded(id, bytes);
+        } else if (text != null) {
+            check.finishText(replies, id, bytes, text);
         } else {
-            check.finishText(replies, id, bytes, text(reply));
+            check.finishUnreadable(
+                    replies,
+                    id,
+                    bytes,
+                    "the reply's Content-Encoding is " + encoding + (encoding.equals("br") ? " (brotli)" : "")
+                            + ", and only gzip and deflate can be decoded; add -H 'Accept-Encoding: gzip'");
         }
     }
 
-    private static String text(ByteBuf body) {
-        if (body.readableBytes() < 2 || body.getUnsignedShortLE(0) != GZIPInputStream.GZIP_MAGIC) {
+    /** Absent if the body is compressed in a way that cannot be decoded. */
+    private static @Nullable String text(ByteBuf body, String encoding) {
+        boolean gzip = body.readableBytes() >= 2 && body.getUnsignedShortLE(0) == GZIPInputStream.GZIP_MAGIC;
+        if (!gzip && body.isReadable() && encoding.matches("(?i).*\\b(br|zstd|compress|dcb|dcz)\\b.*")) {
+            return null;
+        } else if (!gzip && !(body.isReadable() && encoding.equalsIgnoreCase("deflate"))) {
             return body.toString(UTF_8);
         }
-        try (InputStream in = new GZIPInputStream(new ByteBufInputStream(body))) {
+        try (InputStream in = gzip
+                ? new GZIPInputStream(new ByteBufInputStream(body))
+                : new InflaterInputStream(new ByteBufInputStream(body))) {
             return new String(in.readNBytes(MAX_BODY_BYTES), UTF_8);
         } catch (IOException e) {
-            return "damaged gzip data";
+            return "damaged compressed data";
         }
     }
 }

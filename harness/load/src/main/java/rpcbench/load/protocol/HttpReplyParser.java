@@ -18,6 +18,7 @@ final class HttpReplyParser {
     private static final byte[] VERSION = ascii("http/1.");
     private static final byte[] CONTENT_LENGTH = ascii("content-length:");
     private static final byte[] TRANSFER_ENCODING = ascii("transfer-encoding:");
+    private static final byte[] CONTENT_ENCODING = ascii("content-encoding:");
     private static final byte[] CONNECTION = ascii("connection:");
     private static final byte[] FAILURE = ascii(FailureKind.HEADER + ":");
     private static final byte[] CLOSE = ascii("close");
@@ -43,6 +44,7 @@ final class HttpReplyParser {
     private boolean closes;
     private FailureKind namedFailure = FailureKind.STATUS;
 
+    private String encoding = "";
     private boolean headOnly;
     private @Nullable ByteBuf body;
 
@@ -98,6 +100,11 @@ final class HttpReplyParser {
 
     long bytes() {
         return bytes;
+    }
+
+    /** The reply's Content-Encoding, if it has one and its body was kept. Otherwise empty. */
+    String encoding() {
+        return encoding;
     }
 
     boolean closes() {
@@ -160,6 +167,7 @@ final class HttpReplyParser {
         state = State.HEADERS;
         if (body != null) {
             body.clear();
+            encoding = "";
         }
     }
 
@@ -171,6 +179,9 @@ final class HttpReplyParser {
             closes = contains(in, value, end, CLOSE) || (closes && !contains(in, value, end, KEEP_ALIVE));
         } else if (startsWith(in, start, end, TRANSFER_ENCODING)) {
             chunked = contains(in, start + TRANSFER_ENCODING.length, end, CHUNKED);
+        } else if (body != null && startsWith(in, start, end, CONTENT_ENCODING)) {
+            int value = start + CONTENT_ENCODING.length;
+            encoding = in.toString(value, end - value, US_ASCII).strip();
         } else if (startsWith(in, start, end, FAILURE)) {
             String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII)
                     .strip();

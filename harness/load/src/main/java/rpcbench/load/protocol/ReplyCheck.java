@@ -1,27 +1,26 @@
 package rpcbench.load.protocol;
 
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /**
  * What a reply must hold, beyond being a success in its protocol.
  *
  * @param statuses which HTTP statuses are ok
- * @param expected the value at each pointer, as the user typed it
+ * @param expected each must hold
  * @param printer given each decoded reply
  */
 public record ReplyCheck(
         IntPredicate statuses,
-        Map<JsonPointer, String> expected,
+        List<Expectation> expected,
         @Nullable Consumer<String> printer) {
-    public static final ReplyCheck NONE = new ReplyCheck(status -> status / 100 == 2, Map.of(), null);
+    public static final ReplyCheck NONE = new ReplyCheck(status -> status / 100 == 2, List.of(), null);
 
     /** Decoding costs the generator CPU, so it is done only for those who ask. */
     boolean readsReply() {
@@ -45,48 +44,48 @@ public record ReplyCheck(
     /** The same for a body, which need be JSON only if something is expected of a part of it. */
     void finishText(ReplyListener replies, long id, long bytes, String body) {
         show(body);
-        if (expected.size() == 1 && body.strip().equals(expected.get(JsonPointer.empty()))) {
-            replies.succeeded(id, bytes);
-            return;
-        }
-        try {
-            judge(replies, id, bytes, expected.isEmpty() ? Json.MAPPER.missingNode() : Json.MAPPER.readTree(body));
-        } catch (JacksonException e) {
-            replies.failed(
-                    id, FailureKind.BAD_REPLY, "the reply is not as expected, and is not JSON; see it with --once");
-        }
-    }
-
-    /** The value that was found stays out of the message, which is stored. */
-    private void judge(ReplyListener replies, long id, long bytes, JsonNode reply) {
-        for (Map.Entry<JsonPointer, String> each : expected.entrySet()) {
-            if (!matches(reply.at(each.getKey()), each.getValue())) {
-                replies.failed(
+        JsonNode reply = expected.isEmpty()
+                ? Json.MAPPER.missingNode()
+                : Expectation.Value.of(body).json();
+        JsonNode text = Json.MAPPER.stringNode(body.strip());
+        for (Expectation each : expected) {
+            boolean whole = each.pointer().matches();
+            Optional<String> failure = each.failure(whole && reply.isMissingNode() ? text : reply);
+            if (failure.isPresent()) {
+                fail(
+                        replies,
                         id,
-                        FailureKind.BAD_REPLY,
-                        each.getKey() + " is not " + each.getValue() + "; see the reply with --once");
+                        !whole && reply.isMissingNode()
+                                ? "the reply is not as expected, and is not JSON"
+                                : failure.get());
                 return;
             }
         }
         replies.succeeded(id, bytes);
     }
 
-    private static boolean matches(JsonNode found, String wanted) {
-        if (found.isMissingNode() || (found.isString() && found.asString().equals(wanted))) {
-            return !found.isMissingNode();
-        }
-        try {
-            return Json.MAPPER
-                    .readTree(wanted)
-                    .equals((a, b) -> a.isNumber() && b.isNumber() ? sameNumber(a, b) : a.equals(b) ? 0 : 1, found);
-        } catch (JacksonException plainText) {
-            return false;
+    /** The same for a body that cannot be decoded, which is a failure only if something is expected of it. */
+    void finishUnreadable(ReplyListener replies, long id, long bytes, String reason) {
+        show("(" + reason + ")");
+        if (expected.isEmpty()) {
+            replies.succeeded(id, bytes);
+        } else {
+            replies.failed(id, FailureKind.BAD_REPLY, reason);
         }
     }
 
-    private static int sameNumber(JsonNode a, JsonNode b) {
-        return a.isIntegralNumber() && b.isIntegralNumber()
-                ? a.bigIntegerValue().compareTo(b.bigIntegerValue())
-                : Double.compare(a.asDouble(), b.asDouble());
+    private void judge(ReplyListener replies, long id, long bytes, JsonNode reply) {
+        for (Expectation each : expected) {
+            Optional<String> failure = each.failure(reply);
+            if (failure.isPresent()) {
+                fail(replies, id, failure.get());
+                return;
+            }
+        }
+        replies.succeeded(id, bytes);
+    }
+
+    private static void fail(ReplyListener replies, long id, String reason) {
+        replies.failed(id, FailureKind.BAD_REPLY, reason + "; see the reply with --once");
     }
 }

@@ -16,7 +16,7 @@ import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** The figures of one printout, in the same terms for both tools. Each is absent until its line is found. */
+/** The figures of one result, in the same terms for both tools. Each is absent until its line is found. */
 final class OutputFigures {
     final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
     final Map<String, Double> latencyMs = new LinkedHashMap<>();
@@ -30,14 +30,14 @@ final class OutputFigures {
     Optional<Double> bytesPerSecond = Optional.empty();
 
     /** How many of those were not ok. */
-    long spoiled;
+    long failedRequests;
 
-    private final ToolOutput printout;
+    private final ToolOutput output;
     private Settings settings;
 
-    OutputFigures(ToolOutput printout) {
-        this.printout = printout;
-        settings = Settings.DEFAULTS.with(Keys.DRIVER, printout.tool());
+    OutputFigures(ToolOutput output) {
+        this.output = output;
+        settings = Settings.DEFAULTS.with(Keys.DRIVER, output.tool());
     }
 
     void set(Key<?> key, Optional<?> value) {
@@ -51,26 +51,28 @@ final class OutputFigures {
 
     Optional<SavedResult> saved() {
         errors.values().removeIf(count -> count <= 0);
+        SelfCheck.dropImpossibleLatencies(this, output.tool());
         Optional<Double> all = rate.or(
                 () -> requests.flatMap(count -> seconds.filter(time -> time > 0).map(time -> count / time)));
-        Optional<Long> total = requests.or(() ->
-                spoiled == 0 ? Optional.empty() : rate.flatMap(each -> seconds.map(time -> Math.round(each * time))));
+        Optional<Long> total = requests.or(() -> failedRequests == 0
+                ? Optional.empty()
+                : rate.flatMap(each -> seconds.map(time -> Math.round(each * time))));
         if (all.isEmpty()) {
             return Optional.empty();
-        } else if (spoiled > 0 && total.isEmpty()) {
+        } else if (failedRequests > 0 && total.isEmpty()) {
             throw new BadInputException(
-                    printout.source() + ": " + Units.count(spoiled)
+                    output.source() + ": " + Units.count(failedRequests)
                             + " requests failed, but the text does not say of how many, so its rate cannot be trusted; add the line with the count");
-        } else if (spoiled > total.orElse(0L)) {
-            throw new BadInputException(printout.source()
-                    + ": more requests failed than were made; two results may have run together here");
+        } else if (failedRequests > total.orElse(0L)) {
+            throw new BadInputException(
+                    output.source() + ": more requests failed than were made; two results may have run together here");
         } else if (requests.isEmpty()) {
             notes.add("its text has no request count, so the rate may include failed replies");
         }
-        long ok = total.orElse(0L) - spoiled;
-        double throughput = spoiled == 0 ? all.get() : all.get() * ok / total.orElseThrow();
-        ImportedResult stated = new ImportedResult(
-                printout.source(),
+        long ok = total.orElse(0L) - failedRequests;
+        double throughput = failedRequests == 0 ? all.get() : all.get() * ok / total.orElseThrow();
+        ImportedResult imported = new ImportedResult(
+                output.source(),
                 throughput,
                 seconds.orElse(null),
                 total.isPresent(),
@@ -90,6 +92,6 @@ final class OutputFigures {
                         null,
                         null,
                         null,
-                        stated)));
+                        imported)));
     }
 }

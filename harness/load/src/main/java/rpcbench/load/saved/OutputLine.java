@@ -31,13 +31,18 @@ enum OutputLine {
     AB_P99("99% (#)"),
     AB_MAX("100% (#)"),
     AB_ABORTED("Total of (#) requests completed"),
+    /** The command that started wrk2, the only place where its rate shows. */
+    WRK_COMMAND(".*?\\bwrk2?\\h(?:.*\\h)?(?-i:-R|--rate)[\\h=]*(\\d+[kM]?)(?:\\h.*)?"),
     WRK_BANNER("Running (~) test @ (\\S+)"),
     WRK_CONNECTIONS("(#) threads and (#) connections"),
     WRK_LATENCY("Latency (~) (\\S+?) (~) \\S+%"),
+    WRK_CORRECTED("Latency Distribution \\(HdrHistogram - Recorded Latency\\)"),
     WRK_P50("50(?:\\.0+)?% (~)"),
     WRK_P90("90(?:\\.0+)?% (~)"),
     WRK_P99("99(?:\\.0+)?% (~)"),
     WRK_P999("99\\.90*% (~)"),
+    /** wrk2's second distribution, which leaves out the time that requests waited to be sent. */
+    WRK_UNCORRECTED("Latency Distribution \\(HdrHistogram - Uncorrected Latency.*"),
     WRK_TOTALS("(#) requests in (~), (#)\\h?([KMGTP]?)B read"),
     WRK_SOCKETS("Socket errors: connect (#), read (#), write (#), timeout (#)"),
     WRK_NON_2XX("Non-2xx or 3xx responses: (#)"),
@@ -48,7 +53,7 @@ enum OutputLine {
 
     /**
      * In the text, # stands for a number, ~ for a time, and a space for any gap. A line may be quoted, and may have a note
-     * after it, but a note that runs on from a figure in plain words is not taken for output.
+     * after it, but a figure followed by ordinary words is taken for prose and not for output.
      */
     OutputLine(String text) {
         String spaced =
@@ -57,8 +62,12 @@ enum OutputLine {
                 .replace(" ", "\\h+")
                 .replace("~", "#\\h?(?:[u\u00b5\u03bc]s|ms|s|m|h)")
                 .replace("#", spaced);
-        pattern = Pattern.compile("(?i)[\\h>|#*`-]*(?:\\^C\\h*)?" + body
-                + "(?:[\\h*`|]*|\\h+[^\\w\\h].*|\\h\\h+\\D.*|\\h+received.*|\\^C)");
+        pattern = Pattern.compile("(?i)[\\h>|#/;-]*(?:\\^C\\h*)?" + body
+                + "(?:[\\h|/]*|\\h+[^\\w\\h].*|\\h\\h+\\D.*|\\h+received.*|\\^C)");
+    }
+
+    boolean isWrkPercentile() {
+        return name().startsWith("WRK_P");
     }
 
     DriverKind tool() {

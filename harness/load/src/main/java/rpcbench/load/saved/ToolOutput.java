@@ -8,9 +8,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices;
@@ -20,7 +22,11 @@ final class ToolOutput {
     private static final int MAX_LINE_CHARS = 4096;
     private static final Map<String, Double> MILLIS = Map.of("us", 1e-3, "ms", 1.0, "s", 1e3, "m", 6e4, "h", 3.6e6);
 
+    private static final Pattern FAILURE_COUNT =
+            Pattern.compile("(?i)\\W*(Socket errors|Non-2xx (or 3xx )?responses|Failed requests):.*[1-9]");
+
     private final String file;
+    private final List<Integer> unreadFailures = new ArrayList<>();
     private final NavigableMap<OutputLine, Found> lines = new TreeMap<>();
     private boolean interrupted;
 
@@ -34,6 +40,7 @@ final class ToolOutput {
     static List<ToolOutput> split(String file, String text) {
         List<ToolOutput> all = new ArrayList<>(List.of(new ToolOutput(file)));
         List<String> texts = text.replaceAll("\u001b\\[[\\d;?]*[a-zA-Z]", "")
+                .replaceAll("[*`]|(?<!\\w)__|__(?!\\w)", "")
                 .replace('\u00a0', ' ')
                 .replace('\u202f', ' ')
                 .lines()
@@ -43,9 +50,16 @@ final class ToolOutput {
             ToolOutput last = all.get(all.size() - 1);
             last.interrupted |=
                     each.contains("^C") && last.has(OutputLine.AB_BANNER) && !last.has(OutputLine.AB_COMPLETE);
+            boolean understood = false;
             for (OutputLine line : OutputLine.values()) {
                 Matcher match = line.matcher(each);
                 if (match.matches()) {
+                    understood = true;
+                    if (line.isWrkPercentile()
+                            && last.has(OutputLine.WRK_UNCORRECTED)
+                            && last.lines.lastKey() == OutputLine.WRK_UNCORRECTED) {
+                        break;
+                    }
                     if (!last.lines.isEmpty()
                             && (last.tool() != line.tool()
                                     || last.lines.lastKey().compareTo(line) >= 0)) {
@@ -55,8 +69,11 @@ final class ToolOutput {
                     break;
                 }
             }
+            if (!understood && FAILURE_COUNT.matcher(each).lookingAt()) {
+                last.unreadFailures.add(index + 1);
+            }
         }
-        all.removeIf(printout -> printout.lines.isEmpty());
+        all.removeIf(output -> Set.of(OutputLine.WRK_COMMAND).containsAll(output.lines.keySet()));
         return all;
     }
 
@@ -67,6 +84,11 @@ final class ToolOutput {
     /** Its file and first line. */
     String source() {
         return file + ":" + lines.firstEntry().getValue().number();
+    }
+
+    /** The numbers of lines that seem to count failures, but are not in a form that can be read. */
+    List<Integer> unreadFailures() {
+        return unreadFailures;
     }
 
     boolean wasInterrupted() {
@@ -81,7 +103,7 @@ final class ToolOutput {
         return Optional.ofNullable(lines.get(line)).map(found -> found.match().group(group));
     }
 
-    /** Whole numbers have no decimals, so any mark in one parts thousands. */
+    /** Whole numbers have no decimals, so any mark in one is a thousands separator. */
     Optional<Long> count(OutputLine line, int group) {
         return text(line, group)
                 .map(typed -> Long.parseLong(checked(line, typed, "\\d{1,15}|\\d{1,3}(\\D\\d{3}){1,4}")
@@ -112,7 +134,7 @@ final class ToolOutput {
                                                 .toUpperCase(Locale.ROOT))));
     }
 
-    /** Both tools print a decimal point. A comma is taken for one only where it cannot part thousands. */
+    /** Both tools print a decimal point. A comma is taken for one only where it cannot be a thousands separator. */
     private double decimal(OutputLine line, String typed) {
         if (typed.matches("(\\d{1,15}|\\d{1,3}([. ]\\d{3}){1,4}),\\d\\d?")) {
             return Double.parseDouble(typed.replaceAll("[. ]", "").replace(',', '.'));

@@ -1,11 +1,19 @@
 package rpcbench.load.service;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
@@ -18,46 +26,84 @@ import rpcbench.wire.settings.Settings;
 
 /** HTTP requests. */
 final class HttpEncoder {
+    private static final String FORM = "application/x-www-form-urlencoded";
+    private static final Pattern ONE_LINE_FORM = Pattern.compile("([^=\\p{Cntrl}]++=[^\\p{Cntrl}]*+)[\\r\\n]++");
+
     private HttpEncoder() {}
 
-    static RequestEncoder of(Target target, List<RequestSpec> orders, Settings settings) {
-        List<HttpCall> calls = orders.stream().map(HttpEncoder::call).toList();
+    static RequestEncoder of(Target target, List<RequestSpec> requests, Settings settings) {
+        List<HttpCall> calls = requests.stream().map(HttpEncoder::call).toList();
         boolean http2 = target.is(TargetKey.HTTP2);
         return endpoint -> http2
                 ? new Http2Adapter(endpoint, calls)
                 : new HttpAdapter(endpoint, calls, settings.get(Keys.KEEP_ALIVE), settings.get(Keys.PIPELINE));
     }
 
-    private static HttpCall call(RequestSpec order) {
-        ByteBuffer body = Objects.requireNonNullElse(order.data(), ByteBuffer.allocate(0));
-        String method = order.method()
+    static HttpCall call(RequestSpec request) {
+        ByteBuffer body = Objects.requireNonNullElse(request.data(), ByteBuffer.allocate(0));
+        String method = request.method()
                 .find(TargetKey.METHOD)
-                .orElse(order.data() == null ? "GET" : "POST")
+                .orElse(request.data() == null ? "GET" : "POST")
                 .strip()
                 .toUpperCase(Locale.ROOT);
-        String path = order.method()
-                .find(TargetKey.PATH)
-                .orElseGet(() -> order.method().endpoint().path());
         if (!method.matches("[A-Z-]+") || method.equals("CONNECT")) {
             throw new BadInputException("method " + Words.quote(method) + " is not an HTTP method such as GET or POST");
-        } else if (!path.matches("\\p{Graph}*")) {
-            throw new BadInputException("a path holds a space or a character that is not ASCII; percent-encode it");
         }
-        List<Map.Entry<String, String>> headers = new ArrayList<>(order.pairs(TargetKey.HEADERS, ":"));
-        if (headers.stream()
+        List<Map.Entry<String, String>> headers = headers(request, body);
+        return new HttpCall(
+                method,
+                request.method().httpPath(),
+                headers,
+                isForm(headers) ? withoutLineEnd(request, body) : body,
+                request.check());
+    }
+
+    /** As in curl, {@code Name:} leaves out a default header, and {@code Name;} sends a header with no value. */
+    private static List<Map.Entry<String, String>> headers(RequestSpec request, ByteBuffer body) {
+        Map<Boolean, List<String>> byEmptiness = request.method().all(TargetKey.HEADERS).stream()
+                .collect(Collectors.partitioningBy(header -> header.strip().matches("[\\w-]+;")));
+        List<Map.Entry<String, String>> given =
+                RequestSpec.pairs(TargetKey.HEADERS, requireNonNull(byEmptiness.get(false)), ":");
+        if (given.stream()
                 .anyMatch(header -> header.getKey().equalsIgnoreCase("connection")
                         && header.getValue().equalsIgnoreCase("close"))) {
             throw new BadInputException("in place of the header Connection: close, set keep-alive to false");
         }
-        if (body.hasRemaining()
-                && !order.method().has(TargetKey.CURL)
-                && headers.stream().noneMatch(header -> header.getKey().equalsIgnoreCase("content-type"))) {
-            headers.add(Map.entry(
-                    "Content-Type",
-                    body.get(0) == '{' || body.get(0) == '['
-                            ? "application/json"
-                            : "application/x-www-form-urlencoded"));
+        Map<String, String> defaults = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        defaults.putAll(Map.of("User-Agent", "rpcbench", "Accept", "*/*"));
+        defaults.put("Content-Type", looksLikeJson(body) ? "application/json" : FORM);
+        List<Map.Entry<String, String>> headers = new ArrayList<>(given);
+        headers.removeIf(header -> header.getValue().isEmpty() && defaults.containsKey(header.getKey()));
+        requireNonNull(byEmptiness.get(true))
+                .forEach(name -> headers.add(Map.entry(name.strip().replace(";", ""), "")));
+        Stream.concat(given.stream(), headers.stream()).forEach(header -> defaults.remove(header.getKey()));
+        if (request.data() == null) {
+            defaults.remove("Content-Type");
         }
-        return new HttpCall(method, path, headers, body, order.check());
+        defaults.forEach((name, value) -> headers.add(Map.entry(name, value)));
+        return headers;
+    }
+
+    static boolean looksLikeJson(ByteBuffer body) {
+        int first = 0;
+        while (first < body.limit() && Character.isWhitespace(body.get(first))) {
+            first++;
+        }
+        return first < body.limit() && (body.get(first) == '{' || body.get(first) == '[');
+    }
+
+    static boolean isForm(List<Map.Entry<String, String>> headers) {
+        return headers.stream()
+                .anyMatch(header -> header.getKey().equalsIgnoreCase("content-type")
+                        && header.getValue().toLowerCase(Locale.ROOT).startsWith(FORM));
+    }
+
+    /** An editor ends a file with a line break, which would become part of a form's last value. curl drops it too. */
+    private static ByteBuffer withoutLineEnd(RequestSpec request, ByteBuffer body) {
+        if (!request.method().find(TargetKey.DATA).orElse("").startsWith("@")) {
+            return body;
+        }
+        Matcher oneLine = ONE_LINE_FORM.matcher(ISO_8859_1.decode(body.duplicate()));
+        return oneLine.matches() ? body.slice(0, oneLine.end(1)) : body;
     }
 }

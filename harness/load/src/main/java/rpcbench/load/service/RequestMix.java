@@ -4,18 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.Expectation;
 import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.protocol.WeightedRotation;
+import rpcbench.model.file.TextFile;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -57,11 +60,18 @@ record RequestMix(List<RequestSpec> orders, WeightedRotation deck) {
         String data = method.find(TargetKey.DATA).orElse(null);
         if (data == null || !data.startsWith("@")) {
             return List.of(new RequestSpec(
-                    method, "data", data == null ? null : ByteBuffer.wrap(data.getBytes(UTF_8)), check));
+                    method,
+                    "data",
+                    data == null
+                            ? method.find(TargetKey.DATA_BASE64)
+                                    .map(RequestMix::base64)
+                                    .orElse(null)
+                            : ByteBuffer.wrap(data.getBytes(UTF_8)),
+                    check));
         }
         String file = data.substring(1);
         if (!file.matches("(?is).*\\.(jsonl|ndjson)")) {
-            return List.of(new RequestSpec(method, file, ByteBuffer.wrap(sources.bytes(file)), check));
+            return List.of(new RequestSpec(method, file, wholeFile(sources, file), check));
         }
         List<String> lines = sources.text(file).lines().toList();
         List<RequestSpec> orders = IntStream.range(0, lines.size())
@@ -93,17 +103,39 @@ record RequestMix(List<RequestSpec> orders, WeightedRotation deck) {
         return accepted.isEmpty() ? ReplyCheck.NONE.statuses() : accepted::get;
     }
 
-    private static Map<JsonPointer, String> expected(Target method) {
-        Map<JsonPointer, String> expected = new LinkedHashMap<>();
-        for (String typed : method.all(TargetKey.EXPECT)) {
-            String[] parts = typed.strip().split("\\s*=\\s*", 2);
-            if (parts.length < 2 || !parts[0].matches("(/.*)?")) {
-                throw new BadInputException("expect " + Words.quote(typed)
-                        + " is not /json/pointer=value; for the whole reply, write =value");
-            } else if (expected.put(JsonPointer.compile(parts[0]), parts[1]) != null) {
-                throw new BadInputException("expect names " + Words.quote(parts[0]) + " twice");
+    private static List<Expectation> expected(Target method) {
+        List<Expectation> expected =
+                method.all(TargetKey.EXPECT).stream().map(Expectation::parse).toList();
+        Set<JsonPointer> named = new HashSet<>();
+        for (Expectation each : expected) {
+            if (!each.negated() && !named.add(each.pointer())) {
+                throw new BadInputException(
+                        "expect names " + Words.quote(each.pointer().toString())
+                                + " twice; to allow several values, write /pointer in a,b");
             }
         }
         return expected;
+    }
+
+    /** JSON that an editor saved with a byte order mark, or as UTF-16, is sent as UTF-8. Any other file is sent as it is. */
+    private static ByteBuffer wholeFile(TargetFiles sources, String file) {
+        byte[] bytes = sources.bytes(file);
+        if (TextFile.hasByteOrderMark(bytes)) {
+            try {
+                ByteBuffer text = ByteBuffer.wrap(sources.text(file).strip().getBytes(UTF_8));
+                return HttpEncoder.looksLikeJson(text) ? text : ByteBuffer.wrap(bytes);
+            } catch (BadInputException notText) {
+                return ByteBuffer.wrap(bytes);
+            }
+        }
+        return ByteBuffer.wrap(bytes);
+    }
+
+    private static ByteBuffer base64(String typed) {
+        try {
+            return ByteBuffer.wrap(Base64.getDecoder().decode(typed.replaceAll("\\s", "")));
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("data-base64 is not base64");
+        }
     }
 }

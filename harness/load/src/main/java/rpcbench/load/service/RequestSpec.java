@@ -56,7 +56,11 @@ record RequestSpec(Target method, String place, @Nullable ByteBuffer data, Reply
 
     /** A value stays out of every message, since it may be a credential. */
     List<Map.Entry<String, String>> pairs(TargetKey key, String separator) {
-        return method.all(key).stream()
+        return pairs(key, method.all(key), separator);
+    }
+
+    static List<Map.Entry<String, String>> pairs(TargetKey key, List<String> values, String separator) {
+        return values.stream()
                 .map(typed -> {
                     String[] parts = typed.strip().split(separator, 2);
                     if (parts.length < 2

@@ -14,9 +14,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.BadInputException;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.settings.Keys;
 
 /** The files are what real ab and wrk printed for a server that failed on a fixed schedule. */
 class SavedResultTest {
@@ -87,14 +90,14 @@ class SavedResultTest {
     @Test
     void everyUnitOfWrkIsRead() throws IOException {
         ImportedResult stated = only("""
-                    Latency   635.91us    0.89ms   1.20s    93.69%
-                     99%    1.50m
+                    Latency   635.91us    0.89ms   1.50m    93.69%
+                     99%    1.20s
                   22,464,657 requests in 1.50h, 17.76GB read
                 Transfer/sec:      1.50MB
                 """).result().stated();
 
         assertThat(stated.latencyMs())
-                .containsOnly(entry("mean", 0.63591), entry("max", 1200.0), entry("p99", 90_000.0));
+                .containsOnly(entry("mean", 0.63591), entry("max", 90_000.0), entry("p99", 1200.0));
         assertThat(stated.seconds()).isEqualTo(5400);
         assertThat(stated.throughput()).isEqualTo(22_464_657 / 5400.0);
         assertThat(stated.bytesPerSecond()).isEqualTo(1.5 * (1 << 20));
@@ -104,6 +107,9 @@ class SavedResultTest {
     @CsvSource(
             delimiter = '|',
             value = {
+                "Latency 1.00s 1.00s 5.00s 60.00%;9000 requests in 3.00ms, 1MB read | does not fit in its length",
+                "Time taken for tests: 2.000 seconds;Complete requests: 900;Requests per second: 45 | make 450/s",
+                "90 requests in 9.00s, 1KB read;Socket errors: timeout 30 | line 2 seems to count failures",
                 "some notes | no ab or wrk result",
                 "Complete requests: 100 | no ab or wrk result",
                 "Time taken for tests: 1,234 seconds;Complete requests: 10 | :1: \"1,234\" is ambiguous",
@@ -113,6 +119,82 @@ class SavedResultTest {
         assertThatThrownBy(() -> read(lines.replace(';', '\n')))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void wrk2GivesItsCorrectedLatenciesAndItsRate() throws IOException {
+        SavedResult saved = only("""
+                $ wrk2 -t2 -c8 -d30s -R 2k -U http://127.0.0.1:8080/
+                Running 30s test @ http://127.0.0.1:8080/
+                    Latency    12.00ms   30.00ms 300.00ms   95.00%
+                  Latency Distribution (HdrHistogram - Recorded Latency)
+                 50.000%    3.00ms
+                 99.000%  250.00ms
+                  Latency Distribution (HdrHistogram - Uncorrected Latency (measured without taking delayed starts into account))
+                 50.000%    1.00ms
+                 99.000%    2.00ms
+                 99.900%    4.00ms
+                  60000 requests in 30.00s, 6.00MB read
+                Requests/sec:   2000.00
+                """);
+
+        assertThat(saved.settings().text(Keys.RATE)).isEqualTo("2000");
+        assertThat(saved.result().stated().latencyMs())
+                .containsOnly(entry("mean", 12.0), entry("p50", 3.0), entry("p99", 250.0), entry("max", 300.0));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "90 requests in 9.00s, 1KB read;Socket errors: connect 0, read 0, write 0, timeout 90;Non-2xx or 3xx responses: 90 | 0 | {status=90}",
+                "**90** requests in 9.00s, 1KB read;Socket errors: connect 0, read 0, write 0, timeout `30` | 60 | {timeout=30}",
+                "// Time taken for tests: 9.000 seconds;// Complete requests: 90;/* Non-2xx responses: 5 */ | 85 | {status=5}"
+            })
+    void eachRequestIsCountedOnceHoweverTheTextIsMarkedUp(String lines, long ok, String errors) throws IOException {
+        LoadResult result = only(lines.replace(';', '\n')).result();
+
+        assertThat(result.ok()).isEqualTo(ok);
+        assertThat(result.errors()).hasToString(errors);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0.00us", "5.00ms", "2.00s"})
+    void aPercentileThatIsOutOfOrderIsLeftOutWithANote(String p99) throws IOException {
+        ImportedResult result = only("Latency 3.00ms 1.00ms 40.00ms 70.00%\n90% 7.00ms\n99% " + p99
+                        + "\nRequests/sec: 10.00")
+                .result()
+                .stated();
+
+        assertThat(result.latencyMs()).containsOnlyKeys("mean", "p90", "max");
+        assertThat(result.notes()).anyMatch(note -> note.contains("its p99"));
+    }
+
+    @Test
+    void aResultThatContradictsItselfIsLeftOutAndTheOthersAreKept() throws IOException {
+        assertThat(read(captured("ab-plain").replace("4482.77", "44") + captured("wrk-resets")))
+                .hasSize(1);
+        assertThat(warnings).singleElement().asString().contains("left out", "2,000 requests");
+    }
+
+    @Test
+    void aConsumersAbOutputIsCountedTheSameWhenRunAndWhenImported() throws IOException {
+        String output = """
+                Document Path:          /consumer/stressTest/string1k
+                Document Length:        4 bytes
+                Time taken for tests:   1.000 seconds
+                Complete requests:      100
+                Failed requests:        23
+                   (Connect: 3, Receive: 0, Length: 20, Exceptions: 0)
+                Non-2xx responses:      10
+                """;
+        LoadResult imported = only(output).result();
+
+        assertThat(AbSummary.ofConsumer(output).ok()).isEqualTo(imported.ok()).isEqualTo(80);
+        assertThat(AbSummary.ofConsumer(output).errors())
+                .isEqualTo(imported.errors())
+                .containsOnly(
+                        entry(FailureKind.STATUS, 10L), entry(FailureKind.RESET, 10L), entry(FailureKind.REFUSED, 3L));
     }
 
     private SavedResult only(String text) throws IOException {

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import rpcbench.wire.BadInputException;
@@ -32,6 +33,11 @@ public final class TextFile {
             throw new BadInputException(
                     file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
         }
+    }
+
+    /** Whether the bytes start with the byte order mark of UTF-8 or UTF-16. */
+    public static boolean hasByteOrderMark(byte[] bytes) {
+        return HexFormat.of().formatHex(bytes, 0, Math.min(3, bytes.length)).matches("efbbbf|(fffe|feff).*");
     }
 
     /** Every line of the result ends with a line feed. */

@@ -23,12 +23,18 @@ final class Matrix {
 
     private final Targets targets = new Targets();
 
+    private final List<String> warnings = new ArrayList<>();
+
     static boolean namesTargets(Key<?> key) {
         return key.equals(Keys.TARGET) || key.equals(Keys.HANDLER);
     }
 
     Targets targets() {
         return targets;
+    }
+
+    List<String> warnings() {
+        return Stream.concat(warnings.stream(), targets.warnings()).toList();
     }
 
     /** For a target or a handler at the top of a plan. */
@@ -117,6 +123,8 @@ final class Matrix {
             }
             List<Yaml> items = key.equals(Keys.WORKLOAD) ? values.workloads() : values.items();
             for (int i = 1; i < items.size(); i++) {
+                ThousandsComma.warning(items.get(i).place() + name, items.get(i).typedAfter(items.get(i - 1)))
+                        .ifPresent(warnings::add);
                 if (items.get(i).continuesNumber(items.get(i - 1))) {
                     items.get(i)
                             .problem(name + " is ambiguous: in a list a comma separates values; write 1000, not 1,000");

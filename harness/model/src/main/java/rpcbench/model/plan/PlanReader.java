@@ -61,6 +61,7 @@ public final class PlanReader {
     }
 
     private final Set<String> problems = new LinkedHashSet<>();
+    private final List<String> warnings = new ArrayList<>();
     private final Map<String, String> scalars = new HashMap<>();
     private final Matrix matrix = new Matrix();
     private @Nullable HostsReader hosts;
@@ -95,17 +96,28 @@ public final class PlanReader {
         if (hostsFile != null) {
             hosts = new HostsReader(Yaml.read(hostsFile, problems));
         }
+        Set<String> names = overrides.stream()
+                .map(assignment -> Words.normalize(assignment.split("=", 2)[0]))
+                .collect(Collectors.toSet());
+        if (names.containsAll(Set.of("duration", "requests"))) {
+            problems.add("--set: give duration or requests, not both");
+        }
         overrides.forEach(this::override);
         return this;
     }
 
-    /** The URLs in the value of a change. A comma within one parts nothing. */
+    /** The URLs in the value of a change. A comma inside a URL does not split it. */
     public static List<String> urls(String typed) {
         return List.of(typed.split(",(?=\\s*\\w+://)"));
     }
 
     public Targets targets() {
         return matrix.targets();
+    }
+
+    /** What was read as it is written, though its author may have meant something else. */
+    public List<String> warnings() {
+        return Stream.concat(matrix.warnings().stream(), warnings.stream()).toList();
     }
 
     private void readFile(Path file) {
@@ -146,7 +158,10 @@ public final class PlanReader {
                             .toList());
             if (SCALARS.containsKey(name)) {
                 if (name.equals("duration") || name.equals("requests")) {
-                    scalars.keySet().removeAll(Set.of("duration", "requests"));
+                    String other = name.equals("duration") ? "requests" : "duration";
+                    if (scalars.remove(other) != null) {
+                        warnings.add("--set " + name + " replaces the plan's " + other);
+                    }
                 }
                 scalars.put(name, checked(name, parts[1]));
             } else if (name.equals(Keys.TARGET.name())) {
@@ -155,6 +170,7 @@ public final class PlanReader {
                 throw new BadInputException(
                         name + " is ambiguous: here a comma separates values; write 1000, not 1,000");
             } else {
+                ThousandsComma.warning("--set: " + name, parts[1]).ifPresent(warnings::add);
                 matrix.set(
                         Keys.named(name),
                         List.of(parts[1].strip().replaceAll("^\\[|]$", "").split(",(?!" + Workload.TAIL + ")", -1)));

@@ -14,6 +14,7 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
+import rpcbench.model.service.TargetWarnings;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Key;
@@ -34,22 +35,31 @@ public final class Targets {
 
     private final Map<String, Target> stored = new LinkedHashMap<>();
     private final Map<String, Target> live = new LinkedHashMap<>();
+    private final Map<String, String> places = new HashMap<>();
     private final TargetFiles sources = TargetFiles.onDisk();
 
-    /** Those of a stored run, with their files read again. */
+    /** The targets of a stored run, with their files read again. */
     public static Targets of(Plan plan) {
         Targets targets = new Targets();
         plan.targets().forEach(targets::put);
         return targets;
     }
 
-    /** With their credentials, which is why no plan holds these. */
+    /** The targets with their credentials. A stored plan never holds these. */
     public Map<String, Target> live() {
         return live;
     }
 
     public TargetFiles sources() {
         return sources;
+    }
+
+    /** Warnings about the targets that the plan's file describes. */
+    Stream<String> warnings() {
+        return live.entrySet().stream()
+                .filter(target -> places.containsKey(target.getKey()))
+                .flatMap(target -> TargetWarnings.of(target.getValue(), sources).stream()
+                        .map(warning -> places.get(target.getKey()) + warning));
     }
 
     /** Forgets those that no cell calls, and returns the rest without their credentials. */
@@ -83,7 +93,9 @@ public final class Targets {
                 Optional<Target> target = item.isMap()
                         ? Optional.of(target(item, key.equals(Keys.HANDLER)))
                         : item.value(typed -> typed).flatMap(url -> named(key, url));
-                names.add(target.map(each -> add(each.within(folder))).orElse(key.fallback()));
+                String name = target.map(each -> add(each.within(folder))).orElse(key.fallback());
+                names.add(name);
+                places.put(name, item.place());
             } catch (BadInputException e) {
                 item.problem(key.name() + ": " + e.getMessage());
             }

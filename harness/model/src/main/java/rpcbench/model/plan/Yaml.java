@@ -146,12 +146,21 @@ record Yaml(String file, Node node, Set<String> problems) {
 
     /** In {@code [1,000]} YAML sees two items where the user may mean one. */
     boolean continuesNumber(Yaml previous) {
-        return node instanceof ScalarNode digits
-                && digits.getValue().matches("\\d{3}")
-                && previous.node instanceof ScalarNode head
-                && head.getValue().matches("(.*\\D)?\\d{1,3}")
-                && index(node.getStartMark()) == index(head.getEndMark()) + 1
-                && digits.getValue().startsWith("0");
+        return typedAfter(previous).matches("(.*\\D)?\\d{1,3},0\\d\\d");
+    }
+
+    /** This item and the one before it as they were typed, if only a comma stands between them. Otherwise empty. */
+    String typedAfter(Yaml previous) {
+        return node instanceof ScalarNode own
+                        && previous.node instanceof ScalarNode head
+                        && index(node.getStartMark()) == index(head.getEndMark()) + 1
+                ? head.getValue() + "," + own.getValue()
+                : "";
+    }
+
+    /** Its file and line, to put before a message. */
+    String place() {
+        return place(file, node.getStartMark());
     }
 
     void problem(String message) {

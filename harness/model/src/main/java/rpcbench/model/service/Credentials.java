@@ -21,7 +21,7 @@ public final class Credentials {
     private static final List<TargetKey> SENSITIVE =
             List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS);
     private static final Pattern HARMLESS =
-            Pattern.compile("(?is)@.*|\\s*(content-type|accept(-\\w+)?|user-agent|host)\\s*:.*");
+            Pattern.compile("(?is)@.*|[\\w-]+;|\\s*(content-type|accept(-\\w+)?|user-agent|host)\\s*:.*");
     private static final Pattern USER = Pattern.compile("(?<=://)([^/?#]*)@");
 
     /** Shorter pieces would match ordinary words. */

@@ -1,9 +1,13 @@
 package rpcbench.model.service;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +29,7 @@ final class CurlCommand {
             Map.entry("-A", "--user-agent"),
             Map.entry("-e", "--referer"),
             Map.entry("-G", "--get"),
+            Map.entry("-g", "--globoff"),
             Map.entry("-I", "--head"),
             Map.entry("-k", "--insecure"),
             Map.entry("-o", "--output"),
@@ -32,33 +37,33 @@ final class CurlCommand {
             Map.entry("-m", "--max-time"));
 
     /** Options that leave the first request as it is. No redirect is followed: one counts as its status. */
-    private static final Set<String> IDLE = Set.of(
+    private static final Set<String> IGNORED = Set.of(
             "-s",
             "-S",
             "-v",
             "-i",
-            "-g",
             "-L",
             "-f",
             "--silent",
             "--show-error",
             "--verbose",
             "--include",
-            "--globoff",
             "--location",
             "--fail",
             "--http1.1",
-            "--path-as-is",
             "--no-progress-meter");
 
-    private final Deque<String> words;
+    private final Deque<byte[]> words;
     private final List<String> headers = new ArrayList<>();
     private final Map<String, String> defaultHeaders = new LinkedHashMap<>();
-    private final List<String> data = new ArrayList<>();
+    private final ByteArrayOutputStream data = new ByteArrayOutputStream();
     private final Map<TargetKey, List<String>> options = new HashMap<>();
+    private boolean hasData;
     private boolean dataInQuery;
+    private boolean globOff;
+    private boolean pathAsIs;
 
-    private CurlCommand(List<String> words) {
+    private CurlCommand(List<byte[]> words) {
         this.words = new ArrayDeque<>(words);
     }
 
@@ -86,40 +91,46 @@ final class CurlCommand {
     }
 
     private Target parse() {
-        if (words.isEmpty() || !words.remove().matches("(?i)curl(\\.exe)?")) {
+        if (words.isEmpty() || !text(words.remove()).matches("(?i)curl(\\.exe)?")) {
             throw new BadInputException("this is not a curl command");
         }
         while (!words.isEmpty()) {
-            String word = words.remove();
+            byte[] bytes = words.remove();
+            String word = text(bytes);
             if (word.matches("(?s)-[^-].+")) {
                 boolean takesValue = "XHdbuAeowm".indexOf(word.charAt(1)) >= 0;
-                words.addFirst((takesValue ? "" : "-") + word.substring(2));
+                words.addFirst(
+                        takesValue
+                                ? Arrays.copyOfRange(bytes, 2, bytes.length)
+                                : ("-" + word.substring(2)).getBytes(UTF_8));
                 word = word.substring(0, 2);
             }
             if (!word.startsWith("-")) {
                 url(word);
-            } else if (!IDLE.contains(word)) {
+            } else if (!IGNORED.contains(word)) {
                 option(LONG.getOrDefault(word, word));
             }
         }
-        String url = new Target(options, List.of()).get(TargetKey.URL);
-        String body = String.join("&", data);
-        if (dataInQuery && !data.isEmpty()) {
-            options.put(TargetKey.URL, List.of(url + (url.contains("?") ? "&" : "?") + body));
-        } else if (!data.isEmpty()) {
-            options.put(TargetKey.DATA, List.of(body));
+        String url = CurlUrl.asSent(new Target(options, List.of()).get(TargetKey.URL), globOff, pathAsIs);
+        String body = data.toString(UTF_8);
+        if (hasData && dataInQuery) {
+            url = url.replaceFirst("(?s)#.*", "");
+            url += (url.contains("?") ? "&" : "?") + body;
+        } else if (hasData) {
+            // As data, a body that starts with @ would name a file.
+            if (body.startsWith("@") || !Arrays.equals(body.getBytes(UTF_8), data.toByteArray())) {
+                options.put(TargetKey.DATA_BASE64, List.of(Base64.getEncoder().encodeToString(data.toByteArray())));
+            } else {
+                options.put(TargetKey.DATA, List.of(body));
+            }
             defaultHeaders.putIfAbsent("Content-Type", "application/x-www-form-urlencoded");
         }
+        options.put(TargetKey.URL, List.of(url));
         defaultHeaders.forEach(
                 (name, value) -> headers.addAll(sets(headers, name) ? List.of() : List.of(name + ": " + value)));
-        // "Name:" tells curl to leave a header out, and "Name;" to send it empty.
-        return new Target(options, List.of())
-                .with(
-                        TargetKey.HEADERS,
-                        headers.stream()
-                                .filter(header -> !header.matches("[^:]*:\\s*"))
-                                .map(header -> header.replaceFirst("^([^:]*);$", "$1:"))
-                                .toList());
+        // "Name:" tells curl to leave a header out. It is kept only for those that would otherwise be sent by default.
+        headers.removeIf(header -> header.matches("(?i)(?!(user-agent|accept|content-type):)[^:]*:\\s*"));
+        return new Target(options, List.of()).with(TargetKey.HEADERS, headers);
     }
 
     private void option(String name) {
@@ -128,15 +139,19 @@ final class CurlCommand {
             case "--request" -> options.put(TargetKey.METHOD, List.of(value(name)));
             case "--head" -> options.put(TargetKey.METHOD, List.of("HEAD"));
             case "--get" -> dataInQuery = true;
-            case "--header" -> headers.add(value(name));
+            case "--globoff" -> globOff = true;
+            case "--path-as-is" -> pathAsIs = true;
+            case "--header" -> headers.add(text(notAFile(name)));
             case "--user-agent" -> headers.add("User-Agent: " + value(name));
             case "--referer" -> headers.add("Referer: " + value(name));
             case "--user" -> headers.add(Credentials.basic(value(name)));
             case "--cookie" -> cookie(value(name));
-            case "--data", "--data-raw", "--data-binary", "--data-ascii" -> data.add(value(name));
-            case "--data-urlencode" -> urlEncoded(value(name));
+            case "--data", "--data-binary", "--data-ascii" -> addData(notAFile(name));
+            case "--data-raw" -> addData(bytes(name));
+            case "--data-urlencode" -> urlEncoded(bytes(name));
             case "--json" -> {
-                data.add(value(name));
+                data.writeBytes(notAFile(name));
+                hasData = true;
                 Stream.of("Content-Type", "Accept").forEach(header -> defaultHeaders.put(header, "application/json"));
             }
             case "--compressed" -> defaultHeaders.put("Accept-Encoding", "gzip");
@@ -150,12 +165,7 @@ final class CurlCommand {
     }
 
     private void url(String url) {
-        // Browsers escape these for curl's own globbing.
-        String plain = url.replaceAll("\\\\([\\[\\]{}])", "$1")
-                .replace("{", "%7B")
-                .replace("}", "%7D")
-                .replace("|", "%7C");
-        if (options.put(TargetKey.URL, List.of(plain.contains("://") ? plain : "http://" + plain)) != null) {
+        if (options.put(TargetKey.URL, List.of(url)) != null) {
             throw new BadInputException("it holds more than one URL or command");
         }
     }
@@ -167,28 +177,52 @@ final class CurlCommand {
         defaultHeaders.merge("Cookie", value, (earlier, later) -> earlier + "; " + later);
     }
 
-    private void urlEncoded(String value) {
+    private void urlEncoded(byte[] bytes) {
+        String value = new String(bytes, ISO_8859_1);
         int equals = value.indexOf('=');
         if (equals < 0 && value.contains("@")) {
             throw new BadInputException("curl's option --data-urlencode with a file is not supported");
         }
         StringBuilder encoded = new StringBuilder(equals > 0 ? value.substring(0, equals + 1) : "");
-        for (byte each : value.substring(equals + 1).getBytes(UTF_8)) {
+        for (byte each : Arrays.copyOfRange(bytes, equals + 1, bytes.length)) {
             String letter = String.valueOf((char) each);
             encoded.append(letter.matches("[\\w.~-]") ? letter : each == ' ' ? "+" : "%%%02X".formatted(each));
         }
-        data.add(encoded.toString());
+        addData(encoded.toString().getBytes(ISO_8859_1));
+    }
+
+    private void addData(byte[] part) {
+        if (data.size() > 0) {
+            data.write('&');
+        }
+        data.writeBytes(part);
+        hasData = true;
     }
 
     private String value(String option) {
-        if (words.isEmpty()) {
-            throw new BadInputException("curl's option " + option + " has no value");
-        } else if (words.element().startsWith("@")) {
+        return text(bytes(option));
+    }
+
+    /** For an option whose value names a file if it starts with @. */
+    private byte[] notAFile(String option) {
+        byte[] value = bytes(option);
+        if (text(value).startsWith("@")) {
             throw new BadInputException(
                     "curl's option " + option
                             + " with a value that starts with @ is not supported; give the file to rpcbench's own --data or -H");
         }
+        return value;
+    }
+
+    private byte[] bytes(String option) {
+        if (words.isEmpty()) {
+            throw new BadInputException("curl's option " + option + " has no value");
+        }
         return words.remove();
+    }
+
+    private static String text(byte[] word) {
+        return new String(word, UTF_8);
     }
 
     private static boolean sets(List<String> headers, String name) {

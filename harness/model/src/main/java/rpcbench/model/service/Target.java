@@ -47,7 +47,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         return options.getOrDefault(key, List.of());
     }
 
-    /** For a key whose values may also be parted by commas. Those within angle brackets part nothing. */
+    /** For a key whose values may also be separated by commas. A comma within angle brackets is no separator. */
     public List<String> listed(TargetKey key) {
         return all(key).stream()
                 .flatMap(value -> Arrays.stream(value.split(",(?![^<]*>)")))
@@ -76,7 +76,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         return parse(key, Syntax.bool()).orElse(false);
     }
 
-    /** With no values, without the key. */
+    /** Replaces the values of a key. An empty list removes the key. */
     public Target with(TargetKey key, List<String> values) {
         Map<TargetKey, List<String>> changed = new HashMap<>(options);
         changed.put(key, values);
@@ -140,7 +140,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         return whole;
     }
 
-    /** Each method with all that holds for it. Its headers and attachments add to those of the whole. */
+    /** Each method of the mix, with the shared options merged in. Its headers and attachments add to the shared ones. */
     public List<Target> methods() {
         return mix.isEmpty()
                 ? List.of(this)
@@ -161,7 +161,17 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     public Endpoint endpoint() {
-        return Endpoint.parse(get(TargetKey.URL));
+        String url = get(TargetKey.URL);
+        Endpoint server = Endpoint.parse(UrlPath.removeFrom(url));
+        String path = UrlPath.of(url);
+        return path.isEmpty() ? server : new Endpoint(server.scheme(), server.host(), server.port(), path);
+    }
+
+    /** The path and query that an HTTP request asks for. */
+    public String httpPath() {
+        return find(TargetKey.PATH)
+                .map(UrlPath::asSent)
+                .orElseGet(() -> endpoint().path());
     }
 
     /** A hosted handler is described in Thrift's terms, whichever server it runs under. */

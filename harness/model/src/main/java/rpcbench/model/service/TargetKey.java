@@ -16,7 +16,7 @@ import java.util.List;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Words;
 
-/** What can be said of a target: each is a key in a plan, and most are flags too. */
+/** The options of a target. Each is a key in a plan, and most are flags too. */
 public enum TargetKey {
     URL(Form.TEXT, "", ""),
     NAME(Form.TEXT, "", ""),
@@ -41,7 +41,11 @@ public enum TargetKey {
             Form.TEXT,
             "--data",
             "the arguments as JSON, or a body; @FILE reads it, and @FILE.jsonl cycles through its lines"),
-    EXPECT(Form.TEXTS, "--expect", "/json/pointer=value, which every reply must hold"),
+    DATA_BASE64(Form.TEXT, "", "", HTTP, HTTPS),
+    EXPECT(
+            Form.TEXTS,
+            "--expect",
+            "what every reply must hold: /json/pointer=value, /pointer!=value or '/pointer in a,b'"),
     EXPECT_STATUS(
             Form.TEXTS,
             "--expect-status",
@@ -116,7 +120,18 @@ public enum TargetKey {
     /** Whether each method of a mix may have its own. */
     public boolean isOfMethod() {
         return EnumSet.of(
-                        NAME, WEIGHT, PATH, METHOD, DATA, EXPECT, EXPECT_STATUS, MULTIPLEX, TYPES, ATTACHMENTS, HEADERS)
+                        NAME,
+                        WEIGHT,
+                        PATH,
+                        METHOD,
+                        DATA,
+                        DATA_BASE64,
+                        EXPECT,
+                        EXPECT_STATUS,
+                        MULTIPLEX,
+                        TYPES,
+                        ATTACHMENTS,
+                        HEADERS)
                 .contains(this);
     }
 

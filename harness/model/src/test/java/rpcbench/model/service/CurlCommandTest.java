@@ -48,6 +48,9 @@ class CurlCommandTest {
                 "curl a.test -F f=@x # \"-F\" is not supported",
                 "curl a.test --proxy p # \"--proxy\" is not supported",
                 "curl a.test -d @secrets # starts with @",
+                "curl 'a.test/{a,b}' # add --globoff",
+                "curl 'a.test/[1-5]' # add --globoff",
+                "curl a.test -d $'a\\x00b' # zero byte",
                 "curl a.test -b jar.txt # --cookie with a file",
                 "curl a.test -H \"T: $(id)\" # never run",
                 "curl a.test -H T:`id` # never run",
@@ -62,6 +65,13 @@ class CurlCommandTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageStartingWith("saved: ")
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aOneLineCommandForCmdIsRecognisedByItsEscapedQuotes() {
+        assertThat(read("curl \"http://a.test/\" -d \"^{^\\^\"a^\\^\":^\\^\"b c^\\^\"^}\"")
+                        .get(TargetKey.DATA))
+                .isEqualTo("{\"a\":\"b c\"}");
     }
 
     private static Target read(String saved) {

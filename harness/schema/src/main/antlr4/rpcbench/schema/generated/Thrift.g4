@@ -17,7 +17,7 @@ definition
 enumerator : name ('=' INTEGER)? annotations? separator?;
 
 field
-    : (INTEGER ':')? need=('required' | 'optional')? type '&'? name ('=' value)?
+    : (INTEGER ':')? need=('required' | 'optional')? type '&'? fieldName ('=' value)?
       'xsd_optional'? 'xsd_nillable'? ('xsd_attrs' '{' field* '}')? annotations? separator?
     ;
 
@@ -42,9 +42,15 @@ value
     | '{' (value ':' value separator?)* '}'         # map
     ;
 
-annotations : '(' (name ('=' TEXT)? separator?)* ')';
+annotations : '(' (fieldName ('=' TEXT)? separator?)* ')';
 
 name : NAME | 'async' | 'list' | 'set' | 'map';
+
+// The compiler lets a field have most keywords as its name.
+fieldName
+    : name | 'namespace' | 'include' | 'cpp_include' | 'const' | 'typedef' | 'enum' | 'struct' | 'union' | 'exception'
+    | 'service' | 'extends' | 'throws' | 'oneway' | 'void' | 'required' | 'optional'
+    ;
 
 separator : ',' | ';';
 

@@ -1,0 +1,98 @@
+package rpcbench.load.protocol;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Json;
+import rpcbench.wire.Words;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One {@code --expect}: a field of the reply must be one of some values or, if negated, none of them.
+ *
+ * @param written the values as the user wrote them, for messages
+ */
+public record Expectation(JsonPointer pointer, boolean negated, List<Value> values, String written) {
+    private static final Pattern SYNTAX =
+            Pattern.compile("(?s)(/.*?)??(?:\\s*(!?=)|(?:^|\\s+)((?i:(?:not\\s+)?in))\\s)\\s*(.*)");
+
+    /**
+     * A value matches a string with the same text, and also whatever it means as JSON.
+     *
+     * @param json missing if the text is not JSON
+     */
+    public record Value(String text, JsonNode json) {
+        public static Value of(String text) {
+            try {
+                return new Value(text, Json.MAPPER.readTree(text));
+            } catch (JacksonException plainText) {
+                return new Value(text, Json.MAPPER.missingNode());
+            }
+        }
+
+        boolean matches(JsonNode found) {
+            return (found.isString() && found.asString().equals(text))
+                    || json.equals((a, b) -> a.isNumber() && b.isNumber() ? compare(a, b) : a.equals(b) ? 0 : 1, found);
+        }
+
+        private static int compare(JsonNode a, JsonNode b) {
+            return a.isIntegralNumber() && b.isIntegralNumber()
+                    ? a.bigIntegerValue().compareTo(b.bigIntegerValue())
+                    : Double.compare(a.asDouble(), b.asDouble());
+        }
+    }
+
+    public static Expectation parse(String typed) {
+        Matcher parts = SYNTAX.matcher(typed.strip());
+        if (!parts.matches()) {
+            throw new BadInputException(
+                    "expect " + Words.quote(typed)
+                            + " is not /json/pointer=value, /pointer!=value or /pointer in a,b; for the whole reply, write =value");
+        }
+        String pointer = parts.group(1) == null ? "" : parts.group(1);
+        String values = parts.group(4);
+        boolean isSet = parts.group(3) != null;
+        if (!isSet && (pointer.matches("(?s).*[<>~]") || values.matches("(?s)=[^=].*"))) {
+            throw new BadInputException(
+                    "expect " + Words.quote(typed)
+                            + " has an operator that is not supported; use =, !=, in or not in, and put a value that starts with = in double quotes");
+        }
+        return new Expectation(
+                JsonPointer.compile(pointer),
+                isSet ? parts.group(3).length() > 2 : parts.group(2).equals("!="),
+                isSet ? members(values) : List.of(Value.of(values)),
+                isSet ? "one of " + values : values);
+    }
+
+    /** A JSON array, or plain values with commas between them. */
+    private static List<Value> members(String typed) {
+        JsonNode array = Value.of(typed).json();
+        return array.isArray()
+                ? array.valueStream()
+                        .map(member -> new Value(member.toString(), member))
+                        .toList()
+                : Arrays.stream(typed.replaceFirst("(?s)^[\\[(](.*)[])]$", "$1").split(","))
+                        .map(String::strip)
+                        .map(Value::of)
+                        .toList();
+    }
+
+    /**
+     * Why the reply does not meet it, if it does not. A missing field fails a negated one too, so that a mistyped pointer
+     * cannot pass. The value that was found stays out of the message, which is stored.
+     */
+    Optional<String> failure(JsonNode reply) {
+        JsonNode found = reply.at(pointer);
+        if (!found.isMissingNode() && values.stream().anyMatch(value -> value.matches(found)) != negated) {
+            return Optional.empty();
+        }
+        String subject = pointer.matches() ? "the reply" : pointer.toString();
+        return Optional.of(
+                subject + (!negated ? " is not " + written : found.isMissingNode() ? " is missing" : " is " + written));
+    }
+}

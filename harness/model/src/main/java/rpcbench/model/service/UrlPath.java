@@ -1,0 +1,43 @@
+package rpcbench.model.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import rpcbench.wire.BadInputException;
+
+/**
+ * The path and query of an HTTP or WebSocket URL. curl and browsers send characters there that {@link java.net.URI}
+ * refuses, such as a bare {@code %}, {@code ^} or {@code |}, so this part is kept away from it.
+ */
+final class UrlPath {
+    private static final Pattern URL = Pattern.compile("(?is)((?:https?|wss?)://[^/?#]*)(.*)");
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}+");
+
+    private UrlPath() {}
+
+    /** Other kinds of URL are returned whole. */
+    static String removeFrom(String url) {
+        Matcher parts = URL.matcher(url);
+        return parts.matches() ? parts.group(1) : url;
+    }
+
+    /** Empty for other kinds of URL. */
+    static String of(String url) {
+        Matcher parts = URL.matcher(url);
+        return parts.matches() ? asSent(parts.group(2)) : "";
+    }
+
+    /** Drops the fragment, percent-encodes what is not ASCII, and leaves all else as it was typed. */
+    static String asSent(String typed) {
+        String path = NOT_ASCII
+                .matcher(typed.replaceFirst("(?s)#.*", ""))
+                .replaceAll(text -> URLEncoder.encode(text.group(), UTF_8));
+        if (!path.matches("\\p{Graph}*")) {
+            throw new BadInputException(
+                    "the URL is not valid: its path or query holds a space or a control character; write a space as %20");
+        }
+        return path;
+    }
+}
