@@ -1,68 +1,125 @@
 package rpcbench.e2e;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.runner.hosts.Installation;
+import rpcbench.wire.settings.ClientKind;
+import rpcbench.wire.settings.ServerKind;
 
 class ArchitectureTest {
-    private static final List<String> MODULES = List.of(
-            "idl",
-            "wire",
-            "provider",
-            "client",
-            "consumer",
-            "model",
-            "schema",
-            "load",
-            "agent",
-            "analysis",
-            "report",
-            "runner",
-            "cli");
-    private static final JavaClasses CLASSES = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("rpcbench");
+    private static final Map<String, List<String>> PACKAGES = packagesByModule();
+    private static final JavaClasses CLASSES = importClasses();
+
+    /** The released types of core, process and wire keep their packages, so those three share a prefix. */
+    private static Map<String, List<String>> packagesByModule() {
+        Map<String, List<String>> packages = new HashMap<>(Map.of(
+                "core", List.of("rpcbench.wire", "rpcbench.wire.settings"),
+                "process", List.of("rpcbench.wire.control", "rpcbench.wire.service"),
+                "wire", List.of("rpcbench.wire.transport")));
+        Stream.of("idl provider client consumer model schema load agent analysis report runner cli".split(" "))
+                .forEach(module -> packages.put(module, List.of("rpcbench." + module + "..")));
+        return packages;
+    }
+
+    /** The rules need only the names of library classes, and reading those classes would take most of the time. */
+    private static JavaClasses importClasses() {
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+        return new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .withImportOption(location -> Stream.of("/generated/", "/rpcbench/example/", "/rpcbench/bench/")
+                        .noneMatch(location::contains))
+                .importPackages("rpcbench");
+    }
+
+    private static String[] packagesOf(Stream<String> modules) {
+        return modules.flatMap(module -> requireNonNull(PACKAGES.get(module)).stream())
+                .toArray(String[]::new);
+    }
 
     @ParameterizedTest
     @CsvSource({
         "idl, idl",
-        "wire, idl",
-        "provider, wire idl",
-        "client, wire idl",
-        "consumer, client wire idl",
-        "model, wire",
-        "load, model schema client wire idl",
-        "schema, wire",
-        "agent, load schema model client wire idl",
-        "analysis, model wire",
-        "report, analysis model wire",
-        "runner, agent analysis load schema model client wire idl",
-        "cli, runner agent report analysis load schema model client wire idl"
+        "core, core",
+        "process, core",
+        "wire, core idl",
+        "provider, wire process core idl",
+        "client, wire process core idl",
+        "consumer, client wire process core idl",
+        "model, process core",
+        "schema, wire core",
+        "load, model schema client wire process core idl",
+        "agent, load schema model client wire process core idl",
+        "analysis, model process core",
+        "report, analysis model process core",
+        "runner, agent analysis load schema model client wire process core idl",
+        "cli, runner agent report analysis load schema model client wire process core idl"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] forbidden = MODULES.stream()
+        Stream<String> forbidden = PACKAGES.keySet().stream()
                 .filter(other ->
-                        !other.equals(module) && !List.of(allowed.split(" ")).contains(other))
-                .map(other -> "rpcbench." + other + "..")
-                .toArray(String[]::new);
+                        !other.equals(module) && !List.of(allowed.split(" ")).contains(other));
         noClasses()
                 .that()
-                .resideInAPackage("rpcbench." + module + "..")
+                .resideInAnyPackage(packagesOf(Stream.of(module)))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(forbidden)
+                .resideInAnyPackage(packagesOf(forbidden))
                 .check(CLASSES);
+    }
+
+    @Test
+    void everyPackageBelongsToAModule() {
+        classes()
+                .should()
+                .resideInAnyPackage(packagesOf(PACKAGES.keySet().stream()))
+                .check(CLASSES);
+    }
+
+    @Test
+    void coreAndProcessUseNoRpcLibrary() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf(Stream.of("core", "process")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.netty..", "org.apache.thrift..", "org.apache.dubbo..")
+                .check(CLASSES);
+    }
+
+    /** Only the switches that construct a server or a client may name one. All other code asks for a trait. */
+    @Test
+    void noOtherCodeNamesAParticularServerOrClient() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(ServerKind|ClientKind|ServerModel|Clients)(\\$.*)?")
+                .should()
+                .accessFieldWhere(
+                        DescribedPredicate.describe("it is a server or client kind", ArchitectureTest::isKind))
+                .check(CLASSES);
+    }
+
+    private static boolean isKind(JavaFieldAccess access) {
+        return Stream.concat(Stream.of(ServerKind.values()), Stream.of(ClientKind.values()))
+                .anyMatch(kind -> access.getTargetOwner().isEquivalentTo(kind.getClass())
+                        && access.getName().equals(kind.name()));
     }
 
     @Test
