@@ -23,8 +23,12 @@ final class PlanChanges {
     @Option(names = "--hosts", paramLabel = "FILE", description = "replaces the plan's hosts.")
     private @Nullable Path hosts;
 
-    boolean isEmpty() {
-        return overrides.isEmpty() && hosts == null;
+    boolean changesHosts() {
+        return hosts != null;
+    }
+
+    List<String> overrides() {
+        return overrides;
     }
 
     PreparedPlan read(Installation installation, String planName) {

@@ -17,8 +17,12 @@ final class PlanOptions {
     @Mixin
     private PlanChanges changes = new PlanChanges();
 
-    boolean isEmpty() {
-        return plan == null && changes.isEmpty();
+    boolean namesAFile() {
+        return plan != null || changes.changesHosts();
+    }
+
+    List<String> overrides() {
+        return changes.overrides();
     }
 
     PreparedPlan read(Installation installation) {

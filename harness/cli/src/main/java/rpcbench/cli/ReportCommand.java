@@ -20,7 +20,7 @@ final class ReportCommand implements Runnable {
 
     /** Writes the report files, and prints the table and the page's path. */
     static Analysis rebuild(RunFolder folder) {
-        Analysis analysis = Analysis.of(folder.read());
+        Analysis analysis = Analysis.of(folder.read(damage -> System.err.println("warning: " + damage)));
         System.out.print(Reports.write(analysis, folder::write));
         System.out.println("\nReport: "
                 + folder.root().resolve(Reports.PAGE).toAbsolutePath().normalize());

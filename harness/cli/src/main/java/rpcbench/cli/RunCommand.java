@@ -13,6 +13,7 @@ import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.Targets;
 import rpcbench.runner.PreparedPlan;
+import rpcbench.runner.RunExtension;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.service.Commands;
@@ -32,18 +33,23 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--profile", description = "add a flame graph for each cell, from an extra trial.")
     private boolean profile;
 
-    @Option(names = "--resume", paramLabel = "DIR", description = "finish a run that was stopped or had failures.")
+    @Option(
+            names = "--resume",
+            paramLabel = "DIR",
+            description =
+                    "finish a run that was stopped or had failures. With --set budget=TIME or --set rounds=N, extend it.")
     private @Nullable Path resume;
 
     @Override
     public Integer call() throws IOException {
         Installation installation = Installation.current();
         if (resume != null) {
-            if (!planOptions.isEmpty() || out != null || dryRun || profile) {
-                throw new BadInputException("--resume takes the plan from the run folder, and no other argument");
+            if (planOptions.namesAFile() || out != null || dryRun || profile) {
+                throw new BadInputException(
+                        "--resume takes the plan from the run folder, and no other argument but --set budget=TIME or --set rounds=N");
             }
             RunFolder folder = RunFolder.existing(resume);
-            RunHeader header = folder.read().header();
+            RunHeader header = RunExtension.apply(folder.header(), planOptions.overrides());
             if (header.isImported()) {
                 throw new BadInputException(resume + " was imported, and has nothing left to run");
             }

@@ -1,6 +1,7 @@
 package rpcbench.cli;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -16,6 +17,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.report.CapacityReport;
+import rpcbench.report.Reports;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.RunListener;
 import rpcbench.runner.RunSession;
@@ -80,18 +82,36 @@ final class TerminalRun implements RunListener {
         System.err.println("warning: " + message);
     }
 
+    /** When the disk is full, the report cannot be written, but it can still be shown. */
+    private void printWhatIsStored() {
+        if (folder.holdsRun()) {
+            System.out.print(Reports.write(Analysis.of(folder.read(this::warning)), (name, text) -> {}));
+            System.err.println(
+                    "The run stopped because its folder cannot be written. Free some space, or move the folder, and finish it with: "
+                            + resumeCommand());
+        }
+    }
+
+    private String resumeCommand() {
+        return ShellQuoting.join(
+                List.of("./rpcbench", "run", "--resume", folder.root().toString()));
+    }
+
     private int runAndReport(Start start, Consumer<Analysis> after) throws IOException {
         try (Interruption interruption = new Interruption(session::stop)) {
-            start.run();
+            try {
+                start.run();
+            } catch (UncheckedIOException cannotWrite) {
+                printWhatIsStored();
+                throw cannotWrite;
+            }
             if (!folder.holdsRun()) {
                 return interruption.exitWith(Commands.FAILED);
             }
             Analysis analysis = ReportCommand.rebuild(folder);
             after.accept(analysis);
             if (!analysis.isComplete()) {
-                System.err.println("To finish it: "
-                        + ShellQuoting.join(List.of(
-                                "./rpcbench", "run", "--resume", folder.root().toString())));
+                System.err.println("To finish it: " + resumeCommand());
             }
             boolean passes = analysis.capacities().isEmpty() || new CapacityReport(analysis).passes();
             return interruption.exitWith(

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import rpcbench.wire.BadInputException;
@@ -66,10 +68,13 @@ public final class Journal {
     }
 
     /** The trials that never ended, as far as they got. */
-    static List<TrialRecord> recover(Path root) {
-        return RunFolder.list(root.resolve("journals"), "cell-[a-z\\d-]+" + Pattern.quote(TOTALS)).stream()
-                .map(file -> RunFolder.parse(file, TrialRecord.class))
-                .map(trial -> of(root, trial.id()).withSeries(trial))
+    static List<TrialRecord> recover(Path root, Consumer<String> damaged) {
+        List<Path> files = RunFolder.list(root.resolve("journals"), "cell-[a-z\\d-]+" + Pattern.quote(TOTALS));
+        Function<Path, TrialRecord> reader = file -> {
+            TrialRecord trial = RunFolder.parse(file, TrialRecord.class);
+            return of(root, trial.id()).withSeries(trial);
+        };
+        return RunFolder.readEach(files, reader, damaged).stream()
                 .filter(trial -> trial.processes().stream()
                         .allMatch(process -> process.window().size() > 1))
                 .toList();

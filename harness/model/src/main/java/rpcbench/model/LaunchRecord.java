@@ -2,6 +2,7 @@ package rpcbench.model;
 
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.control.ServiceFacts;
 
 /**
@@ -29,8 +30,20 @@ public record LaunchRecord(
      * A short stretch of warm-up.
      *
      * @param jitShare the compile time of the busiest JVM over the slice's length
+     * @param newPagesPerSecond the page faults that made a process larger, of the process that had most; absent where the system does not count them
      */
-    public record Slice(int cell, long endMillis, int concurrency, double throughput, double jitShare) {}
+    public record Slice(
+            int cell,
+            long endMillis,
+            int concurrency,
+            double throughput,
+            double jitShare,
+            @Nullable Double newPagesPerSecond) {
+        /** Without a count of page faults. */
+        public Slice(int cell, long endMillis, int concurrency, double throughput, double jitShare) {
+            this(cell, endMillis, concurrency, throughput, jitShare, null);
+        }
+    }
 
     /** The idle round trip from a consumer host to a provider host: the median time of a TCP handshake. */
     public record Link(String from, String to, double roundTripMillis) {}

@@ -10,8 +10,11 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
@@ -93,6 +96,11 @@ public final class RunFolder {
         if (holdsRun()) {
             throw new BadInputException("another run has begun in " + root + "; choose another --out");
         }
+        replace(header);
+    }
+
+    /** For a run that is extended. */
+    public void replace(RunHeader header) {
         if (!header.isImported()) {
             write("plan.yaml", PlanWriter.yaml(header.plan()));
         }
@@ -149,33 +157,59 @@ public final class RunFolder {
         WholeFile.write(target, bytes);
     }
 
-    public Run read() {
+    public RunHeader header() {
         int format = parse(root.resolve(HEADER), JsonNode.class).path("format").asInt(0);
         if (format != RunHeader.FORMAT) {
             throw new BadInputException(
                     "%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
         }
-        List<TrialRecord> trials = parseAll("trials", TrialRecord.class);
-        Stream<TrialRecord> cutShort = Journal.recover(root).stream()
+        return parse(root.resolve(HEADER), RunHeader.class);
+    }
+
+    /** Refuses a run that has a damaged file. */
+    public Run read() {
+        return read(damage -> {
+            throw new BadInputException(damage);
+        });
+    }
+
+    /** Leaves out each damaged record, and tells the argument of it. */
+    public Run read(Consumer<String> damaged) {
+        RunHeader header = header();
+        Consumer<String> leftOut = why -> damaged.accept(
+                why + ". Its figures are left out; to measure them again: ./rpcbench run --resume " + root);
+        List<TrialRecord> trials = parseAll("trials", TrialRecord.class, leftOut);
+        Stream<TrialRecord> cutShort = Journal.recover(root, leftOut).stream()
                 .filter(part -> trials.stream()
                         .noneMatch(
                                 whole -> whole.failure() == null && whole.id().equals(part.id())));
         return new Run(
-                parse(root.resolve(HEADER), RunHeader.class),
-                parseAll("launches", LaunchRecord.class),
+                header,
+                parseAll("launches", LaunchRecord.class, leftOut),
                 Stream.concat(trials.stream(), cutShort).toList(),
                 list(root.resolve(FLAMES), "cell-\\d{3}-.*\\.html").stream()
                         .map(file -> file.getFileName().toString())
                         .collect(Collectors.groupingBy(
                                 name -> Integer.parseInt(name.substring(5, 8)),
                                 Collectors.mapping(name -> FLAMES + "/" + name, Collectors.toList()))),
-                parseAll("turns", TurnRound.class));
+                parseAll("turns", TurnRound.class, leftOut));
     }
 
-    private <T> List<T> parseAll(String folder, Class<T> type) {
-        return list(root.resolve(folder), "(cell|launch)-[a-z\\d-]+\\.json").stream()
-                .map(file -> parse(file, type))
-                .toList();
+    private <T> List<T> parseAll(String folder, Class<T> type, Consumer<String> damaged) {
+        return readEach(
+                list(root.resolve(folder), "(cell|launch)-[a-z\\d-]+\\.json"), file -> parse(file, type), damaged);
+    }
+
+    static <T> List<T> readEach(List<Path> files, Function<Path, T> reader, Consumer<String> damaged) {
+        List<T> records = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                records.add(reader.apply(file));
+            } catch (BadInputException e) {
+                damaged.accept(String.valueOf(e.getMessage()));
+            }
+        }
+        return records;
     }
 
     static <T> T parse(Path file, Class<T> type) {

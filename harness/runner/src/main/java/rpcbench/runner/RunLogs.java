@@ -15,19 +15,22 @@ final class RunLogs {
 
     private final RunFolder folder;
     private final Cluster cluster;
-    private final String errorFile;
+    private final int firstLaunch;
     private final StringWriter errors = new StringWriter();
 
     /** @param launch the first of this start, so that a resumed run overwrites nothing */
     RunLogs(RunFolder folder, Cluster cluster, int launch) {
         this.folder = folder;
         this.cluster = cluster;
-        errorFile = STACK_TRACES.formatted(launch);
+        firstLaunch = launch;
     }
 
     /** Fetches the logs that have changed. */
     void collect() {
         for (AgentConnection host : cluster.agents().hosts()) {
+            if (!host.log().isEmpty()) {
+                folder.write("logs/agent-%s-%d.log".formatted(host.spec().name(), firstLaunch), host.log());
+            }
             try {
                 host.agent().logs().forEach((name, bytes) -> folder.write("logs/" + name, bytes));
             } catch (PeerException lostHost) {
@@ -38,6 +41,7 @@ final class RunLogs {
 
     /** Returns the file that now holds the stack trace. */
     Path add(Throwable error) {
+        String errorFile = STACK_TRACES.formatted(firstLaunch);
         error.printStackTrace(new PrintWriter(errors));
         folder.write(errorFile, errors.toString());
         return folder.root().resolve(errorFile);

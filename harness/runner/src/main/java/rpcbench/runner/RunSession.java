@@ -54,7 +54,7 @@ public final class RunSession {
                 prepared.digests()))));
     }
 
-    /** Measures what the stored run lacks. Its files and hosts must be as they were. */
+    /** Measures what the stored run lacks. Its files and hosts must be as they were. The header may extend the stored one. */
     public void resume(RunHeader header) throws IOException {
         BadInputException.throwIfAny(prepared.digests().entrySet().stream()
                 .filter(file -> !file.getValue().equals(header.files().get(file.getKey())))
@@ -65,7 +65,12 @@ public final class RunSession {
             listener.warning("this run began with rpcbench at %s, and this is %s; the report will name only the first"
                     .formatted(header.commit(), installation.commit()));
         }
-        run(hosts -> checkSameHosts(header, hosts));
+        run(hosts -> {
+            checkSameHosts(header, hosts);
+            if (!header.plan().equals(folder.header().plan())) {
+                folder.replace(header);
+            }
+        });
     }
 
     /** Makes the run end soon, with all that it has finished on disk. Any thread may call it, and it does not block. */

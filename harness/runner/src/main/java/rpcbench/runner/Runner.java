@@ -49,7 +49,7 @@ public final class Runner {
         this.cluster = cluster;
         this.links = links;
         this.listener = listener;
-        records = new RunRecords(folder);
+        records = new RunRecords(folder, listener::warning);
         plan = records.plan();
         studies = new StudyCatalog(records, cluster, listener::warning);
         schedule = studies.schedule();

@@ -17,6 +17,8 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.slf4j.LoggerFactory;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
 import rpcbench.wire.Threads;
@@ -76,9 +78,17 @@ public final class Callee<T> {
             Arrays.setAll(arguments, i -> Json.MAPPER.convertValue(values.get(i), Json.MAPPER.constructType(types[i])));
             return new Message(call.id(), null, Json.MAPPER.valueToTree(method.invoke(target, arguments)), null);
         } catch (InvocationTargetException e) {
-            return new Message(call.id(), null, null, PeerException.explain(e.getTargetException()));
+            return failure(call, e.getTargetException());
         } catch (IllegalAccessException | RuntimeException e) {
-            return new Message(call.id(), null, null, PeerException.explain(e));
+            return failure(call, e);
         }
+    }
+
+    /** The parent gets only the message, so the stack trace of an unexpected error goes to this process's log. */
+    private static Message failure(Message call, Throwable error) {
+        if (!(error instanceof PeerException || error instanceof BadInputException)) {
+            LoggerFactory.getLogger(Callee.class).error("{} failed", call.method(), error);
+        }
+        return new Message(call.id(), null, null, PeerException.explain(error));
     }
 }

@@ -32,7 +32,11 @@ public final class Commands {
                             || cause instanceof IOException)) {
                         throw error;
                     }
-                    failed.getErr().println("error: " + PeerException.explain(cause));
+                    failed.getErr()
+                            .println("error: "
+                                    + (cause.getClass() == IOException.class
+                                            ? cause.getMessage()
+                                            : PeerException.explain(cause)));
                     return cause instanceof BadInputException ? BAD_INPUT : FAILED;
                 })
                 .execute(arguments);

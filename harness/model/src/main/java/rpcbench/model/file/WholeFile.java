@@ -6,15 +6,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import rpcbench.wire.FailureKind;
 
 /** Writes a file so that it appears whole or not at all. */
 public final class WholeFile {
     private WholeFile() {}
 
     public static void write(Path target, byte[] bytes) {
+        Path partial = target.resolveSibling(target.getFileName() + ".partial");
         try {
             Files.createDirectories(target.toAbsolutePath().getParent());
-            Path partial = target.resolveSibling(target.getFileName() + ".partial");
+
             Files.write(
                     partial,
                     bytes,
@@ -23,7 +25,9 @@ public final class WholeFile {
                     StandardOpenOption.DSYNC);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            partial.toFile().delete();
+            throw new UncheckedIOException(
+                    new IOException("cannot write " + target + ": " + FailureKind.describe(e), e));
         }
     }
 }

@@ -44,6 +44,9 @@ public interface AgentConnection {
     /** Why the host can no longer be used, if so. */
     Optional<String> loss();
 
+    /** The start of what the agent itself has printed, stack traces included. */
+    String log();
+
     ClockOffset clockOffset();
 
     List<String> classPath(String program);

@@ -32,6 +32,7 @@ import rpcbench.wire.control.PeerException;
 final class AgentProcess implements AgentConnection {
     private static final Duration HEARTBEAT = Duration.ofSeconds(2);
     private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(15);
+    private static final int MAX_LOG_CHARS = 1 << 20;
     private static final int CLOCK_READINGS = 3;
     private static final int OUTPUT_LINES = 4;
 
@@ -39,6 +40,7 @@ final class AgentProcess implements AgentConnection {
     private final Host host;
     private final Installation installation;
     private final Deque<String> lastOutput = new ArrayDeque<>();
+    private final StringBuilder log = new StringBuilder();
     private volatile @Nullable Process process;
     private volatile @Nullable Caller caller;
     private volatile @Nullable HostFacts facts;
@@ -182,6 +184,7 @@ final class AgentProcess implements AgentConnection {
                 "-XX:+UseSerialGC",
                 "-Xms64m",
                 "-Xmn32m",
+                "-XX:+AlwaysPreTouch",
                 "-XX:+ExitOnOutOfMemoryError",
                 "--enable-native-access=ALL-UNNAMED"));
         command.addAll(List.of("-cp", String.join(":", classPath("agent")), AgentMain.class.getName()));
@@ -209,7 +212,15 @@ final class AgentProcess implements AgentConnection {
         }
     }
 
+    @Override
+    public synchronized String log() {
+        return log.toString();
+    }
+
     private synchronized void addOutput(String line) {
+        if (log.length() < MAX_LOG_CHARS) {
+            log.append(line).append('\n');
+        }
         if (!line.isBlank() && !line.startsWith("WARNING: ") && !line.startsWith("\tat ")) {
             lastOutput.add(line.strip());
         }

@@ -33,6 +33,7 @@ public final class ParallelTasks {
 
     /** Waits for all the work, even if some fails, then throws every failure's message together. */
     public <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+        throwIfCancelled();
         List<CompletableFuture<R>> started = items.stream()
                 .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), threads))
                 .toList();

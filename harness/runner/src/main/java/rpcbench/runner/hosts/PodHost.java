@@ -56,7 +56,9 @@ final class PodHost implements Host {
 
     @Override
     public List<String> command(List<String> words) {
-        return Stream.concat(kubectl("exec", "--stdin", pods.name(host), "--").stream(), words.stream())
+        return Stream.concat(
+                        kubectl("exec", "--stdin", "--container=" + Pods.CONTAINER, pods.name(host), "--").stream(),
+                        words.stream())
                 .toList();
     }
 

@@ -21,6 +21,9 @@ import tools.jackson.databind.SerializationFeature;
  * @param deadline after which the cluster ends them, whatever has become of the harness
  */
 public record Pods(String run, Duration deadline) {
+    /** Named in every command, since a service mesh may add containers of its own. */
+    static final String CONTAINER = "agent";
+
     private static final int NOBODY = 65_534;
 
     public static Pods lasting(Duration deadline) {
@@ -43,7 +46,7 @@ public record Pods(String run, Duration deadline) {
                 Map.of("app.kubernetes.io/name", "rpcbench", "rpcbench/run", run, "rpcbench/role", role)));
         Optional.ofNullable(pod.namespace()).ifPresent(namespace -> metadata.put("namespace", namespace));
         Map<String, Object> container = Map.of(
-                "name", "agent",
+                "name", CONTAINER,
                 "image", pod.image(),
                 "command", List.of("sleep", String.valueOf(deadline.toSeconds())),
                 "resources", Map.of("requests", size, "limits", size),

@@ -44,7 +44,7 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
     }
 
     /** Providers first. On the direct path there are no consumers. */
-    static List<JvmSpec> of(Plan plan, Settings cell) {
+    public static List<JvmSpec> of(Plan plan, Settings cell) {
         Stream<JvmSpec> providers = IntStream.range(0, cell.providers())
                 .mapToObj(i -> new JvmSpec(
                         Role.PROVIDER,

@@ -2,13 +2,17 @@ package rpcbench.runner.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import rpcbench.load.Driver;
 import rpcbench.model.Journal;
 import rpcbench.model.LaunchRecord;
@@ -16,6 +20,7 @@ import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.TurnRound;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 
@@ -27,13 +32,16 @@ public final class RunRecords {
     private final Map<Integer, LaunchRecord> launches = new TreeMap<>();
     private final Set<TrialId> whole = new HashSet<>();
     private final Set<List<Integer>> failedForks = new HashSet<>();
+    private final List<TurnRound> turns;
     private final Run stored;
 
     private record TrialId(int cell, int fork, int round) {}
 
-    public RunRecords(RunFolder folder) {
+    /** The second argument is told of each damaged file. What such a file held is measured again. */
+    public RunRecords(RunFolder folder, Consumer<String> warnings) {
         this.folder = folder;
-        stored = folder.read();
+        stored = folder.read(warnings);
+        turns = new ArrayList<>(stored.turns());
         labels = new CellLabels(plan().cells());
         stored.launches().forEach(launch -> launches.put(launch.launch(), launch));
         stored.trials().forEach(this::add);
@@ -48,7 +56,12 @@ public final class RunRecords {
     }
 
     public Run run() {
-        return new Run(header(), List.copyOf(launches.values()), List.copyOf(trials.values()), stored.flameGraphs());
+        return new Run(
+                header(),
+                List.copyOf(launches.values()),
+                List.copyOf(trials.values()),
+                stored.flameGraphs(),
+                List.copyOf(turns));
     }
 
     public List<Integer> cells() {
@@ -77,12 +90,32 @@ public final class RunRecords {
         return failedForks.contains(List.of(cell, fork));
     }
 
+    public boolean hasFailedInAnyFork(int cell) {
+        return failedForks.stream().anyMatch(failed -> failed.get(0) == cell);
+    }
+
+    public Optional<TrialRecord> wholeTrial(int cell, int fork, int round) {
+        return hasWholeTrial(cell, fork, round)
+                ? Optional.ofNullable(trials.get(TrialRecord.id(cell, fork, round)))
+                : Optional.empty();
+    }
+
+    /** The rounds of short turns in which any of the cells took part. */
+    public List<TurnRound> turns(List<Integer> cells) {
+        return turns.stream()
+                .filter(round -> round.cells().stream().anyMatch(part -> cells.contains(part.cell())))
+                .toList();
+    }
+
     public TrialRecord trial(WindowTrial step) {
         return requireNonNull(trials.get(TrialRecord.id(step.cell(), step.fork(), step.round())));
     }
 
     public int lastLaunch() {
-        return launches.keySet().stream().max(Integer::compare).orElse(0);
+        return Stream.concat(
+                        launches.keySet().stream(), trials.values().stream().map(TrialRecord::launch))
+                .max(Integer::compare)
+                .orElse(0);
     }
 
     public Journal journal(WindowTrial step) {
@@ -92,6 +125,11 @@ public final class RunRecords {
     public void save(LaunchRecord launch) {
         folder.save(launch);
         launches.put(launch.launch(), launch);
+    }
+
+    public void save(TurnRound round) {
+        folder.save(round);
+        turns.add(round);
     }
 
     /** Whatever ab or wrk printed is kept beside the record. */

@@ -2,8 +2,10 @@ package rpcbench.runner.studies;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import rpcbench.model.Extras;
+import rpcbench.model.RunHeader;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.schedule.FixedRounds;
 import rpcbench.runner.schedule.RunRecords;
@@ -26,7 +28,17 @@ public final class StudyCatalog {
     }
 
     public Schedule schedule() {
-        return CapacitySchedule.of(records.header()).orElseGet(FixedRounds::new);
+
+        return search(records.header()).orElseGet(FixedRounds::new);
+    }
+
+    /** False for a search, which chooses its own rates and lengths. */
+    public static boolean followsThePlan(RunHeader header) {
+        return search(header).isEmpty();
+    }
+
+    private static Optional<Schedule> search(RunHeader header) {
+        return CapacitySchedule.of(header);
     }
 
     public TrialKind kindOf(WindowTrial trial, int launch) {

@@ -15,20 +15,18 @@ import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.settings.Settings;
 
 /** Runs one cell once: prepares its processes, drives a window, and drains. Even after a failure, it leaves nothing queued. */
 public final class Trial {
     private final TrialParticipants participants;
-    private final Settings cell;
+
     private final Cluster cluster;
     private final ParallelTasks tasks;
 
     public Trial(Settings cell, RunningJvms jvms) {
-        this.cell = cell;
+
         cluster = jvms.cluster();
         tasks = cluster.tasks();
         participants = TrialParticipants.of(cell, jvms);
@@ -39,29 +37,24 @@ public final class Trial {
     }
 
     public TrialOutcome run(LoadAmount load, TrialKind kind) {
+        return TrialParticipants.drainedAfterFailure(List.of(participants), tasks, () -> measure(load, kind));
+    }
+
+    private TrialOutcome measure(LoadAmount load, TrialKind kind) {
         List<RunningJvm> watched = kind.watched(participants);
         Map<RunningJvm, Sample> before;
         MeasurementWindow window;
         Map<AgentConnection, Agent.Watched> seen;
         try {
-            try {
-                kind.begin(participants);
-                before = prepare(load);
-                window = new MeasurementWindow(participants, load, watched, cluster);
-                kind.drive(window);
-                seen = window.endWatch();
-            } finally {
-                kind.end();
-            }
-        } catch (PeerException e) {
-            try {
-                participants.drain(tasks);
-            } catch (PeerException again) {
-                e.addSuppressed(again);
-            }
-            throw e;
+            kind.begin(participants);
+            before = prepare(load);
+            window = new MeasurementWindow(participants, load, watched, cluster);
+            kind.drive(window);
+            seen = window.endWatch();
+        } finally {
+            kind.end();
         }
-        Map<RunningJvm, Sample> after = participants.drain(tasks);
+        Map<RunningJvm, Sample> after = TrialParticipants.drain(List.of(participants), tasks);
         Function<AgentConnection, Agent.Watched> on = host -> requireNonNull(seen.get(host));
         Map<String, Long> jit = new HashMap<>();
         after.forEach((jvm, sample) -> jit.put(jvm.name(), sample.jvm().jitMillis()));
@@ -85,14 +78,7 @@ public final class Trial {
     private Map<RunningJvm, Sample> prepare(LoadAmount load) {
         return tasks.byItem(
                 participants.running(),
-                jvm -> jvm.agent()
-                        .prepare(
-                                jvm.name(),
-                                new Preparation(
-                                        cell,
-                                        participants.endpoints(),
-                                        jvm.spec().index(),
-                                        load.sleeps())));
+                jvm -> jvm.agent().prepare(jvm.name(), participants.preparation(jvm, load.sleeps())));
     }
 
     private static ProcessRecord record(

@@ -1,10 +1,11 @@
 package rpcbench.runner.trial;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rpcbench.model.Role;
 import rpcbench.runner.hosts.AgentConnection;
@@ -12,6 +13,8 @@ import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
@@ -63,17 +66,47 @@ public record TrialParticipants(
         return cell.get(Keys.BALANCE) == Choices.Balance.STICKY ? List.of(all.get(share % all.size())) : all;
     }
 
+    Preparation preparation(RunningJvm jvm, boolean sleeps) {
+        return new Preparation(cell, endpoints(), jvm.spec().index(), sleeps);
+    }
+
     /**
-     * Waits until no process has work left, and returns their counters. Consumers go first: they may still be sending, and some
-     * providers are busy until the connections close.
+     * Waits until no process of these cells has work left, and returns their counters. Consumers go first: they may still be sending,
+     * and some providers are busy until the connections close.
      */
-    Map<RunningJvm, Sample> drain(ParallelTasks tasks) {
-        Duration limit = cell.driverTimeout()
-                .plus(cell.get(Keys.WORKLOAD).longestSleep())
-                .plusSeconds(5);
-        Function<RunningJvm, Sample> settle = jvm -> jvm.agent().settle(jvm.name(), limit);
-        Map<RunningJvm, Sample> after = new HashMap<>(tasks.byItem(consumers, settle));
-        after.putAll(tasks.byItem(runningProviders(), settle));
+    static Map<RunningJvm, Sample> drain(List<TrialParticipants> cells, ParallelTasks tasks) {
+        Duration limit = cells.stream()
+                .map(each -> each.cell
+                        .driverTimeout()
+                        .plus(each.cell.get(Keys.WORKLOAD).longestSleep())
+                        .plusSeconds(5))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        Map<RunningJvm, Sample> after = new HashMap<>();
+        for (Role role : List.of(Role.CONSUMER, Role.PROVIDER)) {
+            List<RunningJvm> jvms = cells.stream()
+                    .flatMap(each -> each.running.stream())
+                    .filter(jvm -> jvm.spec().role() == role)
+                    .distinct()
+                    .toList();
+            after.putAll(tasks.byItem(jvms, jvm -> jvm.agent().settle(jvm.name(), limit)));
+        }
         return after;
+    }
+
+    /** Runs the work. If it fails, the processes that are left are drained, so that the next trial finds nothing queued. */
+    static <T> T drainedAfterFailure(List<TrialParticipants> cells, ParallelTasks tasks, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (PeerException e) {
+            for (TrialParticipants cell : cells) {
+                try {
+                    drain(List.of(cell), tasks);
+                } catch (PeerException again) {
+                    e.addSuppressed(again);
+                }
+            }
+            throw e;
+        }
     }
 }

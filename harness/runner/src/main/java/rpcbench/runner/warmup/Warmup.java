@@ -36,6 +36,7 @@ public final class Warmup {
     private final Map<Integer, WarmupState> states = new HashMap<>();
     private final Map<Integer, Duration> spent = new HashMap<>();
     private final Map<String, Long> jitMillis = new HashMap<>();
+    private final NewPages newPages = new NewPages();
     private final List<LaunchRecord.Slice> slices = new ArrayList<>();
     private int reportedCell = -1;
     private long reportedNanos;
@@ -106,7 +107,8 @@ public final class Warmup {
                 clock.epochMillis(),
                 cell.get(Keys.CONCURRENCY),
                 outcome.throughput(),
-                (double) compiled / took.toMillis());
+                (double) compiled / took.toMillis(),
+                newPages.perSecond(outcome.processes()));
     }
 
     private void report(LaunchRecord.Slice slice) {

@@ -2,6 +2,7 @@ package rpcbench.runner.warmup;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import rpcbench.model.LaunchRecord;
 
 /** Decides from a cell's slices of warm-up whether its JVMs are warm, and how hard to drive them next. */
@@ -15,6 +16,9 @@ final class WarmupState {
     private static final double BACKLOG = 0.7;
 
     private static final double STILL_RISING = 1.05;
+
+    /** A page fault takes a few microseconds, so fewer than this take under 1% of a core. */
+    private static final double FEW_NEW_PAGES_PER_SECOND = 2500;
 
     private final int concurrency;
     private final List<LaunchRecord.Slice> slices = new ArrayList<>();
@@ -36,7 +40,7 @@ final class WarmupState {
         return !slices.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
     }
 
-    /** The last two slices were at full load with quiet compilers, and the last set no new record. */
+    /** The last two slices were at full load with quiet compilers, and the last touched little new memory and set no new record. */
     boolean isWarm() {
         if (slices.size() < 2 || last(0).concurrency() != concurrency || last(1).concurrency() != concurrency) {
             return false;
@@ -46,6 +50,7 @@ final class WarmupState {
                 .max()
                 .orElseThrow();
         return (last(0).jitShare() + last(1).jitShare()) / 2 < QUIET
+                && Objects.requireNonNullElse(last(0).newPagesPerSecond(), 0.0) < FEW_NEW_PAGES_PER_SECOND
                 && last(0).throughput() > 0
                 && last(0).throughput() <= STILL_RISING * best;
     }

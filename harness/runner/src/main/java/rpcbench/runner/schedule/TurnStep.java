@@ -1,0 +1,48 @@
+package rpcbench.runner.schedule;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import rpcbench.load.slices.RivalResult;
+import rpcbench.model.TurnRound;
+import rpcbench.model.plan.Plan;
+import rpcbench.runner.hosts.RunClock;
+import rpcbench.runner.trial.ShortTurns;
+import rpcbench.wire.Units;
+
+/**
+ * One round of short turns, which gives one sample of each rival.
+ *
+ * @param slice the length of one turn
+ */
+public record TurnStep(List<Integer> cells, int fork, int round, Duration slice) implements Step {
+    /** The time that each rival's turns add up to. */
+    private static final Duration SAMPLE = Duration.ofMillis(200);
+
+    @Override
+    public void run(StepContext context) {
+        Plan plan = context.records().plan();
+        RunClock clock = context.jvms().cluster().clock();
+        long startMillis = clock.epochMillis();
+        long startNanos = clock.nanos();
+        int passes = (int) Math.max(1, SAMPLE.dividedBy(slice));
+        List<RivalResult> results = new ShortTurns(
+                        cells.stream().map(plan.cells()::get).toList(), context.jvms())
+                .run(slice, passes, WindowTrial.seed(plan, fork, round));
+        List<TurnRound.Part> parts = IntStream.range(0, cells.size())
+                .mapToObj(rival -> {
+                    RivalResult result = results.get(rival);
+                    return new TurnRound.Part(cells.get(rival), result.ok(), result.failed(), result.seconds());
+                })
+                .toList();
+        context.records()
+                .save(new TurnRound(
+                        fork,
+                        round,
+                        context.number(),
+                        startMillis,
+                        Units.seconds(clock.since(startNanos)),
+                        slice.toNanos() / 1e6,
+                        parts));
+    }
+}

@@ -1,0 +1,102 @@
+package rpcbench.runner.trial;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import rpcbench.load.slices.RivalResult;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.Role;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.processes.RunningJvm;
+import rpcbench.runner.processes.RunningJvms;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** Lets rivals take short turns inside the generators, on connections that stay open, and then drains their processes. */
+public final class ShortTurns {
+    private final List<TrialParticipants> rivals;
+    private final Cluster cluster;
+    private final ParallelTasks tasks;
+
+    public ShortTurns(List<Settings> cells, RunningJvms jvms) {
+        rivals = cells.stream().map(cell -> TrialParticipants.of(cell, jvms)).toList();
+        cluster = jvms.cluster();
+        tasks = cluster.tasks();
+    }
+
+    /**
+     * Returns each rival's result, in the order of the cells.
+     *
+     * @param passes how many turns each rival takes
+     */
+    public List<RivalResult> run(Duration slice, int passes, long seed) {
+        return TrialParticipants.drainedAfterFailure(rivals, tasks, () -> {
+            prepare();
+            // Every cell gives its drivers the same hosts in the same order, so the longest list holds them all.
+            List<AgentConnection> drivers = rivals.stream()
+                    .map(TrialParticipants::drivers)
+                    .max(Comparator.comparingInt(List::size))
+                    .orElseThrow();
+            List<Integer> shares = IntStream.range(0, drivers.size()).boxed().toList();
+            tasks.forEach(
+                    shares,
+                    share -> drivers.get(share)
+                            .agent()
+                            .armSlices(new SliceSpec(
+                                    share, drivers.size(), rivals.size(), loads(share, seed), slice, passes, seed)));
+            CommonStart start = new CommonStart(drivers.stream().distinct().toList(), cluster);
+            List<SliceResults> results = tasks.map(
+                    shares, share -> drivers.get(share).agent().driveSlices(share, start.nanosOn(drivers.get(share))));
+            TrialParticipants.drain(rivals, tasks);
+            return SliceResults.byRival(results);
+        });
+    }
+
+    /** A consumer holds one client for each rival that it serves. Rivals that share a provider ask the same of it. */
+    private void prepare() {
+        Map<RunningJvm, Map<Integer, Preparation>> byProcess = new HashMap<>();
+        for (int index = 0; index < rivals.size(); index++) {
+            TrialParticipants rival = rivals.get(index);
+            for (RunningJvm jvm : rival.running()) {
+                byProcess.computeIfAbsent(jvm, first -> new TreeMap<>()).put(index, rival.preparation(jvm, true));
+            }
+        }
+        tasks.forEach(byProcess.entrySet(), entry -> {
+            RunningJvm jvm = entry.getKey();
+            if (jvm.spec().role() == Role.CONSUMER) {
+                jvm.agent().prepareRivals(jvm.name(), entry.getValue());
+            } else {
+                jvm.agent()
+                        .prepare(
+                                jvm.name(), entry.getValue().values().iterator().next());
+            }
+        });
+    }
+
+    private Map<Integer, LoadSpec> loads(int share, long seed) {
+        Map<Integer, LoadSpec> loads = new TreeMap<>();
+        for (int index = 0; index < rivals.size(); index++) {
+            TrialParticipants rival = rivals.get(index);
+            if (share < rival.drivers().size()) {
+                List<Endpoint> targets = rival.cell().viaConsumer()
+                        ? List.of(Endpoint.consumer(
+                                rival.consumers().get(share).port(),
+                                rival.cell().get(Keys.PAYLOAD),
+                                index))
+                        : rival.targets(share);
+                loads.put(index, new LoadSpec(rival.cell(), targets, Duration.ZERO, null, null, share, seed, true));
+            }
+        }
+        return loads;
+    }
+}

@@ -1,0 +1,298 @@
+package rpcbench.runner;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import rpcbench.agent.Agent;
+import rpcbench.load.Driver;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
+import rpcbench.model.HoldSpec;
+import rpcbench.model.HostFacts;
+import rpcbench.model.HostRecord;
+import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.LoadResult;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.RequestCounts;
+import rpcbench.model.RestartTimes;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.HostSpec;
+import rpcbench.model.service.Target;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Units;
+import rpcbench.wire.control.Census;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.Preparation;
+import rpcbench.wire.control.Sample;
+import rpcbench.wire.control.ServiceFacts;
+import rpcbench.wire.settings.Keys;
+
+/** One of the {@link FakeHosts}: its agent, and the connection to it. */
+final class FakeAgent implements Agent, AgentConnection {
+    private final HostSpec spec;
+    private final FakeHosts hosts;
+    private final Map<Integer, LoadSpec> loads = new ConcurrentHashMap<>();
+    private final Map<Integer, SliceSpec> slices = new ConcurrentHashMap<>();
+    private final Semaphore halts = new Semaphore(0);
+    private Map<String, Sample> watched = Map.of();
+
+    FakeAgent(HostSpec spec, FakeHosts hosts) {
+        this.spec = spec;
+        this.hosts = hosts;
+    }
+
+    @Override
+    public HostSpec spec() {
+        return spec;
+    }
+
+    @Override
+    public void request() {}
+
+    @Override
+    public void open(Set<String> programs) {}
+
+    @Override
+    public void close() {}
+
+    @Override
+    public HostFacts facts() {
+        return facts(spec.name());
+    }
+
+    @Override
+    public String address() {
+        return Endpoint.LOOPBACK;
+    }
+
+    @Override
+    public Agent agent() {
+        if (loss().isPresent()) {
+            throw new PeerException("ended");
+        }
+        return this;
+    }
+
+    @Override
+    public Optional<String> loss() {
+        return Optional.of("host " + spec.name() + " was lost").filter(any -> hosts.lostHosts.contains(spec.name()));
+    }
+
+    @Override
+    public String log() {
+        return "";
+    }
+
+    @Override
+    public ClockOffset clockOffset() {
+        return new ClockOffset(0, 0);
+    }
+
+    @Override
+    public List<String> classPath(String program) {
+        return List.of();
+    }
+
+    @Override
+    public long clockNanos() {
+        return hosts.nanos();
+    }
+
+    @Override
+    public HostFacts facts(String name) {
+        return new HostFacts(
+                name,
+                name,
+                "cpu",
+                List.of(0, 1),
+                2,
+                64L << 30,
+                hosts.availableBytes,
+                "os",
+                "java",
+                17,
+                1 << 20,
+                null,
+                null,
+                null,
+                Map.of(),
+                null);
+    }
+
+    @Override
+    public int listen(String bind) {
+        return 1;
+    }
+
+    @Override
+    public double roundTripMillis(String host, int port) {
+        return 1;
+    }
+
+    @Override
+    public void stage(Map<String, Target> targets, Map<String, byte[]> files) {}
+
+    @Override
+    public ServiceFacts start(Launch launch) {
+        hosts.running.put(launch.name(), launch);
+        return new ServiceFacts(10_000 + hosts.started.incrementAndGet(), List.of(), Map.of());
+    }
+
+    @Override
+    public RestartTimes restart(String process, long fromNanos, Duration after) {
+        return new RestartTimes(Units.seconds(after), Units.seconds(after) + 1);
+    }
+
+    @Override
+    public Census census(String process) {
+        return new Census(1, 1, 1, 1, 1);
+    }
+
+    @Override
+    public void hold(HoldSpec hold) {}
+
+    @Override
+    public IdleConnectionCounts held(int share) {
+        return new IdleConnectionCounts(5, 5, Map.of(), Map.of(), Map.of(), new RequestCounts(5, 0));
+    }
+
+    @Override
+    public void release(int share) {}
+
+    @Override
+    public Driver.Output progress(int share) {
+        return null;
+    }
+
+    @Override
+    public void halt(int share) {
+        halts.release();
+    }
+
+    @Override
+    public Watched watchedSoFar() {
+        return null;
+    }
+
+    @Override
+    public void stop(String process) {
+        hosts.running.remove(process);
+    }
+
+    @Override
+    public TrialRecord.Failure failureOf(String process) {
+        return hosts.dead.get(process);
+    }
+
+    @Override
+    public Sample prepare(String process, Preparation preparation) {
+        return sample(process);
+    }
+
+    @Override
+    public Sample prepareRivals(String consumer, Map<Integer, Preparation> byRival) {
+        return sample(consumer);
+    }
+
+    @Override
+    public Sample settle(String process, Duration limit) {
+        return sample(process);
+    }
+
+    @Override
+    public void startProfile(String process) {}
+
+    @Override
+    public String stopProfile(String process, String title) {
+        return title;
+    }
+
+    @Override
+    public void arm(LoadSpec load) {
+        loads.put(load.share(), load);
+    }
+
+    @Override
+    public Driver.Output drive(int share, long startNanos) {
+        LoadSpec load = loads.get(share);
+        Duration length = Objects.requireNonNullElse(load.window(), Duration.ofSeconds(1));
+        hosts.duringLoad.accept(load);
+        if (share == 0) {
+            hosts.measured.add(load.settings().text(Keys.SERVER));
+            hosts.sleep(length);
+        } else if (length.toHours() > 0) {
+            // A window of hours ends only when it is halted.
+            halts.acquireUninterruptibly();
+        }
+        return new Driver.Output(hosts.result(load.settings(), length), List.of(), Map.of());
+    }
+
+    @Override
+    public void armSlices(SliceSpec turns) {
+        slices.put(turns.share(), turns);
+    }
+
+    @Override
+    public SliceResults driveSlices(int share, long startNanos) {
+        SliceSpec turns = slices.get(share);
+        Duration each = turns.slice().multipliedBy(turns.passes());
+        Map<Integer, SliceResults.Turns> results = new TreeMap<>();
+        turns.loads().forEach((rival, load) -> {
+            LoadResult whole = hosts.result(load.settings(), each);
+            results.put(
+                    rival,
+                    new SliceResults.Turns(
+                            whole, List.of(new SliceResults.Slice(0, each.toNanos(), whole.ok(), 0)), false));
+        });
+        if (share == 0) {
+            hosts.measured.add("turns of " + turns.rivals());
+            hosts.sleep(turns.expectedLength());
+        }
+        return new SliceResults(turns.rivals(), results);
+    }
+
+    @Override
+    public void beginWatch(List<String> processes, long fromNanos, Duration length) {
+        watched = processes.stream().collect(Collectors.toMap(name -> name, this::sample));
+    }
+
+    @Override
+    public Watched endWatch() {
+        Map<String, List<Sample>> samples = new HashMap<>();
+        Map<String, Long> resident = new HashMap<>();
+        watched.forEach((name, first) -> {
+            samples.put(name, List.of(first, sample(name)));
+            resident.put(name, 4096 * touchedPages());
+        });
+        return new Watched(
+                samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null), 0, null);
+    }
+
+    @Override
+    public Map<String, byte[]> logs() {
+        return Map.of();
+    }
+
+    private Sample sample(String process) {
+        if (hosts.dead.containsKey(process)) {
+            throw new PeerException(hosts.dead.get(process).message());
+        }
+        return new Sample(
+                hosts.nanos(),
+                new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, touchedPages()),
+                Sample.Calls.NONE);
+    }
+
+    private long touchedPages() {
+        return hosts.touchedPages.applyAsLong(Duration.ofNanos(hosts.nanos()).toMillis());
+    }
+}

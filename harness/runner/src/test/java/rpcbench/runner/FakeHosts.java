@@ -1,0 +1,90 @@
+package rpcbench.runner;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
+import java.util.function.ToDoubleFunction;
+import org.HdrHistogram.Histogram;
+import rpcbench.agent.Agent;
+import rpcbench.model.Latencies;
+import rpcbench.model.LoadResult;
+import rpcbench.model.LoadSpec;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
+import rpcbench.runner.hosts.AgentConnections;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.hosts.RunClock;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** Hosts, agents and a clock that exist only in memory. A trial takes no real time, and its figures follow from the cell's settings. */
+final class FakeHosts implements RunClock {
+    /** Each measured window and round of turns, in order. */
+    final List<String> measured = new CopyOnWriteArrayList<>();
+
+    final Map<String, Agent.Launch> running = new ConcurrentHashMap<>();
+    final Map<String, TrialRecord.Failure> dead = new ConcurrentHashMap<>();
+    final Set<String> lostHosts = ConcurrentHashMap.newKeySet();
+    final AtomicInteger started = new AtomicInteger();
+
+    ToDoubleFunction<Settings> throughput = cell -> 10_000;
+
+    /** Runs as each driver starts a window. */
+    Consumer<LoadSpec> duringLoad = spec -> {};
+
+    /** The pages that a process has touched, from the milliseconds of load so far. */
+    LongUnaryOperator touchedPages = millis -> 0;
+
+    long availableBytes = 64L << 30;
+
+    private final AtomicLong nanos = new AtomicLong();
+    private final Random noise = new Random(7);
+
+    Cluster cluster(Plan plan) {
+        return new Cluster(new AgentConnections(plan, host -> new FakeAgent(host, this)), new ParallelTasks(), this);
+    }
+
+    /** Kills every running process whose name starts with the text. */
+    void kill(String prefix) {
+        running.values().stream()
+                .filter(process -> process.name().startsWith(prefix))
+                .forEach(process -> dead.put(
+                        process.name(),
+                        new TrialRecord.Failure(process.name() + " exited with code 137", process.role(), false)));
+    }
+
+    /** One driver's result, with 1% of noise. */
+    LoadResult result(Settings cell, Duration length) {
+        double rate =
+                Math.min(throughput.applyAsDouble(cell), cell.get(Keys.RATE).orElse(Double.MAX_VALUE));
+        long ok = Math.round(rate * (1 + 0.01 * noise.nextGaussian()) * Units.seconds(length));
+        Histogram latency = new Histogram(1);
+        latency.recordValueWithCount(1_000_000, ok);
+        return new LoadResult(Units.seconds(length), ok, ok, ok, Map.of(), Latencies.of(latency), 0, 0.5, null, null);
+    }
+
+    @Override
+    public long nanos() {
+        return nanos.get();
+    }
+
+    @Override
+    public long epochMillis() {
+        return nanos.get() / 1_000_000;
+    }
+
+    @Override
+    public void sleep(Duration time) {
+        nanos.addAndGet(time.toNanos());
+    }
+}
