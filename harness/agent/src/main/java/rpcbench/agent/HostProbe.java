@@ -38,6 +38,7 @@ final class HostProbe {
             .orElseGet(() -> IntStream.range(0, processor.getLogicalProcessorCount())
                     .boxed()
                     .toList());
+    private final Optional<CpuQuota> quota = CpuQuota.ofThisProcess();
     private volatile String name = "";
 
     record Counters(
@@ -46,7 +47,7 @@ final class HostProbe {
             @Nullable Long listenOverflows,
             @Nullable Long segmentsSent,
             @Nullable Long segmentsResent,
-            @Nullable Long throttledMicros,
+            CpuQuota.Throttled throttled,
             Map<String, Double> linkSeconds) {}
 
     HostFacts facts(String hostName) {
@@ -93,7 +94,7 @@ final class HostProbe {
                 LinuxCounters.counter(LinuxCounters.text("/proc/net/netstat"), "ListenOverflows"),
                 LinuxCounters.counter(snmp, "OutSegs"),
                 LinuxCounters.counter(snmp, "RetransSegs"),
-                LinuxCounters.valueAfter("/sys/fs/cgroup/cpu.stat", "throttled_usec"),
+                quota.map(CpuQuota::throttled).orElse(new CpuQuota.Throttled(0, 0)),
                 LinuxCounters.linkSeconds());
     }
 
@@ -101,7 +102,7 @@ final class HostProbe {
         Counters now = counters();
         double seconds = (now.atNanos() - before.atNanos()) / 1e9;
         double total = Math.max(1, ticks(before, now, TickType.values()));
-        Long throttledMicros = grew(before.throttledMicros(), now.throttledMicros());
+        long throttledPeriods = now.throttled().periods() - before.throttled().periods();
         return new HostRecord(
                 name,
                 ticks(
@@ -125,7 +126,12 @@ final class HostProbe {
                                         / seconds)
                         .max(Comparator.naturalOrder())
                         .orElse(null),
-                throttledMicros == null ? null : throttledMicros / 1e6);
+                quota.isEmpty()
+                        ? null
+                        : (now.throttled().micros() - before.throttled().micros()) / 1e6,
+                quota.map(limit -> new HostRecord.Quota(
+                                limit.cores(), Math.min(1, throttledPeriods * limit.periodMicros() / 1e6 / seconds)))
+                        .orElse(null));
     }
 
     long residentBytes(long pid) {

@@ -9,7 +9,9 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import rpcbench.model.HostFacts;
+import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
+import rpcbench.wire.Units;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -18,8 +20,8 @@ final class EnvironmentDifferences {
     private EnvironmentDifferences() {}
 
     static List<String> differences(Analysis base, Analysis next) {
-        Map<String, String> before = facts(base.run().header());
-        Map<String, String> after = facts(next.run().header());
+        Map<String, String> before = facts(base.run());
+        Map<String, String> after = facts(next.run());
         List<String> differences = new ArrayList<>(before.keySet().stream()
                 .filter(what -> after.containsKey(what) && !Objects.equals(before.get(what), after.get(what)))
                 .map(what ->
@@ -42,7 +44,8 @@ final class EnvironmentDifferences {
                 .map(text -> "the cells differ: " + text);
     }
 
-    private static Map<String, String> facts(RunHeader header) {
+    private static Map<String, String> facts(Run run) {
+        RunHeader header = run.header();
         Map<String, String> facts = new TreeMap<>(header.libraries());
         if (!header.isImported()) {
             Map.<String, Function<HostFacts, Object>>of(
@@ -63,6 +66,16 @@ final class EnvironmentDifferences {
                                     .map(String::valueOf)
                                     .distinct()
                                     .collect(Collectors.joining(" and "))));
+            facts.put(
+                    "the CPU quota",
+                    run.trials().stream()
+                            .flatMap(trial -> trial.hosts().stream())
+                            .map(host -> host.cpuQuota() == null
+                                    ? "none recorded"
+                                    : Units.percent(host.cpuQuota().cores()) + " of a core")
+                            .distinct()
+                            .sorted()
+                            .collect(Collectors.joining(" and ")));
             facts.put("the number of hosts", String.valueOf(header.hosts().size()));
         }
         header.profiles()

@@ -32,7 +32,26 @@ class SoakTrendTest {
                 .isEmpty();
     }
 
+    @Test
+    void aHeapThatRoseIsNoLeakUntilFullCollectionsConfirmIt() {
+        assertThat(trends(second -> 50 + second, second -> 20, List.of()))
+                .noneMatch(SoakTrend::worsening)
+                .filteredOn(SoakTrend::unconfirmed)
+                .extracting(SoakTrend::figure)
+                .containsExactly("provider heap after GC");
+    }
+
     private static List<String> steady(IntUnaryOperator heap, IntUnaryOperator count, long liveAtEnd) {
+        Extras.Footprint footprint = new Extras.Footprint(
+                "provider", new Census(50 * MB, 0, 0, 0, 0), new Census(liveAtEnd * MB, 0, 0, 0, 0));
+        return trends(heap, count, List.of(footprint)).stream()
+                .filter(SoakTrend::steady)
+                .map(SoakTrend::figure)
+                .toList();
+    }
+
+    private static List<SoakTrend> trends(
+            IntUnaryOperator heap, IntUnaryOperator count, List<Extras.Footprint> footprints) {
         List<Sample> samples = IntStream.rangeClosed(0, 120)
                 .mapToObj(second -> new Sample(
                         second * 1_000_000_000L,
@@ -52,11 +71,7 @@ class SoakTrendTest {
                                 heap.applyAsInt(second) * MB),
                         Sample.Calls.NONE))
                 .toList();
-        Extras extras = new Extras(
-                Map.of(),
-                List.of(new Extras.Footprint(
-                        "provider", new Census(50 * MB, 0, 0, 0, 0), new Census(liveAtEnd * MB, 0, 0, 0, 0))),
-                false);
+        Extras extras = Extras.NONE.withFootprints(footprints);
         TrialRecord trial = new TrialRecord(
                 0,
                 1,
@@ -74,10 +89,6 @@ class SoakTrendTest {
                 .get(0)
                 .studies()
                 .get(Study.TRENDS)
-                .orElseThrow()
-                .stream()
-                .filter(SoakTrend::steady)
-                .map(SoakTrend::figure)
-                .toList();
+                .orElseThrow();
     }
 }

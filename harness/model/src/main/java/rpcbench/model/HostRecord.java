@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param listenOverflows connections that found an accept queue full
  * @param timeWait sockets in TIME_WAIT at the end
  * @param linkBusy the busiest interface's traffic, as a share of its speed
- * @param throttledSeconds how long its cgroup held it back
+ * @param throttledSeconds how long its CPU quota paused it, added up over the cores
+ * @param cpuQuota absent if it has none
  */
 public record HostRecord(
         String host,
@@ -21,4 +22,36 @@ public record HostRecord(
         @Nullable Long segmentsSent,
         @Nullable Long segmentsResent,
         @Nullable Double linkBusy,
-        @Nullable Double throttledSeconds) {}
+        @Nullable Double throttledSeconds,
+        @Nullable Quota cpuQuota) {
+    /**
+     * A cgroup's limit on CPU time.
+     *
+     * @param throttledShare the share of the window's scheduling periods in which it ran out
+     */
+    public record Quota(double cores, double throttledShare) {}
+
+    /** Of a host without a CPU quota. */
+    public HostRecord(
+            String host,
+            double cpuBusy,
+            double cpuStolen,
+            @Nullable Long listenOverflows,
+            @Nullable Long timeWait,
+            @Nullable Long segmentsSent,
+            @Nullable Long segmentsResent,
+            @Nullable Double linkBusy,
+            @Nullable Double throttledSeconds) {
+        this(
+                host,
+                cpuBusy,
+                cpuStolen,
+                listenOverflows,
+                timeWait,
+                segmentsSent,
+                segmentsResent,
+                linkBusy,
+                throttledSeconds,
+                null);
+    }
+}

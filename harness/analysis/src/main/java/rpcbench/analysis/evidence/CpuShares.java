@@ -2,7 +2,6 @@ package rpcbench.analysis.evidence;
 
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
 import rpcbench.model.Role;
@@ -24,16 +23,13 @@ public record CpuShares(int cores, double busy, double providers, double consume
                         .mapToDouble(ProcessUsage::cpuCores)
                         .sum()
                 / cores;
-        double drivers = IntStream.range(0, cell.drivers().size())
-                .filter(index -> overlaps.test(cell.driverHost(index)))
-                .mapToDouble(index -> cell.drivers().get(index).cpuCores())
-                .sum();
+
         return new CpuShares(
                 cores,
                 cell.hostMean(host, HostRecord::cpuBusy),
                 share.applyAsDouble(Role.PROVIDER),
                 share.applyAsDouble(Role.CONSUMER),
-                drivers / cores);
+                cell.driverCores(overlaps) / cores);
     }
 
     /** What went to processes that are no part of the cell. */

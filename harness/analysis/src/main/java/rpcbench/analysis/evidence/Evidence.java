@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -106,6 +108,16 @@ public final class Evidence {
                         .anyMatch(address -> address.matches("127\\..*|\\[::1].*"));
     }
 
+    /** Whether the service may have used the CPU of the run's hosts without being sampled, so that it looks like any other process. */
+    public boolean serviceCpuIsUnaccounted() {
+        return jvms(Role.PROVIDER).isEmpty() && (!settings.hasTarget() || targetIsLocal());
+    }
+
+    /** The mean length of one window. */
+    public double windowSeconds() {
+        return traffic.seconds() / Math.max(1, trials.size());
+    }
+
     public boolean loadSharesCoresWithService() {
         RunHeader header = run().header();
         return targetIsLocal()
@@ -174,6 +186,30 @@ public final class Evidence {
                 .map(counter)
                 .filter(Objects::nonNull)
                 .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** The host's CPU quota, with the mean over the trials of how often it ran out. */
+    public Optional<HostRecord.Quota> cpuQuota(String name) {
+        List<HostRecord.Quota> quotas = host(name).stream()
+                .map(HostRecord::cpuQuota)
+                .filter(Objects::nonNull)
+                .toList();
+        return quotas.stream()
+                .findFirst()
+                .map(first -> new HostRecord.Quota(
+                        first.cores(),
+                        quotas.stream()
+                                .mapToDouble(HostRecord.Quota::throttledShare)
+                                .average()
+                                .orElseThrow()));
+    }
+
+    /** The CPU that the drivers on some hosts used together, where 1 is one core. */
+    public double driverCores(Predicate<String> onHost) {
+        return IntStream.range(0, drivers.size())
+                .filter(share -> onHost.test(driverHost(share)))
+                .mapToDouble(share -> drivers.get(share).cpuCores())
                 .sum();
     }
 

@@ -37,7 +37,7 @@ final class BenchmarkFaults {
 
     static Stream<Finding> providerDown(Evidence cell) {
         long refused = cell.failed(FailureKind.REFUSED);
-        long reset = cell.failed(FailureKind.RESET);
+
         Stream<Finding> died = cell.failures().stream()
                 .filter(failure -> failure.role() == Role.PROVIDER && !failure.oom())
                 .map(failure -> FindingId.PROVIDER_DOWN.found(firstLine(failure), "read its log in the run folder"));
@@ -46,13 +46,17 @@ final class BenchmarkFaults {
                 when(
                         refused > 0,
                         () -> FindingId.PROVIDER_DOWN.found(
-                                "nothing was listening for " + count(refused) + " calls"
-                                        + cell.example(FailureKind.REFUSED)
-                                        + (reset > 0
-                                                ? ", and " + count(reset) + " more lost their connection"
-                                                        + cell.example(FailureKind.RESET)
-                                                : ""),
+                                refusals(cell),
                                 "start the provider, and check its address and port; on a connection that was already open, the same cause reads \"Broken pipe\"")));
+    }
+
+    static String refusals(Evidence cell) {
+        long reset = cell.failed(FailureKind.RESET);
+        return "nothing was listening for " + count(cell.failed(FailureKind.REFUSED)) + " calls"
+                + cell.example(FailureKind.REFUSED)
+                + (reset > 0
+                        ? ", and " + count(reset) + " more lost their connection" + cell.example(FailureKind.RESET)
+                        : "");
     }
 
     static Stream<Finding> outOfSequence(Evidence cell) {

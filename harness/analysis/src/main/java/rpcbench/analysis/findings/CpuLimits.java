@@ -75,9 +75,9 @@ final class CpuLimits {
                 .map(jvm -> CpuShares.on(jvm.host(), cell))
                 .filter(cpu -> cpu.busy() >= SATURATED && cpu.consumers() + cpu.drivers() >= INTRUDING)
                 .map(cpu -> FindingId.SHARED_CPU.found(
-                        "the provider's %d cores were %s busy, and it had only %s of them: consumers took %s and drivers %s"
+                        "the provider's %s %s busy, and it had only %s of the CPU: consumers took %s and drivers %s"
                                 .formatted(
-                                        cpu.cores(),
+                                        cpu.cores() == 1 ? "one core was" : cpu.cores() + " cores were",
                                         percent(cpu.busy()),
                                         percent(cpu.providers()),
                                         percent(cpu.consumers()),
@@ -103,7 +103,8 @@ final class CpuLimits {
     /** Whether a provider had no CPU to spare, whoever took it. */
     static boolean providerIsStarved(Evidence cell, ProcessUsage provider) {
         return provider.cpuCores() >= SATURATED * provider.cores()
-                || CpuShares.on(provider.host(), cell).busy() >= SATURATED;
+                || CpuShares.on(provider.host(), cell).busy() >= SATURATED
+                || CpuQuotaLimit.throttles(cell, provider.host());
     }
 
     private static Stream<ProcessUsage> saturated(Evidence cell, Role role, ToDoubleFunction<CpuShares> share) {
@@ -117,11 +118,11 @@ final class CpuLimits {
     }
 
     private static String used(String who, ProcessUsage jvm) {
-        return "%s used %s of its %d cores, at %s \u00b5s of CPU a call"
+        return "%s used %s of its %s, at %s \u00b5s of CPU a call"
                 .formatted(
                         who,
                         figure(jvm.cpuCores()),
-                        jvm.cores(),
+                        jvm.cores() == 1 ? "one core" : jvm.cores() + " cores",
                         figure(ProcessUsage.perCall(
                                         List.of(jvm), sample -> sample.jvm().cpuNanos())
                                 / 1e3));

@@ -1,7 +1,9 @@
 package rpcbench.analysis.findings;
 
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
@@ -12,8 +14,10 @@ public final class Findings {
     /** At this share of its capacity, a resource counts as used up. */
     static final double SATURATED = 0.85;
 
+    /** A cell gets one finding of each id, the first that is found. So a special case comes before the general rule. */
     private static final List<Rule> RULES = List.of(
             ServiceFaults::wrongProtocol,
+            RestartFindings::providerRestarted,
             BenchmarkFaults::providerDown,
             BenchmarkFaults::outOfSequence,
             BenchmarkFaults::ports,
@@ -23,8 +27,8 @@ public final class Findings {
             BenchmarkFaults::outOfMemory,
             BenchmarkFaults::keepAliveLost,
             BenchmarkFaults::skewedProviders,
-            ServiceFaults::growth,
-            ServiceFaults::connectionsLost,
+            SoakFindings::growth,
+            IdleConnectionFindings::connectionsLost,
             ServiceFaults::failedRequests,
             ServiceFaults::shortWindow,
             QueueLimits::providerWorkers,
@@ -32,6 +36,7 @@ public final class Findings {
             QueueLimits::clientPool,
             QueueLimits::consumerThreads,
             NetworkLimit::find,
+            CpuQuotaLimit::find,
             CpuLimits::provider,
             CpuLimits::consumer,
             CpuLimits::generator,
@@ -45,7 +50,7 @@ public final class Findings {
     private Findings() {}
 
     private interface Rule {
-        /** Only the first counts. */
+
         Stream<Finding> find(Evidence cell);
     }
 
@@ -54,9 +59,11 @@ public final class Findings {
         if (!cell.traffic().stated().isEmpty()) {
             return MeasurementWarnings.unequalImports(cell).toList();
         }
-        Stream<Finding> found = RULES.stream().flatMap(rule -> rule.find(cell).limit(1));
+        Map<FindingId, Finding> found = new LinkedHashMap<>();
+        Stream.concat(RULES.stream().flatMap(rule -> rule.find(cell)), Knee.find(cell, others))
+                .forEach(finding -> found.putIfAbsent(finding.id(), finding));
         List<FindingId.Kind> order = List.of(FindingId.Kind.FAULT, FindingId.Kind.LIMIT, FindingId.Kind.DOUBT);
-        return Stream.concat(found, Knee.find(cell, others).limit(1))
+        return found.values().stream()
                 .sorted(Comparator.comparing(
                         finding -> order.indexOf(finding.id().kind())))
                 .toList();

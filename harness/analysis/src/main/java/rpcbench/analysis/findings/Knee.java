@@ -18,6 +18,9 @@ final class Knee {
     /** An open loop that gets less than this share of its rate back is not keeping up. */
     static final double KEEPING_UP = 0.95;
 
+    /** As a share of the window. A loop that only just fails to keep up has a mean wait of over twice this. */
+    private static final double LONG_WAIT = 0.01;
+
     private static final double MORE_LOAD = 1.3;
     private static final double NO_GAIN = 1.1;
     private static final double SLOWER = 1.2;
@@ -54,16 +57,24 @@ final class Knee {
                 && cell.meanLatencyNanos() >= SLOWER * other.meanLatencyNanos();
     }
 
-    /** Counts the requests that were made, since Poisson arrivals need not hit their rate in a short window. */
+    /**
+     * Whether an open loop fell behind. Failures and random arrivals also keep throughput under the rate, so requests must have
+     * waited for longer than a late timer explains.
+     */
+    static boolean backlogGrows(Evidence cell) {
+        double wait = cell.meanNanos(LoadResult.Detail::waitNanos);
+        boolean queueing = cell.failed(FailureKind.UNSENT) > 0
+                || (wait > cell.meanLatencyNanos() / 2 && wait / 1e9 > LONG_WAIT * cell.windowSeconds());
+        return queueing
+                && cell.settings()
+                        .get(Keys.RATE)
+                        .filter(rate -> cell.traffic().throughput() < KEEPING_UP * rate)
+                        .isPresent();
+    }
+
     private static Stream<Finding> overloaded(Evidence cell) {
         double throughput = cell.traffic().throughput();
-        boolean queueing = cell.failed(FailureKind.UNSENT) > 0
-                || cell.meanNanos(LoadResult.Detail::waitNanos) > cell.meanLatencyNanos() / 2;
-        return cell
-                .settings()
-                .get(Keys.RATE)
-                .filter(rate -> queueing && throughput > 0 && throughput < KEEPING_UP * rate)
-                .stream()
+        return cell.settings().get(Keys.RATE).filter(rate -> throughput > 0 && backlogGrows(cell)).stream()
                 .map(rate -> FindingId.PAST_KNEE.found(
                         "%s requests/s were due and %s came back, so the backlog, and with it latency, grows with the length of the trial"
                                 .formatted(figure(rate), figure(throughput)),

@@ -6,6 +6,8 @@ import static rpcbench.wire.Units.figure;
 import static rpcbench.wire.Units.percent;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.DescriptiveStatistics;
 import rpcbench.analysis.evidence.CpuShares;
@@ -66,26 +68,31 @@ final class MeasurementWarnings {
         DescriptiveStatistics rates = new DescriptiveStatistics(cell.trials().stream()
                 .mapToDouble(trial -> trial.throughput(cell.run().header().plan()))
                 .toArray());
-        Stream<Finding> scattered = when(
-                rates.getN() >= 3 && rates.getStandardDeviation() > SCATTERED * rates.getMean(),
+        boolean scattered = rates.getN() >= 3 && rates.getStandardDeviation() > SCATTERED * rates.getMean();
+        List<String> causes =
+                cell.hosts().stream().flatMap(host -> disturbances(cell, host)).toList();
+        Stream<String> effect = Stream.of(rates)
+                .filter(any -> scattered)
+                .map(trials -> "its trials ran from %s to %s calls/s"
+                        .formatted(figure(trials.getMin()), figure(trials.getMax())));
+        return when(
+                scattered || !causes.isEmpty(),
                 () -> FindingId.NOISY.found(
-                        "its trials ran from %s to %s calls/s"
-                                .formatted(figure(rates.getMin()), figure(rates.getMax())),
-                        "raise rounds or duration, or use a quieter machine"));
-        Stream<Finding> disturbed = cell.hosts().stream().flatMap(host -> {
-            double stolen = cell.hostMean(host, HostRecord::cpuStolen);
-            double others = cell.targetIsLocal() || cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART
-                    ? 0
-                    : CpuShares.on(host, cell).others();
-            return when(
-                    stolen >= STOLEN || others >= CROWDED,
-                    () -> FindingId.NOISY.found(
-                            stolen >= STOLEN
-                                    ? "the hypervisor withheld " + percent(stolen) + " of the CPU of " + host
-                                    : "other processes used " + percent(others) + " of the CPU of " + host,
-                            "measure on a host that does nothing else"));
-        });
-        return Stream.concat(scattered, disturbed);
+                        Stream.concat(causes.stream(), effect).collect(Collectors.joining(", and ")),
+                        causes.isEmpty()
+                                ? "raise rounds or duration, or use a quieter machine"
+                                : "measure on a host that does nothing else"));
+    }
+
+    private static Stream<String> disturbances(Evidence cell, String host) {
+        double stolen = cell.hostMean(host, HostRecord::cpuStolen);
+        // Stolen time counts as busy too.
+        double others =
+                cell.serviceCpuIsUnaccounted() ? 0 : CpuShares.on(host, cell).others() - stolen;
+        return Stream.of(
+                        stolen >= STOLEN ? "the hypervisor withheld " + percent(stolen) + " of the CPU of " + host : "",
+                        others >= CROWDED ? "other processes used " + percent(others) + " of the CPU of " + host : "")
+                .filter(cause -> !cause.isEmpty());
     }
 
     /** ab and wrk drop the requests in flight when their time is up, and are allowed that many. */
@@ -94,7 +101,7 @@ final class MeasurementWarnings {
         long dropped = settings.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN
                 ? 0
                 : (long) settings.get(Keys.CONCURRENCY) * settings.get(Keys.CONSUMERS);
-        boolean counted = !settings.hasTarget() && settings.get(Keys.OUTAGE) != Choices.Outage.RESTART;
+        boolean counted = !settings.hasTarget() && !cell.jvms(Role.PROVIDER).isEmpty();
         return cell.trials().stream()
                 .filter(trial -> counted && !trial.extras().cutShort())
                 .flatMap(trial -> {

@@ -26,6 +26,9 @@ final class QueueLimits {
     /** Waiting is the limit once it is this much of a call. */
     private static final double WAITING = 0.3;
 
+    /** Connections cannot be the limit unless, on average, this share of them was in use. */
+    private static final double IN_USE = 0.5;
+
     private static final double EXAMPLE_RATE = 1000;
 
     static final String MORE_CONNECTIONS =
@@ -79,8 +82,10 @@ final class QueueLimits {
         double call = ProcessUsage.perCall(consumers, sample -> sample.calls().nanos());
         boolean pooled = settings.get(Keys.CLIENT).has(ClientTrait.POOL);
         boolean canRunOut = !pooled || settings.get(Keys.POOL_SIZE) < settings.get(Keys.CONCURRENCY);
+        boolean inUse = !pooled
+                || consumers.stream().anyMatch(jvm -> jvm.callsInFlight() >= IN_USE * settings.get(Keys.POOL_SIZE));
         Stream<Finding> inConsumer = when(
-                canRunOut && (wait > WAITING * call || cell.failed(FailureKind.POOL_WAIT) > 0),
+                canRunOut && ((wait > WAITING * call && inUse) || cell.failed(FailureKind.POOL_WAIT) > 0),
                 () -> FindingId.CLIENT_POOL.found(
                         "calls waited %s of their %s for %s, and %s gave up"
                                 .formatted(
@@ -190,11 +195,25 @@ final class QueueLimits {
                 .filter(rate -> cell.traffic().throughput() < Knee.KEEPING_UP * rate)
                 .isPresent();
         return when(
-                behind && (unsent > 0 || wait > WAITING * cell.meanLatencyNanos()),
+                behind
+                        && (unsent > 0 || wait > WAITING * cell.meanLatencyNanos())
+                        && generatorConnectionsWereInUse(cell),
                 () -> FindingId.CLIENT_POOL.found(
                         "requests waited %s for one of the generator's %s connections, and %s were never sent"
                                 .formatted(millis(wait), cell.settings().text(Keys.CONCURRENCY), count(unsent)),
                         MORE_CONNECTIONS));
+    }
+
+    /** By Little's law. A request also waits when the generator itself is late, and more connections do not help then. */
+    private static boolean generatorConnectionsWereInUse(Evidence cell) {
+        Settings settings = cell.settings();
+        long timedOut = cell.failed(FailureKind.TIMEOUT) + cell.failed(FailureKind.CONNECT_TIMEOUT);
+        long answered = cell.traffic().requests().total() - timedOut - cell.failed(FailureKind.UNSENT);
+        double busyNanos = answered * (cell.meanLatencyNanos() - cell.meanNanos(LoadResult.Detail::waitNanos))
+                + (double) timedOut * settings.driverTimeout().toNanos();
+        double slots =
+                (double) settings.get(Keys.CONCURRENCY) * settings.get(Keys.PIPELINE) * settings.get(Keys.CONSUMERS);
+        return busyNanos / 1e9 >= IN_USE * slots * cell.traffic().seconds();
     }
 
     private static double handlerNanos(ProcessUsage provider) {

@@ -3,58 +3,20 @@ package rpcbench.analysis.findings;
 import static rpcbench.analysis.findings.Findings.when;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.studies.SoakTrend;
-import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Units;
 import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
 
-/** What goes wrong over time, with many connections, or with a user's own service. */
+/** What goes wrong with a user's own service. */
 final class ServiceFaults {
     private ServiceFaults() {}
-
-    static Stream<Finding> growth(Evidence cell) {
-        List<SoakTrend> steady =
-                SoakTrend.of(cell).stream().filter(SoakTrend::steady).toList();
-        return when(
-                !steady.isEmpty(),
-                () -> FindingId.GROWTH.found(
-                        steady.stream()
-                                .map(trend -> "%s went steadily from %s to %s %s"
-                                        .formatted(
-                                                trend.figure(),
-                                                Units.figure(trend.start()),
-                                                Units.figure(trend.end()),
-                                                trend.unit())
-                                        .strip())
-                                .collect(Collectors.joining("; ")),
-                        "look for what each call leaves behind; a longer soak shows whether it levels off"));
-    }
-
-    static Stream<Finding> connectionsLost(Evidence cell) {
-        return cell.trials().stream()
-                .flatMap(trial -> trial.extras().get(IdleConnectionCounts.FIELD).stream())
-                .filter(held -> held.open() < held.wanted())
-                .map(held -> FindingId.CONNECTIONS_LOST.found(
-                        "%s of %s idle connections were held: %s"
-                                .formatted(
-                                        Units.count(held.open()),
-                                        Units.count(held.wanted()),
-                                        held.failures().entrySet().stream()
-                                                .map(why -> Units.count(why.getValue()) + " " + why.getKey() + " ("
-                                                        + Words.quote(
-                                                                held.examples().getOrDefault(why.getKey(), "")) + ")")
-                                                .collect(Collectors.joining(", "))),
-                        cell.settings().get(Keys.SERVER).spendsWorkerPerConnection()
-                                ? "this model needs a worker for each connection; raise workers, or lower idle"
-                                : "lower idle, or lift the limit that the reason names"));
-    }
 
     static Stream<Finding> wrongProtocol(Evidence cell) {
         return cell.traffic().details().stream()
@@ -78,7 +40,7 @@ final class ServiceFaults {
                         && (kind != FailureKind.RESET
                                 || (cell.failed(FailureKind.REFUSED) == 0
                                         && wrongProtocol(cell).findAny().isEmpty())))
-                .map(kind -> Units.count(cell.failed(kind)) + " " + kind + cell.example(kind))
+                .map(kind -> describe(cell, kind))
                 .toList();
         return when(
                 cell.settings().ownService().isPresent() && !failures.isEmpty(),
@@ -86,6 +48,31 @@ final class ServiceFaults {
                         "of " + Units.count(cell.traffic().requests().total()) + " requests, "
                                 + String.join(", ", failures),
                         adviceOnFailures(cell)));
+    }
+
+    /** The one stored example may not stand for all the failures of its kind, so exceptions that differ are counted by name. */
+    private static String describe(Evidence cell, FailureKind kind) {
+        long count = cell.failed(kind);
+        Map<String, Long> byName = new TreeMap<>();
+        if (kind == FailureKind.EXCEPTION) {
+            cell.traffic()
+                    .details()
+                    .forEach(detail -> detail.exceptions().forEach((name, own) -> byName.merge(name, own, Long::sum)));
+        }
+        long unnamed =
+                count - byName.values().stream().mapToLong(Long::longValue).sum();
+        if (byName.isEmpty() || (byName.size() == 1 && unnamed == 0)) {
+            String example = cell.example(kind);
+            return Units.count(count) + " " + kind
+                    + (count > 1 && byName.isEmpty() ? example.replaceFirst("\\(", "(such as ") : example);
+        }
+        return Stream.concat(
+                        byName.entrySet().stream()
+                                .map(named -> Units.count(named.getValue()) + " " + kind + " ("
+                                        + Words.quote(named.getKey()) + ")"),
+                        Stream.of(Units.count(unnamed) + " " + kind + " without a name")
+                                .filter(rest -> unnamed > 0))
+                .collect(Collectors.joining(", "));
     }
 
     private static String adviceOnFailures(Evidence cell) {
@@ -99,19 +86,21 @@ final class ServiceFaults {
 
     /** Trials are fitted to echo's known work. Nothing is known of a user's service until it has been measured. */
     static Stream<Finding> shortWindow(Evidence cell) {
-        double window = cell.trials().isEmpty()
-                ? 0
-                : cell.traffic().seconds() / cell.trials().size();
-        boolean slow = cell.meanLatencyNanos() / 1e9 > window / 10
-                || (cell.traffic().requests().ok() > 0 && cell.latency().getTotalCount() == 0);
+        double window = cell.windowSeconds();
+        long ok = cell.traffic().requests().ok();
+        long timed = cell.latency().getTotalCount();
+        long okInWindow = cell.traffic().total(LoadResult::okInWindow);
+        boolean slow = cell.meanLatencyNanos() / 1e9 > window / 10 || (ok > 0 && timed == 0);
+        // A load that runs to a count waits for every reply, and an open loop with a lead-in loses none to the window's
+        // edges.
+        boolean repliesFellOutside = cell.settings().isOpenLoop()
+                ? okInWindow < Knee.KEEPING_UP * timed && !Knee.backlogGrows(cell)
+                : okInWindow < ok;
         return when(
-                cell.settings().ownService().isPresent()
-                        && window > 0
-                        && slow
-                        && !cell.settings().isOpenLoop(),
+                cell.settings().ownService().isPresent() && window > 0 && slow && repliesFellOutside,
                 () -> FindingId.SHORT_WINDOW.found(
                         "a request took over a tenth of the " + Units.figure(window)
                                 + " s window, so throughput is coarse",
-                        "raise duration to 25 times the latency"));
+                        "raise duration (-d) to 25 times the latency"));
     }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.model.Extras;
 import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.control.Census;
@@ -41,16 +42,17 @@ public record IdleConnectionCost(
         }
         boolean whole =
                 worst.open() == worst.wanted() && !trials.get(0).footprints().isEmpty();
-        Function<ToLongFunction<Census>, @Nullable Double> each = figure -> !whole
+        List<Extras.Footprint> footprints =
+                trials.stream().flatMap(trial -> trial.footprints().stream()).toList();
+        double connections = footprints.stream()
+                .mapToDouble(jvm -> connectionsIn(jvm, cell.run()))
+                .sum();
+        Function<ToLongFunction<Census>, @Nullable Double> each = figure -> !whole || connections == 0
                 ? null
-                : trials.stream()
-                                .mapToDouble(trial -> trial.footprints().stream()
-                                        .mapToLong(jvm ->
-                                                figure.applyAsLong(jvm.after()) - figure.applyAsLong(jvm.before()))
-                                        .sum())
-                                .average()
-                                .orElseThrow()
-                        / worst.open();
+                : footprints.stream()
+                                .mapToLong(jvm -> figure.applyAsLong(jvm.after()) - figure.applyAsLong(jvm.before()))
+                                .sum()
+                        / connections;
         return new IdleConnectionCost(
                 worst.wanted(),
                 worst.open(),
@@ -58,5 +60,19 @@ public record IdleConnectionCost(
                 each.apply(Census::liveHeapBytes),
                 each.apply(census -> census.liveHeapBytes() + census.nativeBytes()),
                 each.apply(Census::threads));
+    }
+
+    /**
+     * How many idle connections the provider had when its footprint was measured. That happens once, in its first trial, which
+     * may be of another cell with more or fewer consumers or providers.
+     */
+    private static double connectionsIn(Extras.Footprint footprint, Run run) {
+        Extras first = run.trials().stream()
+                .filter(trial -> trial.extras().footprints().contains(footprint))
+                .min(Comparator.comparingLong(TrialRecord::startMillis))
+                .orElseThrow()
+                .extras();
+        return (double) first.get(IdleConnectionCounts.FIELD).orElseThrow().open()
+                / first.footprints().size();
     }
 }

@@ -25,7 +25,7 @@ public record RestartRecovery(
         double failedAfterReady,
         @Nullable Double recoverySeconds) {
     /** A trial must end with this long free of failures, or its clients may not have recovered at all. */
-    private static final double CALM_SECONDS = 1;
+    private static final double FAILURE_FREE_SECONDS = 1;
 
     /** If not, its counts of failed calls are floors. */
     public boolean recovered() {
@@ -67,6 +67,6 @@ public record RestartRecovery(
                 restart.readySeconds() - restart.killedSeconds(),
                 (double) traffic.requests().failed(),
                 late.stream().mapToDouble(Map.Entry::getValue).sum(),
-                last + CALM_SECONDS <= trial.drivers().get(0).seconds() ? last - restart.readySeconds() : null);
+                last + FAILURE_FREE_SECONDS <= trial.drivers().get(0).seconds() ? last - restart.readySeconds() : null);
     }
 }

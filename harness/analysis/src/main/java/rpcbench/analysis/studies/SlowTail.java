@@ -4,6 +4,7 @@ import org.HdrHistogram.Histogram;
 import org.hipparchus.util.Precision;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Workload;
 
@@ -21,7 +22,11 @@ public record SlowTail(double planted, double thresholdMs, double delayed, doubl
     static @Nullable SlowTail of(Evidence cell) {
         Workload workload = cell.settings().get(Keys.WORKLOAD);
         Histogram latency = cell.latency();
-        if (!workload.hasTail() || latency.getTotalCount() == 0) {
+        // wrk adds made-up samples for the requests that a slow reply kept it from sending, and they would count as
+        // delayed calls.
+        if (!workload.hasTail()
+                || cell.settings().get(Keys.DRIVER) == Choices.DriverKind.WRK
+                || latency.getTotalCount() == 0) {
             return null;
         }
         double threshold = workload.sleep().toNanos()

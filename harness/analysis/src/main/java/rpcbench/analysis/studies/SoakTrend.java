@@ -1,6 +1,8 @@
 package rpcbench.analysis.studies;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +25,8 @@ import rpcbench.wire.control.Sample;
  * How one figure moved over a soak.
  *
  * @param start the median of the first sixth of the trial, and {@code end} that of the last
- * @param steady whether it moved the wrong way throughout, and by enough to matter
+ * @param steady whether it moved the wrong way throughout, and by enough to matter; the same as {@link #worsening}
+ * @param unconfirmed whether a heap rose like that, but no full collections were made that could tell a leak from garbage
  * @param points pairs of seconds and value
  */
 public record SoakTrend(
@@ -33,19 +36,33 @@ public record SoakTrend(
         double end,
         double perHour,
         boolean steady,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unconfirmed,
         @JsonIgnore List<List<Double>> points) {
     private static final int PARTS = 6;
     private static final int MAX_POINTS = 300;
     private static final double MEGABYTE = 1 << 20;
 
     /** How much a figure must move to matter, as a factor and as an amount. A factor below 1 is of a fall. */
-    private record Bar(double factor, double amount) {
-        boolean isCleared(double from, double to) {
+    private record Threshold(double factor, double amount) {
+        boolean isPassed(double from, double to) {
             return factor > 1 ? to >= factor * from && to - from >= amount : to <= factor * from && from - to >= amount;
         }
     }
 
-    private static final Bar HEAP = new Bar(1.1, 8);
+    private static final Threshold HEAP = new Threshold(1.1, 8);
+
+    /** What the full collections before and after the trial say of a figure that rose. */
+    private enum Check {
+        AGREES,
+        DISAGREES,
+        MISSING
+    }
+
+    /** In JSON, the plain name of {@code steady}, which a reader could take for good news. */
+    @JsonProperty
+    public boolean worsening() {
+        return steady;
+    }
 
     /** Of the cell's latest trial that is long enough. */
     public static List<SoakTrend> of(Evidence cell) {
@@ -80,8 +97,8 @@ public record SoakTrend(
                 .filter(point -> point.get(1) > 0)
                 .toList();
         return Stream.concat(
-                trend("throughput", "calls/s", rates, new Bar(0.7, 1), true),
-                trend("p99 of each second", "ms", tails, new Bar(2, 1), true));
+                trend("throughput", "calls/s", rates, new Threshold(0.7, 1), Check.AGREES),
+                trend("p99 of each second", "ms", tails, new Threshold(2, 1), Check.AGREES));
     }
 
     /** A young collection leaves old garbage behind, so the heap counts as growing only if full collections agree. */
@@ -91,12 +108,7 @@ public record SoakTrend(
                         .map(value -> List.of(
                                 (sample.atNanos() - process.window().get(0).atNanos()) / 1e9, value.doubleValue())))
                 .toList();
-        boolean liveHeapGrew = trial.extras().get(IdleConnectionCounts.FIELD).isPresent()
-                || trial.extras().footprints().stream()
-                        .filter(jvm -> jvm.process().equals(process.name()))
-                        .allMatch(jvm -> HEAP.isCleared(
-                                jvm.before().liveHeapBytes() / MEGABYTE,
-                                jvm.after().liveHeapBytes() / MEGABYTE));
+
         List<ProcessRecord> peers = trial.processes(process.role());
         String who = process.role() + (peers.size() > 1 ? " " + (peers.indexOf(process) + 1) : "");
         return Stream.of(
@@ -106,15 +118,39 @@ public record SoakTrend(
                                 series.apply(jvm ->
                                         jvm.heapAfterGcBytes() == null ? null : jvm.heapAfterGcBytes() / MEGABYTE),
                                 HEAP,
-                                liveHeapGrew),
-                        trend(who + " descriptors", "", series.apply(Sample.Jvm::openFiles), new Bar(1.05, 10), true),
-                        trend(who + " threads", "", series.apply(Sample.Jvm::threads), new Bar(1.05, 10), true))
+                                liveHeap(trial, process)),
+                        trend(
+                                who + " descriptors",
+                                "",
+                                series.apply(Sample.Jvm::openFiles),
+                                new Threshold(1.05, 10),
+                                Check.AGREES),
+                        trend(
+                                who + " threads",
+                                "",
+                                series.apply(Sample.Jvm::threads),
+                                new Threshold(1.05, 10),
+                                Check.AGREES))
                 .flatMap(trends -> trends);
+    }
+
+    /** A trial that was cut short has no footprints, and those of a trial with idle connections are not of its window. */
+    private static Check liveHeap(TrialRecord trial, ProcessRecord process) {
+        return trial.extras().footprints().stream()
+                .filter(jvm -> jvm.process().equals(process.name())
+                        && trial.extras().get(IdleConnectionCounts.FIELD).isEmpty())
+                .map(jvm -> HEAP.isPassed(
+                                jvm.before().liveHeapBytes() / MEGABYTE,
+                                jvm.after().liveHeapBytes() / MEGABYTE)
+                        ? Check.AGREES
+                        : Check.DISAGREES)
+                .findFirst()
+                .orElse(Check.MISSING);
     }
 
     /** Steady means that no sixth went back, and that most went on, the last two among them. So a step is not steady. */
     private static Stream<SoakTrend> trend(
-            String figure, String unit, List<List<Double>> points, Bar bar, boolean confirmed) {
+            String figure, String unit, List<List<Double>> points, Threshold threshold, Check check) {
         if (points.size() < PARTS) {
             return Stream.empty();
         }
@@ -130,11 +166,10 @@ public record SoakTrend(
         double[] times = medians.apply(0);
         double[] values = medians.apply(1);
         double[] moves = IntStream.range(1, PARTS)
-                .mapToDouble(part -> Math.signum(bar.factor() - 1) * (values[part] - values[part - 1]))
+                .mapToDouble(part -> Math.signum(threshold.factor() - 1) * (values[part] - values[part - 1]))
                 .toArray();
         double late = moves[PARTS - 2] + moves[PARTS - 3];
-        boolean steady = confirmed
-                && bar.isCleared(values[0], values[PARTS - 1])
+        boolean worsened = threshold.isPassed(values[0], values[PARTS - 1])
                 && Arrays.stream(moves).allMatch(move -> move >= 0)
                 && Arrays.stream(moves).filter(move -> move > 0).count() >= 3
                 && late >= 0.15 * Arrays.stream(moves).sum();
@@ -145,7 +180,8 @@ public record SoakTrend(
                 values[0],
                 values[PARTS - 1],
                 3600 * (values[PARTS - 1] - values[0]) / (times[PARTS - 1] - times[0]),
-                steady,
+                worsened && check == Check.AGREES,
+                worsened && check == Check.MISSING,
                 IntStream.range(0, points.size())
                         .filter(index -> index % stride == 0)
                         .mapToObj(points::get)
