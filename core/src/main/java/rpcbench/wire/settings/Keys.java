@@ -187,6 +187,13 @@ public final class Keys {
 
     public static final Key<Duration> TIMEOUT =
             key("timeout", Scope.CLIENT, WAIT, "5s", Keys::always, "the deadline of a call, connecting included");
+    public static final Key<Integer> RETRIES = optionalKey(
+            "retries",
+            Scope.CLIENT,
+            count(0, 10),
+            "0",
+            Keys::always,
+            "further attempts after a time-out or a lost connection");
     public static final Key<Integer> POOL_SIZE = key(
             "pool-size",
             Scope.CLIENT,

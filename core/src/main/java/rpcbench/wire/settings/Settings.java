@@ -82,7 +82,14 @@ public final class Settings {
         Settings decided = full.with(Keys.DISPATCH, dispatch())
                 .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
         Set<Key<?>> ofTargets = Set.of(
-                Keys.TARGET, Keys.PROTOCOL, Keys.SERIALIZATION, Keys.IDLE, Keys.REPLICA, Keys.TIMEOUT, Keys.CONSUMERS);
+                Keys.TARGET,
+                Keys.PROTOCOL,
+                Keys.SERIALIZATION,
+                Keys.IDLE,
+                Keys.REPLICA,
+                Keys.TIMEOUT,
+                Keys.RETRIES,
+                Keys.CONSUMERS);
         return new Settings(Keys.all().stream()
                 .filter(key -> hasTarget()
                         ? ofTargets.contains(key)
@@ -156,7 +163,17 @@ public final class Settings {
     public Duration driverTimeout() {
         Duration call = get(Keys.TIMEOUT);
         return get(Keys.DRIVER_TIMEOUT)
-                .orElse(viaConsumer() ? call.plus(get(Keys.POOL_WAIT)).plusSeconds(2) : call);
+                .orElse(
+                        viaConsumer()
+                                ? call.plus(get(Keys.POOL_WAIT))
+                                        .multipliedBy(1L + get(Keys.RETRIES))
+                                        .plusSeconds(2)
+                                : call);
+    }
+
+    /** How often the generator tries a request again. Where there is a consumer, that retries and the generator does not. */
+    public int driverRetries() {
+        return viaConsumer() ? 0 : get(Keys.RETRIES);
     }
 
     /** The keys by name, with numbers and booleans as JSON numbers and booleans. */
