@@ -1,7 +1,9 @@
+@import rpcbench.report.Glossary
 @param rpcbench.report.Document document
 @param String charts
 @param String style
 @param String script
+!{var glossary = document.glossary();}
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -15,117 +17,98 @@
 <body data-charts="${charts}">
 <main>
 <h1>${document.title()}</h1>
-<p class="note">${document.brief()}</p>
+<p class="note">@template.prose(spans = glossary.spans(document.brief()))</p>
+<nav aria-label="Sections"></nav>
+
 <section id="answer">
-@for(var paragraph : document.answer())<p>${paragraph}</p>@endfor
-@for(var snippet : document.snippets().entrySet())<p class="note">For ${snippet.getKey()}:</p><pre>${snippet.getValue()}</pre>@endfor
+@for(var headline : document.headlines())
+<article>
+<div>
+<h2>${headline.question()}</h2>
+<p class="statement">@template.prose(spans = glossary.spans(headline.statement()))</p>
+@for(var detail : headline.details())<p>@template.prose(spans = glossary.spans(detail))</p>@endfor
+@for(var table : headline.tables())@template.table(table = table, glossary = glossary)@endfor
+</div>
+@if(!headline.snippets().isEmpty())
+<aside>
+@for(var snippet : headline.snippets().entrySet())
+<div class="snippet"><p class="note">Settings for ${snippet.getKey()}</p><pre>${snippet.getValue()}</pre></div>
+@endfor
+</aside>
+@endif
+</article>
+@endfor
+@for(var caution : document.cautions())<p class="caution">@template.prose(spans = glossary.spans(caution))</p>@endfor
 </section>
 
-<section id="capacity" hidden>
-<h2>Latency against load</h2>
-<p class="note">Successful requests in each step, for the best eight cells. A hollow point missed the objective, and a diamond is the confirmed rate. Past the knee, latency grows with the length of a step.</p>
-<div class="chart"></div>
-</section>
+@for(var section : document.leading())@template.section(section = section, glossary = glossary)@endfor
 
-<section id="idle" hidden>
-<h2>Memory for each idle connection</h2>
-<p class="note">The provider's, without the kernel's socket memory.</p>
-<div class="chart"></div>
-</section>
-<section id="slow" hidden>
-<h2>Calls held up by each slow one</h2>
-<div class="chart"></div>
-</section>
-<section id="restart" hidden>
-<h2>Calls that one restart failed</h2>
-<div class="chart"></div>
-</section>
-<section id="wasted" hidden>
-<h2>Work for callers that had given up</h2>
-<p class="note">The cells in which the provider finished calls that had already timed out.</p>
-<div class="chart"></div>
-</section>
-
-<section id="throughput" hidden>
+<section id="charts" hidden>
+<h2>Charts</h2>
 <div class="controls">
-<label>Load <select id="load"></select></label>
-<label><input type="checkbox" id="all"> <span></span></label>
+<label>Show <select id="question" autocomplete="off"></select></label>
+<label><input type="checkbox" id="all" autocomplete="off"> <span></span></label>
 </div>
-<div id="by-throughput">
-<h2>Throughput</h2>
-<p class="note">Correct replies a second, with 95% intervals. Cells with failures are red. Overlap is no test: see the verdicts.</p>
-</div>
-<div id="by-tail">
-<h2>p99 at the set rate</h2>
-<p class="note">Successful requests, from when they were due, with 95% intervals. Cells with failures are red. Overlap is no test: see the verdicts.</p>
-</div>
-<div class="chart"></div>
-</section>
-<section id="tail" hidden>
-<h2>Latency by percentile</h2>
-<p class="note">Successful requests of the first eight cells above. A closed loop understates stalls.</p>
-<div class="chart"></div>
-</section>
-<section id="sweep" hidden>
-<h2>Throughput against latency</h2>
-<p class="note">Each line follows one setup as its load rises. Where it turns upward, more load only adds latency.</p>
-<div class="chart"></div>
-</section>
-<section id="split" hidden>
-<h2>Where the time goes</h2>
-<p class="note">The mean request, in milliseconds.</p>
-<div class="chart"></div>
-</section>
-<section id="timeline" hidden>
-<h2>Timeline</h2>
-<div class="controls"><label>Cell <select id="cell"></select></label></div>
-<div class="chart"></div>
-</section>
-
-<section id="trends" hidden>
-<h2>Over the soak</h2>
-<p class="note">For the cell of the timeline. A red line moved the wrong way throughout.</p>
-<div class="chart"></div>
+@if(document.ranked())<figure id="throughput"><h3></h3><p class="note"></p></figure>@endif
+<figure id="tail"><h3>Latency by percentile</h3><p class="note">@template.prose(spans = glossary.spans("Successful requests only. A closed loop understates stalls."))</p></figure>
+<figure id="split"><h3>Where the time goes</h3><p class="note">The mean request, in milliseconds.</p></figure>
+<figure id="timeline"><h3>Timeline</h3><div class="controls"><label>Cell <select id="cell" autocomplete="off"></select></label></div></figure>
 </section>
 
 <section id="cells">
 <h2>${document.cells().title()}</h2>
-@template.table(table = document.cells())
-<ul class="note">@for(var note : document.notes())<li>${note}</li>@endfor</ul>
+@template.table(table = document.cells(), glossary = glossary)
+<ul class="note">@for(var note : document.notes())<li>@template.prose(spans = glossary.spans(note))</li>@endfor</ul>
 </section>
 
-@for(var table : document.highlights())
-<section>
-<h2>${table.title()}</h2>
-@template.table(table = table)
+<section id="side-by-side" hidden>
+<h2>Side by side</h2>
+<div class="controls">
+<label>A <select id="left" autocomplete="off"></select></label>
+<label>B <select id="right" autocomplete="off"></select></label>
+</div>
+<table><thead><tr><th></th><th class="number">A</th><th class="number">B</th><th class="number">A &divide; B</th></tr></thead><tbody></tbody></table>
+<p class="note">The settings in which the two cells differ, then their figures. A ratio here is plain division, and a small gap may be noise.</p>
 </section>
-@endfor
 
-<section id="findings" hidden="${document.cases().isEmpty()}">
+@for(var section : document.following())@template.section(section = section, glossary = glossary)@endfor
+
+<section id="findings" hidden="${document.findings().isEmpty() && document.failures().isEmpty() && document.flameGraphs().isEmpty()}">
 <h2>Findings</h2>
-@for(var cell : document.cases())
-<details open="${document.cases().size() <= 3 || (cell.isAlarming() && document.cases().size() <= 30)}">
-<summary><b>${cell.label()}</b> <span class="${cell.isAlarming() ? "fault" : "note"}">${cell.summary()}</span></summary>
-@for(var finding : cell.findings())
-<p><b class="${finding.id().kind().name().toLowerCase(java.util.Locale.ROOT)}">${finding.id().toString()}</b>: ${finding.evidence()}.<br><span class="note">Advice: ${finding.advice()}.</span></p>
+@for(var failure : document.failures())<p>A trial of <b>${failure.cell()}</b> failed:</p><pre>${failure.text()}</pre>@endfor
+@for(var graph : document.flameGraphs())<p>Flame graph of ${graph.cell()}: <a href="${graph.text()}">${graph.text()}</a></p>@endfor
+@for(var group : document.findings())
+<div class="finding" id="finding-${group.id().toString()}">
+<h3><span class="${group.kind()}">${group.id().toString()}</span> <span class="note">a <a class="term" href="#${Glossary.anchor(group.kind())}">${group.kind()}</a>, ${group.where()}</span></h3>
+<p>${group.meaning()}</p>
+@for(var each : group.cases())
+<p>${each.example()}<br><b>Advice:</b> ${each.advice()}.</p>
+@if(!each.others().isEmpty())
+<details><summary class="note">The evidence of the other cells</summary>
+<ul class="note">@for(var other : each.others())<li>${other.cell()}: ${other.evidence()}.</li>@endfor</ul>
+</details>
+@endif
 @endfor
-@if(!cell.limitFound())<p>No limit was found.</p>@endif
-@for(var failure : cell.failures())<pre>${failure}</pre>@endfor
-@for(var graph : cell.flameGraphs())<p>Flame graph: <a href="${graph}">${graph}</a></p>@endfor
+</div>
+@endfor
+</section>
+
+<section id="details">
+<h2>Details</h2>
+@for(var table : document.details())
+<details class="reference"><summary>${table.title()}</summary>
+@template.table(table = table, glossary = glossary)
 </details>
 @endfor
 </section>
 
-@for(var table : document.details())
-<section>
-<h2>${table.title()}</h2>
-@template.table(table = table)
-</section>
+<section id="terms">
+<h2>Terms</h2>
+<dl>
+@for(var term : glossary.meanings().entrySet())
+<div id="${Glossary.anchor(term.getKey())}"><dt>${term.getKey()}</dt><dd>${term.getValue()}</dd></div>
 @endfor
-
-<section id="conditions">
-<h2>Conditions</h2>
-@for(var table : document.conditions())@template.table(table = table)@endfor
+</dl>
 </section>
 </main>
 <script>$unsafe{script}</script>

@@ -134,7 +134,7 @@ class ReportIT extends EndToEnd {
             assertThat(browser.findElement(By.tagName("h1")).getText()).isEqualTo(HOSTILE);
             assertThat(browser.findElements(By.tagName("img"))).isEmpty();
             assertThat(browser.findElement(By.id("answer")).getText()).contains("calls/s");
-            for (String chart : List.of("throughput", "tail", "sweep", "split", "timeline")) {
+            for (String chart : List.of("throughput", "tail", "rising-load", "split", "timeline")) {
                 assertThat(browser.findElements(By.cssSelector("#" + chart + " svg path")))
                         .as(chart)
                         .hasSizeGreaterThan(5);

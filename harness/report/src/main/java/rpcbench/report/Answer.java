@@ -6,182 +6,143 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.Question;
-import rpcbench.analysis.Ratio;
 import rpcbench.analysis.Verdict;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.model.plan.CellLabels;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.model.Role;
 
-/** The result of a run in a few sentences. */
+/** The opening of a report: the answers, and the reasons for care. */
 final class Answer {
-    private static final int MAX_LOADS = 4;
-
     private final Analysis analysis;
 
-    private Answer(Analysis analysis) {
+    Answer(Analysis analysis) {
         this.analysis = analysis;
     }
 
-    /** What a search or the studies found, one paragraph for each of the first few loads, then the reasons for care. */
-    static List<String> of(Analysis analysis, Optional<List<String>> capacity, List<String> studies) {
-        Answer answer = new Answer(analysis);
-        boolean failOnPurpose = !studies.isEmpty()
-                && analysis.cells().stream()
-                        .allMatch(cell -> cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART);
-        return Stream.of(
-                        capacity.orElse(List.of()),
-                        studies,
-                        capacity.isPresent() || failOnPurpose ? List.<String>of() : answer.contests(),
-                        List.of(answer.cautions()))
-                .flatMap(List::stream)
-                .filter(text -> !text.isEmpty())
-                .toList();
+    /** Whether some cells of the run carry the same load, so that there is a choice to make. */
+    static boolean hasRivals(Analysis analysis) {
+        return !analysis.run().header().isImported()
+                && analysis.contests().stream()
+                        .anyMatch(question -> question.finalists().size() > 1);
     }
 
-    private List<String> contests() {
-        List<Question> contested = analysis.contests().stream()
-                .filter(contest -> contest.finalists().size() > 1
-                        && !analysis.run().header().isImported())
-                .toList();
-        List<String> paragraphs = new ArrayList<>(
-                contested.stream().limit(MAX_LOADS).map(this::contest).toList());
-        if (contested.size() > MAX_LOADS) {
-            paragraphs.add("The tables rank " + Text.plural(contested.size() - MAX_LOADS, "more load") + ".");
-        } else if (contested.isEmpty()) {
-            paragraphs.add(highest());
-        }
-        return paragraphs;
+    static Set<Integer> chosen(Analysis analysis) {
+        return Set.of();
     }
 
-    private String contest(Question contest) {
-        CellResult leader = contest.leader();
-        String where = contest.label().isEmpty() ? "" : "At " + contest.label() + ": ";
-        if (!leader.isClean()) {
-            return where + "every setup had failures, so none wins. The fastest, " + name(leader) + ", "
-                    + result(leader) + ".";
-        }
-        List<CellResult> rivals =
-                contest.finalists().stream().skip(1).filter(CellResult::isClean).toList();
-        List<CellResult> close = rivals.stream()
-                .filter(rival -> ratio(contest, rival).verdict() != Verdict.A)
-                .toList();
-        String lead = figure(contest, leader);
-        String sentence;
-        if (rivals.isEmpty()) {
-            sentence = "only " + name(leader) + " ran without failures, with " + lead + ".";
-        } else if (close.isEmpty()) {
-            sentence = name(leader) + " wins with " + lead + ", " + against(contest, rivals.get(0)) + ".";
-        } else {
-            String others = close.size() == 1 ? "" : " or " + Text.plural(close.size() - 1, "other");
-
-            sentence = "no clear winner; " + name(leader) + " leads with " + lead + ", but cannot be told from "
-                    + name(close.get(0)) + others + " ("
-                    + ratio(contest, close.get(0)).note() + ").";
-        }
-        String opening = where.isEmpty() && sentence.matches("(no clear|only) .*")
-                ? Character.toUpperCase(sentence.charAt(0)) + sentence.substring(1)
-                : sentence;
-        return where + opening + bestStock(contest) + " " + limit(leader);
+    /** Whether the server was watched during the cell's trials, so that its limits could have been seen. */
+    static boolean wasObserved(CellResult cell) {
+        return cell.isMeasured() && !cell.evidence().jvms(Role.PROVIDER).isEmpty();
     }
 
-    private String bestStock(Question contest) {
-        if (contest.leader().settings().get(Keys.SERVER).isStock()) {
+    /** What one cell carried, and what held it there. */
+    static String result(CellResult cell) {
+        return (carried(cell) + " " + limit(cell)).strip();
+    }
+
+    static String carried(CellResult cell) {
+        long failed = cell.total().requests().failed();
+        String p99 = Text.latency(cell.total(), Percentiles::p99);
+        return cell.label() + " carried " + Text.rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
+                + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request")) + ".";
+    }
+
+    /** Empty where there is nothing to say. */
+    static String limit(CellResult cell) {
+        List<Finding> limits = cell.findings(FindingId.Kind.LIMIT);
+        if (!limits.isEmpty()) {
+            return ("Limited by " + Text.ids(limits) + ". "
+                            + Glossary.meaning(limits.get(0).id()))
+                    .strip();
+        } else if (cell.evidence().run().header().isImported()
+                || cell.settings().isOpenLoop()
+                || !cell.isClean()) {
             return "";
         }
-        return contest.ranked().stream()
-                .filter(cell ->
-                        cell.isClean() && cell.settings().get(Keys.SERVER).isStock())
-                .findFirst()
-                .map(cell -> " The best stock model is " + name(cell) + ", with " + figure(contest, cell) + ".")
-                .orElse("");
+        return wasObserved(cell)
+                ? "No limit was found: nothing that rpcbench watches was full."
+                : "The server was not watched from the inside, so what limits it is not known.";
     }
 
-    /** The one that the contest is ranked by. */
-    private static String figure(Question contest, CellResult cell) {
-        return contest.byLatency() ? "a p99 of " + Text.latency(cell.total(), Percentiles::p99) + " ms" : rate(cell);
+    /**
+     * What the studies found, then the choices. A run that has neither gives its best result.
+     *
+     * @param ranked whether the cells may be ranked by throughput or latency
+     */
+    List<Headline> headlines(List<Headline> ofStudies, boolean ranked) {
+        List<Headline> headlines = new ArrayList<>(ofStudies);
+        if (ranked && hasRivals(analysis)) {
+            analysis.contests().stream()
+                    .filter(question -> question.finalists().size() > 1)
+                    .limit(4)
+                    .forEach(question -> headlines.add(leader(question)));
+        }
+        return headlines.isEmpty() ? List.of(highest()) : headlines;
     }
 
-    private String highest() {
-        return analysis.cells().stream()
-                .filter(CellResult::isMeasured)
-                .max(Comparator.comparing(CellResult::isClean)
-                        .thenComparingDouble(cell -> cell.total().throughput()))
-                .map(cell -> (analysis.cells().size() == 1
-                                ? ""
-                                : (analysis.run().header().isImported()
-                                                ? "Single results name no winner."
-                                                : "The cells carry different loads.")
-                                        + " The highest throughput: ")
-                        + cell.label() + " " + result(cell) + "."
-                        + (analysis.run().header().isImported() ? "" : " " + limit(cell)))
-                .orElse("No trial has finished, so there is no result.");
+    private Headline leader(Question question) {
+        CellResult leader = question.leader();
+        List<String> close = question.finalists().stream()
+                .skip(1)
+                .filter(CellResult::isClean)
+                .filter(rival ->
+                        question.rankingRatio(analysis.between(leader, rival)).verdict() != Verdict.A)
+                .map(CellResult::label)
+                .toList();
+        return new Headline(
+                "Which setup leads" + (question.label().isEmpty() ? "" : " at " + question.label()) + "?",
+                carried(leader),
+                List.of(
+                        close.isEmpty() ? "" : "Its lead over " + Text.allOf(close) + " is not proven.",
+                        limit(leader)));
     }
 
-    private String cautions() {
+    List<String> cautions(boolean ranked) {
         Map<String, Predicate<CellResult>> reasons = new LinkedHashMap<>();
         reasons.put("failed", cell -> cell.status() == CellResult.Status.FAILED);
-        reasons.put("incomplete", cell -> cell.status() == CellResult.Status.INCOMPLETE);
+        reasons.put("did not finish", cell -> cell.status() == CellResult.Status.INCOMPLETE);
         reasons.put(
-                "with failed requests",
+                "had failed requests",
                 cell -> cell.status() != CellResult.Status.FAILED
                         && cell.total().requests().failed() > 0);
         Arrays.stream(FindingId.values())
                 .filter(id -> id.kind() == FindingId.Kind.DOUBT)
-                .forEach(id -> reasons.put("marked " + id, cell -> cell.has(id)));
-        String counts = reasons.entrySet().stream()
-                .map(reason -> Map.entry(
-                        reason.getKey(),
-                        analysis.cells().stream().filter(reason.getValue()).count()))
-                .filter(reason -> reason.getValue() > 0)
-                .map(reason -> reason.getValue() + " " + reason.getKey())
-                .collect(Collectors.joining(", "));
-        return counts.isEmpty()
-                ? ""
-                : "Take care: of " + Text.plural(analysis.cells().size(), "cell") + ", " + counts + ".";
+                .forEach(id -> reasons.put("got the mark " + id, cell -> cell.has(id)));
+        List<String> counts = new ArrayList<>();
+        reasons.forEach((reason, applies) -> {
+            long count = analysis.cells().stream().filter(applies).count();
+            if (count > 0) {
+                counts.add(Text.share(count, analysis.cells().size(), "cell") + " " + reason);
+            }
+        });
+        return counts.isEmpty() ? List.of() : List.of("Take care: " + String.join("; ", counts) + ".");
     }
 
-    private String against(Question contest, CellResult rival) {
-        Ratio ratio = ratio(contest, rival);
-        return Text.times(ratio.ratio()) + " that of the next best, " + name(rival) + " ("
-                + Text.interval(ratio.interval()) + ")";
-    }
-
-    private Ratio ratio(Question contest, CellResult rival) {
-        return contest.rankingRatio(analysis.between(contest.leader(), rival));
-    }
-
-    /** Without the load, which the paragraph has already named. */
-    private String name(CellResult cell) {
-        CellLabels labels = new CellLabels(analysis.run().header().plan().cells());
-        Settings load = Question.loadOf(cell.settings());
-        return labels.of(cell.settings().only(key -> !load.has(key)));
-    }
-
-    private static String result(CellResult cell) {
-        long failed = cell.total().requests().failed();
-        String p99 = Text.latency(cell.total(), Percentiles::p99);
-        return "carried " + rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
-                + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request"));
-    }
-
-    private static String rate(CellResult cell) {
-        return Units.figure(cell.total().throughput()) + " calls/s";
-    }
-
-    private static String limit(CellResult cell) {
-        List<Finding> limits = cell.findings(FindingId.Kind.LIMIT);
-        return limits.isEmpty() ? "No limit was found." : "Limited by: " + Text.ids(limits) + ".";
+    private Headline highest() {
+        boolean single = analysis.cells().size() == 1;
+        String why = analysis.run().header().isImported()
+                ? "A single saved result has no error estimate, so this names no winner."
+                : "No two cells could be compared under the same load, so this is no recommendation.";
+        return analysis.cells().stream()
+                .filter(CellResult::isMeasured)
+                .max(Comparator.comparing(CellResult::isClean)
+                        .thenComparingDouble(cell -> cell.total().throughput()))
+                .map(cell -> cell.total().anySucceeded()
+                        ? new Headline(
+                                single ? "How much did it carry?" : "Which cell carried the most?",
+                                carried(cell),
+                                List.of(single ? "" : why, limit(cell)))
+                        : new Headline(
+                                "How much did it carry?",
+                                "Nothing: no request succeeded.",
+                                List.of("The findings say why.")))
+                .orElse(new Headline(
+                        "How much did it carry?", "No trial has finished, so there is no result.", List.of()));
     }
 }

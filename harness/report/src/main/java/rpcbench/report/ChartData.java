@@ -1,118 +1,84 @@
 package rpcbench.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
-import rpcbench.analysis.studies.SoakTrend;
-import rpcbench.model.Objective;
+import rpcbench.analysis.Measurement;
+import rpcbench.analysis.Percentiles;
+import rpcbench.analysis.ResourceCost;
 import rpcbench.model.ProcessRecord;
+import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
-import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
-/** What the page's script draws. */
-record ChartData(
-        List<String> split,
-        List<Load> loads,
-        List<Cell> cells,
-        List<Sweep> sweeps,
-        @Nullable Curves capacity,
-        List<StudyChart> studies) {
-    static final List<String> SPLIT = List.of("HTTP hop", "pool wait", "connect", "wire and queue", "handler");
-
-    private static final List<Key<?>> SWEPT = List.of(Keys.RATE, Keys.CONCURRENCY, Keys.CONSUMERS, Keys.PIPELINE);
+/** The figures of every cell, for the parts of the page that the reader steers: charts and the side-by-side table. */
+record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
     private static final int MAX_POINTS = 600;
 
-    /** @param cells best first */
-    record Load(String label, List<Integer> cells) {}
+    /** @param cells the rivals of one question, best first */
+    record Group(String label, List<Integer> cells) {}
 
     /**
      * One cell.
      *
+     * @param chosen whether it is recommended
      * @param p99 only at a set rate, where it ranks the cells
      * @param tail pairs of percentile and milliseconds
+     * @param figures by name, for setting two cells side by side
      */
     record Cell(
             String label,
             boolean clean,
+            boolean chosen,
             Figure throughput,
             @Nullable Figure p99,
             List<List<Double>> tail,
             @Nullable List<Double> split,
             List<Point> warmup,
             List<Point> measured,
-            List<Line> trends) {}
+            Settings settings,
+            Map<String, Double> figures) {}
 
-    record Figure(double value, @Nullable Interval interval) {}
-
-    record Line(String label, boolean steady, List<List<Double>> points) {}
-
-    /** @param bound the objective's, in milliseconds */
-    record Curves(String axis, @Nullable Double bound, List<Curve> cells) {}
-
-    record Curve(String label, double rate, List<CapacityReport.Step> steps) {}
+    record Figure(double value, @Nullable Interval interval) {
+        Figure {
+            interval = interval != null && Text.isInformative(interval) ? interval : null;
+        }
+    }
 
     /** @param gc the percentage of that stretch for which a JVM was paused, the worst of the cell's */
     record Point(double seconds, double throughput, double gc) {}
 
-    /** Cells that differ only in how much load they get. */
-    record Sweep(String label, List<Step> steps) {}
-
-    record Step(String label, double throughput, double p99) {}
-
     static ChartData of(Analysis analysis) {
+        Set<Integer> chosen = Answer.chosen(analysis);
         return new ChartData(
-                SPLIT,
+                CellTables.TIME_SPLIT,
                 analysis.contests().stream()
-                        .map(contest -> new Load(
-                                contest.label(),
-                                contest.ranked().stream()
+                        .map(question -> new Group(
+                                question.label(),
+                                question.ranked().stream()
                                         .filter(CellResult::isMeasured)
                                         .map(CellResult::index)
                                         .toList()))
-                        .filter(load -> !load.cells().isEmpty())
+                        .filter(group -> !group.cells().isEmpty())
                         .toList(),
                 analysis.cells().stream()
-                        .map(cell -> cell(analysis.run(), cell))
-                        .toList(),
-                SWEPT.stream()
-                        .filter(key -> analysis.capacities().isEmpty())
-                        .flatMap(key -> sweeps(analysis, key))
-                        .toList(),
-                analysis.capacities().isEmpty() ? null : curves(analysis),
-                StudyChart.of(analysis));
-    }
-
-    private static Curves curves(Analysis analysis) {
-        CapacityReport report = new CapacityReport(analysis);
-        return new Curves(
-                report.latencyName(),
-                report.latencyTerm().map(Objective.Term::bound).orElse(null),
-                analysis.capacities().stream()
-                        .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
-                        .map(cell -> new Curve(
-                                analysis.cells().get(cell.cell()).label(),
-                                cell.rate(),
-                                report.found(cell).steps().stream()
-                                        .filter(step -> step.rate() != null && step.latencyMs() != null)
-                                        .toList()))
+                        .map(cell -> cell(analysis.run(), cell, chosen.contains(cell.index())))
                         .toList());
     }
 
-    private static Cell cell(Run run, CellResult cell) {
+    private static Cell cell(Run run, CellResult cell, boolean chosen) {
         long origin = run.header().started().toEpochMilli();
         List<Point> measured = cell.evidence().trials().stream()
                 .filter(trial -> !run.header().isImported())
@@ -123,6 +89,7 @@ record ChartData(
         return new Cell(
                 cell.label(),
                 cell.isClean(),
+                chosen,
                 new Figure(cell.total().throughput(), cell.throughputInterval()),
                 cell.settings().isOpenLoop() && cell.total().latencyMs() != null
                         ? new Figure(cell.total().latencyMs().p99(), cell.p99Interval())
@@ -140,10 +107,38 @@ record ChartData(
                         .filter(index -> index % stride == 0)
                         .mapToObj(measured::get)
                         .toList(),
-                SoakTrend.of(cell.evidence()).stream()
-                        .map(trend ->
-                                new Line((trend.figure() + " " + trend.unit()).strip(), trend.steady(), trend.points()))
-                        .toList());
+                cell.settings(),
+                figures(cell));
+    }
+
+    /** Only those that are known. */
+    private static Map<String, Double> figures(CellResult cell) {
+        Map<String, Double> figures = new LinkedHashMap<>();
+        BiConsumer<String, @Nullable Number> add = (name, value) -> {
+            if (value != null && Double.isFinite(value.doubleValue())) {
+                figures.put(name, value.doubleValue());
+            }
+        };
+        add.accept("calls/s", cell.total().throughput());
+        Percentiles latency = cell.total().latencyMs();
+        if (latency != null) {
+            add.accept("p50 ms", latency.p50());
+            add.accept("p95 ms", latency.p95());
+            add.accept("p99 ms", latency.p99());
+            add.accept("max ms", latency.max());
+        }
+        if (!cell.total().unknown().contains(Measurement.Figure.COUNTS)) {
+            add.accept("failed requests", cell.total().requests().failed());
+        }
+        for (Role role : Role.values()) {
+            ResourceCost cost = role == Role.PROVIDER ? cell.provider() : cell.consumer();
+            if (cost != null) {
+                add.accept(role + " CPU \u00b5s a call", cost.cpuUsPerCall());
+                add.accept(role + " bytes allocated a call", cost.allocatedBytesPerCall());
+                add.accept(role + " memory MB", cost.residentBytes() == null ? null : cost.residentBytes() >> 20);
+            }
+        }
+        return figures;
     }
 
     /** A point for each second where the driver reports them, and otherwise one for the trial. */
@@ -174,30 +169,5 @@ record ChartData(
                 })
                 .max()
                 .orElse(0);
-    }
-
-    private static Stream<Sweep> sweeps(Analysis analysis, Key<?> key) {
-        CellLabels labels = new CellLabels(analysis.run().header().plan().cells());
-        return analysis.cells().stream()
-                .filter(cell -> cell.total().latencyMs() != null
-                        && cell.total().latencyMs().p99() > 0
-                        && cell.settings().asJson().get(key.name()) instanceof Number)
-                .sorted(Comparator.comparingDouble(
-                        cell -> Double.parseDouble(cell.settings().text(key))))
-                .collect(Collectors.groupingBy(
-                        cell -> cell.settings().only(other -> !other.equals(key)),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
-                .entrySet()
-                .stream()
-                .filter(sweep -> sweep.getValue().size() > 1)
-                .map(sweep -> new Sweep(
-                        labels.of(sweep.getKey()),
-                        sweep.getValue().stream()
-                                .map(cell -> new Step(
-                                        key.name() + "=" + cell.settings().text(key),
-                                        cell.total().throughput(),
-                                        requireNonNull(cell.total().latencyMs()).p99()))
-                                .toList()));
     }
 }

@@ -1,112 +1,109 @@
 package rpcbench.report;
 
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.findings.Finding;
-import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.TrialRecord;
 
 /**
  * A report's content, before it has a format.
  *
- * @param answer its opening paragraphs
- * @param cases one for each cell, in the order of the main table
- * @param highlights the tables that stand beside the main one, and that a terminal shows too
- * @param snippets settings to paste, by what they are for
+ * @param brief one line on what ran, and where
+ * @param headlines the answers that it opens with
+ * @param cautions how the answers were measured, and why to doubt them
+ * @param notes what a reader must know to read the tables correctly
+ * @param leading the sections that support a headline, which stand before the table of cells
+ * @param ranked whether the cells may be ranked by throughput or latency
+ * @param following the other sections
+ * @param details tables for reference, which a terminal leaves out
  */
 public record Document(
         String title,
         String brief,
-        List<String> answer,
+        List<Headline> headlines,
+        List<String> cautions,
         List<String> notes,
+        List<Section> leading,
+        boolean ranked,
         Table cells,
+        List<Section> following,
+        List<FindingGroup> findings,
+        List<Attachment> failures,
+        List<Attachment> flameGraphs,
         List<Table> details,
-        List<Case> cases,
-        List<Table> conditions,
-        List<Table> highlights,
-        Map<String, String> snippets) {
-    public Document(
-            String title,
-            String brief,
-            List<String> answer,
-            List<String> notes,
-            Table cells,
-            List<Table> details,
-            List<Case> cases,
-            List<Table> conditions) {
-        this(title, brief, answer, notes, cells, details, cases, conditions, List.of(), Map.of());
-    }
-    /**
-     * What was found in one cell.
-     *
-     * @param failures why trials failed, with log lines
-     * @param flameGraphs paths within the run folder
-     */
-    public record Case(
-            String label, boolean limitFound, List<Finding> findings, List<String> failures, List<String> flameGraphs) {
-        public boolean isAlarming() {
-            return !failures.isEmpty()
-                    || findings.stream().anyMatch(finding -> finding.id().kind() == FindingId.Kind.FAULT);
-        }
-
-        public String summary() {
-            return findings.isEmpty() ? "no limit found" : Text.ids(findings);
-        }
-    }
+        Glossary glossary) {
+    /** What belongs to one cell: why a trial failed, or the path of a flame graph within the run folder. */
+    public record Attachment(String cell, String text) {}
 
     static Document of(Analysis analysis) {
-        Tables tables = new Tables(analysis);
+        List<StudyReport> studies = StudyReport.all(analysis);
+        boolean ranked = studies.stream().noneMatch(StudyReport::replacesRanking);
+        Function<CellResult, List<Finding>> findings = cell -> findings(studies, cell);
+        CellTables tables = new CellTables(analysis);
+        List<CellResult> cells = tables.ranked();
+        List<FindingGroup> groups = FindingGroup.of(cells, findings);
         Conditions conditions = new Conditions(analysis);
-        List<Case> cases = tables.ranked().stream()
-                .filter(cell -> (cell.isMeasured()
-                                && (!analysis.run().header().isImported()
-                                        || !cell.total().findings().isEmpty()))
-                        || cell.status() == CellResult.Status.FAILED)
-                .map(cell -> new Case(
-                        cell.label(),
-                        findings(analysis, cell).stream()
-                                .anyMatch(finding -> finding.id().kind() == FindingId.Kind.LIMIT),
-                        findings(analysis, cell),
-                        cell.evidence().failures().stream()
-                                .map(TrialRecord.Failure::message)
-                                .toList(),
-                        analysis.run().flameGraphs().getOrDefault(cell.index(), List.of())))
-                .toList();
-        StudyTables studies = new StudyTables(analysis);
-        Optional<CapacityReport> capacity =
-                analysis.capacities().stream().findAny().map(any -> new CapacityReport(analysis));
+        Answer answer = new Answer(analysis);
         return new Document(
                 analysis.run().header().plan().name(),
                 conditions.brief(),
-                Answer.of(analysis, capacity.map(CapacityReport::answer), studies.sentences()),
+                answer.headlines(
+                        studies.stream()
+                                .flatMap(study -> study.headlines().stream())
+                                .toList(),
+                        ranked),
+                answer.cautions(ranked),
                 conditions.notes(),
-                capacity.map(CapacityReport::table).orElseGet(tables::cells),
-                Stream.concat(capacity.map(CapacityReport::steps).stream(), tables.details().stream())
-                        .filter(table -> !table.rows().isEmpty())
-                        .toList(),
-                cases,
-                conditions.tables(),
-                Stream.of(
-                                capacity.stream().map(any -> tables.cells()),
-                                studies.all().stream(),
-                                tables.highlights().stream())
-                        .flatMap(each -> each)
-                        .toList(),
-                capacity.map(CapacityReport::snippets).orElse(Map.of()));
+                sections(studies.stream().filter(study -> !study.headlines().isEmpty())),
+                ranked,
+                tables.cells(findings, ranked),
+                sections(studies.stream().filter(study -> study.headlines().isEmpty())),
+                groups,
+                attachments(
+                        cells,
+                        cell -> cell.evidence().failures().stream()
+                                .map(TrialRecord.Failure::message)
+                                .distinct()
+                                .toList()),
+                attachments(cells, cell -> analysis.run().flameGraphs().getOrDefault(cell.index(), List.of())),
+                withFigures(Stream.of(
+                                studies.stream().flatMap(study -> study.details().stream()),
+                                Stream.of(PairTable.of(analysis), tables.costs()),
+                                conditions.tables().stream())
+                        .flatMap(each -> each)),
+                new Glossary(analysis.run().header().plan().cells(), groups));
     }
 
-    /** What limits a capacity shows in the steps past it, and not in the one that stands for the cell. */
-    private static List<Finding> findings(Analysis analysis, CellResult cell) {
-        return analysis.capacities().isEmpty()
-                ? cell.total().findings()
-                : Stream.concat(
-                                analysis.capacities().get(cell.index()).limits().stream(),
-                                cell.total().findings().stream()
-                                        .filter(finding -> finding.id().kind() != FindingId.Kind.LIMIT))
-                        .toList();
+    /** The opening of the report as plain paragraphs. */
+    List<String> answer() {
+        return Stream.concat(headlines.stream().map(Headline::paragraph), cautions.stream())
+                .toList();
+    }
+
+    private static List<Section> sections(Stream<StudyReport> studies) {
+        return studies.flatMap(study -> study.sections().stream())
+                .filter(section -> !section.isEmpty())
+                .toList();
+    }
+
+    private static List<Finding> findings(List<StudyReport> studies, CellResult cell) {
+        List<Finding> found = cell.total().findings();
+        for (StudyReport study : studies) {
+            found = study.findings(cell, found);
+        }
+        return found;
+    }
+
+    private static List<Attachment> attachments(List<CellResult> cells, Function<CellResult, List<String>> texts) {
+        return cells.stream()
+                .flatMap(cell -> texts.apply(cell).stream().map(text -> new Attachment(cell.label(), text)))
+                .toList();
+    }
+
+    private static List<Table> withFigures(Stream<Table> tables) {
+        return tables.filter(table -> table.heading().size() > 1).toList();
     }
 }

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rpcbench.wire.Json;
 
 /** A report as one page that needs nothing else. The template escapes all text; the charts get theirs as an attribute. */
@@ -31,12 +33,14 @@ final class HtmlFormat {
                                 "style",
                                 resource("report.css"),
                                 "script",
-                                resource(CHARTS) + "\n" + resource("report.js")),
+                                Stream.of(CHARTS, "charts.js", "tables.js", "report.js")
+                                        .map(HtmlFormat::resource)
+                                        .collect(Collectors.joining("\n"))),
                         page);
         return page.toString();
     }
 
-    private static String resource(String name) {
+    static String resource(String name) {
         try (InputStream in = requireNonNull(HtmlFormat.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

@@ -15,17 +15,15 @@ final class MarkdownFormat {
         MarkdownFormat markdown = new MarkdownFormat();
         markdown.block("# " + escape(document.title()));
         markdown.block(escape(document.brief()) + ".");
-        document.answer().forEach(paragraph -> markdown.block(escape(paragraph)));
-        document.snippets()
-                .forEach((purpose, code) -> markdown.block(
-                        "For " + purpose + ":\n\n" + code.indent(4).stripTrailing()));
+        document.headlines().forEach(markdown::headline);
+        document.cautions().forEach(caution -> markdown.block(escape(caution)));
+        document.leading().forEach(markdown::section);
         markdown.table(document.cells());
         markdown.block(list(document.notes().stream().map(MarkdownFormat::escape)));
-        document.highlights().forEach(markdown::table);
-        markdown.block(document.cases().isEmpty() ? "" : "## Findings");
-        document.cases().forEach(markdown::findings);
+        document.following().forEach(markdown::section);
+        markdown.findings(document);
         document.details().forEach(markdown::table);
-        document.conditions().forEach(markdown::table);
+        markdown.table(document.glossary().table());
         return markdown.out.toString().stripTrailing() + "\n";
     }
 
@@ -39,20 +37,48 @@ final class MarkdownFormat {
         return markdown.out.toString().stripTrailing() + "\n";
     }
 
-    private void findings(Document.Case cell) {
-        block("### " + escape(cell.label()));
-        block(list(Stream.of(
-                        cell.findings().stream().map(Text::finding).map(MarkdownFormat::escape),
-                        Stream.of("No limit was found.").filter(none -> !cell.limitFound()),
-                        cell.flameGraphs().stream().map(path -> "[Flame graph](" + path + ")"))
-                .flatMap(lines -> lines)));
-        cell.failures()
-                .forEach(failure ->
-                        block("A trial failed:\n\n" + failure.indent(4).stripTrailing()));
+    private void headline(Headline headline) {
+        block("## " + escape(headline.question()));
+        block("**" + escape(headline.statement()) + "**");
+        block(list(headline.details().stream().map(MarkdownFormat::escape)));
+        headline.tables().forEach(this::rows);
+        headline.snippets().forEach((purpose, code) -> code("Settings for " + purpose, code));
+    }
+
+    private void findings(Document document) {
+        if (!document.findings().isEmpty()
+                || !document.failures().isEmpty()
+                || !document.flameGraphs().isEmpty()) {
+            block("## Findings");
+        }
+        document.failures().forEach(failure -> code("A trial of " + failure.cell() + " failed", failure.text()));
+        block(list(document.flameGraphs().stream()
+                .map(graph -> "[Flame graph of " + escape(graph.cell()) + "](" + graph.text() + ")")));
+        for (FindingGroup group : document.findings()) {
+            block("### " + group.id());
+            block("A %s, %s. %s"
+                    .formatted(group.kind(), group.where(), escape(group.meaning()))
+                    .strip());
+            block(list(group.cases().stream().map(each -> escape(each.example() + " Advice: " + each.advice() + "."))));
+        }
+    }
+
+    private void code(String caption, String code) {
+        block(escape(caption) + ":\n\n" + code.indent(4).stripTrailing());
+    }
+
+    private void section(Section section) {
+        if (!section.table().rows().isEmpty()) {
+            table(section.table());
+        }
     }
 
     private void table(Table table) {
-        block("## " + table.title());
+        block("## " + escape(table.title()));
+        rows(table);
+    }
+
+    private void rows(Table table) {
         String rule = IntStream.range(0, table.heading().size())
                 .mapToObj(column -> table.numeric().contains(column) ? "---:" : "---")
                 .collect(Collectors.joining(" | ", "| ", " |"));

@@ -16,28 +16,43 @@ final class TerminalFormat {
 
     static String render(Document document) {
         List<String> blocks = new ArrayList<>(List.of("\n" + document.title() + ": " + document.brief()));
-        Stream.concat(Stream.of(document.cells()), document.highlights().stream())
+        Stream.of(
+                        document.leading().stream().map(Section::table),
+                        Stream.of(document.cells()),
+                        document.following().stream().map(Section::table))
+                .flatMap(tables -> tables)
                 .map(TerminalFormat::table)
                 .forEach(blocks::add);
-        for (Document.Case cell : document.cases()) {
-            List<String> lines = Stream.concat(
-                            cell.findings().stream()
-                                    .filter(finding -> finding.id().kind() == FindingId.Kind.FAULT
-                                            || document.cases().size() == 1)
-                                    .map(finding -> wrap(Text.finding(finding), "    ")),
-                            cell.failures().stream())
-                    .toList();
-            if (!lines.isEmpty()) {
-                blocks.add(cell.label() + ":\n"
-                        + String.join("\n", lines).indent(2).stripTrailing());
-            }
-        }
+        document.findings().stream()
+                .filter(group -> group.id().kind() == FindingId.Kind.FAULT
+                        || document.cells().rows().size() == 1)
+                .map(TerminalFormat::finding)
+                .forEach(blocks::add);
+        document.failures()
+                .forEach(failure -> blocks.add(
+                        failure.cell() + ":\n" + failure.text().indent(2).stripTrailing()));
         blocks.add(document.notes().stream().map(note -> wrap(note, "")).collect(Collectors.joining("\n")));
-        document.answer().forEach(paragraph -> blocks.add(wrap(paragraph, "")));
-        document.snippets()
-                .forEach((purpose, code) ->
-                        blocks.add("For " + purpose + ":\n" + code.indent(4).stripTrailing()));
+        document.headlines().forEach(headline -> blocks.addAll(headline(headline)));
+        document.cautions().forEach(caution -> blocks.add(wrap(caution, "")));
         return join(blocks.stream());
+    }
+
+    private static String finding(FindingGroup group) {
+        return group.cases().stream()
+                .map(each -> "  " + wrap(each.example() + " Advice: " + each.advice() + ".", "  "))
+                .collect(Collectors.joining("\n", group.id() + ", " + group.where() + ":\n", ""));
+    }
+
+    private static List<String> headline(Headline headline) {
+        List<String> blocks =
+                new ArrayList<>(List.of(Stream.concat(Stream.of(headline.statement()), headline.details().stream())
+                        .map(sentence -> "  " + wrap(sentence, "  "))
+                        .collect(Collectors.joining("\n", wrap(headline.question(), "") + "\n", ""))));
+        headline.tables().forEach(table -> blocks.add(table(table).indent(2).stripTrailing()));
+        headline.snippets()
+                .forEach((purpose, code) -> blocks.add(
+                        "  Settings for " + purpose + ":\n" + code.indent(4).stripTrailing()));
+        return blocks;
     }
 
     static String join(Stream<String> blocks) {

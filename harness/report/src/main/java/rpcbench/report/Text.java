@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
@@ -19,8 +20,62 @@ final class Text {
         return value == null ? "" : Units.figure(value);
     }
 
+    /** An interval that spans more than a factor of ten says nothing, and one around nothing is left out. */
     static String interval(@Nullable Interval interval) {
-        return interval == null ? "" : Units.figure(interval.low()) + " to " + Units.figure(interval.high());
+        if (interval == null || interval.high() == 0) {
+            return "";
+        }
+        return isInformative(interval)
+                ? Units.figure(interval.low()) + " to " + Units.figure(interval.high())
+                : "too noisy";
+    }
+
+    static boolean isInformative(Interval interval) {
+        return interval.high() < 10 * interval.low();
+    }
+
+    /** Empty unless both figures are above zero. */
+    static String ratio(double numerator, double denominator) {
+        return numerator > 0 && denominator > 0 ? times(numerator / denominator) : "";
+    }
+
+    /** An upper bound as a percentage, rounded up so that it stays one. */
+    static String atMost(double share) {
+        double tenths = Math.max(1, Math.ceil(1000 * share - 1e-9));
+        return tenths >= 100 ? (long) Math.ceil(tenths / 10) + "%" : Units.formatShare(tenths / 1000);
+    }
+
+    static String rate(CellResult cell) {
+        return Units.figure(cell.total().throughput()) + " calls/s";
+    }
+
+    /** "3 of 5 cells", "all 5 cells", "both cells" or "the only cell". */
+    static String share(long count, long all, String noun) {
+        if (count < all) {
+            return Units.count(count) + " of " + plural(all, noun);
+        }
+        return all == 1 ? "the only " + noun : all == 2 ? "both " + noun + "s" : "all " + plural(all, noun);
+    }
+
+    static String allOf(List<String> items) {
+        return series(items, " and ");
+    }
+
+    static String anyOf(List<String> items) {
+        return series(items, " or ");
+    }
+
+    /** Names at most eight, and counts the rest. */
+    private static String series(List<String> items, String conjunction) {
+        int most = 8;
+        if (items.size() > most + 1) {
+            return String.join(", ", items.subList(0, most)) + conjunction + (items.size() - most)
+                    + " more in the tables";
+        }
+        int last = items.size() - 1;
+        return last < 1
+                ? String.join("", items)
+                : String.join(", ", items.subList(0, last)) + conjunction + items.get(last);
     }
 
     static String times(@Nullable Double ratio) {

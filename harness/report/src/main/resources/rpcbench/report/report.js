@@ -1,74 +1,24 @@
+/** Fills in the page: its charts, its selectors and the side-by-side table. */
 (() => {
   "use strict";
+  const { draw, color, figure, escape, element } = Charts;
   const data = JSON.parse(document.body.dataset.charts);
   const FIRST_ROWS = 24;
-  const MAX_LINES = 8;
-  const ROW_HEIGHT = 38;
-  const PALETTE = ["#3b82d9", "#e8822a", "#2fa676", "#d0567f", "#8f6fd6", "#b79a1e", "#22a7bd", "#8b95a3"];
-  const [loadChoice, showAll, cellChoice] = ["load", "all", "cell"].map((id) => document.getElementById(id));
+  const byId = (id) => document.getElementById(id);
+  const controls = ["question", "all", "cell", "left", "right"].map(byId);
+  const [questionChoice, showAll, cellChoice, leftChoice, rightChoice] = controls;
+  const measured = [...new Set(data.questions.flatMap((question) => question.cells))];
 
-  const color = (name) => getComputedStyle(document.documentElement).getPropertyValue("--" + name).trim();
-  const figure = (value) => value.toLocaleString("en-US", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
-  const width = () => document.querySelector("main").clientWidth - 32;
-
-  function axis(name, more) {
-    return {
-      type: "value", name, nameLocation: "middle", nameGap: 28, splitNumber: width() < 600 ? 3 : 5,
-      nameTextStyle: { color: color("soft") },
-      axisLine: { show: false }, axisTick: { show: false },
-      splitLine: { lineStyle: { color: color("rule") } },
-      ...more,
-      axisLabel: { color: color("soft"), formatter: figure, hideOverlap: true, ...more?.axisLabel },
-    };
-  }
-  const upright = (name, more) => axis(name, { nameLocation: "end", nameGap: 12, ...more });
-
-  /** Each name stands above its bar, so that long ones fit a phone. */
-  function rowAxis(names) {
-    return {
-      type: "category", data: names, inverse: true, z: 5, axisTick: { show: false }, axisLine: { show: false },
-      axisLabel: {
-        inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, 7, 2],
-        color: color("ink"), width: width() - 24, overflow: "truncate",
-      },
-    };
-  }
-
-  /** The legend is HTML, which wraps where the library's would cover the plot. */
-  function draw(id, height, option, legend = []) {
-    const section = document.getElementById(id);
-    const holder = section.querySelector(".chart");
-    echarts.getInstanceByDom(holder)?.dispose();
-    section.querySelector(".legend")?.remove();
-    section.hidden = !option;
-    if (!option) return;
-    const keys = Object.assign(document.createElement("div"), { className: "legend controls note" });
-    legend.forEach(([name, ink]) => {
-      const swatch = Object.assign(document.createElement("span"), { textContent: "\u25a0 " });
-      swatch.style.color = ink;
-      keys.appendChild(document.createElement("span")).append(swatch, name);
-    });
-    holder.before(keys);
-    holder.style.height = height + "px";
-    echarts.init(holder, null, { renderer: "svg" }).setOption({
-      animation: false, color: PALETTE,
-      grid: { left: 12, right: 28, top: 32, bottom: 28, containLabel: true },
-      ...option,
-      tooltip: { confine: true, valueFormatter: figure, ...option.tooltip },
-    });
-  }
-  const legendOf = (names) => names.map((name, index) => [name, PALETTE[index]]);
-  const rowGrid = { left: 6, right: 24, top: 12, bottom: 44 };
-  const plain = (text) => echarts.format.encodeHTML(text);
-
-  /** At a set rate every cell that keeps up has the same throughput, so the tail is drawn in its place. */
-  function ranking(cells) {
+  /** At a set rate every cell that keeps up has the same throughput, so p99 is drawn in its place. */
+  function ranking(holder, cells) {
     const paced = cells.some((cell) => cell.p99) && cells.every((cell) => cell.p99 || cell.throughput.value === 0);
     const bars = cells.map((cell) => ({ ...cell, ...(paced ? cell.p99 ?? { value: null } : cell.throughput) }));
     const unit = paced ? "ms" : "calls/s";
     const shown = (bar) => (bar.value === null ? "no reply" : figure(bar.value));
-    document.getElementById("by-throughput").hidden = paced;
-    document.getElementById("by-tail").hidden = !paced;
+    holder.querySelector("h3").textContent = paced ? "p99 latency at the set rate (lower is better)" : "Throughput (higher is better)";
+    holder.querySelector(".note").textContent = bars.some((bar) => bar.interval)
+      ? "A thin line is the 95% interval of one cell. Cells are compared round by round, so a lead can be real even where the lines overlap."
+      : "";
     const whisker = (params, api) => {
       const [low, y] = api.coord([api.value(1), api.value(0)]);
       const [high] = api.coord([api.value(2), api.value(0)]);
@@ -76,161 +26,169 @@
       return { type: "polyline", shape: { points }, style: { stroke: color("ink"), fill: "none", lineWidth: 1.5 } };
     };
     const text = (bar) => `${shown(bar)} ${unit}` + (bar.interval ? ` (${bar.interval.map(figure).join(" to ")})` : "");
+    const ink = (bar) => (!bar.clean ? "fault" : bar.chosen ? "accent" : "bar");
     // The interval of a p99 from a few samples can be wide enough to flatten every bar.
     const widest = 2 * Math.max(...bars.map((bar) => bar.value));
-    draw("throughput", bars.length * ROW_HEIGHT + 56, bars.length > 0 && {
-      grid: rowGrid,
-      xAxis: axis(unit, { min: 0, ...(paced && bars.some((bar) => bar.interval?.[1] > widest) ? { max: widest } : {}) }),
-      yAxis: rowAxis(bars.map((bar) => shown(bar) + "  \u00b7  " + bar.label)),
-      tooltip: { formatter: (point) => plain(bars[point.dataIndex].label) + "<br>" + text(bars[point.dataIndex]) },
+    draw(holder, (width) => Charts.rows(width, bars.map((bar) => shown(bar) + "  \u00b7  " + bar.label), unit, {
+      max: paced && bars.some((bar) => bar.interval?.[1] > widest) ? widest : undefined,
+      tooltip: { formatter: (point) => escape(bars[point.dataIndex].label) + "<br>" + text(bars[point.dataIndex]) },
       series: [
-        { type: "bar", barWidth: 12, data: bars.map((bar) => ({ value: bar.value, itemStyle: { color: color(bar.clean ? "bar" : "fault") } })) },
+        { type: "bar", barWidth: 12, data: bars.map((bar) => ({ value: bar.value, itemStyle: { color: color(ink(bar)) } })) },
         {
           type: "custom", silent: true, clip: true, z: 4, renderItem: whisker, encode: { y: 0, x: [1, 2] },
           data: bars.flatMap((bar, row) => (bar.interval ? [[row, ...bar.interval]] : [])),
         },
       ],
-    });
-  }
-
-  /** A study's later figures are parts of its first, and are drawn over it. */
-  function study({ id, axis: unit, series, rows }) {
-    draw(id, rows.length * ROW_HEIGHT + 56, {
-      grid: rowGrid,
-      xAxis: axis(unit, { min: 0 }),
-      yAxis: rowAxis(rows.map((row) => row.values.map(figure).join(" / ") + "  \u00b7  " + row.label)),
-      tooltip: { trigger: "axis" },
-      series: series.map((name, index) => ({ type: "bar", name, barWidth: 12, barGap: "-100%", data: rows.map((row) => row.values[index]) })),
-    }, series.length > 1 ? legendOf(series) : []);
+    }, [["accent", "recommended"], ["fault", "had failures"]]
+      .filter(([name]) => bars.some((bar) => ink(bar) === name))
+      .map(([name, meaning]) => ({ name: meaning, ink: color(name) }))));
   }
 
   function tail(cells) {
-    const lines = cells.filter((cell) => cell.tail.length > 0).slice(0, MAX_LINES);
-    const percentile = (rarity) => "p" + Number((100 - 100 / rarity).toFixed(3));
-    draw("tail", 340, lines.length > 0 && {
-      xAxis: axis("percentile", { type: "log", min: 1, axisLabel: { formatter: percentile } }),
-      yAxis: upright("ms", { type: "log" }),
-      tooltip: { formatter: (point) => `${plain(point.seriesName)}<br>${percentile(point.value[0])}: ${figure(point.value[1])} ms` },
-      series: lines.map((cell) => ({ type: "line", name: cell.label, symbolSize: 5, data: cell.tail.map(([p, ms]) => [100 / (100 - p), ms]) })),
-    }, legendOf(lines.map((cell) => cell.label)));
-  }
-
-  function sweeps() {
-    const peak = (sweep) => Math.max(...sweep.steps.map((step) => step.throughput));
-    const lines = [...data.sweeps].sort((a, b) => peak(b) - peak(a)).slice(0, MAX_LINES);
-    const hidden = data.sweeps.length - lines.length;
-    draw("sweep", 340, lines.length > 0 && {
-      xAxis: axis("calls/s", { min: 0 }),
-      yAxis: upright("p99 ms", { type: "log" }),
-      tooltip: { formatter: (point) => `${plain(point.seriesName + " " + point.name)}<br>${figure(point.value[0])}/s, p99 ${figure(point.value[1])} ms` },
-      series: lines.map((sweep) => ({
-        type: "line", name: sweep.label, symbolSize: 7, labelLayout: { hideOverlap: true },
-        label: { show: true, formatter: (point) => point.name, position: "left", color: color("soft") },
-        data: sweep.steps.map((step) => ({ name: step.label, value: [step.throughput, step.p99] })),
-      })),
-    }, [...legendOf(lines.map((sweep) => sweep.label)), ...(hidden > 0 ? [[`${hidden} slower setups are in the table`, "transparent"]] : [])]);
+    const lines = cells
+      .filter((cell) => cell.tail.length > 0)
+      .map((cell) => ({ label: cell.label, points: cell.tail.map(([percentile, y]) => ({ x: 100 / (100 - percentile), y })) }));
+    const format = (rarity) => "p" + Number((100 - 100 / rarity).toFixed(3));
+    draw(byId("tail"), lines.length > 0 && Charts.lines({ x: { name: "percentile", log: true, format }, y: { name: "ms", log: true }, lines }, 340));
   }
 
   function split(cells) {
     const rows = cells.filter((cell) => cell.split);
-    draw("split", rows.length * ROW_HEIGHT + 56, rows.length > 0 && {
-      grid: rowGrid,
-      xAxis: axis("ms"),
-      yAxis: rowAxis(rows.map((cell) => cell.label)),
-      tooltip: { trigger: "axis" },
+    draw(byId("split"), rows.length > 0 && ((width) => Charts.rows(width, rows.map((cell) => cell.label), "ms", {
       series: data.split.map((name, part) => ({ type: "bar", name, stack: "time", barWidth: 12, data: rows.map((cell) => cell.split[part]) })),
-    }, legendOf(data.split));
-  }
-
-  function capacity() {
-    const lines = (data.capacity?.cells ?? []).filter((cell) => cell.steps.length > 0).slice(0, MAX_LINES);
-    const point = (step) => ({
-      value: [step.rate, step.latency_ms], name: step.met ? "met" : step.missed.join(", "),
-      ...(step.met && step.phase === "confirm" ? { symbol: "diamond", symbolSize: 14 } : { symbol: step.met ? "circle" : "emptyCircle" }),
-    });
-    const bound = data.capacity?.bound;
-    const highest = Math.max(bound ?? 0, ...lines.flatMap((cell) => cell.steps.map((step) => step.latency_ms)));
-    draw("capacity", 380, lines.length > 0 && {
-      xAxis: axis("requests/s offered", { min: 0 }),
-      yAxis: upright(data.capacity.axis, { type: "log", max: 10 ** Math.ceil(Math.log10(highest * 1.05)) }),
-      tooltip: { formatter: (at) => `${plain(at.seriesName)}<br>${figure(at.value[0])}/s: ${figure(at.value[1])} ms, ${plain(at.name)}` },
-      series: lines.map((cell, index) => ({
-        type: "line", name: cell.label, symbolSize: 7,
-        data: [...cell.steps].sort((a, b) => a.rate - b.rate).map(point),
-        markLine: index === 0 && bound ? {
-          silent: true, symbol: "none", data: [{ yAxis: bound }], lineStyle: { color: color("fault") },
-          label: { formatter: "objective", position: "insideStartTop", color: color("fault") },
-        } : undefined,
-      })),
-    }, legendOf(lines.map((cell) => cell.label)));
-  }
-
-  function trends(lines) {
-    const height = 120;
-    const end = Math.ceil(Math.max(...lines.map((line) => line.points.at(-1)[0])));
-    const last = lines.length - 1;
-    draw("trends", lines.length * height + 40, lines.length > 0 && {
-      grid: lines.map((line, row) => ({ left: 56, right: 28, top: row * height + 32, height: height - 50 })),
-      xAxis: lines.map((line, row) => axis(row === last ? "seconds" : "", { gridIndex: row, min: 0, max: end, axisLabel: { show: row === last } })),
-      yAxis: lines.map((line, row) => upright(line.label, { gridIndex: row, min: 0, splitNumber: 2, nameTextStyle: { color: color("ink"), align: "left" } })),
-      tooltip: { trigger: "axis" },
-      series: lines.map((line, row) => ({
-        type: "line", name: line.label, xAxisIndex: row, yAxisIndex: row, showSymbol: false, data: line.points,
-        color: color(line.steady ? "fault" : "accent"), lineStyle: { width: 1.5 },
-      })),
-    });
+    }, Charts.legendOf(data.split))));
   }
 
   function timeline() {
     const cell = data.cells[cellChoice.value];
     const at = (points, field) => points.map((point) => [point.seconds, point[field]]);
     const names = ["measured", "warm-up", "GC pauses, as a share of the time"];
-    trends(cell?.trends ?? []);
-    draw("timeline", 280, cell?.measured.length > 0 && {
-      xAxis: axis("seconds into the run", { min: 0 }),
-      yAxis: [upright("calls/s", { min: 0 }), upright("GC %", { min: 0, max: (range) => Math.max(5, Math.ceil(range.max)), splitLine: { show: false } })],
-      tooltip: { formatter: (point) => `${point.seriesName}: ${figure(point.value[1])}` },
-      series: [
-        { type: "scatter", name: names[0], symbolSize: 7, data: at(cell.measured, "throughput") },
-        { type: "scatter", name: names[1], symbolSize: 6, symbol: "diamond", data: at(cell.warmup, "throughput") },
-        { type: "bar", name: names[2], yAxisIndex: 1, barWidth: 3, data: at(cell.measured, "gc") },
-      ],
-    }, legendOf(names));
+    draw(byId("timeline"), cell.measured.length > 0 && ((width) => ({
+      height: 280, legend: Charts.legendOf(names),
+      option: {
+        xAxis: Charts.axis(width, "seconds into the run", { min: 0 }),
+        yAxis: [
+          Charts.verticalAxis(width, "calls/s", { min: 0 }),
+          Charts.verticalAxis(width, "GC %", { min: 0, max: (range) => Math.max(5, Math.ceil(range.max)), splitLine: { show: false } }),
+        ],
+        tooltip: { formatter: (point) => `${point.seriesName}: ${figure(point.value[1])}` },
+        series: [
+          { type: "scatter", name: names[0], symbolSize: 7, data: at(cell.measured, "throughput") },
+          { type: "scatter", name: names[1], symbolSize: 6, symbol: "diamond", data: at(cell.warmup, "throughput") },
+          { type: "bar", name: names[2], yAxisIndex: 1, barWidth: 3, data: at(cell.measured, "gc") },
+        ],
+      },
+    })));
   }
 
-  function drawAll() {
-    const loads = loadChoice.value === "" ? data.loads : [data.loads[loadChoice.value]];
-    const every = loads.flatMap((load) => load.cells).map((index) => data.cells[index]);
+  function cellCharts() {
+    const every = (questionChoice.value === "" ? measured : data.questions[questionChoice.value].cells).map((index) => data.cells[index]);
     const cells = showAll.checked ? every : every.slice(0, FIRST_ROWS);
     showAll.parentElement.hidden = every.length <= FIRST_ROWS;
-    showAll.nextElementSibling.textContent = `Show all ${every.length} cells, not only the first ${FIRST_ROWS}`;
-    capacity();
-    data.studies.forEach(study);
-    ranking(data.capacity ? [] : cells);
-    tail(cells);
-    sweeps();
+    showAll.nextElementSibling.textContent = `Draw bars for all ${every.length} cells, not only the first ${FIRST_ROWS}`;
+    if (byId("throughput") && measured.length > 1) ranking(byId("throughput"), cells);
+    tail(every);
     split(cells);
-    timeline();
   }
 
-  loadChoice.add(new Option("all", ""));
-  data.loads.forEach((load, index) => loadChoice.add(new Option(load.label, index)));
-  loadChoice.parentElement.hidden = data.loads.length < 2;
-  data.loads.flatMap((load) => load.cells).forEach((index) => cellChoice.add(new Option(data.cells[index].label, index)));
-  // The cell with the longest warm-up is the one that shows the JVMs warming.
-  const warmups = [...cellChoice.options].map((option) => data.cells[option.value].warmup.length);
-  cellChoice.selectedIndex = warmups.indexOf(Math.max(...warmups));
+  function sideBySide() {
+    const [a, b] = [leftChoice, rightChoice].map((choice) => data.cells[choice.value]);
+    const names = (part) => [...new Set([...Object.keys(a[part]), ...Object.keys(b[part])])];
+    const settings = names("settings").filter((name) => a.settings[name] !== b.settings[name]).map((name) => [name, a.settings[name], b.settings[name], ""]);
+    const figures = names("figures").map((name) => {
+      const [left, right] = [a.figures[name], b.figures[name]];
+      return [name, ...[left, right].map((value) => (value === undefined ? "" : figure(value))), left > 0 && right > 0 ? figure(left / right) + "\u00d7" : ""];
+    });
+    document.querySelector("#side-by-side tbody").replaceChildren(...[...settings, ...figures].map((texts) => {
+      const row = element("tr");
+      row.append(...texts.map((text, column) => element("td", { textContent: text ?? "", className: column > 0 ? "number" : "" })));
+      return row;
+    }));
+  }
 
-  let drawnWidth = width();
-  loadChoice.addEventListener("change", drawAll);
-  showAll.addEventListener("change", drawAll);
-  cellChoice.addEventListener("change", timeline);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+  /** The choices are kept in the history entry, so that Back and Reload bring back both them and their charts. */
+  const remember = () => history.replaceState(controls.map((control) => (control === showAll ? control.checked : control.value)), "");
+  function restore() {
+    history.state?.forEach((value, index) => {
+      const control = controls[index];
+      if (control === showAll) control.checked = value;
+      else if ([...control.options].some((option) => option.value === value)) control.value = value;
+    });
+  }
+
+  function addControls() {
+    questionChoice.add(new Option("all cells", ""));
+    data.questions.forEach((question, index) => questionChoice.add(new Option(question.label, index)));
+    questionChoice.parentElement.hidden = data.questions.every((question) => question.cells.length < 2) || data.questions.length < 2;
+    [cellChoice, leftChoice, rightChoice].forEach((choice) => measured.forEach((index) => choice.add(new Option(data.cells[index].label, index))));
+    // The cell with the longest warm-up is the one that shows the JVMs warming.
+    const warmups = measured.map((index) => data.cells[index].warmup.length);
+    cellChoice.selectedIndex = warmups.indexOf(Math.max(...warmups));
+    rightChoice.selectedIndex = Math.min(1, measured.length - 1);
+    restore();
+    [cellCharts, cellCharts, timeline, sideBySide, sideBySide].forEach((update, index) => controls[index].addEventListener("change", () => {
+      update();
+      remember();
+    }));
+    addEventListener("hashchange", remember);
+  }
+
+  function addNavigation() {
+    document.querySelectorAll("main > section:not([hidden]) > h2").forEach((heading) => {
+      heading.parentElement.id ||= heading.textContent.toLowerCase().replace(/\W+/g, "-");
+      document.querySelector("nav").append(element("a", { href: "#" + heading.parentElement.id, textContent: heading.textContent }));
+    });
+    document.querySelectorAll("a.term").forEach((link) => {
+      link.title = byId(link.hash.slice(1))?.querySelector("dd, h3 + p").textContent ?? "";
+    });
+  }
+
+  /** Where the browser refuses the clipboard, the text stays selected for the reader to copy. */
+  function addCopyButton(snippet) {
+    const button = element("button", { textContent: "Copy" });
+    button.addEventListener("click", () => {
+      const code = snippet.querySelector("pre");
+      getSelection().selectAllChildren(code);
+      navigator.clipboard?.writeText(code.textContent).then(() => (button.textContent = "Copied"), () => (button.textContent = "Selected"));
+    });
+    snippet.prepend(button);
+  }
+
+  /** Paper has no way to unfold the reference tables. */
+  function unfoldForPrint() {
+    let folded = [];
+    addEventListener("beforeprint", () => {
+      folded = [...document.querySelectorAll("details.reference:not([open])")];
+      folded.forEach((details) => (details.open = true));
+    });
+    addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
+  }
+
+  document.querySelectorAll("figure[data-chart]").forEach((holder) => {
+    const chart = JSON.parse(holder.dataset.chart);
+    draw(holder, chart.lines ? Charts.lines(chart, holder.closest(".small-charts") ? 170 : 340) : Charts.bars(chart));
+  });
+  if (measured.length > 0) {
+    byId("charts").hidden = false;
+    byId("side-by-side").hidden = measured.length < 2;
+    if (byId("throughput")) byId("throughput").hidden = measured.length < 2;
+    addControls();
+    cellCharts();
+    timeline();
+    sideBySide();
+  }
+  addNavigation();
+  document.querySelectorAll(".snippet").forEach(addCopyButton);
+  unfoldForPrint();
+  Tables.fit();
+
+  let drawnWidth = document.body.clientWidth;
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", Charts.redraw);
   addEventListener("resize", () => {
-    if (width() !== drawnWidth) {
-      drawnWidth = width();
-      drawAll();
+    if (document.body.clientWidth !== drawnWidth) {
+      drawnWidth = document.body.clientWidth;
+      Charts.redraw();
+      Tables.fit();
     }
   });
-  drawAll();
 })();
