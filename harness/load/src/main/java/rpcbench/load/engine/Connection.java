@@ -132,13 +132,18 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
 
     @Override
     public void failed(long id, FailureKind kind, String message) {
-        owner.fail(take(callOf(id)), new LoadCounters.Failure(kind, message, null));
-        answered();
+        failedByServer(id, new LoadCounters.Failure(kind, message, null));
     }
 
     @Override
     public void threw(long id, String name, String message) {
-        owner.fail(take(callOf(id)), new LoadCounters.Failure(FailureKind.EXCEPTION, message, name));
+        failedByServer(id, new LoadCounters.Failure(FailureKind.EXCEPTION, message, name));
+    }
+
+    /** A server that was told the deadline may end a call just before the engine does. It has still timed out. */
+    private void failedByServer(long id, LoadCounters.Failure failure) {
+        Call call = take(callOf(id));
+        owner.fail(call, worker.hasTimedOut(call) ? LATE : failure);
         answered();
     }
 

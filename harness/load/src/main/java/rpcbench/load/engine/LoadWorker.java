@@ -156,6 +156,11 @@ final class LoadWorker {
         }
     }
 
+    /** Whether a whole time-out has passed since the call got its connection. */
+    boolean hasTimedOut(Call call) {
+        return nanoTime() - call.takenNanos >= timeoutNanos;
+    }
+
     boolean isOverdue(Call call, long nowNanos) {
         return isOverdue(call.dueNanos, nowNanos);
     }

@@ -1,10 +1,14 @@
 package rpcbench.load.protocol;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import rpcbench.wire.FailureKind;
 
@@ -22,9 +26,18 @@ final class DubboAdapter implements ProtocolAdapter {
     private static final int SERIAL_MASK = 0x1f;
     private static final int OK = 20;
     private static final int WORKERS_EXHAUSTED = 100;
+    private static final int FLAGS_AT = 2;
     private static final int ID_AT = 4;
     private static final int LENGTH_AT = 12;
 
+    private static final String READ_ONLY = "R";
+
+    /** Like Dubbo's client, a connection sends a heartbeat after a silent minute. A provider closes it after three. */
+    private static final int CHECK_SECONDS = 20;
+
+    private static final int CHECKS_PER_HEARTBEAT = 3;
+
+    private final DubboSerialization serialization;
     private final List<Exchange> calls;
 
     /** @param frame gives the request for an id, which is then written into it */
@@ -35,17 +48,21 @@ final class DubboAdapter implements ProtocolAdapter {
         void finish(ReplyListener replies, long id, ByteBuf body, DubboSerialization serial);
     }
 
-    DubboAdapter(List<Exchange> calls) {
+    DubboAdapter(DubboSerialization serialization, List<Exchange> calls) {
+        this.serialization = serialization;
         this.calls = calls;
     }
 
     static byte[] frame(Invocation invocation, DubboSerialization serial) {
-        byte[] body = invocation.dubboBody(serial);
+        return frame(REQUEST | TWO_WAY | serial.id(), 0, 0, invocation.dubboBody(serial));
+    }
+
+    private static byte[] frame(int flags, int status, long id, byte[] body) {
         return ByteBuffer.allocate(HEADER_BYTES + body.length)
                 .putShort(MAGIC)
-                .put((byte) (REQUEST | TWO_WAY | serial.id()))
-                .put((byte) 0)
-                .putLong(0)
+                .put((byte) flags)
+                .put((byte) status)
+                .putLong(id)
                 .putInt(body.length)
                 .put(body)
                 .array();
@@ -53,28 +70,7 @@ final class DubboAdapter implements ProtocolAdapter {
 
     @Override
     public Session attach(Channel channel, ReplyListener replies) {
-        return new StreamSession(channel) {
-            @Override
-            byte[] request(long id) {
-                return calls.get(replies.request(id)).frame().apply(id);
-            }
-
-            @Override
-            void written(ByteBuf batch, int start, long id) {
-                batch.setLong(start + ID_AT, id);
-            }
-
-            @Override
-            void read(ByteBuf in) {
-                for (int length = complete(in); length >= 0; length = complete(in)) {
-                    int start = in.readerIndex();
-                    int received = in.writerIndex();
-                    int end = start + HEADER_BYTES + length;
-                    check(in.setIndex(start + HEADER_BYTES, end), start, replies);
-                    in.setIndex(end, received);
-                }
-            }
-        }.attached();
+        return new DubboSession(channel, replies).attached();
     }
 
     @Override
@@ -82,7 +78,7 @@ final class DubboAdapter implements ProtocolAdapter {
         return true;
     }
 
-    /** Dubbo takes all of 127/8 for itself, and every call from its own address and port for an unknown callback. */
+    /** Dubbo mistakes a call from its own address and port for a callback, and counts all of 127/8 as its own address. */
     @Override
     public boolean needsOtherPort() {
         return true;
@@ -101,10 +97,8 @@ final class DubboAdapter implements ProtocolAdapter {
     }
 
     private void check(ByteBuf body, int header, ReplyListener replies) {
-        int flags = body.getByte(header + 2);
-        long id = (flags & (REQUEST | EVENT)) != 0
-                ? -1
-                : replies.claim((int) body.getLong(header + ID_AT) & Session.TAG_MASK);
+        int flags = body.getByte(header + FLAGS_AT);
+        long id = replies.claim((int) body.getLong(header + ID_AT) & Session.TAG_MASK);
         if (id < 0) {
             return;
         }
@@ -123,6 +117,77 @@ final class DubboAdapter implements ProtocolAdapter {
             return String.valueOf(serial.read(body).next()).lines().findFirst().orElse("");
         } catch (IOException | RuntimeException e) {
             return "no message";
+        }
+    }
+
+    /** One connection. Besides calls it carries events: heartbeats, and the provider's notice that it shuts down. */
+    private final class DubboSession extends StreamSession {
+        private final Channel channel;
+        private final ReplyListener replies;
+        private int silentChecks;
+
+        DubboSession(Channel channel, ReplyListener replies) {
+            super(channel);
+            this.channel = channel;
+            this.replies = replies;
+        }
+
+        @Override
+        public void channelActive(ChannelHandlerContext context) {
+            Future<?> checks = context.executor()
+                    .scheduleAtFixedRate(this::beatIfSilent, CHECK_SECONDS, CHECK_SECONDS, TimeUnit.SECONDS);
+            var unused = channel.closeFuture().addListener(closed -> checks.cancel(false));
+            context.fireChannelActive();
+        }
+
+        @Override
+        byte[] request(long id) {
+            silentChecks = 0;
+            return calls.get(replies.request(id)).frame().apply(id);
+        }
+
+        @Override
+        void written(ByteBuf batch, int start, long id) {
+            batch.setLong(start + ID_AT, id);
+        }
+
+        @Override
+        void read(ByteBuf in) {
+            for (int length = complete(in); length >= 0; length = complete(in)) {
+                int start = in.readerIndex();
+                int received = in.writerIndex();
+                int end = start + HEADER_BYTES + length;
+                in.setIndex(start + HEADER_BYTES, end);
+                int flags = in.getByte(start + FLAGS_AT);
+                if ((flags & (REQUEST | EVENT)) == 0) {
+                    check(in, start, replies);
+                } else if ((flags & (REQUEST | EVENT)) == (REQUEST | EVENT)) {
+                    onEvent(flags, in.getLong(start + ID_AT), in);
+                }
+                in.setIndex(end, received);
+            }
+        }
+
+        private void onEvent(int flags, long id, ByteBuf body) {
+            DubboSerialization used = DubboSerialization.withId(flags & SERIAL_MASK);
+            if ((flags & TWO_WAY) != 0) {
+                sendHeartbeat(EVENT, OK, id, used);
+            } else if (text(body, used).equals(READ_ONLY)) {
+                replies.leaving();
+            }
+        }
+
+        private void beatIfSilent() {
+            if (++silentChecks == CHECKS_PER_HEARTBEAT) {
+                silentChecks = 0;
+                sendHeartbeat(REQUEST | TWO_WAY | EVENT, 0, 0, serialization);
+            }
+        }
+
+        /** A heartbeat and its answer are both events whose body is null. */
+        private void sendHeartbeat(int flags, int status, long id, DubboSerialization used) {
+            byte[] frame = frame(flags | used.id(), status, id, used.encode(new Object[] {null}));
+            var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(frame), channel.voidPromise());
         }
     }
 }

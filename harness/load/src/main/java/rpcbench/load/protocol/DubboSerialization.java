@@ -32,7 +32,7 @@ import rpcbench.wire.settings.Settings;
  * that would let a server choose what runs here; only {@link #classesOf} does.
  */
 public enum DubboSerialization {
-    /** Triple has its own name for it. */
+    /** Triple calls it hessian4. */
     HESSIAN2(2, "hessian4", 1) {
         @Override
         void write(OutputStream bytes, List<? extends @Nullable Object> values) throws IOException {
@@ -67,7 +67,7 @@ public enum DubboSerialization {
         }
     },
 
-    /** Each value follows its length. */
+    /** Each value is written after its length. */
     FASTJSON2(23, "fastjson2", 6) {
         @Override
         void write(OutputStream bytes, List<? extends @Nullable Object> values) throws IOException {
@@ -166,7 +166,7 @@ public enum DubboSerialization {
         return valueOf(settings.get(Keys.SERIALIZATION).name());
     }
 
-    /** By the id in a reply's header. */
+    /** The serialisation that has this id in a frame's header. */
     static DubboSerialization withId(int id) {
         return id == FASTJSON2.id ? FASTJSON2 : HESSIAN2;
     }
@@ -192,7 +192,7 @@ public enum DubboSerialization {
         return bytes.toByteArray();
     }
 
-    /** How long what {@link #encodeByte} gives is. */
+    /** The length of what {@link #encodeByte} returns. */
     int byteLength() {
         return byteLength;
     }
@@ -206,6 +206,6 @@ public enum DubboSerialization {
 
     abstract Values read(ByteBuf in);
 
-    /** What the value says that it is; empty if it is no object. */
+    /** The class name that the encoded value carries; empty if it is no object. */
     abstract String className(ByteBuf in) throws IOException;
 }

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http2.Http2Headers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
@@ -50,7 +51,7 @@ public final class GrpcAdapter extends StreamAdapter {
      */
     public record Unary(
             String path, List<Map.Entry<String, String>> headers, LongFunction<ByteBuffer> framed, Reader reader) {
-        /** One that is the same each time. */
+        /** A call whose message never changes. */
         public static Unary of(String path, List<Map.Entry<String, String>> headers, byte[] message, Reader reader) {
             ByteBuffer frame = ByteBuffer.wrap(frame(message));
             return new Unary(path, headers, id -> frame, reader);
@@ -66,7 +67,7 @@ public final class GrpcAdapter extends StreamAdapter {
             replies.failed(id, FailureKind.EXCEPTION, "the provider answered with an exception");
         }
 
-        /** One that decodes the message only if the check needs it. */
+        /** A reader that decodes the message only if the check needs it. */
         static Reader checked(ReplyCheck check, Decoder decoder) {
             return (replies, id, message) -> {
                 if (check.readsReply()) {
@@ -83,7 +84,9 @@ public final class GrpcAdapter extends StreamAdapter {
         JsonNode decode(byte[] message) throws IOException;
     }
 
-    public GrpcAdapter(Endpoint target, boolean secure, List<Unary> calls) {
+    /** The time-out is sent with each call as its deadline, unless the call has such a header of its own */
+    public GrpcAdapter(Endpoint target, boolean secure, Duration timeout, List<Unary> calls) {
+
         this.calls = calls;
         replyBytes = calls.stream()
                 .mapToInt(call -> call.framed().apply(0).remaining() + 64)
@@ -96,7 +99,14 @@ public final class GrpcAdapter extends StreamAdapter {
                                         "POST", call.path(), call.headers(), ByteBuffer.allocate(0), ReplyCheck.NONE))
                         .set("content-type", "application/grpc+proto")
                         .set("te", "trailers"))
+                .map(own -> own.contains("grpc-timeout") ? own : own.set("grpc-timeout", timeoutHeader(timeout)))
                 .toList();
+    }
+
+    /** The value may have eight digits at most. It is rounded up, so that the server never gives up first. */
+    private static String timeoutHeader(Duration timeout) {
+        long millis = timeout.plusNanos(999_999).toMillis();
+        return millis < 100_000_000 ? millis + "m" : (millis + 999) / 1000 + "S";
     }
 
     static byte[] frame(byte[] message) {

@@ -1,13 +1,20 @@
 package rpcbench.load.protocol;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.dubbo.rpc.TriRpcStatus;
 import org.apache.dubbo.rpc.protocol.tri.TripleCustomerProtocolWrapper.TripleRequestWrapper;
 import org.jspecify.annotations.Nullable;
 import rpcbench.idl.EchoService;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Json;
 import rpcbench.wire.transport.Payload;
 
 /**
@@ -61,11 +68,24 @@ public record Invocation(
         return "/" + service + "/" + method;
     }
 
+    /** HTTP/2 writes names in lower case, so one more header tells Triple how the attachments are really spelled. */
     List<Map.Entry<String, String>> tripleHeaders() {
-        return attachments.entrySet().stream()
-                .map(each -> Map.entry(
-                        each.getKey().matches("group|version") ? "tri-service-" + each.getKey() : each.getKey(),
-                        each.getValue()))
-                .toList();
+        List<Map.Entry<String, String>> headers = new ArrayList<>();
+        Map<String, String> spellings = new TreeMap<>();
+        attachments.forEach((name, value) -> {
+            String lowerCase = name.toLowerCase(Locale.ROOT);
+            if (spellings.put(lowerCase, name) != null) {
+                throw new BadInputException("Triple cannot carry two attachments named " + lowerCase + " in any case");
+            } else if (!US_ASCII.newEncoder().canEncode(value)) {
+                throw new BadInputException("Triple carries only ASCII in an attachment, and " + name + " holds more");
+            }
+            headers.add(Map.entry(name.matches("group|version") ? "tri-service-" + name : lowerCase, value));
+        });
+        spellings.entrySet().removeIf(spelling -> spelling.getKey().equals(spelling.getValue()));
+        if (!spellings.isEmpty()) {
+            headers.add(Map.entry(
+                    "tri-header-convert", TriRpcStatus.encodeMessage(Json.MAPPER.writeValueAsString(spellings))));
+        }
+        return headers;
     }
 }

@@ -69,7 +69,7 @@ public final class JavaCalls {
 
     /** Shows a returned value to its check. */
     public interface View {
-        /** With its objects as maps. */
+        /** Shows its objects as maps, and so needs none of their classes. */
         View PLAIN = (serial, value) -> JavaCalls.json(serial.read(value));
 
         JsonNode json(DubboSerialization serial, ByteBuf value) throws IOException;
@@ -85,6 +85,7 @@ public final class JavaCalls {
             return new GrpcAdapter(
                     target,
                     false,
+                    settings.driverTimeout(),
                     List.of(new GrpcAdapter.Unary(
                             Invocation.echo(call.payload(0)).triplePath(),
                             List.of(),
@@ -103,7 +104,7 @@ public final class JavaCalls {
         ByteBuf plain = Unpooled.wrappedBuffer(serial.encodeByte(VALUE));
         ByteBuf attached = Unpooled.wrappedBuffer(serial.encodeByte(VALUE + KINDS));
         int kindBytes = serial.byteLength();
-        return new DubboAdapter(List.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
+        return new DubboAdapter(serial, List.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
             int at = body.readerIndex();
             if (ByteBufUtil.equals(body, at, attached, 0, kindBytes)
                     || ByteBufUtil.equals(body, at, plain, 0, kindBytes)) {
@@ -123,11 +124,13 @@ public final class JavaCalls {
         })));
     }
 
-    public static ProtocolAdapter of(Endpoint target, boolean secure, DubboSerialization serial, List<Checked> calls) {
+    public static ProtocolAdapter of(Endpoint target, boolean secure, Settings settings, List<Checked> calls) {
+        DubboSerialization serial = DubboSerialization.of(settings);
         if (target.scheme() == Endpoint.Scheme.TRI) {
             return new GrpcAdapter(
                     target,
                     secure,
+                    settings.driverTimeout(),
                     calls.stream()
                             .map(call -> GrpcAdapter.Unary.of(
                                     call.invocation().triplePath(),
@@ -136,13 +139,15 @@ public final class JavaCalls {
                                     Wrapped.of(serial, call)))
                             .toList());
         }
-        return new DubboAdapter(calls.stream()
-                .map(call -> {
-                    byte[] frame = DubboAdapter.frame(call.invocation(), serial);
-                    return new DubboAdapter.Exchange(
-                            id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
-                })
-                .toList());
+        return new DubboAdapter(
+                serial,
+                calls.stream()
+                        .map(call -> {
+                            byte[] frame = DubboAdapter.frame(call.invocation(), serial);
+                            return new DubboAdapter.Exchange(
+                                    id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
+                        })
+                        .toList());
     }
 
     private static void endEcho(ReplyListener replies, long id, long bytes, boolean echoed) {

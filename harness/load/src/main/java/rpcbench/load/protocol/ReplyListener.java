@@ -20,7 +20,7 @@ public interface ReplyListener {
         failed(id, FailureKind.EXCEPTION, message);
     }
 
-    /** Which of the script's requests this call, still in flight, makes. */
+    /** The index, among the target's requests, of the one that this call makes. The call must still be in flight. */
     default int request(long id) {
         return 0;
     }

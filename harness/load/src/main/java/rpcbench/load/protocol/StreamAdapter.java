@@ -16,9 +16,7 @@ import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.util.AsciiString;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
@@ -28,6 +26,9 @@ import rpcbench.wire.FailureKind;
 
 /** A protocol on HTTP/2, with one stream for each request. */
 abstract class StreamAdapter implements ProtocolAdapter {
+    /** The largest reply, and room for the prefix and wrapper that gRPC and Triple put around it. */
+    private static final int MAX_KEPT_BYTES = HttpCall.MAX_BODY_BYTES + 1024;
+
     /** What came back on one stream. */
     static final class Reply {
         private final int tag;
@@ -44,13 +45,13 @@ abstract class StreamAdapter implements ProtocolAdapter {
             this.tag = tag;
             body = keptBytes == 0
                     ? null
-                    : UnpooledByteBufAllocator.DEFAULT.heapBuffer(keptBytes, HttpCall.MAX_BODY_BYTES);
+                    : UnpooledByteBufAllocator.DEFAULT.heapBuffer(Math.min(keptBytes, MAX_KEPT_BYTES), MAX_KEPT_BYTES);
         }
     }
 
     abstract Http2Headers headers(int request);
 
-    /** It is copied at once. */
+    /** The buffer is copied at once, so it may be used again. */
     abstract ByteBuffer body(int request, long id);
 
     /** How much room to make for the reply's body, or 0 if it is not needed. */
@@ -82,13 +83,13 @@ abstract class StreamAdapter implements ProtocolAdapter {
     }
 
     private final class Streams extends Http2FrameAdapter implements Session {
-        private final Map<Integer, Reply> pending = new HashMap<>();
+        private final Map<Integer, Reply> pending = new LinkedHashMap<>();
         private final ReplyListener replies;
         private final Http2ConnectionHandler http2;
         private final ChannelHandlerContext context;
 
         /** Until its settings come, a server is only sure to take one stream, and may hang up over more than it allows. */
-        private final List<Runnable> beforeSettings = new ArrayList<>(0);
+        private final Map<Long, Runnable> beforeSettings = new LinkedHashMap<>(0);
 
         private boolean knowsSettings;
 
@@ -99,6 +100,9 @@ abstract class StreamAdapter implements ProtocolAdapter {
                     .frameListener(this)
                     .gracefulShutdownTimeoutMillis(0)
                     .encoderEnforceMaxConcurrentStreams(true)
+                    // These guards against floods of resets are meant for servers.
+                    .encoderEnforceMaxRstFramesPerWindow(0, 0)
+                    .decoderEnforceMaxRstFramesPerWindow(0, 0)
                     .initialSettings(Http2Settings.defaultSettings()
                             .pushEnabled(false)
                             .maxHeaderListSize(64 << 10)
@@ -114,8 +118,31 @@ abstract class StreamAdapter implements ProtocolAdapter {
             if (knowsSettings || pending.isEmpty()) {
                 open(id, request);
             } else {
-                beforeSettings.add(() -> open(id, request));
+                beforeSettings.put(id, () -> open(id, request));
             }
+        }
+
+        /** A stream that is not reset stays open, and counts against the server's limit of streams. */
+        @Override
+        public boolean cancel(long id) {
+            if (beforeSettings.remove(id) == null) {
+                pending.entrySet().stream()
+                        .filter(entry -> entry.getValue().tag == ((int) id & TAG_MASK))
+                        .map(Map.Entry::getKey)
+                        .findFirst()
+                        .ifPresent(stream -> {
+                            pending.remove(stream);
+                            reset(stream);
+                            flush();
+                        });
+            }
+            return true;
+        }
+
+        /** The encoder drops a stream that still waits for its turn, and sends a reset for any other. */
+        private void reset(int stream) {
+            var unused =
+                    http2.encoder().writeRstStream(context, stream, Http2Error.CANCEL.code(), context.newPromise());
         }
 
         private void open(long id, int request) {
@@ -155,7 +182,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
             var connection = http2.connection().connectionStream();
             flow.incrementWindowSize(connection, Math.max(0, (64 << 20) - flow.initialWindowSize(connection)));
             knowsSettings = true;
-            beforeSettings.forEach(Runnable::run);
+            beforeSettings.values().forEach(Runnable::run);
             beforeSettings.clear();
         }
 
@@ -165,7 +192,8 @@ abstract class StreamAdapter implements ProtocolAdapter {
             Reply reply = pending.get(stream);
             if (reply != null) {
                 reply.bytes += bytes;
-                if (reply.body != null && reply.bytes > HttpCall.MAX_BODY_BYTES) {
+                if (reply.body != null && reply.bytes > MAX_KEPT_BYTES) {
+                    reset(stream);
                     fail(stream, FailureKind.BAD_REPLY, "the reply is past the limit of 16m");
                 } else if (reply.body != null) {
                     reply.body.writeBytes(data);
@@ -199,8 +227,8 @@ abstract class StreamAdapter implements ProtocolAdapter {
         @Override
         public void onRstStreamRead(ChannelHandlerContext ignored, int stream, long code) {
             if (code == Http2Error.REFUSED_STREAM.code()) {
-                handBack(stream);
-                leaveIfTold();
+                reportNotTaken(stream);
+                closeIfDrained();
             } else {
                 fail(stream, FailureKind.RESET, "the stream was reset with code " + code);
             }
@@ -211,15 +239,15 @@ abstract class StreamAdapter implements ProtocolAdapter {
             replies.leaving();
             for (int stream : new TreeSet<>(pending.keySet()).tailSet(lastStream, false)) {
                 if (code == Http2Error.NO_ERROR.code()) {
-                    handBack(stream);
+                    reportNotTaken(stream);
                 } else {
                     fail(stream, FailureKind.RESET, "the server ended the connection with code " + code);
                 }
             }
-            leaveIfTold();
+            closeIfDrained();
         }
 
-        private void handBack(int stream) {
+        private void reportNotTaken(int stream) {
             long id = claim(pending.remove(stream));
             if (id >= 0) {
                 replies.notTaken(id);
@@ -232,7 +260,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
             if (reply != null && id >= 0) {
                 finish(replies, id, reply);
             }
-            leaveIfTold();
+            closeIfDrained();
         }
 
         private void fail(int stream, FailureKind kind, String message) {
@@ -240,14 +268,14 @@ abstract class StreamAdapter implements ProtocolAdapter {
             if (id >= 0) {
                 replies.failed(id, kind, message);
             }
-            leaveIfTold();
+            closeIfDrained();
         }
 
         private long claim(@Nullable Reply reply) {
             return reply == null ? -1 : replies.claim(reply.tag);
         }
 
-        private void leaveIfTold() {
+        private void closeIfDrained() {
             if (pending.isEmpty() && http2.connection().goAwayReceived()) {
                 replies.closing();
             }

@@ -25,7 +25,7 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
     /** The bytes of a request. They are copied at once, so the same array may serve every time. */
     abstract byte[] request(long id);
 
-    /** Consumes as much as it can make sense of. */
+    /** Consumes every complete reply in the buffer. */
     abstract void read(ByteBuf in);
 
     /** Lets a session change its copy of a request, which starts at that index. */
@@ -64,7 +64,7 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
         }
     }
 
-    /** In a task of their own, since the write may end while the engine is still sending. */
+    /** The actions run in a task of their own, since the write may end while the engine is still sending. */
     private ChannelPromise afterSend() {
         List<Runnable> actions = awaitingSend;
         awaitingSend = new ArrayList<>();

@@ -14,7 +14,7 @@ import rpcbench.wire.transport.FrameDecoder;
 import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.ThriftWire;
 
-/** Framed Thrift calls to echo. */
+/** Framed Thrift calls of the built-in echo. */
 final class ThriftAdapter implements ProtocolAdapter {
     private final Encoding encoding;
     private final int sequenceAt;

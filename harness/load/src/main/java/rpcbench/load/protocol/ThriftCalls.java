@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -16,7 +17,6 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolUtil;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransport;
-import org.apache.thrift.transport.TTransportException;
 import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
@@ -32,7 +32,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Calls of any Thrift service, encoded once from its IDL. Every reply is walked to its end. */
 public final class ThriftCalls implements ProtocolAdapter {
-    private static final int MAX_DEPTH = 64;
+    static final int MAX_DEPTH = 64;
 
     private final Encoding encoding;
     private final boolean framed;
@@ -81,6 +81,8 @@ public final class ThriftCalls implements ProtocolAdapter {
 
     @Override
     public Session attach(Channel channel, ReplyListener replies) {
+        ToIntFunction<ByteBuf> replyLength =
+                framed ? ThriftCalls::frameLength : new ThriftMessageScanner(encoding)::messageLength;
         return new StreamSession(channel) {
             @Override
             byte[] request(long id) {
@@ -103,7 +105,7 @@ public final class ThriftCalls implements ProtocolAdapter {
 
             @Override
             void read(ByteBuf in) {
-                for (int length = complete(in); length > 0; length = complete(in)) {
+                for (int length = replyLength.applyAsInt(in); length > 0; length = replyLength.applyAsInt(in)) {
                     int received = in.writerIndex();
                     int end = in.readerIndex() + length;
                     check(in.writerIndex(end).skipBytes(framed ? Integer.BYTES : 0), length, replies);
@@ -118,32 +120,16 @@ public final class ThriftCalls implements ProtocolAdapter {
         return true;
     }
 
-    private static TProtocol protocol(Encoding encoding, TTransport transport) {
+    static TProtocol protocol(Encoding encoding, TTransport transport) {
         return encoding == Encoding.BINARY
                 ? new TBinaryProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES)
                 : new TCompactProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES);
     }
 
-    /** The length of the reply at the reader index, or -1. Without a frame, only walking a reply shows where it ends. */
-    private int complete(ByteBuf in) {
-        if (framed) {
-            int length = FrameDecoder.completeFrame(in, HttpCall.MAX_BODY_BYTES);
-            return length < 0 ? -1 : Integer.BYTES + length;
-        } else if (!in.isReadable()) {
-            return -1;
-        }
-        ByteBuf ahead = in.slice();
-        try {
-            TProtocol walker = protocol(encoding, transport.over(ahead));
-            walker.readMessageBegin();
-            TProtocolUtil.skip(walker, TType.STRUCT, MAX_DEPTH);
-            return ahead.readerIndex();
-        } catch (TException e) {
-            if (e instanceof TTransportException && in.readableBytes() <= HttpCall.MAX_BODY_BYTES) {
-                return -1;
-            }
-            throw new BrokenReply(FailureKind.BAD_REPLY, FailureKind.describe(e));
-        }
+    /** The length of the frame at the reader index with its prefix, or -1 if it has not all arrived. */
+    private static int frameLength(ByteBuf in) {
+        int length = FrameDecoder.completeFrame(in, HttpCall.MAX_BODY_BYTES);
+        return length < 0 ? -1 : Integer.BYTES + length;
     }
 
     private void check(ByteBuf reply, int bytes, ReplyListener replies) {

@@ -1,5 +1,7 @@
 package rpcbench.load.protocol;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.ApplicationProtocolNames;
@@ -8,8 +10,14 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import io.netty.util.NetUtil;
 import java.io.ByteArrayInputStream;
+import java.util.List;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.StandardConstants;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
@@ -19,6 +27,7 @@ import rpcbench.wire.FailureKind;
 public final class Tls {
     private final SslContext context;
     private final boolean http2;
+    private volatile boolean connected;
 
     /** @param trusted PEM certificates to trust in place of the JDK's */
     public Tls(boolean verifies, byte @Nullable [] trusted, boolean http2) {
@@ -51,6 +60,7 @@ public final class Tls {
                 SslHandler handler = context.newHandler(channel.alloc(), target.host(), target.port());
                 // The engine owns every deadline.
                 handler.setHandshakeTimeoutMillis(0);
+                nameServer(handler.engine(), target.host());
                 channel.pipeline()
                         .addLast(
                                 handler,
@@ -71,6 +81,21 @@ public final class Tls {
         };
     }
 
+    /** Whether any connection has completed a handshake, which shows that the server speaks TLS. */
+    public boolean hasConnected() {
+        return connected;
+    }
+
+    /** Java itself sends no SNI for a name without a dot, or with an underscore. */
+    private static void nameServer(SSLEngine engine, String host) {
+        if (!NetUtil.isValidIpV4Address(host) && !NetUtil.isValidIpV6Address(host)) {
+            byte[] name = host.replaceFirst("\\.$", "").getBytes(US_ASCII);
+            SSLParameters parameters = engine.getSSLParameters();
+            parameters.setServerNames(List.of(new SNIServerName(StandardConstants.SNI_HOST_NAME, name) {}));
+            engine.setSSLParameters(parameters);
+        }
+    }
+
     private boolean agreed(SslHandshakeCompletionEvent handshake, SslHandler handler) {
         if (!handshake.isSuccess()) {
             throw new BrokenReply(
@@ -81,6 +106,7 @@ public final class Tls {
         } else if (http2 && !ApplicationProtocolNames.HTTP_2.equals(handler.applicationProtocol())) {
             throw new BrokenReply(FailureKind.TLS, "the server does not offer HTTP/2");
         }
+        connected = true;
         return true;
     }
 }

@@ -3,7 +3,6 @@ package rpcbench.load.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -34,10 +33,10 @@ public final class WebSocketAdapter implements ProtocolAdapter {
     private final WebSocketClientProtocolConfig config;
     private final List<Message> messages;
     private final int greetings;
-    private final AtomicInteger unasked = new AtomicInteger();
+    private final AtomicInteger unsolicited = new AtomicInteger();
 
-    /** It is sent as text if it is UTF-8. */
-    public record Message(ByteBuffer bytes, ReplyCheck check) {}
+    /** One request. Unless it is binary, its bytes must be UTF-8. */
+    public record Message(ByteBuffer bytes, boolean binary, ReplyCheck check) {}
 
     /** @param greetings how many messages a connection waits for before it counts as open */
     public WebSocketAdapter(
@@ -80,16 +79,16 @@ public final class WebSocketAdapter implements ProtocolAdapter {
     }
 
     /** How many messages have come on connections that had sent none. Any thread may ask. */
-    public int unasked() {
-        return unasked.get();
+    public int unsolicited() {
+        return unsolicited.get();
     }
 
     private final class Exchange extends SimpleChannelInboundHandler<WebSocketFrame> implements Session {
         private final Channel channel;
         private final ReplyListener replies;
         private final Queue<Integer> tags = new ArrayDeque<>(1);
-        private int awaited = greetings;
-        private boolean spoken;
+        private int awaitedGreetings = greetings;
+        private boolean hasSent;
 
         Exchange(Channel channel, ReplyListener replies) {
             this.channel = channel;
@@ -98,12 +97,12 @@ public final class WebSocketAdapter implements ProtocolAdapter {
 
         @Override
         public void write(long id) {
-            spoken = true;
+            hasSent = true;
             tags.add((int) id & TAG_MASK);
-            ByteBuf bytes =
-                    Unpooled.wrappedBuffer(messages.get(replies.request(id)).bytes());
+            Message message = messages.get(replies.request(id));
+            ByteBuf bytes = Unpooled.wrappedBuffer(message.bytes());
             var unused = channel.write(
-                    ByteBufUtil.isText(bytes, UTF_8) ? new TextWebSocketFrame(bytes) : new BinaryWebSocketFrame(bytes),
+                    message.binary() ? new BinaryWebSocketFrame(bytes) : new TextWebSocketFrame(bytes),
                     channel.voidPromise());
         }
 
@@ -114,17 +113,17 @@ public final class WebSocketAdapter implements ProtocolAdapter {
 
         @Override
         public void channelActive(ChannelHandlerContext context) {
-            if (awaited == 0) {
+            if (awaitedGreetings == 0) {
                 context.fireChannelActive();
             }
         }
 
-        /** A greeting is passed over. Later, a message too many would make every reply look early. */
+        /** Skips greetings. An extra message after them ends the connection, since it would be taken for the next reply. */
         @Override
         protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
-            if (!spoken) {
-                unasked.incrementAndGet();
-                if (awaited > 0 && --awaited == 0) {
+            if (!hasSent) {
+                unsolicited.incrementAndGet();
+                if (awaitedGreetings > 0 && --awaitedGreetings == 0) {
                     context.fireChannelActive();
                 }
                 return;

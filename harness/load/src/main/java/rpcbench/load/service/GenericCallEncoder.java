@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.model.service.Target;
@@ -23,25 +22,25 @@ import tools.jackson.databind.JsonNode;
 final class GenericCallEncoder {
     private GenericCallEncoder() {}
 
-    static RequestEncoder of(Target target, List<RequestSpec> orders, Settings settings) {
+    static RequestEncoder of(Target target, List<RequestSpec> requests, Settings settings) {
         String service = target.get(TargetKey.INTERFACE);
-        List<JavaCalls.Checked> calls = orders.stream()
-                .map(order -> new JavaCalls.Checked(invocation(service, order), order.check(), JavaCalls.View.PLAIN))
+        List<JavaCalls.Checked> calls = requests.stream()
+                .map(request ->
+                        new JavaCalls.Checked(invocation(service, request), request.check(), JavaCalls.View.PLAIN))
                 .toList();
-        return endpoint ->
-                JavaCalls.of(endpoint, TargetPreparer.isSecure(target), DubboSerialization.of(settings), calls);
+        return endpoint -> JavaCalls.of(endpoint, TargetPreparer.isSecure(target), settings, calls);
     }
 
-    private static Invocation invocation(String service, RequestSpec order) {
-        Target method = order.method();
+    private static Invocation invocation(String service, RequestSpec request) {
+        Target method = request.method();
         String[] types = method.listed(TargetKey.TYPES).stream()
                 .map(type -> fullName(type.replaceFirst("<.*>", "")))
                 .toArray(String[]::new);
         Map<String, String> attachments = new HashMap<>(Map.of("generic", "true"));
-        order.pairs(TargetKey.ATTACHMENTS, "=").forEach(pair -> attachments.put(pair.getKey(), pair.getValue()));
+        request.pairs(TargetKey.ATTACHMENTS, "=").forEach(pair -> attachments.put(pair.getKey(), pair.getValue()));
         Stream.of(TargetKey.GROUP, TargetKey.VERSION)
                 .forEach(key -> method.find(key).ifPresent(value -> attachments.put(key.toString(), value)));
-        Object[] arguments = order.fromExactJson("[]", json -> {
+        Object[] arguments = request.fromExactJson("[]", json -> {
             if (!json.isArray() || json.size() != types.length) {
                 throw new BadInputException(
                         "expected an array with one value for each of the types, of which there are " + types.length);
@@ -64,7 +63,7 @@ final class GenericCallEncoder {
                 .replaceFirst("^(?=Big(Decimal|Integer)\\b)", "java.math.");
     }
 
-    /** A decimal is a double, unless that would lose digits. */
+    /** A decimal is a double, unless that would lose digits, even a trailing zero. */
     private static @Nullable Object plain(JsonNode json) {
         if (json.isObject()) {
             Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -74,7 +73,10 @@ final class GenericCallEncoder {
             return json.valueStream().map(GenericCallEncoder::plain).collect(Collectors.toCollection(ArrayList::new));
         } else if (json.isFloatingPointNumber()) {
             double near = json.decimalValue().doubleValue();
-            return Double.isFinite(near) && BigDecimal.valueOf(near).compareTo(json.decimalValue()) == 0
+            return Double.isFinite(near)
+                            && BigDecimal.valueOf(near)
+                                    .toString()
+                                    .equals(json.decimalValue().toString())
                     ? (Object) near
                     : json.decimalValue();
         }

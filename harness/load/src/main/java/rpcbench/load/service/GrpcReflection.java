@@ -53,7 +53,7 @@ final class GrpcReflection {
         this.secured = secured;
     }
 
-    /** The files that define the services, and all that they import. */
+    /** The files that define the services, and those of their imports that the server has. Many lack those of options. */
     Collection<FileDescriptorProto> describe(List<String> services) {
         services.forEach(service -> ask(FILE_WITH_SYMBOL, service));
         Set<String> asked = new HashSet<>();
@@ -101,9 +101,9 @@ final class GrpcReflection {
                     reader);
             LoadResult result = Probe.once(
                     server,
-                    secured.apply(new GrpcAdapter(server, TargetPreparer.isSecure(target), List.of(call))),
+                    secured.apply(new GrpcAdapter(server, TargetPreparer.isSecure(target), PATIENCE, List.of(call))),
                     PATIENCE);
-            if (found.get()) {
+            if (found.get() || (field == FILE_BY_NAME && (result.ok() > 0 || version.equals("v1alpha")))) {
                 return;
             } else if (result.ok() > 0) {
                 throw new BadInputException("the server does not know " + Words.quote(name)

@@ -13,7 +13,7 @@ import rpcbench.wire.Threads;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** One connection, through the engine that makes all the others. */
+/** Makes a single connection to a server, outside any load, to learn something about it. */
 final class Probe {
     private Probe() {}
 
@@ -23,7 +23,7 @@ final class Probe {
         }
     }
 
-    /** Keeps it open for a while, and sends nothing. */
+    /** Keeps the connection open for a while, and sends nothing. */
     static void listen(Endpoint server, ProtocolAdapter adapter, Duration time) {
         try (Generator generator = open(server, adapter, time)) {
             generator.awaitConnections();

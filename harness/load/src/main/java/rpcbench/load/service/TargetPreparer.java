@@ -17,7 +17,7 @@ import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.settings.Settings;
 
-/** Prepares the scripts of users' own services. Whatever is wrong with one is refused here, before any load. */
+/** Prepares the calls to a user's own service. Whatever is wrong with a target is refused here, before any load. */
 public final class TargetPreparer {
     private final TargetFiles sources;
     private final Path scratch;
@@ -37,7 +37,7 @@ public final class TargetPreparer {
     public void check(Target target, Settings settings) {
         if (!target.isEcho()) {
             var unusedTls = tls(target, false);
-            var unused = dialect(target, RequestMix.of(target, sources, printer).orders(), settings);
+            var unused = encoder(target, RequestMix.of(target, sources, printer).orders(), settings);
         }
     }
 
@@ -56,7 +56,7 @@ public final class TargetPreparer {
     }
 
     private PreparedTarget prepare(Target target, Settings settings, List<Endpoint> providers, boolean asksServer) {
-        RequestMix menu = RequestMix.of(target, sources, printer);
+        RequestMix mix = RequestMix.of(target, sources, printer);
         List<Endpoint> endpoints = target.has(TargetKey.JAR)
                 ? providers
                 : target.scheme() == Endpoint.Scheme.ZOOKEEPER
@@ -72,17 +72,19 @@ public final class TargetPreparer {
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
         RequestEncoder written = target.isEcho()
                 ? endpoint -> ProtocolAdapter.of(endpoint, settings)
-                : dialect(target, menu.orders(), settings);
-        RequestEncoder dialect =
+                : encoder(target, mix.orders(), settings);
+        RequestEncoder encoder =
                 asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
         return new PreparedTarget(
                 endpoints,
-                endpoint -> secured.apply(dialect.adapter(endpoint), endpoint),
-                menu.deck(),
-                Credentials.scrubber(target),
+                endpoint -> secured.apply(encoder.adapter(endpoint), endpoint),
+                mix.deck(),
+                Credentials.scrubber(target).andThen(DubboHints.of(target))::apply,
                 () -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
-                        ? new ThriftDiagnosis(target, settings).explain()
-                        : Optional.empty());
+                        ? new ThriftDiagnosis(target, settings, tls).explain()
+                        : first.scheme() == Endpoint.Scheme.TRI
+                                ? DubboHints.tripleSilence(mix.orders())
+                                : Optional.empty());
     }
 
     static boolean isSecure(Target target) {
@@ -91,13 +93,13 @@ public final class TargetPreparer {
                 || target.scheme() == Endpoint.Scheme.WSS;
     }
 
-    private RequestEncoder dialect(Target target, List<RequestSpec> orders, Settings settings) {
+    private RequestEncoder encoder(Target target, List<RequestSpec> requests, Settings settings) {
         return switch (target.scheme()) {
-            case HTTP, HTTPS -> HttpEncoder.of(target, orders, settings);
-            case WS, WSS -> WebSocketEncoder.of(orders, settings);
-            case THRIFT -> new ThriftEncoders(target, sources).of(orders, settings, scratch);
-            case DUBBO, TRI, ZOOKEEPER -> GenericCallEncoder.of(target, orders, settings);
-            case GRPC -> new GrpcEncoder(target, orders, sources);
+            case HTTP, HTTPS -> HttpEncoder.of(target, requests, settings);
+            case WS, WSS -> WebSocketEncoder.of(requests, settings);
+            case THRIFT -> new ThriftEncoders(target, sources).of(requests, settings, scratch);
+            case DUBBO, TRI, ZOOKEEPER -> GenericCallEncoder.of(target, requests, settings);
+            case GRPC -> new GrpcEncoder(target, requests, sources, settings.driverTimeout());
         };
     }
 

@@ -55,33 +55,33 @@ final class ThriftEncoders {
                 == Transport.FRAMED;
     }
 
-    RequestEncoder of(List<RequestSpec> orders, Settings settings, Path scratch) {
+    RequestEncoder of(List<RequestSpec> requests, Settings settings, Path scratch) {
         if (target.has(TargetKey.JAR)) {
             UserService service = UserService.load(
                     sources.onThisHost(target.get(TargetKey.JAR), scratch), target.get(TargetKey.SERVICE));
             var unused = service.handler(target.get(TargetKey.CLASS));
-            orders.forEach(order -> TypedCalls.javaMethod(service, method(order)));
+            requests.forEach(request -> TypedCalls.javaMethod(service, method(request)));
             if (!settings.get(Keys.SERVER).isThrift()) {
                 DubboSerialization serial = DubboSerialization.of(settings);
                 TypedCalls typed = new TypedCalls(service, serial);
-                List<JavaCalls.Checked> calls = orders.stream()
-                        .map(order -> typed.call(method(order), order))
+                List<JavaCalls.Checked> calls = requests.stream()
+                        .map(request -> typed.call(method(request), request))
                         .toList();
-                return endpoint -> JavaCalls.of(endpoint, false, serial, calls);
+                return endpoint -> JavaCalls.of(endpoint, false, settings, calls);
             }
         }
         Choices.Encoding encoding = settings.get(Keys.PROTOCOL);
         boolean framed = isFramed(target);
-        List<ThriftCalls.Encoded> calls = orders.stream()
-                .map(order -> {
-                    ThriftMethod method = method(order);
-                    return order.fromJson(
+        List<ThriftCalls.Encoded> calls = requests.stream()
+                .map(request -> {
+                    ThriftMethod method = method(request);
+                    return request.fromJson(
                             "{}",
                             arguments -> new ThriftCalls.Encoded(
                                     method,
-                                    order.method().find(TargetKey.MULTIPLEX).orElse(""),
+                                    request.method().find(TargetKey.MULTIPLEX).orElse(""),
                                     arguments,
-                                    order.check(),
+                                    request.check(),
                                     encoding,
                                     framed));
                 })
@@ -89,9 +89,9 @@ final class ThriftEncoders {
         return endpoint -> new ThriftCalls(encoding, framed, calls);
     }
 
-    private ThriftMethod method(RequestSpec order) {
-        ThriftMethod method = methods.computeIfAbsent(order.method().get(TargetKey.METHOD), idl::method);
-        if (method.oneway() && order.method().has(TargetKey.EXPECT)) {
+    private ThriftMethod method(RequestSpec request) {
+        ThriftMethod method = methods.computeIfAbsent(request.method().get(TargetKey.METHOD), idl::method);
+        if (method.oneway() && request.method().has(TargetKey.EXPECT)) {
             throw new BadInputException(method.name() + " is oneway, and has no reply to expect anything of");
         } else if (method.oneway() && target.has(TargetKey.JAR)) {
             throw new BadInputException(

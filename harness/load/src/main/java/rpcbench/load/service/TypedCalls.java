@@ -56,11 +56,11 @@ final class TypedCalls {
                         + method.name() + " as the IDL declares it"));
     }
 
-    JavaCalls.Checked call(ThriftMethod method, RequestSpec order) {
+    JavaCalls.Checked call(ThriftMethod method, RequestSpec request) {
         Method declared = javaMethod(service, method);
         UserService stubs = new UserService(declared.getDeclaringClass().getEnclosingClass());
         Class<?> result = stubs.nested(method.name() + "_result");
-        return order.fromJson(
+        return request.fromJson(
                 "{}",
                 json -> new JavaCalls.Checked(
                         new Invocation(
@@ -69,7 +69,7 @@ final class TypedCalls {
                                 List.of(declared.getParameterTypes()),
                                 arguments(method, declared, stubs.nested(method.name() + "_args"), json),
                                 Map.of()),
-                        order.check(),
+                        request.check(),
                         (used, value) -> reply(method, result, classes.read(value, declared.getReturnType()))));
     }
 

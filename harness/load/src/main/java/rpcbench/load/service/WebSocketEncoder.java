@@ -1,7 +1,11 @@
 package rpcbench.load.service;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -11,10 +15,12 @@ import java.util.function.UnaryOperator;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.WebSocketAdapter;
 import rpcbench.model.service.TargetKey;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Payloads;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Syntax;
 
 /**
  * WebSocket messages.
@@ -25,16 +31,34 @@ record WebSocketEncoder(List<Map.Entry<String, String>> headers, List<WebSocketA
         implements RequestEncoder {
     private static final Duration LISTENING = Duration.ofMillis(300);
 
-    static RequestEncoder of(List<RequestSpec> orders, Settings settings) {
+    private enum MessageType {
+        TEXT,
+        BINARY
+    }
+
+    static RequestEncoder of(List<RequestSpec> requests, Settings settings) {
         ByteBuffer filler =
                 ByteBuffer.wrap(Payloads.of(settings.get(Keys.PAYLOAD), 0).getBytes(US_ASCII));
         return new WebSocketEncoder(
-                orders.get(0).pairs(TargetKey.HEADERS, ":"),
-                orders.stream()
-                        .map(order -> new WebSocketAdapter.Message(
-                                Objects.requireNonNullElse(order.data(), filler), order.check()))
+                requests.get(0).pairs(TargetKey.HEADERS, ":"),
+                requests.stream()
+                        .map(request -> message(request, Objects.requireNonNullElse(request.data(), filler)))
                         .toList(),
                 0);
+    }
+
+    /** Many binary messages, such as short protobuf ones, are valid UTF-8. Their control characters show what they are. */
+    private static WebSocketAdapter.Message message(RequestSpec request, ByteBuffer bytes) {
+        ByteBuf view = Unpooled.wrappedBuffer(bytes);
+        boolean utf8 = ByteBufUtil.isText(view, UTF_8);
+        boolean printable = view.forEachByte(each -> each < 0 || each >= ' ' || "\t\r\n".indexOf(each) >= 0) < 0;
+        MessageType type = request.method()
+                .parse(TargetKey.MESSAGE_TYPE, Syntax.choice(MessageType.class))
+                .orElse(utf8 && printable ? MessageType.TEXT : MessageType.BINARY);
+        if (type == MessageType.TEXT && !utf8) {
+            throw new BadInputException(request.place() + ": a text message must be UTF-8, and this is not");
+        }
+        return new WebSocketAdapter.Message(bytes, type == MessageType.BINARY, request.check());
     }
 
     @Override
@@ -47,6 +71,6 @@ record WebSocketEncoder(List<Map.Entry<String, String>> headers, List<WebSocketA
     public RequestEncoder completedBy(Endpoint server, UnaryOperator<ProtocolAdapter> secured) {
         WebSocketAdapter listener = new WebSocketAdapter(server, headers, messages, 0);
         Probe.listen(server, secured.apply(listener), LISTENING);
-        return new WebSocketEncoder(headers, messages, listener.unasked());
+        return new WebSocketEncoder(headers, messages, listener.unsolicited());
     }
 }

@@ -3,6 +3,7 @@ package rpcbench.load.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import java.io.IOException;
 import java.io.Serializable;
@@ -38,6 +39,8 @@ public class GenericTargetTest extends Targeted {
     private static final String CALL = "interface: '" + Depot.class.getName()
             + "', group: north, version: 1.2.0, method: store, types: ['long, List<String>', '"
             + Parcel.class.getName() + "'], ";
+
+    private volatile Map<String, Object> attachments = Map.of();
 
     /** A user's interface. */
     public interface Depot {
@@ -85,6 +88,47 @@ public class GenericTargetTest extends Targeted {
         assertThat(load(url + CALL.replace("north", "south") + "data: [1, [], {}]", 2, "serialization=" + serialization)
                         .errors())
                 .containsOnly(entry(FailureKind.EXCEPTION, 2L));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"dubbo, hessian2", "tri, fastjson2"})
+    void aDecimalKeepsItsScaleAndAnAttachmentItsCase(String protocol, String serialization) throws IOException {
+        LoadResult result = load(
+                "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null, null) + "', " + CALL
+                        + "attachments: {traceId: Ab}, data: '[1, [], {\"worth\": 19.90}]'",
+                1,
+                "serialization=" + serialization);
+
+        assertThat(result.ok()).isOne();
+        assertThat(received).containsExactly("1 [] null 0 19.90 null");
+        assertThat(attachments).containsEntry("traceId", "Ab");
+    }
+
+    /** Triple falls back on another group of the same interface by itself. */
+    @ParameterizedTest
+    @CsvSource({"dubbo, Depot", "tri, Other"})
+    void aMissingGroupOrVersionIsHintedAt(String protocol, String name) throws IOException {
+        LoadResult result = load(
+                "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, null) + "', "
+                        + CALL.replace("group: north, ", "").replace("Depot", name) + "data: [1, [], {}]",
+                1);
+
+        assertThat(result.detail().examples().values())
+                .singleElement(STRING)
+                .contains("--group (not given) and --version (1.2.0)");
+    }
+
+    @Test
+    void aLargeTripleReplyArrivesAndARequestPastTheProvidersWindowIsExplained() throws IOException {
+        Files.writeString(folder.resolve("large.json"), "[1, [], {\"label\": \"" + "a".repeat(9 << 20) + "\"}]");
+        String call = "url: 'tri://127.0.0.1:" + export("tri", "hessian2", null, null) + "', " + CALL;
+
+        LoadResult largeReply = load(call + "data: [-" + (7 << 20) + ", [], {}]", 1);
+        LoadResult largeRequest = load(call + "data: '@large.json'", 1, "timeout=500ms");
+
+        assertThat(largeReply.detail().examples()).isEmpty();
+        assertThat(largeReply.ok()).isOne();
+        assertThat(largeRequest.detail().diagnosis()).contains("initial-window-size");
     }
 
     @ParameterizedTest
@@ -152,11 +196,13 @@ public class GenericTargetTest extends Targeted {
         }
         ServiceConfig<Depot> service = service(module, protocol, "north");
         service.setRef((shelf, marks, parcel) -> {
+            attachments = Map.copyOf(RpcContext.getServerAttachment().getObjectAttachments());
             String tenant = RpcContext.getServerAttachment().getAttachment("tenant");
             received.add("%d %s %s %d %s %s".formatted(shelf, marks, parcel.label, parcel.grams, parcel.worth, tenant));
             if (shelf == 0) {
                 throw new Full("no room for " + tenant);
             }
+            parcel.label = shelf < 0 ? "a".repeat((int) -shelf) : parcel.label;
             return parcel;
         });
         if (registry != null) {

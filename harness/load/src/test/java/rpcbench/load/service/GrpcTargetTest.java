@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
+import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
 import io.grpc.BindableService;
+import io.grpc.Context;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -21,12 +24,16 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
 import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.reflection.v1.ServerReflectionGrpc;
+import io.grpc.reflection.v1.ServerReflectionRequest;
+import io.grpc.reflection.v1.ServerReflectionResponse;
 import io.grpc.stub.StreamObserver;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +46,7 @@ import rpcbench.wire.FailureKind;
 class GrpcTargetTest extends Targeted {
     private static final String CHECK = "method: grpc.health.v1.Health/Check, ";
 
+    private final Set<Long> deadlinesMillis = ConcurrentHashMap.newKeySet();
     private final Set<String> tokens = ConcurrentHashMap.newKeySet();
 
     @ParameterizedTest
@@ -86,6 +94,69 @@ class GrpcTargetTest extends Targeted {
     }
 
     @Test
+    void aCallThatTimesOutCarriesItsDeadline() throws Exception {
+        String call = serve(false, List.of(ProtoReflectionServiceV1.newInstance())) + CHECK;
+
+        LoadResult result = load(call + "data: {service: hang}", 2, "timeout=1s");
+
+        assertThat(result.errors()).containsOnly(entry(FailureKind.TIMEOUT, 2L));
+        assertThat(deadlinesMillis).isNotEmpty().allMatch(left -> left <= 1000);
+    }
+
+    @Test
+    void reflectionMayLackAnImportThatNoCallNeeds() throws Exception {
+        FileDescriptorProto importing = HealthProto.getDescriptor().toProto().toBuilder()
+                .addDependency("gogoproto/gogo.proto")
+                .build();
+        FileDescriptorProto needing = importing.toBuilder()
+                .setMessageType(
+                        0,
+                        importing.getMessageType(0).toBuilder()
+                                .addField(FieldDescriptorProto.newBuilder()
+                                        .setName("more")
+                                        .setNumber(9)
+                                        .setTypeName(".gogoproto.More")))
+                .build();
+
+        assertThat(load(serve(false, List.of(reflecting(importing))) + CHECK + "data: {service: shop}", 2)
+                        .ok())
+                .isEqualTo(2);
+        assertThatThrownBy(() -> load(serve(false, List.of(reflecting(needing))) + CHECK, 1))
+                .hasMessageContaining("lack gogoproto/gogo.proto")
+                .hasMessageContaining("More is not defined");
+    }
+
+    /** Knows this one file, and none that it imports. */
+    private static BindableService reflecting(FileDescriptorProto file) {
+        return new ServerReflectionGrpc.ServerReflectionImplBase() {
+            @Override
+            public StreamObserver<ServerReflectionRequest> serverReflectionInfo(
+                    StreamObserver<ServerReflectionResponse> replies) {
+                return new StreamObserver<>() {
+                    @Override
+                    public void onNext(ServerReflectionRequest request) {
+                        ServerReflectionResponse.Builder reply = ServerReflectionResponse.newBuilder();
+                        if (request.hasFileContainingSymbol()) {
+                            reply.getFileDescriptorResponseBuilder().addFileDescriptorProto(file.toByteString());
+                        } else {
+                            reply.getErrorResponseBuilder().setErrorCode(Status.Code.NOT_FOUND.value());
+                        }
+                        replies.onNext(reply.build());
+                    }
+
+                    @Override
+                    public void onError(Throwable error) {}
+
+                    @Override
+                    public void onCompleted() {
+                        replies.onCompleted();
+                    }
+                };
+            }
+        };
+    }
+
+    @Test
     void whatCannotBeCalledIsRefusedBeforeAnyLoad() throws Exception {
         String url = serve(false, List.of(ProtoReflectionServiceV1.newInstance()));
 
@@ -108,7 +179,9 @@ class GrpcTargetTest extends Targeted {
                     @Override
                     public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> reply) {
                         received.add(request.getService());
-                        if (request.getService().equals("shop")) {
+                        if (request.getService().equals("hang")) {
+                            deadlinesMillis.add(Context.current().getDeadline().timeRemaining(TimeUnit.MILLISECONDS));
+                        } else if (request.getService().equals("shop")) {
                             reply.onNext(HealthCheckResponse.newBuilder()
                                     .setStatus(HealthCheckResponse.ServingStatus.SERVING)
                                     .build());

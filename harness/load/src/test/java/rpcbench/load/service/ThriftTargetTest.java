@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
+import java.io.DataInputStream;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -147,6 +150,26 @@ class ThriftTargetTest extends Targeted {
 
         assertThat(result.detail().diagnosis()).isEqualTo(diagnosis);
         assertThat(received).isEmpty();
+    }
+
+    @Test
+    void noProbeStartsWithWhatAnOldServerWouldTakeForAHugeLength() throws Exception {
+        ServerSocket mute = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+        servers.add(mute);
+        Threads.start("mute", () -> {
+            while (!mute.isClosed()) {
+                try (Socket client = mute.accept()) {
+                    received.add(new DataInputStream(client.getInputStream()).readInt());
+                } catch (IOException closed) {
+                    // The test has ended, or the client sent nothing.
+                }
+            }
+        });
+
+        LoadResult result = load("url: 'thrift://127.0.0.1:" + mute.getLocalPort() + "', " + IDL + "method: ping", 2);
+
+        assertThat(result.detail().diagnosis()).contains("needs --tls");
+        assertThat(received).hasSizeGreaterThan(2).allMatch(length -> (int) length < 1000);
     }
 
     @Test

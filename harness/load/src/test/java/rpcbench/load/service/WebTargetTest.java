@@ -47,6 +47,7 @@ public class WebTargetTest extends Targeted {
 
                 send(session, "welcome");
             }
+            session.addMessageHandler(byte[].class, bytes -> send(session, "binary"));
             session.addMessageHandler(String.class, text -> {
                 MESSAGES.add(text);
                 send(session, text);
@@ -138,6 +139,18 @@ public class WebTargetTest extends Targeted {
                         .open())
                 .isEqualTo(25);
         assertThat(load(url.replace("/echo", "/gone"), 2).errors()).containsOnly(entry(FailureKind.STATUS, 2L));
+    }
+
+    @Test
+    void aBinaryMessageGoesAsBinaryThoughItIsValidUtf8() throws Exception {
+        Files.write(folder.resolve("message.pb"), new byte[] {8, 1, 18, 2, 'h', 'i'});
+        String url = "url: 'ws://127.0.0.1:" + serve(false) + "/echo', ";
+
+        once(url + "data: '@message.pb'");
+        once(url + "data: hi, message-type: binary");
+        once(url + "data: '@message.pb', message-type: text");
+
+        assertThat(printed).containsExactly("binary", "binary", "\010\001\022\002hi");
     }
 
     @Test

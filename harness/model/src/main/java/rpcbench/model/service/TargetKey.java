@@ -63,6 +63,12 @@ public enum TargetKey {
     ATTACHMENTS(Form.TEXTS, "--attachment", "KEY=VALUE, sent with each Dubbo call", DUBBO, TRI, ZOOKEEPER),
     DESCRIPTOR_SET(Form.FILE, "--descriptor-set", "protoc's descriptor set, in place of server reflection", GRPC),
     HEADERS(Form.TEXTS, "-H --header", "'Name: value', or @FILE with one a line", HTTP, HTTPS, WS, WSS, GRPC),
+    MESSAGE_TYPE(
+            Form.TEXT,
+            "--message-type",
+            "text or binary. Default: text, if the data is UTF-8 with no control characters",
+            WS,
+            WSS),
     HTTP2(Form.SWITCH, "--http2", "speak HTTP/2", HTTP, HTTPS),
     CURL(Form.FILE, "--curl", "a saved curl command, in place of the URL. It is parsed, never run", HTTP, HTTPS),
     TLS(Form.SWITCH, "--tls", "use TLS, where the scheme does not say", THRIFT, DUBBO, TRI, ZOOKEEPER, GRPC),
