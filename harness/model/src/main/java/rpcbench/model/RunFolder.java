@@ -146,8 +146,8 @@ public final class RunFolder {
     }
 
     public void write(String name, byte[] bytes) {
-        Path target = root.resolve(name).normalize();
-        if (!target.toAbsolutePath().startsWith(root.toAbsolutePath().normalize())) {
+        Path target = root.resolve(name).toAbsolutePath().normalize();
+        if (!target.startsWith(root.toAbsolutePath().normalize())) {
             throw new PeerException("a host named a file outside the run folder: " + name);
         }
         writeAtomically(target, bytes);

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.control.PeerException;
 
@@ -164,6 +165,21 @@ class RunnerTest {
                 .extracting(trial -> trial.extras().studies().keySet())
                 .containsExactly(Set.of("restart"), Set.of("held"), Set.of());
         assertThat(stored.trials().get(1).extras().footprints()).hasSize(1);
+    }
+
+    @Test
+    void idleConnectionsOfAnotherPayloadGetAProviderOfTheirOwn() throws IOException {
+        FakeRun run = new FakeRun(scratch, "matrix: {path: direct, idle: [0, 5], payload: [1k, 100k]}\nrounds: 1");
+        run.run();
+        assertThat(run.hosts.started).hasValue(3);
+    }
+
+    @Test
+    void aRunFolderMayBeNamedThroughItsParent() {
+        Path typed =
+                Path.of("..").resolve(Path.of("..").toAbsolutePath().normalize().relativize(scratch.resolve("x")));
+        RunFolder.fresh(typed).write("note", "kept");
+        assertThat(scratch.resolve("x/note")).hasContent("kept");
     }
 
     @Test

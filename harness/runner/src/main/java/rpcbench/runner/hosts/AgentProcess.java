@@ -36,6 +36,11 @@ final class AgentProcess implements AgentConnection {
     private static final int CLOCK_READINGS = 3;
     private static final int OUTPUT_LINES = 4;
 
+    /** Runs its arguments in a UTF-8 locale. Without one, Java cannot handle a file name that is not ASCII. */
+    private static final String IN_UTF_8 =
+            "LC_ALL=$(locale -a 2>/dev/null | grep -aiE '^(C|en_US)[.]utf-?8$' | head -n 1);"
+                    + " export LC_ALL=\"${LC_ALL:-C.UTF-8}\"; exec \"$@\"";
+
     private final HostSpec spec;
     private final Host host;
     private final Installation installation;
@@ -175,7 +180,7 @@ final class AgentProcess implements AgentConnection {
     }
 
     private List<String> agentCommand() {
-        List<String> command = new ArrayList<>();
+        List<String> command = new ArrayList<>(spec.isLocal() ? List.of() : List.of("sh", "-c", IN_UTF_8, "sh"));
         if (spec.cpus() != null) {
             command.addAll(List.of("taskset", "-c", spec.cpus()));
         }

@@ -48,7 +48,7 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
         Stream<JvmSpec> providers = IntStream.range(0, cell.providers())
                 .mapToObj(i -> new JvmSpec(
                         Role.PROVIDER,
-                        cell.only(key -> key.scope() == Key.Scope.PROVIDER),
+                        cell.only(key -> needsOwnProvider(key, cell)),
                         i,
                         plan.hosts().provider(i)));
         Stream<JvmSpec> consumers = IntStream.range(0, cell.viaConsumer() ? cell.get(Keys.CONSUMERS) : 0)
@@ -58,6 +58,12 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
                         i,
                         plan.hosts().consumer(i)));
         return Stream.concat(providers, consumers).toList();
+    }
+
+    /** A provider keeps the buffers that its connections once needed, so held connections of another size need another. */
+    private static boolean needsOwnProvider(Key<?> key, Settings cell) {
+        return key.scope() == Key.Scope.PROVIDER
+                || (cell.get(Keys.IDLE) > 0 && (key.equals(Keys.PAYLOAD) || key.equals(Keys.SHAPE)));
     }
 
     public String profile() {
@@ -92,7 +98,7 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
         List<String> arguments = new ArrayList<>(
                 List.of("--port=0", "--bind=" + (role == Role.PROVIDER ? connection.bind() : Endpoint.LOOPBACK)));
         settings.keys().stream()
-                .filter(key -> !notFlags.contains(key))
+                .filter(key -> key.scope() != Key.Scope.LOAD && !notFlags.contains(key))
                 .forEach(key -> arguments.add("--" + key.name() + "=" + settings.text(key)));
         return new Agent.Launch(
                 name,
