@@ -1,0 +1,63 @@
+package rpcbench.analysis.decide;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import rpcbench.wire.settings.Key;
+import rpcbench.wire.settings.Settings;
+
+/** Which JVMs the cells of a plan share. Two JVMs with the same settings still differ a little in speed. */
+public final class Jvms {
+    /** The variance of one JVM's speed, such that two of them differ by about 2%. */
+    static final double VARIANCE = 0.02 * 0.02 / 2;
+
+    /** Rough times to start and warm one, which only weigh fresh JVMs against more rounds. */
+    private static final double PROVIDER_SECONDS = 8;
+
+    private static final double CONSUMER_SECONDS = 25;
+
+    /** For each cell, a number that stands for its providers or its consumers; -1 where rpcbench starts none. */
+    private final int[] providers;
+
+    private final int[] consumers;
+
+    public Jvms(List<Settings> cells) {
+        Map<Settings, Integer> numbers = new HashMap<>();
+        providers = cells.stream()
+                .mapToInt(cell -> cell.hasTarget() ? -1 : number(numbers, cell, Key.Scope.PROVIDER))
+                .toArray();
+        consumers = cells.stream()
+                .mapToInt(cell -> cell.viaConsumer() ? number(numbers, cell, Key.Scope.CONSUMER) : -1)
+                .toArray();
+    }
+
+    /** The variance that the JVMs add to the difference between two cells. A JVM that both use adds none. */
+    double between(int a, int b) {
+        return between(providers, a, b) + between(consumers, a, b);
+    }
+
+    /** The variance that the JVMs add to one cell's own figure. */
+    double of(int cell) {
+        return consumers[cell] < 0 ? VARIANCE : 2 * VARIANCE;
+    }
+
+    /** 0 if these cells have no process that rpcbench can start again. */
+    double secondsToStart(Collection<Integer> cells) {
+        return PROVIDER_SECONDS * count(cells.stream().map(cell -> providers[cell]))
+                + CONSUMER_SECONDS * count(cells.stream().map(cell -> consumers[cell]));
+    }
+
+    private static double count(Stream<Integer> numbers) {
+        return (double) numbers.filter(number -> number >= 0).distinct().count();
+    }
+
+    private static double between(int[] numbers, int a, int b) {
+        return numbers[a] == numbers[b] ? 0 : numbers[a] < 0 || numbers[b] < 0 ? VARIANCE : 2 * VARIANCE;
+    }
+
+    private static int number(Map<Settings, Integer> numbers, Settings cell, Key.Scope scope) {
+        return numbers.computeIfAbsent(cell.only(key -> key.scope() == scope), first -> numbers.size());
+    }
+}

@@ -1,0 +1,73 @@
+package rpcbench.analysis.decide;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import rpcbench.model.Run;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.TurnRound;
+
+/**
+ * One sample of each cell that took part, from short turns or from whole windows.
+ *
+ * @param id equal for samples that were taken close together; it rises with the launch, and then with the round
+ * @param seconds how long it took
+ */
+record Round(long id, double seconds, List<TurnRound.Part> parts) {
+    private static final int LAUNCH_SHIFT = 40;
+    private static final int ROUND_SHIFT = 10;
+
+    /** The rounds of these cells, in order: those of short turns if they have any, and otherwise those of windows. */
+    static List<Round> of(Run run, Collection<Integer> cells) {
+        List<Round> turns = run.turns().stream()
+                .filter(round -> round.cells().stream().anyMatch(part -> cells.contains(part.cell())))
+                .map(round -> new Round(
+                        id(round.launch(), round.round()) + 1 + Collections.min(cells),
+                        round.seconds(),
+                        round.cells().stream()
+                                .filter(part -> cells.contains(part.cell()) && part.seconds() > 0)
+                                .toList()))
+                .sorted(Comparator.comparingLong(Round::id))
+                .toList();
+        return turns.isEmpty() ? ofWindows(run, cells) : turns;
+    }
+
+    static List<Round> ofWindows(Run run, Collection<Integer> cells) {
+        return run.trials().stream()
+                .filter(trial -> trial.failure() == null && cells.contains(trial.cell()))
+                .collect(Collectors.groupingBy(
+                        trial -> id(trial.launch(), trial.round()),
+                        TreeMap::new,
+                        Collectors.mapping(trial -> part(run, trial), Collectors.toList())))
+                .entrySet()
+                .stream()
+                .map(round -> new Round(
+                        round.getKey(),
+                        round.getValue().stream()
+                                .mapToDouble(TurnRound.Part::seconds)
+                                .sum(),
+                        round.getValue()))
+                .toList();
+    }
+
+    /** The low bits are left for telling the turns of one question from those of another. */
+    static long id(int launch, int round) {
+        return ((long) launch << LAUNCH_SHIFT) + ((long) round << ROUND_SHIFT);
+    }
+
+    static int launch(long id) {
+        return (int) (id >> LAUNCH_SHIFT);
+    }
+
+    boolean isOfTurns() {
+        return id % (1 << ROUND_SHIFT) != 0;
+    }
+
+    private static TurnRound.Part part(Run run, TrialRecord trial) {
+        return new TurnRound.Part(
+                trial.cell(), trial.okInWindow(), 0, trial.seconds(run.header().plan()));
+    }
+}

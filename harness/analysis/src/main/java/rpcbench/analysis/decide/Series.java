@@ -1,0 +1,102 @@
+package rpcbench.analysis.decide;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.hipparchus.stat.StatUtils;
+import rpcbench.model.Latencies;
+import rpcbench.model.LoadResult;
+import rpcbench.model.TrialRecord;
+
+/** One figure of one cell, as reports print it, and how it varied from round to round. */
+public final class Series {
+    private final int cell;
+    private final double figure;
+    private final long[] rounds;
+    private final double[] deviations;
+
+    /**
+     * @param rounds the id of each, rising
+     * @param deviations how far each round was from the figure, as a fraction of it
+     */
+    Series(int cell, double figure, long[] rounds, double[] deviations) {
+        this.cell = cell;
+        this.figure = figure;
+        this.rounds = rounds;
+        this.deviations = deviations;
+    }
+
+    /**
+     * A percentile of the merged histograms, in milliseconds. The windows' own percentiles do not average to it, so a
+     * round's deviation comes from leaving that round out (the jackknife).
+     */
+    public static Series ofPercentile(int cell, List<TrialRecord> trials, double percentile) {
+        List<TrialRecord> windows = trials.stream()
+                .filter(trial -> trial.cell() == cell && trial.failure() == null)
+                .sorted(Comparator.comparingLong(trial -> Round.id(trial.launch(), trial.round())))
+                .toList();
+        Histogram all = Latencies.newHistogram();
+        List<Histogram> parts = windows.stream()
+                .map(trial -> Latencies.merge(trial.drivers().stream().map(LoadResult::latency)))
+                .toList();
+        parts.forEach(all::add);
+        double nanos = (double) all.getValueAtPercentile(percentile);
+        double[] deviations = new double[parts.size()];
+        for (int i = 0; i < deviations.length; i++) {
+            all.subtract(parts.get(i));
+            deviations[i] = (parts.size() - 1)
+                    * Math.log(Math.max(1, nanos) / (double) Math.max(1, all.getValueAtPercentile(percentile)));
+            all.add(parts.get(i));
+        }
+        return new Series(
+                cell,
+                nanos / 1e6,
+                windows.stream()
+                        .mapToLong(trial -> Round.id(trial.launch(), trial.round()))
+                        .toArray(),
+                deviations);
+    }
+
+    public int cell() {
+        return cell;
+    }
+
+    /** 0 when no request succeeded. */
+    public double figure() {
+        return figure;
+    }
+
+    public int size() {
+        return rounds.length;
+    }
+
+    long round(int index) {
+        return rounds[index];
+    }
+
+    double deviation(int index) {
+        return deviations[index];
+    }
+
+    double variance() {
+        return StatUtils.variance(deviations);
+    }
+
+    boolean hasSameRoundsAs(Series other) {
+        return Arrays.equals(rounds, other.rounds);
+    }
+
+    int[] launches() {
+        return IntStream.range(0, size())
+                .map(index -> Round.launch(rounds[index]))
+                .distinct()
+                .toArray();
+    }
+
+    /** A series that never varies, in the same rounds: the difference from it is this series alone. */
+    Series constant() {
+        return new Series(cell, 1, rounds, new double[size()]);
+    }
+}

@@ -1,0 +1,40 @@
+package rpcbench.analysis.decide;
+
+import java.util.Random;
+
+/**
+ * A made-up machine. Its speed wanders by 5% a round, each cell has noise of its own, and one sample in twenty loses
+ * 10% to 40%. Each JVM keeps an offset for as long as it runs.
+ */
+final class Machine {
+    private final Random random;
+    private final double[] noise;
+    private final double[] offsets;
+    private final double offset;
+    private double drift;
+
+    /** @param offset the standard deviation of the difference between two JVMs */
+    Machine(Random random, int cells, double offset) {
+        this.random = random;
+        this.offset = offset;
+        noise = random.doubles(cells, 0.03, 0.07).toArray();
+        offsets = new double[cells];
+        startJvms();
+    }
+
+    void startJvms() {
+        for (int cell = 0; cell < offsets.length; cell++) {
+            offsets[cell] = offset / Math.sqrt(2) * random.nextGaussian();
+        }
+    }
+
+    void nextRound() {
+        drift = 0.95 * drift + 0.05 * random.nextGaussian();
+    }
+
+    /** What a cell whose true speed is 1 shows in this round. */
+    double sample(int cell) {
+        double outlier = random.nextInt(20) == 0 ? random.nextDouble(0.6, 0.9) : 1;
+        return outlier * Math.exp(drift + offsets[cell] + noise[cell] * random.nextGaussian());
+    }
+}
