@@ -127,12 +127,12 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
 
     private MetricChange capacity(Capacity before, Capacity after) {
         ToDoubleFunction<Capacity> top = found ->
-                found.above() == null ? found.rate() : found.above().attempt().rate();
+                found.above() == null ? found.rate() : found.above().result().rate();
         return new MetricChange(
                 "capacity",
                 before.rate(),
                 after.rate(),
-                before.rate() == 0
+                before.rate() == 0 || !after.hasResult()
                         ? null
                         : new Interval(
                                 after.rate() / top.applyAsDouble(before) / drift(),

@@ -44,33 +44,34 @@ class SizingTest {
     void theSearchBracketsAnyCapacityWithinFivePercent(
             @ForAll @IntRange(min = 5, max = 500_000) int capacity,
             @ForAll @IntRange(min = 50, max = 100) int percentOfCeiling) {
-        CapacitySearch seeker = search(capacity * 100.0 / percentOfCeiling, step -> step.rate() <= capacity);
+        CapacitySearch search = search(capacity * 100.0 / percentOfCeiling, step -> step.rate() <= capacity);
 
-        assertThat(seeker.confirmed().orElseThrow().rate()).isBetween(capacity / 1.05, (double) capacity);
-        assertThat(seeker.lowestMiss().orElseThrow().rate())
+        assertThat(search.confirmed().orElseThrow().rate()).isBetween(capacity / 1.05, (double) capacity);
+        assertThat(search.lowestMiss().orElseThrow().rate())
                 .isGreaterThan(capacity)
                 .isLessThan(capacity * 1.05);
     }
 
     @Test
     void aRateThatHoldsOnlyBrieflyIsNotTheAnswer() {
-        CapacitySearch seeker = search(1000, step -> step.rate() <= (step.phase() == Phase.CONFIRM ? 800 : 1000));
+        CapacitySearch search = search(1000, step -> step.rate() <= (step.phase() == Phase.CONFIRM ? 800 : 1000));
 
-        assertThat(seeker.confirmed().orElseThrow().rate()).isBetween(700.0, 800.0);
+        assertThat(search.confirmed().orElseThrow().rate()).isBetween(700.0, 800.0);
     }
 
     @Test
     void whenNothingMeetsTheObjectiveTheSearchEndsSoonWithNoRate() {
-        CapacitySearch seeker = search(1000, step -> false);
+        CapacitySearch search = search(1000, step -> false);
 
-        assertThat(seeker.confirmed()).isEmpty();
-        assertThat(seeker.attempts()).hasSizeLessThan(12);
+        assertThat(search.confirmed()).isEmpty();
+        assertThat(search.results()).hasSizeLessThan(12);
     }
 
     @Test
     void aGrowingBacklogFailsAStepThatALooseObjectiveWouldPass() {
         Function<Double, StepResult> withSlope = millisASecond -> StepResult.of(
                 Objective.parse("p99<5s"),
+                Settings.DEFAULTS,
                 new TrialRecord(
                         0,
                         1,
@@ -78,7 +79,8 @@ class SizingTest {
                         1,
                         0,
                         null,
-                        List.of(Runs.result(100)),
+                        List.of(Runs.result(
+                                10, Math.round(100 - millisASecond / 10), Map.of(), Runs.latencies(Map.of(20, 100)))),
                         List.of(IntStream.rangeClosed(1, 10)
                                 .mapToObj(second -> new Tick(
                                         second,
@@ -151,18 +153,20 @@ class SizingTest {
 
     /** Against a made-up target whose closed loop carries the ceiling. */
     private static CapacitySearch search(double ceiling, Predicate<CapacityGoal.Step> holds) {
-        CapacitySearch seeker = new CapacitySearch(SEARCH, Settings.DEFAULTS, new ArrayList<>());
-        for (Optional<CapacityGoal.Step> next = seeker.next(); next.isPresent(); next = seeker.next()) {
+        CapacitySearch search = new CapacitySearch(SEARCH, Settings.DEFAULTS, new ArrayList<>());
+        for (Optional<CapacityGoal.Step> next = search.next(); next.isPresent(); next = search.next()) {
             CapacityGoal.Step step = next.get();
-            seeker.attempts()
+            search.results()
                     .add(new StepResult(
                             step,
                             step.rate() == null || holds.test(step) ? List.of() : List.of("slow"),
                             false,
                             Math.round(ceiling),
                             0.001,
+                            false,
+                            false,
                             false));
         }
-        return seeker;
+        return search;
     }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import rpcbench.analysis.sizing.CapacitySearch;
+import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
 import rpcbench.model.plan.Plan;
@@ -115,10 +115,10 @@ final class CapacityCommand implements Callable<Integer> {
                         analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
     }
 
-    /** The search sets each step's rate and length, so the plan's own are replaced. A rate keeps the key arrival alive. */
+    /** The search sets each step's rate and length, so the plan's own are replaced. The rate is set only so that the key arrival is not dropped. */
     private PreparedPlan setup(Installation installation, List<String> command) {
         List<String> own =
-                new ArrayList<>(List.of("rate=1", "forks=1", "rounds=" + CapacitySearch.MAX_STEPS, "duration=3s"));
+                new ArrayList<>(List.of("rate=1", "forks=1", "rounds=" + SearchHistory.MAX_TRIALS, "duration=3s"));
         Path file = Path.of("");
         PlanReader reader;
         if (subject == null || subject.contains("://")) {

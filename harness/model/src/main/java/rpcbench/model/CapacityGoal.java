@@ -29,7 +29,9 @@ public record CapacityGoal(
         SEARCH,
         CONFIRM,
         /** Only to fill the plot of latency against load. */
-        CURVE;
+        CURVE,
+        /** A closed loop of one caller, to see whether the service answers in time again. */
+        WAIT;
 
         @JsonValue
         @Override
@@ -38,7 +40,7 @@ public record CapacityGoal(
         }
     }
 
-    /** One trial of a search. A probe has no rate. */
+    /** One trial of a search. A closed loop has no rate. */
     public record Step(Phase phase, @Nullable Double rate, int connections, Duration leadIn, Duration window) {
         public static final Extras.Field<Step> FIELD = new Extras.Field<>("step", Step.class);
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
@@ -21,6 +22,7 @@ import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.Demand;
+import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
@@ -32,14 +34,15 @@ import rpcbench.wire.Units;
 /** What a capacity search adds to a report. */
 public final class CapacityReport {
     private final Analysis analysis;
-    private final CapacityGoal search;
+    private final CapacityGoal goal;
     private final List<Capacity> ranked;
 
     /**
      * One cell's result, as JSON has it.
      *
-     * @param rate 0 if none met the objective; absent if the search is not over
+     * @param rate 0 if none met the objective; absent if the search is not over, or was given up
      * @param bracket the rate, and the lowest that failed
+     * @param outages how many steps were repeated because the service stopped answering; absent if none
      */
     record Found(
             String objective,
@@ -48,6 +51,7 @@ public final class CapacityReport {
             boolean floor,
             List<String> floorBecause,
             List<Finding> limitedBy,
+            @Nullable Integer outages,
             List<Step> steps) {}
 
     /** @param latencyMs the objective's first latency, among the requests that succeeded */
@@ -71,7 +75,7 @@ public final class CapacityReport {
 
     public CapacityReport(Analysis analysis) {
         this.analysis = analysis;
-        search = requireNonNull(analysis.run().header().search());
+        goal = requireNonNull(analysis.run().header().search());
         ranked = analysis.capacities().stream()
                 .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
                 .toList();
@@ -79,7 +83,7 @@ public final class CapacityReport {
 
     /** Whether some cell meets the objective, and holds the target rate if there is one. */
     public boolean passes() {
-        return ranked.get(0).rate() > 0 && ranked.get(0).rate() >= Objects.requireNonNullElse(search.targetRate(), 0.0);
+        return ranked.get(0).rate() > 0 && ranked.get(0).rate() >= Objects.requireNonNullElse(goal.targetRate(), 0.0);
     }
 
     /** The best cell's measurement at its rate, and with several cells, each of them too. */
@@ -96,20 +100,21 @@ public final class CapacityReport {
 
     Found found(Capacity cell) {
         return new Found(
-                search.objective().toString(),
-                cell.finished() || cell.found() != null ? cell.rate() : null,
+                goal.objective().toString(),
+                cell.hasResult() ? cell.rate() : null,
                 cell.above() == null || cell.found() == null
                         ? null
-                        : new Interval(cell.rate(), cell.above().attempt().rate()),
+                        : new Interval(cell.rate(), cell.above().result().rate()),
                 !cell.floors().isEmpty(),
                 cell.floors(),
                 cell.limits(),
-                cell.steps().stream().map(this::step).toList());
+                cell.outages().isEmpty() ? null : cell.outages().size(),
+                cell.steps().stream().map(step -> step(cell, step)).toList());
     }
 
     /** The term that the plot follows. */
     Optional<Objective.Term> latencyTerm() {
-        return search.objective().terms().stream()
+        return goal.objective().terms().stream()
                 .filter(term -> term.subject() == Objective.Subject.LATENCY)
                 .findFirst();
     }
@@ -124,14 +129,15 @@ public final class CapacityReport {
             List<String> alike = ranked.stream()
                     .skip(1)
                     .filter(cell -> cell.above() != null
-                            && cell.above().attempt().rate() > ranked.get(0).rate())
+                            && cell.above().result().rate() > ranked.get(0).rate())
                     .map(this::label)
                     .toList();
             paragraphs.add("That is the highest of " + Text.plural(ranked.size(), "cell")
                     + (alike.isEmpty() ? "" : ", though its bracket overlaps that of " + String.join(", ", alike))
                     + ". Each was searched once, and a machine's speed drifts, so close rates decide nothing.");
         }
-        Double wanted = search.targetRate();
+        ranked.stream().flatMap(this::interruptions).forEach(paragraphs::add);
+        Double wanted = goal.targetRate();
         if (wanted != null) {
             paragraphs.add(recommended()
                     .map(cell -> "For %s calls/s, the smallest setup that holds it is %s, at %s of its capacity."
@@ -157,7 +163,7 @@ public final class CapacityReport {
     Table table() {
         return Table.of(
                 "Capacity",
-                "Calls a second under " + search.objective() + ". The capacity lies between the two rates.",
+                "Calls a second under " + goal.objective() + ". The capacity lies between the two rates.",
                 ranked,
                 List.of(
                         text("cell", this::label),
@@ -165,31 +171,35 @@ public final class CapacityReport {
                                 "holds",
                                 cell -> cell.found() != null
                                         ? Units.figure(cell.rate())
-                                        : cell.finished() ? "no rate" : "unfinished"),
+                                        : cell.hasResult() ? "no rate" : "unfinished"),
                         number(
                                 "fails at",
                                 cell -> cell.above() == null
                                         ? ""
-                                        : Units.figure(cell.above().attempt().rate())),
+                                        : Units.figure(cell.above().result().rate())),
                         text(
                                 "because",
                                 cell -> cell.above() == null
                                         ? ""
                                         : String.join(
-                                                ", ", cell.above().attempt().missed())),
+                                                ", ", cell.above().result().missed())),
                         number(
                                 "connections",
                                 cell -> cell.shown()
-                                        .map(step -> Units.count(
-                                                step.attempt().step().connections()))
+                                        .map(step ->
+                                                Units.count(step.result().step().connections()))
                                         .orElse("")),
                         text("limited by", this::limits),
-                        text("a floor", cell -> cell.floors().isEmpty() ? "no" : "yes")));
+                        text(
+                                "a floor",
+                                cell -> cell.found() == null
+                                        ? ""
+                                        : cell.floors().isEmpty() ? "no" : "yes")));
     }
 
     Table steps() {
         List<Map.Entry<Capacity, Step>> rows = ranked.stream()
-                .flatMap(cell -> cell.steps().stream().map(step -> Map.entry(cell, step(step))))
+                .flatMap(cell -> cell.steps().stream().map(step -> Map.entry(cell, step(cell, step))))
                 .toList();
         return Table.of(
                 "Steps",
@@ -208,24 +218,23 @@ public final class CapacityReport {
                                 row -> Units.count(row.getValue().requests().failed())),
                         text(
                                 "objective",
-                                row -> row.getValue().met() == null
-                                        ? ""
-                                        : row.getValue().met()
-                                                ? "met"
-                                                : String.join(
-                                                        ", ", row.getValue().missed()))));
+                                row -> Boolean.TRUE.equals(row.getValue().met())
+                                        ? "met"
+                                        : String.join(", ", row.getValue().missed()))));
     }
 
     private Optional<Capacity> recommended() {
-        return Optional.ofNullable(search.targetRate()).flatMap(rate -> Capacity.smallestHolding(rate, ranked));
+        return Optional.ofNullable(goal.targetRate()).flatMap(rate -> Capacity.smallestHolding(rate, ranked));
     }
 
     private String sentence(Capacity cell) {
-        StepResult above = cell.above() == null ? null : cell.above().attempt();
-        if (cell.found() == null && !cell.finished()) {
-            return "The search is not over, so there is no result.";
+        StepResult above = cell.above() == null ? null : cell.above().result();
+        if (!cell.hasResult()) {
+            return cell.gaveUp()
+                    ? "The search was given up, so there is no result."
+                    : "The search is not over, so there is no result.";
         } else if (cell.found() == null) {
-            return "No rate meets " + search.objective()
+            return "No rate meets " + goal.objective()
                     + (above == null
                             ? ": no request succeeded."
                             : ": even at %s calls/s, %s."
@@ -235,13 +244,41 @@ public final class CapacityReport {
                 .formatted(
                         label(cell),
                         Units.figure(cell.rate()),
-                        search.objective(),
-                        Text.whole(Units.seconds(cell.found().attempt().step().window())),
+                        goal.objective(),
+                        Text.whole(Units.seconds(cell.found().result().step().window())),
                         above == null ? "" : "; at " + Units.figure(above.rate()) + " it does not",
                         limits(cell),
                         cell.floors().isEmpty()
                                 ? ""
                                 : " This is a floor: " + String.join(", and ", cell.floors()) + ".");
+    }
+
+    private Stream<String> interruptions(Capacity cell) {
+        List<String> sentences = new ArrayList<>();
+        if (cell.gaveUp()) {
+            sentences.add("After %s, %s did not answer in time again within %s, so no more load was sent."
+                    .formatted(
+                            name(cell.steps().get(cell.steps().size() - 1).result()),
+                            label(cell),
+                            Units.formatTime(SearchHistory.PATIENCE)));
+        }
+        List<String> repeated = cell.outages().stream()
+                .filter(outage ->
+                        !outage.equals(cell.steps().get(cell.steps().size() - 1).result()))
+                .map(CapacityReport::name)
+                .toList();
+        if (!repeated.isEmpty()) {
+            sentences.add(
+                    "There was an outage: %s stopped answering during %s. The search waited for it and repeated the step, so the result leaves the outage out."
+                            .formatted(label(cell), String.join(" and ", repeated)));
+        }
+        return sentences.stream();
+    }
+
+    private static String name(StepResult result) {
+        return result.step().rate() == null
+                ? "the probe with " + Text.plural(result.step().connections(), "connection")
+                : "the step at " + Units.figure(result.rate()) + " calls/s";
     }
 
     private String limits(Capacity cell) {
@@ -251,8 +288,9 @@ public final class CapacityReport {
         return cell.settings().hasTarget() ? "the target itself" : "nothing that was full";
     }
 
-    private Step step(Capacity.Step step) {
-        CapacityGoal.Step asked = step.attempt().step();
+    private Step step(Capacity cell, Capacity.Step step) {
+        boolean outage = cell.outages().contains(step.result());
+        CapacityGoal.Step asked = step.result().step();
         Histogram latency = step.evidence().latency();
         Traffic traffic = step.evidence().traffic();
         return new Step(
@@ -268,8 +306,10 @@ public final class CapacityReport {
                                         .orElse(99.0))
                                 / 1e6,
                 traffic.requests(),
-                asked.rate() == null ? null : step.attempt().isMet(),
-                asked.rate() == null ? List.of() : step.attempt().missed());
+                (asked.rate() == null || outage) ? null : step.result().isMet(),
+                outage
+                        ? List.of("the service stopped answering; not counted")
+                        : asked.rate() == null ? List.of() : step.result().missed());
     }
 
     private Saved saved(Capacity cell, @Nullable List<Saved> all) {

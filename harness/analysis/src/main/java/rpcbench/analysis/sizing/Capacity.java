@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -23,11 +24,14 @@ import rpcbench.wire.settings.Settings;
 /**
  * What the search of one cell found.
  *
+ * @param steps in order, without the waits between them
  * @param settings the cell's own, without a step's rate and connections
  * @param found the confirmed step; absent if no rate met the objective, or the search is not over
  * @param above the lowest step that did not
  * @param limits what held the cell down there
  * @param floors why the true capacity may be higher
+ * @param outages the steps that were repeated because the service stopped answering
+ * @param gaveUp whether the search ended because the service did not answer in time again
  */
 public record Capacity(
         int cell,
@@ -37,49 +41,53 @@ public record Capacity(
         @Nullable Step found,
         @Nullable Step above,
         List<Finding> limits,
-        List<String> floors) {
+        List<String> floors,
+        List<StepResult> outages,
+        boolean gaveUp) {
     /** One step, with all that was measured in it. */
-    public record Step(StepResult attempt, Evidence evidence) {}
+    public record Step(StepResult result, Evidence evidence) {}
 
     public static Capacity of(Run run, int cell) {
-        CapacityGoal search = requireNonNull(run.header().search());
+        CapacityGoal goal = requireNonNull(run.header().search());
         Settings settings = run.header().plan().cells().get(cell);
-        List<Step> steps = trials(run, cell).stream()
-                .map(trial -> new Step(
-                        StepResult.of(search.objective(), trial),
-                        new Evidence(
-                                run,
-                                trial.extras()
-                                        .get(CapacityGoal.Step.FIELD)
-                                        .orElseThrow()
-                                        .applyTo(settings),
-                                List.of(trial))))
-                .toList();
-        CapacitySearch seeker = new CapacitySearch(
-                search, settings, steps.stream().map(Step::attempt).toList());
-        Function<StepResult, Step> stepOf =
-                attempt -> steps.get(seeker.attempts().lastIndexOf(attempt));
-        Step above = seeker.lowestMiss().map(stepOf).orElse(null);
-        // Just past the objective nothing need be full yet; in overload it shows.
-        List<Finding> limits = steps.stream()
-                .filter(step -> above != null
-                        && step.attempt().step().rate() != null
-                        && !step.attempt().isMet()
-                        && step.attempt().rate() >= above.attempt().rate())
-                .sorted(Comparator.comparingDouble(step -> step.attempt().rate()))
-                .map(step -> limits(step, seeker))
+        IdentityHashMap<StepResult, Step> byResult = new IdentityHashMap<>();
+        List<StepResult> results = new ArrayList<>();
+        for (TrialRecord trial : trials(run, cell)) {
+            StepResult result = StepResult.of(goal.objective(), settings, trial);
+            results.add(result);
+            byResult.put(
+                    result, new Step(result, new Evidence(run, result.step().applyTo(settings), List.of(trial))));
+        }
+        Function<StepResult, Step> stepOf = result -> requireNonNull(byResult.get(result));
+        SearchHistory history = new SearchHistory(goal, settings, results);
+        CapacitySearch search = history.capacitySearch();
+        Step found = search.confirmed().map(stepOf).orElse(null);
+        Step above = search.lowestMiss().map(stepOf).orElse(null);
+        // Just past the objective nothing need be full yet, so the steps at higher rates are looked at too.
+        List<Finding> limits = search.results().stream()
+                .filter(result -> above != null
+                        && result.step().rate() != null
+                        && !result.isMet()
+                        && result.rate() >= above.result().rate())
+                .sorted(Comparator.comparingDouble(StepResult::rate))
+                .map(result -> limits(stepOf.apply(result), search))
                 .filter(findings -> !findings.isEmpty())
                 .findFirst()
                 .orElse(List.of());
         return new Capacity(
                 cell,
                 settings,
-                steps,
-                seeker.next().isEmpty(),
-                seeker.confirmed().map(stepOf).orElse(null),
+                results.stream()
+                        .filter(result -> result.step().phase() != CapacityGoal.Phase.WAIT)
+                        .map(stepOf)
+                        .toList(),
+                history.next().isEmpty(),
+                found,
                 above,
                 limits,
-                steps.isEmpty() ? List.of() : floors(steps.get(0).evidence(), limits));
+                found == null ? List.of() : floors(found.evidence(), limits),
+                history.outages(),
+                history.gaveUp());
     }
 
     /** The steps that ran to their end, in order. */
@@ -94,7 +102,12 @@ public record Capacity(
 
     /** 0 if none was found. */
     public double rate() {
-        return found == null ? 0 : found.attempt().rate();
+        return found == null ? 0 : found.result().rate();
+    }
+
+    /** Whether the search found a rate, or showed that there is none. */
+    public boolean hasResult() {
+        return found != null || (finished && !gaveUp);
     }
 
     /** How many carried that rate: the cell's providers, or the addresses of its target. */
@@ -130,7 +143,7 @@ public record Capacity(
     }
 
     /** In overload requests always wait for the generator's connections. That is a limit only if nothing else is. */
-    private static List<Finding> limits(Step step, CapacitySearch seeker) {
+    private static List<Finding> limits(Step step, CapacitySearch search) {
         List<Finding> all = Findings.of(step.evidence(), List.of()).stream()
                 .filter(finding -> finding.id() != FindingId.PAST_KNEE
                         && (finding.id().kind() == FindingId.Kind.LIMIT
@@ -140,7 +153,7 @@ public record Capacity(
         List<Finding> others = all.stream()
                 .filter(finding -> !Findings.blamesGeneratorsConnections(finding))
                 .toList();
-        return seeker.hasEnoughConnections()
+        return search.hasEnoughConnections()
                         || others.stream().anyMatch(finding -> finding.id() != FindingId.SHARED_CPU)
                 ? others
                 : all;

@@ -19,9 +19,9 @@ import rpcbench.wire.settings.Settings;
 import rpcbench.wire.settings.Workload;
 
 /** Decides the next step of one cell's capacity search from those so far, so that a stopped search can go on. */
-public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult> attempts) {
-    /** More than any search takes. */
-    public static final int MAX_STEPS = 60;
+public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> results) {
+    /** After this many steps the search confirms the best rate so far, however wide its bracket is. */
+    private static final int MAX_STEPS = 48;
 
     private static final int MORE_CONNECTIONS = 4;
     private static final int MAX_CONNECTIONS = 4096;
@@ -31,7 +31,7 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
     private static final double MAX_RATE = 10_000_000;
 
     /** Each confirmation that fails is followed by one at this share of its rate. */
-    private static final List<Double> RETREATS = List.of(0.96, 0.92, 0.85, 0.7, 0.5, 0.25);
+    private static final List<Double> STEP_DOWN_SHARES = List.of(0.96, 0.92, 0.85, 0.7, 0.5, 0.25);
 
     private static final List<Double> CURVE = List.of(0.25, 0.5, 0.75, 0.9, 1.3);
 
@@ -40,9 +40,9 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
         List<StepResult> probes = in(Phase.PROBE);
         if (probes.isEmpty()) {
             return Optional.of(probe(cell.get(Keys.CONCURRENCY)));
-        } else if (probes.size() == attempts.size() && moreConnectionsMayHelp(probes)) {
+        } else if (probes.size() == results.size() && moreConnectionsMayHelp(probes)) {
             return Optional.of(probe(MORE_CONNECTIONS * last(probes).step().connections()));
-        } else if (ceiling() == 0 || attempts.size() >= MAX_STEPS) {
+        } else if (ceiling() == 0) {
             return Optional.empty();
         }
         return confirmed().map(found -> curve(found.rate())).orElseGet(this::narrow);
@@ -55,7 +55,7 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
 
     /** The lowest rate that the search found not to be held. */
     public Optional<StepResult> lowestMiss() {
-        return latestAtEachRate().filter(attempt -> !attempt.isMet()).min(Comparator.comparingDouble(StepResult::rate));
+        return latestAtEachRate().filter(result -> !result.isMet()).min(Comparator.comparingDouble(StepResult::rate));
     }
 
     /** Whether more connections were tried, and gave no more throughput. */
@@ -65,12 +65,13 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
     }
 
     private Optional<CapacityGoal.Step> narrow() {
-        List<StepResult> refuted = in(Phase.CONFIRM);
-        if (!refuted.isEmpty()) {
-            return RETREATS.stream()
-                    .skip(refuted.size() - 1L)
+        List<StepResult> failedConfirmations = in(Phase.CONFIRM);
+        if (!failedConfirmations.isEmpty()) {
+            return STEP_DOWN_SHARES.stream()
+                    .skip(failedConfirmations.size() - 1L)
                     .findFirst()
-                    .map(share -> step(Phase.CONFIRM, share * last(refuted).rate()));
+                    .map(share -> step(
+                            Phase.CONFIRM, share * last(failedConfirmations).rate()));
         }
         List<StepResult> tried = in(Phase.SEARCH);
         if (tried.isEmpty()) {
@@ -78,9 +79,9 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
         }
         StepResult last = last(tried);
         // One stall can spoil a short step. The confirmation guards against the luck that a second try gives.
-        if (!last.isMet()
-                && !last.overloaded()
-                && tried.stream().filter(each -> each.rate() == last.rate()).count() == 1) {
+        long triesAtLastRate =
+                tried.stream().filter(each -> each.rate() == last.rate()).count();
+        if (!last.isMet() && !last.overloaded() && triesAtLastRate == 1) {
             return Optional.of(last.step());
         }
         double high = lowestMiss().map(StepResult::rate).orElse(Double.POSITIVE_INFINITY);
@@ -96,13 +97,20 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
         CapacityGoal.Step between = step(
                 Phase.SEARCH, Double.isInfinite(high) ? Math.max(1.25 * ceiling(), 1.5 * low) : Math.sqrt(low * high));
         double rate = requireNonNull(between.rate());
-        return Optional.of(high > NARROW * low && rate > low && rate < high ? between : step(Phase.CONFIRM, low));
+        if (results.size() >= MAX_STEPS) {
+            return Optional.of(step(Phase.CONFIRM, low));
+        } else if (high > NARROW * low && rate > low && rate < high) {
+            return Optional.of(between);
+        }
+        // The upper bound may date from a bad moment. If it holds now, the search goes on above it.
+        boolean boundStands = Double.isInfinite(high) || (last.rate() == high && triesAtLastRate > 1);
+        return Optional.of(boundStands ? step(Phase.CONFIRM, low) : step(Phase.SEARCH, high));
     }
 
     private Optional<CapacityGoal.Step> curve(double found) {
         return CURVE.stream()
                 .map(share -> step(Phase.CURVE, share * (share > 1 ? Math.max(found, ceiling()) : found)))
-                .filter(step -> attempts.stream()
+                .filter(step -> results.stream()
                         .noneMatch(tried -> tried.step().rate() != null
                                 && Math.abs(tried.rate() / requireNonNull(step.rate()) - 1) < 0.08))
                 .findFirst();
@@ -110,7 +118,7 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
 
     private boolean moreConnectionsMayHelp(List<StepResult> probes) {
         StepResult last = last(probes);
-        return search.fitsConnections()
+        return goal.fitsConnections()
                 && last.ok() > 0
                 && !last.turnedAway()
                 && MORE_CONNECTIONS * last.step().connections() <= MAX_CONNECTIONS
@@ -125,7 +133,7 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
     private int connections() {
         List<StepResult> probes = in(Phase.PROBE);
         StepResult last = last(probes);
-        if (!search.fitsConnections() || !last.turnedAway()) {
+        if (!goal.fitsConnections() || !last.turnedAway()) {
             return last.step().connections();
         }
         long served =
@@ -145,7 +153,7 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
 
     private CapacityGoal.Step probe(int connections) {
         return new CapacityGoal.Step(
-                Phase.PROBE, null, connections, Duration.ZERO, search.step().dividedBy(2));
+                Phase.PROBE, null, connections, Duration.ZERO, goal.step().dividedBy(2));
     }
 
     /** Slow or rare calls get a longer window. */
@@ -157,10 +165,10 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
         double latency = in(Phase.PROBE).get(0).meanSeconds();
         Workload workload = cell.get(Keys.WORKLOAD);
         double seconds = Math.max(
-                Units.seconds(search.step()),
+                Units.seconds(goal.step()),
                 Math.floor(Math.max(
                         10 * latency, Math.min(5, (workload.hasTail() ? 2 / workload.slowShare() : 50) / rate))));
-        double window = phase == Phase.CONFIRM ? Math.max(Units.seconds(search.confirmation()), 2 * seconds) : seconds;
+        double window = phase == Phase.CONFIRM ? Math.max(Units.seconds(goal.confirmation()), 2 * seconds) : seconds;
         return new CapacityGoal.Step(
                 phase,
                 rate,
@@ -171,18 +179,16 @@ public record CapacitySearch(CapacityGoal search, Settings cell, List<StepResult
 
     private Stream<StepResult> latestAtEachRate() {
         return Stream.concat(in(Phase.SEARCH).stream(), in(Phase.CONFIRM).stream())
-                .collect(Collectors.toMap(StepResult::rate, attempt -> attempt, (earlier, later) -> later))
+                .collect(Collectors.toMap(StepResult::rate, result -> result, (earlier, later) -> later))
                 .values()
                 .stream();
     }
 
     private List<StepResult> in(Phase phase) {
-        return attempts.stream()
-                .filter(attempt -> attempt.step().phase() == phase)
-                .toList();
+        return results.stream().filter(result -> result.step().phase() == phase).toList();
     }
 
-    private static StepResult last(List<StepResult> attempts) {
-        return attempts.get(attempts.size() - 1);
+    private static StepResult last(List<StepResult> results) {
+        return results.get(results.size() - 1);
     }
 }

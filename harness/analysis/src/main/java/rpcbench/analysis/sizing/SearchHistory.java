@@ -1,0 +1,130 @@
+package rpcbench.analysis.sizing;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import rpcbench.model.CapacityGoal;
+import rpcbench.model.CapacityGoal.Phase;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/**
+ * All the steps that one cell has taken, and the step that comes next. It keeps outages and backlogs out of the search: it waits
+ * until the service answers in time again, and repeats a step during which the service stopped answering. If the service stops
+ * in the repeat too, the load is the cause, and the repeat counts as a miss.
+ */
+public final class SearchHistory {
+    /** More trials than any search takes, with its waits. */
+    public static final int MAX_TRIALS = 1000;
+
+    /** How long to wait for a service that does not answer in time. */
+    public static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private static final double COLLAPSED = 0.5;
+
+    private final CapacityGoal goal;
+    private final Settings cell;
+    private final List<StepResult> counted = new ArrayList<>();
+    private final List<StepResult> outages = new ArrayList<>();
+    private Optional<StepResult> toRepeat = Optional.empty();
+    private boolean hasAnswered;
+    private boolean mustWait;
+    private double waitedSeconds;
+
+    public SearchHistory(CapacityGoal goal, Settings cell, List<StepResult> all) {
+        this.goal = goal;
+        this.cell = cell;
+        for (int index = 0; index < all.size(); index++) {
+            StepResult result = all.get(index);
+            if (result.step().phase() == Phase.WAIT) {
+                addWait(result);
+            } else {
+                // A search that was stored before there were waits took every step as it came.
+                add(result, index + 1 == all.size() || all.get(index + 1).step().phase() == Phase.WAIT);
+            }
+        }
+    }
+
+    /** Empty once the search is over, or has been given up. */
+    public Optional<CapacityGoal.Step> next() {
+        return nextOfSearch().filter(step -> !gaveUp()).map(step -> mustWait ? waitStep() : step);
+    }
+
+    /** The search for the capacity, without the steps that an outage spoiled. */
+    public CapacitySearch capacitySearch() {
+        return new CapacitySearch(goal, cell, counted);
+    }
+
+    /** The steps during which the service stopped answering for a reason other than the load. */
+    public List<StepResult> outages() {
+        return outages;
+    }
+
+    /** Whether the search ended early, because the service did not answer in time again. */
+    public boolean gaveUp() {
+        return mustWait && waitedSeconds >= Units.seconds(PATIENCE);
+    }
+
+    private Optional<CapacityGoal.Step> nextOfSearch() {
+        return toRepeat.map(StepResult::step).or(() -> capacitySearch().next());
+    }
+
+    private void add(StepResult result, boolean mayRepeat) {
+        hasAnswered |= result.ok() > 0;
+        boolean stopped = hasAnswered && stoppedAnswering(result);
+        if (stopped && mayRepeat && toRepeat.isEmpty()) {
+            toRepeat = Optional.of(result);
+            outages.add(result);
+        } else {
+            if (stopped && toRepeat.isPresent()) {
+                outages.remove(outages.size() - 1);
+            }
+            toRepeat = Optional.empty();
+            counted.add(result);
+        }
+        // The runner drains the providers that it started.
+        mustWait = stopped || (hasAnswered && result.timedOut() && cell.hasTarget());
+        waitedSeconds = 0;
+    }
+
+    /** A service's queue is first in, first out, so one reply in time shows that it has drained. */
+    private void addWait(StepResult wait) {
+        mustWait = wait.ok() == 0;
+        double window = Units.seconds(wait.step().window());
+        waitedSeconds += wait.timedOut() ? Math.max(window, Units.seconds(cell.driverTimeout())) : window;
+    }
+
+    private boolean stoppedAnswering(StepResult result) {
+        return switch (result.step().phase()) {
+            case PROBE ->
+                result.stalled()
+                        || (!counted.isEmpty()
+                                && result.throughput()
+                                        < COLLAPSED
+                                                * counted.get(counted.size() - 1)
+                                                        .throughput()
+                                && !result.timedOut());
+            case SEARCH, CONFIRM -> result.stalled() && !result.isMet();
+            case CURVE ->
+                result.stalled()
+                        && !result.isMet()
+                        && capacitySearch()
+                                .confirmed()
+                                .filter(found -> result.rate() < found.rate())
+                                .isPresent();
+            case WAIT -> false;
+        };
+    }
+
+    /** One caller. The windows grow, so that a long wait takes few trials. */
+    private CapacityGoal.Step waitStep() {
+        return new CapacityGoal.Step(
+                Phase.WAIT,
+                null,
+                cell.get(Keys.DRIVER_THREADS),
+                Duration.ZERO,
+                Duration.ofSeconds(Math.max(1, (long) waitedSeconds / 4)));
+    }
+}
