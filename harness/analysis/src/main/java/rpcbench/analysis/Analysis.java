@@ -1,17 +1,13 @@
 package rpcbench.analysis;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Run;
-import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
-import rpcbench.model.plan.Plan;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -35,7 +31,7 @@ public record Analysis(
 
     public static Analysis of(Run run) {
         if (run.header().search() != null) {
-            return ofSearch(run);
+            return CapacityAnalysis.of(run);
         }
         Sampling sampling = new Sampling(run.header().plan());
         List<CellResult> cells = cells(run, run.header().plan().cells(), sampling);
@@ -77,34 +73,7 @@ public record Analysis(
         return cells.stream().anyMatch(cell -> cell.total().anySucceeded());
     }
 
-    /** Each cell ends at a rate of its own, so none is compared with another but by its bracket. */
-    private static Analysis ofSearch(Run whole) {
-        Plan plan = whole.header().plan();
-        List<Capacity> capacities = IntStream.range(0, plan.cells().size())
-                .mapToObj(cell -> Capacity.of(whole, cell))
-                .toList();
-        Plan shown = plan.once(capacities.stream()
-                .map(cell ->
-                        cell.shown().map(step -> step.evidence().settings()).orElse(cell.settings()))
-                .toList());
-        List<TrialRecord> trials = Stream.concat(
-                        capacities.stream()
-                                .flatMap(cell -> cell.shown().stream())
-                                .flatMap(step -> step.evidence().trials().stream()),
-                        whole.trials().stream().filter(trial -> trial.failure() != null))
-                .toList();
-        Run run = new Run(whole.header().with(shown), whole.launches(), trials, whole.flameGraphs());
-        Sampling sampling = new Sampling(shown);
-        List<CellResult> cells = cells(run, plan.cells(), sampling);
-        List<Question> contests = capacities.stream()
-                .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
-                .map(cell -> cells.get(cell.cell()))
-                .map(cell -> new Question(cell.label(), List.of(cell)))
-                .toList();
-        return new Analysis(run, sampling, cells, List.of(), contests, capacities);
-    }
-
-    private static List<CellResult> cells(Run run, List<Settings> named, Sampling sampling) {
+    static List<CellResult> cells(Run run, List<Settings> named, Sampling sampling) {
         CellLabels labels = new CellLabels(named);
         List<Evidence> evidence = IntStream.range(0, named.size())
                 .mapToObj(cell -> new Evidence(run, cell))
