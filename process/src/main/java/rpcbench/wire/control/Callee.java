@@ -1,20 +1,16 @@
 package rpcbench.wire.control;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.LoggerFactory;
@@ -29,29 +25,33 @@ import tools.jackson.databind.JsonNode;
 public final class Callee<T> {
     private final Class<T> type;
     private final T target;
-    private final OutputStream out;
+    private final MessageWriter out;
     private final ExecutorService calls = Executors.newCachedThreadPool(Threads.daemons("control"));
 
     private Callee(Class<T> type, T target, OutputStream out) {
         this.type = type;
         this.target = target;
-        this.out = out;
+        this.out = new MessageWriter(out);
     }
 
     /** Answers calls on standard input and output, and returns when the parent has gone. */
     public static <T> void serve(Class<T> type, T target) {
         System.setOut(System.err);
-        new Callee<>(type, target, new FileOutputStream(FileDescriptor.out)).read(System.in);
+        serve(type, target, System.in, new FileOutputStream(FileDescriptor.out));
+    }
+
+    /** The same, on these streams. */
+    public static <T> void serve(Class<T> type, T target, InputStream in, OutputStream out) {
+        new Callee<>(type, target, out).read(in);
     }
 
     private void read(InputStream in) {
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8))) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                Optional<Message> message = Message.parse(line, System.err::println);
-                if (message.equals(Optional.of(Message.GOODBYE))) {
-                    return;
-                }
-                message.ifPresent(call -> calls.execute(() -> answer(call)));
+        try (MessageReader messages = new MessageReader(in, System.err::println)) {
+            for (Message next = messages.next();
+                    next != null && !next.equals(Message.GOODBYE);
+                    next = messages.next()) {
+                Message call = next;
+                calls.execute(() -> answer(call));
             }
         } catch (IOException | JacksonException e) {
             System.err.println("the control channel was cut off: " + FailureKind.describe(e));
@@ -60,7 +60,7 @@ public final class Callee<T> {
 
     private void answer(Message call) {
         try {
-            invoke(call).writeTo(out);
+            out.write(invoke(call));
         } catch (IOException e) {
             System.err.println("the parent did not take a reply: " + e.getMessage());
         }

@@ -1,11 +1,7 @@
 package rpcbench.wire.control;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -13,12 +9,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -32,18 +26,17 @@ import tools.jackson.databind.JsonNode;
 
 /** The parent's end of a control channel. Any number of threads may call at once. */
 public final class Caller {
-    private final OutputStream out;
+    private final MessageWriter out;
     private final AtomicLong ids = new AtomicLong();
     private final Map<Long, CompletableFuture<Message>> pending = new ConcurrentHashMap<>();
     private final CompletableFuture<String> ended = new CompletableFuture<>();
 
     /** A write blocks when the peer has stopped reading, so it is not done on the thread that keeps the time. */
-    private final ExecutorService writer = new ThreadPoolExecutor(
-            0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Threads.daemons("control-writer"));
+    private final ExecutorService writer = Executors.newCachedThreadPool(Threads.daemons("control-writer"));
 
     /** @param noise gets every line from the child that is not a message */
     public Caller(InputStream in, OutputStream out, Consumer<String> noise) {
-        this.out = out;
+        this.out = new MessageWriter(out);
         Threads.start("control-reader", () -> read(in, noise));
     }
 
@@ -70,11 +63,11 @@ public final class Caller {
         Threads.waitFor(ended::isDone, Duration.ofSeconds(2));
     }
 
-    /** Tells the child to exit: in words first, because not every kind of host passes on the end of input. */
+    /** Tells the child to exit. It sends a message before it closes the stream, because not every kind of host passes on the end of input. */
     public void hangUp() {
         writer.execute(() -> {
             try (out) {
-                Message.GOODBYE.writeTo(out);
+                out.write(Message.GOODBYE);
             } catch (IOException e) {
                 end("ended");
             }
@@ -109,18 +102,19 @@ public final class Caller {
 
     private void send(Message message) {
         try {
-            message.writeTo(out);
+            out.write(message);
         } catch (IOException e) {
             end("ended");
         }
     }
 
     private void read(InputStream in, Consumer<String> noise) {
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8))) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                Message.parse(line, noise)
-                        .ifPresent(message -> Optional.ofNullable(pending.get(message.id()))
-                                .ifPresent(reply -> reply.complete(message)));
+        try (MessageReader messages = new MessageReader(in, noise)) {
+            for (Message message = messages.next(); message != null; message = messages.next()) {
+                CompletableFuture<Message> reply = pending.get(message.id());
+                if (reply != null) {
+                    reply.complete(message);
+                }
             }
             end("ended");
         } catch (IOException | JacksonException e) {
