@@ -25,5 +25,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

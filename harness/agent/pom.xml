@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>rpcbench-agent</artifactId>
-  <description>One host's hands</description>
+  <description>Starts, samples and stops one host's processes, and runs its drivers</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,24 @@
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
       <version>7.5.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hawkular.agent</groupId>
+      <artifactId>prometheus-scraper</artifactId>
+      <version>0.23.0.Final</version>
+      <exclusions>
+        <!-- Only its binary format needs these. -->
+        <exclusion>
+          <groupId>io.prometheus.client</groupId>
+          <artifactId>model</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>rpcbench</groupId>
+      <artifactId>rpcbench-provider</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -46,7 +46,7 @@ public final class Callee<T> {
     }
 
     private void read(InputStream in) {
-        try (MessageReader messages = new MessageReader(in, System.err::println)) {
+        try (MessageReader messages = new MessageReader(in, Callee::log)) {
             for (Message next = messages.next();
                     next != null && !next.equals(Message.GOODBYE);
                     next = messages.next()) {
@@ -90,5 +90,9 @@ public final class Callee<T> {
             LoggerFactory.getLogger(Callee.class).error("{} failed", call.method(), error);
         }
         return new Message(call.id(), null, null, PeerException.explain(error));
+    }
+
+    private static void log(String line) {
+        System.err.println(line);
     }
 }
