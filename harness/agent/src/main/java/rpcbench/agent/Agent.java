@@ -18,6 +18,9 @@ import rpcbench.model.RestartTimes;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.wire.control.Census;
 import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
@@ -108,6 +111,20 @@ public interface Agent {
     void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length);
 
     Watched endWatch();
+
+    /**
+     * Starts watching a user's own service, which should have no load now. With the same spec again, it does nothing.
+     * {@link #startProfile}, {@link #stopProfile} and {@link #stop} then take that name too; the last only ends the watching.
+     */
+    void watchService(String name, WatchSpec spec);
+
+    /** The counters of its processes now. */
+    ServiceReading readService(String name);
+
+    /** Starts sampling it at {@code fromNanos}. Without a length, that goes on until it is ended. */
+    void beginServiceWatch(String name, long fromNanos, @Nullable Duration length);
+
+    ServiceWatch endServiceWatch(String name);
 
     /** The process and GC logs that have changed since the last call, by file name. */
     Map<String, byte[]> logs();

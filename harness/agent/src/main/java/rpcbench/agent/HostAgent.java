@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.agent.watch.ServiceWatcher;
 import rpcbench.load.Driver;
 import rpcbench.load.slices.SliceResults;
 import rpcbench.load.slices.SliceSpec;
@@ -28,6 +29,9 @@ import rpcbench.model.LoadSpec;
 import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Threads;
 import rpcbench.wire.control.Census;
@@ -42,6 +46,7 @@ final class HostAgent implements Agent {
     private final Path logs;
     private final HostProbe probe = new HostProbe();
     private final Map<String, ChildProcess> children = new ConcurrentHashMap<>();
+    private final Map<String, ServiceWatcher> services = new ConcurrentHashMap<>();
     private final LoadDrivers loads;
     private final Map<Path, Long> sentLogSizes = new HashMap<>();
     private volatile long heardNanos = System.nanoTime();
@@ -155,6 +160,7 @@ final class HostAgent implements Agent {
 
     @Override
     public void stop(String process) {
+        Optional.ofNullable(services.remove(process)).ifPresent(ServiceWatcher::close);
         Optional.ofNullable(children.remove(process)).ifPresent(ChildProcess::kill);
     }
 
@@ -187,12 +193,18 @@ final class HostAgent implements Agent {
 
     @Override
     public void startProfile(String process) {
-        child(process).control(ANSWER_LIMIT).startProfile();
+        if (services.containsKey(process)) {
+            service(process).startProfile(START_LIMIT);
+        } else {
+            child(process).control(ANSWER_LIMIT).startProfile();
+        }
     }
 
     @Override
     public String stopProfile(String process, String title) {
-        return child(process).control(ANSWER_LIMIT).stopProfile(title);
+        return services.containsKey(process)
+                ? service(process).stopProfile(title)
+                : child(process).control(ANSWER_LIMIT).stopProfile(title);
     }
 
     @Override
@@ -227,6 +239,29 @@ final class HostAgent implements Agent {
     }
 
     @Override
+    public void watchService(String name, WatchSpec spec) {
+        ServiceWatcher known = services.get(name);
+        if (known == null || !known.spec().equals(spec)) {
+            Optional.ofNullable(services.put(name, new ServiceWatcher(spec))).ifPresent(ServiceWatcher::close);
+        }
+    }
+
+    @Override
+    public ServiceReading readService(String name) {
+        return service(name).read(0);
+    }
+
+    @Override
+    public void beginServiceWatch(String name, long fromNanos, @Nullable Duration length) {
+        service(name).begin(fromNanos, length);
+    }
+
+    @Override
+    public ServiceWatch endServiceWatch(String name) {
+        return service(name).end();
+    }
+
+    @Override
     public synchronized Map<String, byte[]> logs() {
         Map<String, byte[]> changed = new TreeMap<>();
         try (Stream<Path> files = Files.list(logs)) {
@@ -248,11 +283,16 @@ final class HostAgent implements Agent {
 
     void close() {
         children.values().forEach(ChildProcess::kill);
+        services.values().forEach(ServiceWatcher::close);
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         } catch (IOException | UncheckedIOException e) {
             System.err.println("could not remove " + folder + ": " + e.getMessage());
         }
+    }
+
+    private ServiceWatcher service(String name) {
+        return requireNonNull(services.get(name), name);
     }
 
     private ChildProcess child(String process) {

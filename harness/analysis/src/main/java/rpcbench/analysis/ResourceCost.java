@@ -1,11 +1,14 @@
 package rpcbench.analysis;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.analysis.evidence.ServiceUsage;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
+import rpcbench.model.watch.ServiceReading.Figure;
 
 /**
  * What the JVMs of one role used, all together. Without a finished trial only {@code calls} and {@code oom} are there.
@@ -24,7 +27,10 @@ public record ResourceCost(
         @Nullable Double gcPercent,
         @Nullable Long residentBytes,
         @Nullable List<Double> shares) {
-    static ResourceCost of(Evidence cell, Role role) {
+    public static ResourceCost of(Evidence cell, Role role) {
+        if (role == Role.PROVIDER && cell.service().isPresent()) {
+            return ofService(cell, cell.service().orElseThrow());
+        }
         List<ProcessUsage> jvms = cell.jvms(role);
         boolean oom = cell.failures().stream().anyMatch(failure -> failure.oom() && failure.role() == role);
         if (jvms.isEmpty()) {
@@ -46,5 +52,25 @@ public record ResourceCost(
                 jvms.size() > 1 && calls > 0
                         ? each.stream().map(own -> (double) own / calls).toList()
                         : null);
+    }
+
+    /** A service that is watched from outside does not count its calls, so they are the generator's. */
+    private static ResourceCost ofService(Evidence cell, ServiceUsage service) {
+        double throughput = cell.traffic().throughput();
+        Optional<Double> cpu = service.rate(Figure.CPU_SECONDS);
+        return new ResourceCost(
+                cpu.map(cores -> 100 * cores).orElse(null),
+                cell.traffic().requests().ok(),
+                false,
+                cpu.filter(cores -> throughput > 0)
+                        .map(cores -> cores * 1e6 / throughput)
+                        .orElse(null),
+                service.allocatedBytesPerSecond()
+                        .filter(bytes -> throughput > 0)
+                        .map(bytes -> bytes / throughput)
+                        .orElse(null),
+                service.rate(Figure.GC_SECONDS).map(share -> 100 * share).orElse(null),
+                service.peak(Figure.RESIDENT_BYTES).map(Math::round).orElse(null),
+                null);
     }
 }

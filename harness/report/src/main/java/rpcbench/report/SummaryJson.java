@@ -88,7 +88,7 @@ record SummaryJson(
                 cell.throughputInterval(),
                 cell.p99Interval(),
                 cell.timeSplit(),
-                cell.hasProvider() ? cell.provider() : null,
+                cell.hasProvider() || cell.evidence().service().isPresent() ? cell.provider() : null,
                 cell.consumer(),
                 cell.hasProvider() ? cell.providerIsSaturated() : null,
                 efficiency.isPresent() ? efficiency.getAsDouble() : null,

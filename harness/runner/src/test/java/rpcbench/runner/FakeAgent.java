@@ -26,6 +26,9 @@ import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Units;
@@ -275,6 +278,22 @@ final class FakeAgent implements Agent, AgentConnection {
         });
         return new Watched(
                 samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null), 0, null);
+    }
+
+    @Override
+    public void watchService(String name, WatchSpec service) {}
+
+    @Override
+    public ServiceReading readService(String name) {
+        return new ServiceReading(0, Map.of());
+    }
+
+    @Override
+    public void beginServiceWatch(String name, long fromNanos, Duration length) {}
+
+    @Override
+    public ServiceWatch endServiceWatch(String name) {
+        return new ServiceWatch(List.of(), List.of(), List.of(), null, List.of("watched on " + spec.name()));
     }
 
     @Override

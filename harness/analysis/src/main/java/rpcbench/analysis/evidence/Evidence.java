@@ -25,6 +25,7 @@ import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.watch.ServiceWatch;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Words;
 import rpcbench.wire.settings.Keys;
@@ -38,6 +39,7 @@ public final class Evidence {
     private final List<TrialRecord.Failure> failures;
     private final List<Traffic> drivers;
     private final Histogram latency;
+    private final List<ServiceWatch> watches;
     private final @Nullable Run run;
 
     public Evidence(Run run, int cell) {
@@ -66,9 +68,18 @@ public final class Evidence {
                         results.stream().mapToDouble(LoadResult::seconds).sum()))
                 .toList();
         latency = traffic.latency();
+        watches = trials.stream()
+                .flatMap(trial -> trial.extras().get(ServiceWatch.FIELD).stream())
+                .toList();
     }
 
     public Evidence(Settings settings, LoadResult result) {
+        this(settings, result, List.of());
+    }
+
+    /** Of a lone load, with what was seen of the service meanwhile. */
+    public Evidence(Settings settings, LoadResult result, List<ServiceWatch> watches) {
+        this.watches = watches;
         this.settings = settings;
         run = null;
         trials = List.of();
@@ -84,6 +95,11 @@ public final class Evidence {
 
     public Traffic traffic() {
         return traffic;
+    }
+
+    /** Empty unless the cell's service was watched. */
+    public Optional<ServiceUsage> service() {
+        return watches.isEmpty() ? Optional.empty() : Optional.of(new ServiceUsage(watches));
     }
 
     /** Each consumer's part of the traffic. */

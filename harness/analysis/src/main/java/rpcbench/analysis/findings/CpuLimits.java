@@ -25,7 +25,7 @@ final class CpuLimits {
     /** With this much of the provider's cores, the load distorts what it measures. */
     private static final double INTRUDING = 0.1;
 
-    private static final double HEAVY_GC = 0.1;
+    static final double HEAVY_GC = 0.1;
 
     private CpuLimits() {}
 

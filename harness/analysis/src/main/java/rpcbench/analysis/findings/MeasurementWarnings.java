@@ -28,7 +28,7 @@ import rpcbench.wire.settings.Settings;
 
 /** Reasons not to trust a cell's figures. */
 final class MeasurementWarnings {
-    private static final double STILL_COMPILING = 0.1;
+    static final double STILL_COMPILING = 0.1;
     private static final double SCATTERED = 0.15;
     private static final double STOLEN = 0.05;
     private static final double CROWDED = 0.25;

@@ -23,5 +23,7 @@ public record Study<T>(String name, Function<Evidence, Optional<T>> analysis) {
     public static final Study<List<SoakTrend>> TRENDS =
             new Study<>("trends", cell -> Optional.of(SoakTrend.of(cell)).filter(trends -> !trends.isEmpty()));
 
-    static final List<Study<?>> ALL = List.of(QUEUEING, SLOW_TAIL, RECOVERY, IDLE_CONNECTIONS, TRENDS);
+    public static final Study<ServiceSummary> SERVICE = new Study<>("service", ServiceSummary::of);
+
+    static final List<Study<?>> ALL = List.of(QUEUEING, SLOW_TAIL, RECOVERY, IDLE_CONNECTIONS, TRENDS, SERVICE);
 }

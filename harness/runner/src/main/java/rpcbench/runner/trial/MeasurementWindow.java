@@ -27,12 +27,18 @@ public final class MeasurementWindow {
     private final Map<Integer, Driver.Output> outputs = new ConcurrentSkipListMap<>();
 
     /** Fixes the moment, which is near, so call {@link #drive} at once. */
-    MeasurementWindow(TrialParticipants participants, LoadAmount load, List<RunningJvm> watched, Cluster cluster) {
+    MeasurementWindow(
+            TrialParticipants participants,
+            LoadAmount load,
+            List<RunningJvm> watched,
+            Runnable connected,
+            Cluster cluster) {
         this.participants = participants;
         this.load = load;
         tasks = cluster.tasks();
         shares = IntStream.range(0, participants.drivers().size()).boxed().toList();
         tasks.forEach(shares, share -> participants.drivers().get(share).agent().arm(loadSpec(share)));
+        connected.run();
         start = new CommonStart(participants.hosts(), cluster);
         tasks.forEach(
                 participants.hosts(),

@@ -48,7 +48,7 @@ public final class Trial {
         try {
             kind.begin(participants);
             before = prepare(load);
-            window = new MeasurementWindow(participants, load, watched, cluster);
+            window = new MeasurementWindow(participants, load, watched, kind::connected, cluster);
             kind.drive(window);
             seen = window.endWatch();
         } finally {

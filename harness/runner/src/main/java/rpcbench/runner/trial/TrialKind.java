@@ -17,6 +17,9 @@ public interface TrialKind {
         return participants.running();
     }
 
+    /** The drivers have opened their connections, and have sent nothing yet. */
+    default void connected() {}
+
     /** Blocks until the last reply is in. */
     default void drive(MeasurementWindow window) {
         window.drive();

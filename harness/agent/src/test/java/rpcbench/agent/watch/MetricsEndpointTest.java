@@ -1,0 +1,105 @@
+package rpcbench.agent.watch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.jvm.ExecutorServiceMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.model.watch.ServiceWatch.PoolGauge;
+import rpcbench.model.watch.WatchSpec;
+
+class MetricsEndpointTest {
+    @Test
+    void itReadsWhatMicrometerWrites() {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        ExecutorService pool = Executors.newFixedThreadPool(3);
+        new ExecutorServiceMetrics(pool, "orders", List.of()).bindTo(registry);
+        new ProcessorMetrics().bindTo(registry);
+        new JvmMemoryMetrics().bindTo(registry);
+        new JvmThreadMetrics().bindTo(registry);
+        registry.timer("jvm.gc.pause", "cause", "young").record(Duration.ofMillis(250));
+        registry.timer("jvm.gc.pause", "cause", "a \"full\" one, {sic}").record(Duration.ofMillis(500));
+        Timer.builder("http.server.requests")
+                .publishPercentileHistogram()
+                .register(registry)
+                .record(Duration.ofMillis(1));
+
+        MetricsEndpoint endpoint = new MetricsEndpoint(registry.scrape());
+        pool.shutdown();
+
+        assertThat(endpoint.figures())
+                .containsEntry(Figure.GC_SECONDS, 0.75)
+                .containsEntry(Figure.CORES, (double) Runtime.getRuntime().availableProcessors())
+                .containsKeys(Figure.CPU_SECONDS, Figure.HEAP_BYTES, Figure.THREADS);
+        assertThat(endpoint.pools(1)).containsExactly(new PoolGauge(1, "orders", false, 0, 3, 0.0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n"})
+    void itKnowsThePoolsOfTomcatDubboAndHikari(String lineEnd) {
+        String text = """
+                # TYPE tomcat_threads_busy_threads gauge
+                tomcat_threads_busy_threads{name="http-nio-8080",} 200.0
+                # TYPE tomcat_threads_config_max_threads gauge
+                tomcat_threads_config_max_threads{name="http-nio-8080",} 200.0
+                # TYPE something_else untyped
+                something_else 1
+                no_type_at_all{a="b"} NaN 1700000000000
+                # TYPE dubbo_thread_pool_active_size gauge
+                dubbo_thread_pool_active_size{application_name="shop",thread_pool_name="DubboServerHandler-20880"} 7
+                # TYPE dubbo_thread_pool_max_size gauge
+                dubbo_thread_pool_max_size{application_name="shop",thread_pool_name="DubboServerHandler-20880"} 8
+                # TYPE hikaricp_connections_active gauge
+                hikaricp_connections_active{pool="HikariPool-1"} 10.0
+                # TYPE hikaricp_connections_max gauge
+                hikaricp_connections_max{pool="HikariPool-1"} 1.0E1
+                hikaricp_connections_pending{pool="HikariPool-1"} 22.0
+                """;
+
+        assertThat(new MetricsEndpoint(text.replace("\n", lineEnd)).pools(0))
+                .containsExactly(
+                        new PoolGauge(0, "http-nio-8080", false, 200, 200, null),
+                        new PoolGauge(0, "DubboServerHandler-20880", false, 7, 8, null),
+                        new PoolGauge(0, "HikariPool-1", true, 10, 10, 22.0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"404, failed: HTTP status 404", "200, has none of the metrics"})
+    void anEndpointThatIsNoneBecomesANoteWithoutItsSecret(int status, String note) throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(status, 0);
+            exchange.getResponseBody().write("<html>\n<p class=\"a\">Log in {here}</p>".getBytes(UTF_8));
+            exchange.close();
+        });
+        server.start();
+        String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/metrics?token=hunter2";
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(null, url))) {
+            assertThat(watcher.notes())
+                    .singleElement()
+                    .asString()
+                    .contains(note)
+                    .doesNotContain("hunter2");
+        } finally {
+            server.stop(0);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package rpcbench.agent.watch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import rpcbench.agent.Agent;
+import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.model.watch.WatchSpec;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.control.PeerException;
+
+/** Real processes, watched from this JVM. */
+@Timeout(120)
+@EnabledOnOs(OS.LINUX)
+class ServiceWatcherTest {
+    private final List<Process> started = new ArrayList<>();
+
+    @AfterEach
+    void stop() {
+        started.forEach(process -> {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+        });
+    }
+
+    @Test
+    void aJvmBelowAShellIsFoundProfiledAndLeftAsItWas() throws Exception {
+        Process shell = start(Stream.concat(Stream.of("sh", "-c", "\"$@\"; true", "sh"), service()));
+        String port = shell.inputReader(UTF_8).readLine();
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/cpu"))
+                .build();
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(shell.pid(), null))) {
+            assertThat(watcher.notes()).isEmpty();
+            assertThat(watcher.read(0).figures())
+                    .containsKeys(Figure.CPU_SECONDS, Figure.GC_SECONDS, Figure.JIT_SECONDS);
+
+            // Twice, because the second time the library is already in the JVM.
+            for (int run = 0; run < 2; run++) {
+                watcher.startProfile(Duration.ofMinutes(1));
+                HttpClient client = HttpClient.newHttpClient();
+                for (int call = 0; call < 10; call++) {
+                    client.send(request, HttpResponse.BodyHandlers.discarding());
+                }
+                assertThat(watcher.stopProfile("shop")).contains("<h1>shop</h1>", "price");
+            }
+            assertThat(watcher.threadDump().orElseThrow()).doesNotContain("RMI", "JFR", "profiler");
+        }
+        assertThat(Path.of("/tmp/rpcbench-profiler-"
+                        + shell.children().findFirst().orElseThrow().pid()))
+                .doesNotExist();
+    }
+
+    @Test
+    void aProgramThatIsNoJvmIsReadAndNeverSignalled() throws IOException {
+        Process sleeper = start(Stream.of("sleep", "100"));
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(sleeper.pid(), null))) {
+            assertThat(watcher.read(0).figures())
+                    .containsEntry(Figure.THREADS, 1.0)
+                    .containsKeys(Figure.CPU_SECONDS, Figure.RESIDENT_BYTES, Figure.OPEN_FILES)
+                    .doesNotContainKey(Figure.GC_SECONDS);
+            assertThat(watcher.notes()).singleElement().asString().contains("not a JVM");
+            assertThatThrownBy(() -> watcher.startProfile(Duration.ofMinutes(1)))
+                    .isInstanceOf(PeerException.class);
+            assertThat(sleeper.isAlive()).isTrue();
+
+            sleeper.destroy();
+            await().until(() -> !sleeper.isAlive());
+            assertThat(watcher.read(1).figures()).isEmpty();
+            assertThat(watcher.notes()).contains("Process " + sleeper.pid() + " has ended.");
+        }
+        assertThatThrownBy(() -> new ServiceWatcher(new WatchSpec(sleeper.pid(), null)))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("no process with pid " + sleeper.pid());
+    }
+
+    @Test
+    void aJvmThatRefusesToBeAttachedToIsStillRead() throws IOException {
+        Process jvm = start(service("-Xrs", "-XX:+DisableAttachMechanism", "-XX:-UsePerfData"));
+        assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(jvm.pid(), null))) {
+            watcher.begin(System.nanoTime(), null);
+
+            assertThat(watcher.read(0).figures()).containsKey(Figure.CPU_SECONDS);
+            assertThat(watcher.end().notes()).singleElement().asString().contains("Cannot attach", "-Xrs");
+            assertThat(jvm.isAlive()).isTrue();
+        }
+    }
+
+    private static Stream<String> service(String... jvmFlags) {
+        return Stream.of(
+                        Stream.of(Agent.OWN_JAVA, "-cp", System.getProperty("java.class.path")),
+                        Stream.of(jvmFlags),
+                        Stream.of(PlantedService.class.getName(), "2"))
+                .flatMap(words -> words);
+    }
+
+    private Process start(Stream<String> command) throws IOException {
+        Process process = new ProcessBuilder(command.toList()).start();
+        started.add(process);
+        return process;
+    }
+}

@@ -1,0 +1,247 @@
+package rpcbench.analysis.findings;
+
+import static rpcbench.analysis.findings.Findings.SATURATED;
+import static rpcbench.wire.Units.figure;
+import static rpcbench.wire.Units.percent;
+
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.evidence.PoolUsage;
+import rpcbench.analysis.evidence.ServiceUsage;
+import rpcbench.model.watch.PoolState.Activity;
+import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
+
+/** Why a user's own service is slow, from what was seen of its process and its metrics. */
+final class WatchedServiceLimits {
+    private static final Predicate<Activity> RUNS = Activity.RUNNING::equals;
+    private static final Predicate<Activity> WAITS_OUTSIDE = EnumSet.of(Activity.NETWORK, Activity.WAITING)::contains;
+
+    /** A pool is too small only if this many times its size in calls wants to use it. */
+    private static final double EXCESS_DEMAND = 1.1;
+
+    /** Fewer sightings of a pool's threads than this could all be busy by chance. */
+    private static final int MIN_SIGHTINGS = 4;
+
+    private final Evidence cell;
+    private final ServiceUsage service;
+    private final List<PoolUsage> pools;
+    private final double callsInFlight;
+    private final double cpuCores;
+    private final double cores;
+
+    private WatchedServiceLimits(Evidence cell, ServiceUsage service) {
+        this.cell = cell;
+        this.service = service;
+        pools = service.servingPools().stream()
+                .filter(pool -> pool.threads() * service.threadDumps() >= MIN_SIGHTINGS)
+                .toList();
+        callsInFlight = callsInFlight(cell);
+        cpuCores = service.rate(Figure.CPU_SECONDS).orElse(0.0);
+        cores = service.peak(Figure.CORES).orElse(Double.POSITIVE_INFINITY);
+    }
+
+    static Stream<Finding> find(Evidence cell) {
+        return cell.service().stream().flatMap(service -> new WatchedServiceLimits(cell, service).all());
+    }
+
+    /** Threads pile up behind a lock or a full CPU as well, so a full pool is named only if neither is the cause. */
+    private Stream<Finding> all() {
+        Optional<Finding> lock = cpuCores >= SATURATED * cores ? Optional.empty() : lock();
+        Optional<Finding> cpu = lock.isPresent() ? Optional.empty() : cpu();
+        boolean explained = lock.isPresent() || cpu.isPresent();
+        return Stream.of(
+                        gc(),
+                        lock,
+                        cpu,
+                        workers().or(this::meteredWorkers).filter(finding -> !explained),
+                        connectionPool().or(this::waits),
+                        stillCompiling())
+                .flatMap(Optional::stream);
+    }
+
+    private Optional<Finding> gc() {
+        String allocation = service.allocatedBytesPerSecond()
+                .flatMap(this::perCall)
+                .map(bytes -> ", at " + figure(bytes / 1024) + " KB allocated for each call")
+                .orElse("");
+        return service.rate(Figure.GC_SECONDS)
+                .filter(share -> share >= CpuLimits.HEAVY_GC)
+                .map(share -> FindingId.GC.found(
+                        "GC pauses take " + percent(Math.min(1, share)) + " of the time" + allocation,
+                        "allocate less for each call, or give the JVM a larger heap (-Xmx) or another collector"));
+    }
+
+    private Optional<Finding> lock() {
+        return pools.stream()
+                .flatMap(pool -> pool
+                        .mostCommon(Activity.LOCK::equals)
+                        .filter(place -> holdsMostCalls(pool, place.threads()))
+                        .map(place -> FindingId.PROVIDER_LOCK.found(
+                                some(pool, place.threads(), "waits", "wait") + " for one lock, in " + where(place),
+                                "hold that lock for less time, or split it; more threads or cores will not help"))
+                        .stream())
+                .findFirst();
+    }
+
+    private Optional<Finding> cpu() {
+        double working = cpuCores - service.rate(Figure.JIT_SECONDS).orElse(0.0);
+        double generators = cell.targetIsLocal() ? cell.traffic().cpuCores() : 0;
+        boolean full = working >= cores / 2 && cpuCores + generators >= SATURATED * cores;
+        // With more threads ready to run than there are cores, the CPU is the limit even if others take much of it.
+        boolean queued = cpuCores > generators
+                && pools.stream()
+                        .anyMatch(pool ->
+                                pool.threadsThat(RUNS) >= cores && holdsMostCalls(pool, pool.threadsThat(RUNS)));
+        String used = "the service uses %s of its %s%s"
+                .formatted(
+                        figure(cpuCores),
+                        cores == 1 ? "one core" : Double.isFinite(cores) ? Math.round(cores) + " cores" : "cores",
+                        perCall(cpuCores * 1e6)
+                                .map(micros -> ", at " + figure(micros) + " \u00b5s of CPU for each call")
+                                .orElse(""));
+        if (full || queued) {
+            return Optional.of(
+                    FindingId.PROVIDER_CPU.found(
+                            used
+                                    + (cpuCores < SATURATED * cores ? ", and other processes take the rest" : "")
+                                    + pools.stream()
+                                            .flatMap(pool -> pool
+                                                    .mostCommon(RUNS)
+                                                    .filter(place -> place.threads() >= pool.busy() / 2)
+                                                    .stream())
+                                            .findFirst()
+                                            .map(place -> "; its threads are mostly in " + where(place))
+                                            .orElse(""),
+                            "make the calls cheaper (for a JVM, --profile shows where the time goes), or add cores; more threads will not help"));
+        }
+        boolean oneFullCore = service.threadDumps() == 0
+                && service.peak(Figure.GC_SECONDS).isEmpty()
+                && Math.abs(cpuCores - 1) <= 1 - SATURATED
+                && callsInFlight >= 2;
+        return Optional.of(FindingId.PROVIDER_CPU.found(
+                        used + ", which is all that a program with one working thread can use",
+                        "if it works on one thread, as Node.js and Python do, run a process for each core"))
+                .filter(finding -> oneFullCore);
+    }
+
+    private Optional<Finding> workers() {
+        return pools.stream()
+                .filter(pool -> isFull(pool) && cpuCores >= pool.threadsThat(RUNS) / 4)
+                .min(Comparator.comparingDouble(PoolUsage::threads))
+                .map(pool -> tooFewWorkers(pool.name(), pool.threads()));
+    }
+
+    private Optional<Finding> meteredWorkers() {
+        return service.meteredPools().stream()
+                .filter(pool -> !pool.connections() && pool.busy() >= SATURATED * pool.max())
+                .filter(pool -> hasQueue(pool) || (pool.max() > 1 && callsInFlight >= EXCESS_DEMAND * pool.max()))
+                .findFirst()
+                .map(pool -> tooFewWorkers(pool.name(), pool.max()));
+    }
+
+    private Finding tooFewWorkers(String pool, double threads) {
+        long size = Math.round(threads);
+        boolean cpuKnown = service.rate(Figure.CPU_SECONDS).isPresent() && Double.isFinite(cores);
+        return FindingId.PROVIDER_WORKERS.found(
+                (size == 1
+                                ? "the only `" + pool + "` thread is busy"
+                                : "all " + size + " `" + pool + "` threads are busy")
+                        + (cpuKnown ? ", while the CPU is at " + percent(cpuCores / cores) : ""),
+                "give that pool more threads, if what they call can take more");
+    }
+
+    private Optional<Finding> connectionPool() {
+        return service.meteredPools().stream()
+                .filter(pool -> pool.connections() && pool.busy() >= SATURATED * pool.max() && hasQueue(pool))
+                .findFirst()
+                .map(pool -> FindingId.PROVIDER_WAITS.found(
+                        "the connection pool `%s` is full at %d, and %s callers wait for it on average"
+                                .formatted(pool.name(), Math.round(pool.max()), figure(queue(pool))),
+                        "hold each connection for less time, or raise maximumPoolSize if the database can take more"));
+    }
+
+    private Optional<Finding> waits() {
+        return pools.stream()
+                .filter(pool -> holdsMostCalls(pool, pool.threadsThat(WAITS_OUTSIDE)))
+                .flatMap(pool -> pool
+                        .mostCommon(WAITS_OUTSIDE)
+                        .map(place -> FindingId.PROVIDER_WAITS.found(
+                                some(pool, place.threads(), "waits", "wait")
+                                        + (place.activity() == Activity.NETWORK ? " for the network, in " : " in ")
+                                        + where(place),
+                                "the time goes to what they wait for: make that faster, or call it less often"))
+                        .stream())
+                .findFirst();
+    }
+
+    private Optional<Finding> stillCompiling() {
+        return service.rate(Figure.JIT_SECONDS)
+                .filter(share -> share >= MeasurementWarnings.STILL_COMPILING)
+                .map(share -> FindingId.NOT_WARM.found(
+                        "the service's compiler ran for " + percent(Math.min(1, share)) + " of the time",
+                        "warm the service up for longer (--warmup), or measure again now that it has run"));
+    }
+
+    private boolean isFull(PoolUsage pool) {
+        return pool.busy() >= SATURATED * pool.threads() && callsInFlight >= EXCESS_DEMAND * pool.threads();
+    }
+
+    /**
+     * Whether so many threads account for at least half of the calls that the pool works on. At a fixed rate, one call
+     * that is under way now and then is no limit.
+     */
+    private boolean holdsMostCalls(PoolUsage pool, double threads) {
+        double least = cell.settings().isOpenLoop() && !isFull(pool) ? 2 : 0.7;
+        return threads >= least
+                && threads >= Math.min(callsInFlight, pool.threads()) / 2
+                && callsInFlight >= threads / 2;
+    }
+
+    private Optional<Double> perCall(double aSecond) {
+        return Optional.of(cell.traffic().throughput())
+                .filter(calls -> calls > 0)
+                .map(calls -> aSecond / calls);
+    }
+
+    /** By Little's law. In a closed loop, and in overload, it is all that the generator can have in flight. */
+    private static double callsInFlight(Evidence cell) {
+        double most = (double) cell.settings().get(Keys.CONCURRENCY)
+                * cell.settings().get(Keys.PIPELINE)
+                * cell.drivers().size();
+        long shed = Stream.of(FailureKind.TIMEOUT, FailureKind.UNSENT, FailureKind.REJECTED)
+                .mapToLong(cell::failed)
+                .sum();
+        return !cell.settings().isOpenLoop() || shed > cell.traffic().requests().ok() / 100
+                ? most
+                : Math.min(most, cell.traffic().throughput() * cell.meanLatencyNanos() / 1e9);
+    }
+
+    private static boolean hasQueue(ServiceUsage.MeteredPool pool) {
+        return queue(pool) >= 1;
+    }
+
+    private static double queue(ServiceUsage.MeteredPool pool) {
+        return pool.waiting() == null ? 0 : pool.waiting();
+    }
+
+    private static String some(PoolUsage pool, double threads, String singular, String plural) {
+        long count = Math.max(1, Math.round(threads));
+        long size = Math.max(count, Math.round(pool.threads()));
+        return size == 1
+                ? "the only `" + pool.name() + "` thread " + singular
+                : "%s of %s `%s` threads %s"
+                        .formatted(Units.count(count), Units.count(size), pool.name(), count == 1 ? singular : plural);
+    }
+
+    private static String where(PoolUsage.Place place) {
+        return "`" + place.method() + "`" + (place.caller() == null ? "" : ", called from `" + place.caller() + "`");
+    }
+}

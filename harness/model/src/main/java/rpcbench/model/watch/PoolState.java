@@ -1,0 +1,43 @@
+package rpcbench.model.watch;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Words;
+
+/**
+ * What the threads of one pool were doing in one thread dump. A pool is the threads whose names differ only in the last
+ * number.
+ *
+ * @param cpuSeconds what they used since the dump before; absent before Java 11
+ * @param busy those that were not waiting for work, in groups
+ */
+public record PoolState(String name, int threads, @Nullable Double cpuSeconds, List<Group> busy) {
+    /** What a busy thread does. */
+    public enum Activity {
+        RUNNING,
+        LOCK,
+        NETWORK,
+        /** Sleeps, or waits for a result, a permit or the disk. */
+        WAITING;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    /**
+     * Threads that do the same. Those of one group with {@link Activity#LOCK} wait for the same lock.
+     *
+     * @param method where they are, as {@code Class.method}
+     * @param caller the nearest method of the service's own code, if that is another one
+     */
+    public record Group(
+            Activity activity, String method, @Nullable String caller, int threads) {}
+
+    public int busyThreads() {
+        return busy.stream().mapToInt(Group::threads).sum();
+    }
+}

@@ -1,0 +1,38 @@
+package rpcbench.model.watch;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Map;
+import java.util.Optional;
+import rpcbench.wire.Words;
+
+/**
+ * A service's counters at one moment. A figure that could not be read is absent.
+ *
+ * @param second from the start of the window
+ */
+public record ServiceReading(double second, Map<Figure, Double> figures) {
+    /** Times, counts and allocated bytes are running totals. The others are levels. */
+    public enum Figure {
+        CPU_SECONDS,
+        CORES,
+        RESIDENT_BYTES,
+        THREADS,
+        OPEN_FILES,
+        PAGE_FAULTS,
+        GC_SECONDS,
+        GC_COUNT,
+        JIT_SECONDS,
+        HEAP_BYTES,
+        ALLOCATED_BYTES;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    public Optional<Double> get(Figure figure) {
+        return Optional.ofNullable(figures.get(figure));
+    }
+}
