@@ -1,12 +1,18 @@
-# The default plan: a first comparison in a few minutes, on a laptop.
+# The default plan. It asks which server to run, and which way to connect to it.
 name: quick
 matrix:
-  client: pooled
+  concurrency: 32
   provider-jvm: small
   consumer-jvm: small
 cases:
-  - server: [threaded-selector, nonblocking, hsha, thread-pool, netty, dubbo]
+  # Servers are called directly, since a consumer's HTTP hop would hide their differences.
+  - path: direct
     payload: [1k, 100k]
-  - {server: threaded-selector, client: per-call}
-rounds: 6
-duration: 500ms
+    server: [threaded-selector, nonblocking, hsha, thread-pool, netty]
+  - path: direct
+    payload: [1k, 100k]
+    server: dubbo
+    serialization: [hessian2, fastjson2]
+  # Clients are called through the Spring Boot consumer. They hold their connections at the same time.
+  - server: threaded-selector
+    client: [pooled, per-call, thread-local, shared-locked, multiplexed]

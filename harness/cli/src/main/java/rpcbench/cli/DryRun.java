@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.stream.Stream;
+import rpcbench.analysis.decide.Rivals;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
@@ -19,6 +20,15 @@ final class DryRun {
 
     static String summary(PreparedPlan setup) {
         Plan plan = setup.plan();
+        if (plan.isRace()) {
+            return "%s: %d cells, raced until each choice is within %s of the best; about %s to start and warm, then at most %s of measuring"
+                    .formatted(
+                            plan.name(),
+                            plan.cells().size(),
+                            Units.formatShare(plan.decision().within()),
+                            TimeEstimates.format(TimeEstimates.warmup(plan)),
+                            TimeEstimates.format(plan.budget()));
+        }
         return "%s: %d cells, %d trials; about %s (%s of trials, the rest starting and warming)"
                 .formatted(
                         plan.name(),
@@ -38,8 +48,15 @@ final class DryRun {
             String each = window == null
                     ? Units.count(requireNonNull(plan.requests())) + " requests"
                     : Units.formatTime(window);
-            text.append("%3d  %s  (%d x %s)%n".formatted(index, labels.of(cell), plan.trialsPerCell(), each));
+            text.append("%3d  %s%s%n"
+                    .formatted(
+                            index,
+                            labels.of(cell),
+                            plan.isRace() ? "" : "  (%d x %s)".formatted(plan.trialsPerCell(), each)));
         }
+        Rivals.of(plan).stream()
+                .filter(rivals -> rivals.cells().size() > 1)
+                .forEach(rivals -> text.append("%s Cells %s%n".formatted(rivals.question(), rivals.cells())));
         text.append("All cells: ")
                 .append(plan.cells().get(0).only(key -> !labels.varying().contains(key)))
                 .append('\n');

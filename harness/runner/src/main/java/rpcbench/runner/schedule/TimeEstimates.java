@@ -19,12 +19,14 @@ public final class TimeEstimates {
 
     private TimeEstimates() {}
 
-    /** Of all the trials. */
+    /** Of all the trials. For a race, its budget. */
     public static Duration measuring(Plan plan) {
-        return plan.cells().stream()
-                .map(cell -> Timing.of(plan, cell).expected())
-                .reduce(Duration.ZERO, Duration::plus)
-                .multipliedBy(plan.trialsPerCell());
+        return plan.isRace()
+                ? plan.budget()
+                : plan.cells().stream()
+                        .map(cell -> Timing.of(plan, cell).expected())
+                        .reduce(Duration.ZERO, Duration::plus)
+                        .multipliedBy(plan.trialsPerCell());
     }
 
     /** Of starting and warming the processes of one fork. */

@@ -6,8 +6,11 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import rpcbench.model.Extras;
 import rpcbench.model.RunHeader;
+import rpcbench.model.plan.Plan;
 import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.race.RaceSchedule;
 import rpcbench.runner.schedule.FixedRounds;
+import rpcbench.runner.schedule.FixedRoundsWithTurns;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.WindowTrial;
@@ -29,7 +32,11 @@ public final class StudyCatalog {
 
     public Schedule schedule() {
 
-        return search(records.header()).orElseGet(FixedRounds::new);
+        Plan plan = records.plan();
+        return search(records.header())
+                .orElseGet(() -> plan.isRace()
+                        ? new RaceSchedule()
+                        : plan.decision().shortTurns() ? new FixedRoundsWithTurns() : new FixedRounds());
     }
 
     /** False for a search, which chooses its own rates and lengths. */
