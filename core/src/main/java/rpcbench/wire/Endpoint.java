@@ -11,6 +11,8 @@ import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Where calls go.
@@ -20,6 +22,8 @@ import java.util.Locale;
  */
 public record Endpoint(Scheme scheme, String host, int port, String path) {
     public static final String LOOPBACK = "127.0.0.1";
+
+    private static final Pattern UNDERSCORED_HOST = Pattern.compile("^(\\w+://)(?=[\\w.-]*_)([\\w.-]++)(?=[:/?#]|$)");
 
     /** A wire protocol, as a URL names it. */
     public enum Scheme {
@@ -64,9 +68,14 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Endpoint parse(String url) {
+        // URI refuses an underscore in a host name, which the names of containers often have.
+        Matcher underscored = UNDERSCORED_HOST.matcher(url.strip());
+        String host = underscored.find() ? underscored.group(2) : null;
         URI uri;
         try {
-            uri = URI.create(new URI(url.strip()).parseServerAuthority().toASCIIString());
+            uri = URI.create(new URI(underscored.replaceFirst("$1host"))
+                    .parseServerAuthority()
+                    .toASCIIString());
         } catch (URISyntaxException e) {
             throw new BadInputException("the URL is not valid: " + e.getReason());
         }
@@ -85,7 +94,7 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
         String path = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
         return new Endpoint(
                 scheme,
-                uri.getHost().replaceAll("[\\[\\]]", ""),
+                host != null ? host : uri.getHost().replaceAll("[\\[\\]]", ""),
                 uri.getPort() < 0 ? scheme.defaultPort : uri.getPort(),
                 scheme.isHttp() || scheme.isWebSocket() ? path : "");
     }
@@ -107,13 +116,21 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
         return String.format(Locale.ROOT, "rival=%04d", rival);
     }
 
-    /** Every address that the host has. */
+    /** The host's addresses in the IP version that the system prefers. Those of both versions are usually the same machines. */
     public List<InetSocketAddress> resolve() {
+        return resolve(true);
+    }
+
+    /** The host's addresses in the other IP version, for a server that takes no connection on the preferred ones. */
+    public List<InetSocketAddress> fallbackAddresses() {
+        return resolve(false);
+    }
+
+    private List<InetSocketAddress> resolve(boolean preferred) {
         List<InetAddress> all = addressesOf(host);
-        // Both families of localhost are one machine, and most servers listen on only the first.
-        boolean ipv4Only = host.equalsIgnoreCase("localhost") && all.get(0) instanceof Inet4Address;
+        boolean ipv4 = (all.get(0) instanceof Inet4Address) == preferred;
         return all.stream()
-                .filter(address -> !ipv4Only || address instanceof Inet4Address)
+                .filter(address -> (address instanceof Inet4Address) == ipv4)
                 .map(address -> new InetSocketAddress(address, port))
                 .toList();
     }

@@ -83,6 +83,20 @@ public final class Keys {
             "none",
             Keys::always,
             "requests a second, in an open loop");
+    public static final Key<Optional<Stages>> STAGES = optionalKey(
+            "stages",
+            LOAD,
+            Stages.SYNTAX.or("none"),
+            "none",
+            Keys::always,
+            "an open loop whose rate changes, such as '100:10s,100..500:30s'");
+    public static final Key<Optional<AbortRule>> ABORT_ON = optionalKey(
+            "abort-on",
+            LOAD,
+            AbortRule.SYNTAX.or("none"),
+            "none",
+            Keys::always,
+            "stops the load when its last 3 seconds meet any term, such as 'p99>2s'");
     public static final Key<Arrival> ARRIVAL = key(
             "arrival",
             LOAD,

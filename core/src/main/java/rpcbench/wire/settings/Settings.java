@@ -125,7 +125,19 @@ public final class Settings {
     }
 
     public boolean isOpenLoop() {
-        return get(Keys.RATE).isPresent();
+        return get(Keys.RATE).isPresent() || get(Keys.STAGES).isPresent();
+    }
+
+    /** The same load at one rate, or with none in a closed loop. Any stages are dropped. */
+    public Settings withRate(Optional<Double> rate) {
+        return only(key -> !key.equals(Keys.STAGES)).with(Keys.RATE, rate);
+    }
+
+    /** The load that a warm-up may send to a user's service: the same, but with stages replaced by their opening rate. */
+    public Settings withoutStages() {
+        return get(Keys.STAGES)
+                .map(stages -> withRate(Optional.of(stages.openingRate())))
+                .orElse(this);
     }
 
     /** Whether handlers run on a pool of workers, and not on the threads that read the sockets. */

@@ -32,6 +32,9 @@ import rpcbench.wire.settings.Settings;
  * @param sendLatencyMs of an open loop, counted from the actual send
  * @param exceptions the exceptions that have a name, by that name
  * @param methods each method of a mix
+ * @param attempts how often a request was tried, retries included. One that was never sent has no attempt
+ * @param stages each stage of a staged load
+ * @param stoppedBecause why the generator ended the load before its time, if it did
  * @param unknown the figures that an imported result does not have, and that are therefore 0 here
  */
 public record Measurement(
@@ -48,7 +51,10 @@ public record Measurement(
         List<Finding> findings,
         @JsonIgnore Map<String, Long> exceptions,
         @Nullable Map<String, Measurement> methods,
-        @JsonIgnore Set<Figure> unknown) {
+        @JsonIgnore Set<Figure> unknown,
+        @Nullable Long attempts,
+        @Nullable List<StageMeasurement> stages,
+        @Nullable String stoppedBecause) {
     /** What may be missing from a saved result. */
     public enum Figure {
         SECONDS,
@@ -82,7 +88,10 @@ public record Measurement(
                 findings,
                 Map.of(),
                 null,
-                Set.of());
+                Set.of(),
+                null,
+                null,
+                null);
     }
 
     /** Of a lone {@code load}. */
@@ -160,7 +169,13 @@ public record Measurement(
                 findings,
                 exceptions,
                 methods.isEmpty() ? null : methods,
-                Set.of());
+                Set.of(),
+                traffic.attempts().orElse(null),
+                StageMeasurement.of(settings, traffic),
+                traffic.results().stream()
+                        .flatMap(result -> result.stoppedBecause().stream())
+                        .findFirst()
+                        .orElse(null));
     }
 
     private static Measurement imported(Traffic traffic, List<Finding> findings) {
@@ -194,6 +209,9 @@ public record Measurement(
                 findings,
                 Map.of(),
                 null,
-                unknown);
+                unknown,
+                null,
+                null,
+                null);
     }
 }

@@ -111,6 +111,10 @@ class FindingsTest {
                 exceptions,
                 Map.of(),
                 Map.of(),
+                null,
+                null,
+                null,
+                null,
                 null);
         return new LoadResult(
                 seconds, okInWindow, 0, ok, errors, Runs.latencies(Map.of(latencyMillis, ok)), 0, null, null, detail);

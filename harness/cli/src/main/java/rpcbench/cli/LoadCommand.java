@@ -3,10 +3,9 @@ package rpcbench.cli;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,7 +15,8 @@ import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.sizing.TermResult;
-import rpcbench.load.engine.Generator;
+import rpcbench.load.LoadMetrics;
+import rpcbench.load.LoadSession;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.LoadResult;
@@ -34,6 +34,7 @@ import rpcbench.wire.service.Commands;
 import rpcbench.wire.service.KeyFlags;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Stages;
 import rpcbench.wire.settings.Syntax;
 
 /** The {@code load} command. */
@@ -43,7 +44,7 @@ final class LoadCommand implements Callable<Integer> {
 
     private final TargetFlags flags = new TargetFlags(new KeyFlags()
             .addAs(Keys.CONCURRENCY, "-c", "--concurrency")
-            .add(Keys.RATE, Keys.ARRIVAL, Keys.PIPELINE)
+            .add(Keys.RATE, Keys.STAGES, Keys.ARRIVAL, Keys.ABORT_ON, Keys.RETRIES, Keys.PIPELINE)
             .addAs(Keys.DRIVER_THREADS, "--threads")
             .add(Keys.KEEP_ALIVE));
 
@@ -87,7 +88,8 @@ final class LoadCommand implements Callable<Integer> {
     @Mixin
     private GateOptions gate = new GateOptions();
 
-    private final CompletableFuture<Void> stop = new CompletableFuture<>();
+    @Mixin
+    private MetricsOptions metrics = new MetricsOptions();
 
     static CommandLine create() {
         LoadCommand command = new LoadCommand();
@@ -110,48 +112,43 @@ final class LoadCommand implements Callable<Integer> {
                                 || slo != null
                                 || settings.isOpenLoop()
                                 || !warming.isZero()),
-                "--once sends one request; it takes no -d, -n, --rate, --warmup or --slo");
-        PreparedTarget script = new TargetPreparer(
+                "--once sends one request; it takes no -d, -n, --rate, --stages, --warmup or --slo");
+        PreparedTarget prepared = new TargetPreparer(
                         sources,
                         Path.of(""),
                         once ? reply -> System.out.println(reply.replaceAll("[\\p{Cntrl}&&[^\\n\\r\\t]]", "?")) : null)
                 .prepare(target, settings, List.of());
-        if (!once && script.addresses().size() > settings.get(Keys.CONCURRENCY)) {
+        if (!once && prepared.addresses().size() > settings.get(Keys.CONCURRENCY)) {
             System.err.printf(
                     "warning: %s has %d addresses; raise -c to reach them all%n",
-                    target.endpoint().host(), script.addresses().size());
+                    target.endpoint().host(), prepared.addresses().size());
         }
-        try (Interruption interruption = new Interruption(() -> stop.complete(null))) {
-            if (!warming.isZero()) {
-                LoadResult warmed = drive(
-                        new LoadSpec(settings, spec.targets(), Duration.ZERO, warming, null, 0, spec.seed(), false),
-                        script,
-                        tick -> {});
-                System.err.printf(
-                        "warm-up: %s ok, %s failed%n", Units.count(warmed.ok()), Units.count(warmed.failed()));
-            }
-            Consumer<String> progress = once ? line -> {} : System.err::println;
-            progress.accept(LoadReport.tickHeading());
-            LoadResult result = drive(spec, script, tick -> progress.accept(LoadReport.tick(tick)));
-            Measurement measurement = Measurement.of(settings, result);
-            if (once) {
-                System.err.println(LoadReport.once(result));
-            } else {
-                System.out.print(LoadReport.summary(target, settings, measurement));
-            }
-            OutputFile.write(json, () -> LoadReport.json(measurement));
-            boolean passes = objective == null
-                    || gate.publish(Gate.of(TermResult.of(objective, Traffic.of(result)), settings.isOpenLoop()));
-            return interruption.exitWith(result.ok() > 0 && passes ? Commands.DONE : Commands.FAILED);
+        LoadSession session = new LoadSession(spec, prepared);
+        LoadMetrics served = metrics.serve(session);
+        try (served;
+                Interruption interruption = new Interruption(session::interrupt)) {
+            LoadResult result = session.run(warming, once ? new LoadSession.Listener() {} : new Progress());
+            return interruption.exitWith(report(target, settings, result, objective));
         }
     }
 
-    private LoadResult drive(LoadSpec spec, PreparedTarget script, Consumer<Tick> onTick) {
-        try (Generator generator = new Generator(spec, script)) {
-            generator.awaitConnections();
-            var unused = stop.thenRun(generator::stop);
-            return generator.run(System.nanoTime() + Generator.NOTICE.toNanos(), onTick);
+    /** Returns the exit code. Ctrl-C is a normal way to end a load, unless it is a gate. */
+    private int report(Target target, Settings settings, LoadResult result, @Nullable Objective objective) {
+        Measurement measurement = Measurement.of(settings, result);
+        if (once) {
+            System.err.println(LoadReport.once(result));
+        } else {
+            System.out.print(LoadReport.summary(target, settings, measurement));
         }
+        OutputFile.write(json, () -> LoadReport.json(measurement));
+        boolean passes = result.stoppedBecause().isEmpty() || LoadSession.wasInterrupted(result);
+        if (objective != null) {
+            List<TermResult> terms = TermResult.of(objective, Traffic.of(result));
+            passes = gate.publish(result.stoppedBecause()
+                    .map(reason -> Gate.ofUnfinished(terms, reason))
+                    .orElseGet(() -> Gate.of(terms, settings.isOpenLoop())));
+        }
+        return result.ok() > 0 && passes ? Commands.DONE : Commands.FAILED;
     }
 
     private LoadSpec spec(Target target) {
@@ -160,12 +157,19 @@ final class LoadCommand implements Callable<Integer> {
         Settings settings = given.withText(Keys.TARGET, target.label());
         Combinations.whyNot(settings).ifPresent(reason -> refuseIf(true, reason));
         refuseIf(duration != null && requests != null, "give -d or -n, not both");
-        refuseIf(given.has(Keys.ARRIVAL) && !settings.isOpenLoop(), "--arrival needs --rate");
+        refuseIf(given.has(Keys.ARRIVAL) && !settings.isOpenLoop(), "--arrival needs --rate or --stages");
+        Optional<Stages> stages = settings.get(Keys.STAGES);
+        refuseIf(
+                stages.isPresent()
+                        && (duration != null
+                                || requests != null
+                                || settings.get(Keys.RATE).isPresent()),
+                "--stages sets the rate and the length of the load; it takes no -d, -n or --rate");
         Integer total = requests == null
                 ? (once ? Integer.valueOf(1) : null)
                 : Commands.flag("-n", Syntax.count(1, Integer.MAX_VALUE), requests);
         Duration window = duration == null
-                ? DEFAULT_DURATION
+                ? stages.map(Stages::length).orElse(DEFAULT_DURATION)
                 : Commands.flag("-d", Syntax.time(Duration.ofMillis(1), Units.MAX_TIME), duration);
         return new LoadSpec(
                 settings,
@@ -176,6 +180,27 @@ final class LoadCommand implements Callable<Integer> {
                 0,
                 ThreadLocalRandom.current().nextInt(),
                 false);
+    }
+
+    /** Prints the progress on standard error. */
+    private static final class Progress implements LoadSession.Listener {
+        @Override
+        public void warmedUp(LoadResult warmup) {
+            System.err.printf("warm-up: %s ok, %s failed%n", Units.count(warmup.ok()), Units.count(warmup.failed()));
+            warmup.stoppedBecause()
+                    .ifPresent(reason -> System.err.println(
+                            "The load was stopped during the warm-up, so the figures below are the warm-up's."));
+        }
+
+        @Override
+        public void starting() {
+            System.err.println(LoadReport.tickHeading());
+        }
+
+        @Override
+        public void tick(Tick second) {
+            System.err.println(LoadReport.tick(second));
+        }
     }
 
     private static void refuseIf(boolean wrong, String message) {

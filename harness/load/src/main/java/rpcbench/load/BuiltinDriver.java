@@ -11,6 +11,7 @@ import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
+import rpcbench.wire.control.PeerException;
 
 /** The generator as a driver. */
 final class BuiltinDriver implements Driver {
@@ -27,6 +28,9 @@ final class BuiltinDriver implements Driver {
     @Override
     public Output drive(long startNanos) {
         LoadResult result = generator.run(startNanos, ticks::add);
+        if (generator.ranOutOfMemory()) {
+            throw new PeerException(result.stoppedBecause().orElseThrow());
+        }
         return new Output(result, List.copyOf(ticks), Map.of());
     }
 

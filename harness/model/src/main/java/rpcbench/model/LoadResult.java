@@ -1,7 +1,9 @@
 package rpcbench.model;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 
@@ -52,6 +54,9 @@ public record LoadResult(
      * @param methods each method of a mix
      * @param failedByMillis where the provider restarts: failures by when they were due, from the window's start
      * @param diagnosis what a server that never answered turned out to speak
+     * @param attempts how often the generator tried to send a request, retries included
+     * @param stages each stage that began. Its counts and latencies are of the requests that were due in it
+     * @param stoppedBecause why the generator ended the load before its time, if it did
      */
     public record Detail(
             @Nullable Latencies sendLatency,
@@ -63,8 +68,12 @@ public record LoadResult(
             Map<String, Long> exceptions,
             Map<String, LoadResult> methods,
             Map<Integer, Long> failedByMillis,
-            @Nullable String diagnosis) {
-        /** A record stored without the last of these has none. */
+            @Nullable String diagnosis,
+            @Nullable Long attempts,
+            @Nullable DataPosition position,
+            @Nullable List<LoadResult> stages,
+            @Nullable String stoppedBecause) {
+        /** Older records lack these maps. */
         public Detail {
             exceptions = Objects.requireNonNullElse(exceptions, Map.of());
             methods = Objects.requireNonNullElse(methods, Map.of());
@@ -88,12 +97,28 @@ public record LoadResult(
                     Map.of(),
                     Map.of(),
                     Map.of(),
+                    null,
+                    null,
+                    null,
+                    null,
                     null);
         }
     }
 
     public long failed() {
         return errors.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** One more than the highest request number that was used; 0 if the driver numbers none. */
+    public long nextRequestNumber() {
+        return detail == null || detail.position() == null
+                ? 0
+                : detail.position().next();
+    }
+
+    /** Why the generator ended the load before its time, if it did. */
+    public Optional<String> stoppedBecause() {
+        return Optional.ofNullable(detail).map(Detail::stoppedBecause);
     }
 
     public double throughput() {

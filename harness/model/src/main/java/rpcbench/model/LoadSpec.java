@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /**
@@ -21,4 +22,36 @@ public record LoadSpec(
         @Nullable Integer requests,
         int share,
         long seed,
-        boolean freshSource) {}
+        boolean freshSource,
+        RequestNumbers numbers) {
+    /** For the first load of a run, whose requests are numbered from 0. */
+    public LoadSpec(
+            Settings settings,
+            List<Endpoint> targets,
+            Duration leadIn,
+            @Nullable Duration window,
+            @Nullable Integer requests,
+            int share,
+            long seed,
+            boolean freshSource) {
+        this(
+                settings,
+                targets,
+                leadIn,
+                window,
+                requests,
+                share,
+                seed,
+                freshSource,
+                new RequestNumbers(0, share, settings.get(Keys.CONSUMERS)));
+    }
+
+    public LoadSpec withNumbers(RequestNumbers others) {
+        return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, freshSource, others);
+    }
+
+    /** The same load, continuing after the requests that the run has already made. */
+    public LoadSpec startingAt(long firstNumber) {
+        return withNumbers(new RequestNumbers(firstNumber, numbers.driver(), numbers.drivers()));
+    }
+}

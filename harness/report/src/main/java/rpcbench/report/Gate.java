@@ -54,6 +54,23 @@ public record Gate(String name, String headline, Table table, List<String> notes
                 cases);
     }
 
+    /** For a load that ended before its time. It fails whatever its figures are, since the rest of the load might have differed. */
+    public static Gate ofUnfinished(List<TermResult> terms, String reason) {
+        String why = "the load did not run to its end: " + reason;
+        return new Gate(
+                "objective",
+                "The gate fails, because " + why + ".",
+                Table.of(
+                        "Objective",
+                        "These figures cover only the part of the load that ran.",
+                        terms,
+                        List.of(text("objective", term -> term.term().text()), number("so far", TermResult::found))),
+                List.of(),
+                terms.stream()
+                        .map(term -> new Case(term.term().text(), Result.FAILED, why))
+                        .toList());
+    }
+
     /** The same gate, in which an undecided check fails. */
     public Gate failingUndecided() {
         return new Gate(

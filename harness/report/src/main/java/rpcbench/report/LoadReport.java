@@ -80,7 +80,7 @@ public final class LoadReport {
         Map<String, String> lines = new LinkedHashMap<>();
         String loop = settings.get(Keys.RATE)
                 .map(rate -> "open loop at " + Units.figure(rate) + "/s")
-                .orElse("closed loop");
+                .orElse(settings.isOpenLoop() ? "open loop in stages" : "closed loop");
         lines.put(
                 "target",
                 "%s, %s, %s, %s s"
@@ -92,6 +92,16 @@ public final class LoadReport {
         lines.put(
                 "requests",
                 requests(result.requests()) + (result.errors().isEmpty() ? "" : " (" + Text.failures(result) + ")"));
+        Optional.ofNullable(result.attempts())
+                .filter(attempts ->
+                        settings.driverRetries() > 0 && result.requests().total() > 0)
+                .ifPresent(attempts -> lines.put(
+                        "attempts",
+                        "%s, or %s for each request"
+                                .formatted(
+                                        Units.count(attempts),
+                                        Units.figure((double) attempts
+                                                / result.requests().total()))));
         lines.put(
                 "throughput",
                 Units.figure(result.throughput()) + "/s, " + Units.figure(result.bytesPerSecond() / (double) (1 << 20))
@@ -118,8 +128,15 @@ public final class LoadReport {
         Stream<String> notes = Stream.concat(
                         Stream.of(GENERIC).filter(note -> target.isGeneric()), oneway(result).stream())
                 .map(note -> TerminalFormat.wrap(note, ""));
-        return TerminalFormat.join(Stream.of(
-                Stream.of(figures, findings, notes).flatMap(each -> each).collect(Collectors.joining("\n", "\n", ""))));
+        Stream<String> stopped = Stream.ofNullable(result.stoppedBecause())
+                .map(reason -> TerminalFormat.wrap("The load was stopped early: " + reason + ".", ""));
+        return TerminalFormat.join(Stream.concat(
+                Stream.of(Stream.of(stopped, figures, findings, notes)
+                        .flatMap(each -> each)
+                        .collect(Collectors.joining("\n", "\n", ""))),
+                Stream.ofNullable(result.stages())
+                        .filter(stages -> !stages.isEmpty())
+                        .map(stages -> TerminalFormat.table(StageTable.of("Stages", stages)))));
     }
 
     /** How the one request of {@code --once} ended. */

@@ -13,10 +13,12 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -24,20 +26,22 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.Threads;
 import rpcbench.wire.control.PeerException;
 
-/** Readiness and metrics, always on loopback. Meters read counters when scraped, so they cost a call nothing. */
+/** Readiness and metrics. Meters read counters when scraped, so they cost a call nothing. */
 public final class AdminServer {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final HttpServer server;
     private volatile boolean ready;
 
+    /** On loopback. */
     AdminServer(int port) {
+        this(new InetSocketAddress(Endpoint.addressesOf(Endpoint.LOOPBACK).get(0), port));
+    }
+
+    public AdminServer(InetSocketAddress address) {
         try {
-            server = HttpServer.create(
-                    new InetSocketAddress(
-                            Endpoint.addressesOf(Endpoint.LOOPBACK).get(0), port),
-                    0);
+            server = HttpServer.create(address, 0);
         } catch (IOException e) {
-            throw new PeerException("cannot listen on admin port %s: %s".formatted(port, e.getMessage()));
+            throw new PeerException("cannot listen on admin port %s: %s".formatted(address.getPort(), e.getMessage()));
         }
         Stream.of(
                         new JvmMemoryMetrics(),
@@ -63,9 +67,11 @@ public final class AdminServer {
                         ready ? 200 : 503,
                         "application/json",
                         ready ? "{\"status\":\"UP\"}" : "{\"status\":\"OUT_OF_SERVICE\"}"));
-        server.createContext(
-                "/actuator/prometheus",
-                exchange -> reply(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape()));
+        for (String path : List.of("/actuator/prometheus", "/metrics")) {
+            server.createContext(
+                    path,
+                    exchange -> reply(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", registry.scrape()));
+        }
         server.setExecutor(Executors.newCachedThreadPool(Threads.daemons("admin")));
         server.start();
     }
@@ -74,7 +80,16 @@ public final class AdminServer {
         return registry;
     }
 
-    int port() {
+    /** For figures that Micrometer has no meter for, such as a histogram that is counted elsewhere. */
+    public void add(MultiCollector collector) {
+        registry.getPrometheusRegistry().register(collector);
+    }
+
+    public void stop() {
+        server.stop(0);
+    }
+
+    public int port() {
         return server.getAddress().getPort();
     }
 

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.HdrHistogram.Histogram;
@@ -65,6 +66,17 @@ public record Traffic(List<LoadResult> results, double seconds) {
 
     public RequestCounts requests() {
         return new RequestCounts(total(LoadResult::ok), total(LoadResult::failed));
+    }
+
+    /** How often the drivers tried a request, retries included; empty unless all of them counted that. */
+    public Optional<Long> attempts() {
+        List<Long> counted = details().stream()
+                .map(LoadResult.Detail::attempts)
+                .filter(Objects::nonNull)
+                .toList();
+        return counted.size() < results.size()
+                ? Optional.empty()
+                : counted.stream().reduce(Long::sum);
     }
 
     public Map<FailureKind, Long> errors() {

@@ -1,5 +1,6 @@
 package rpcbench.load.engine;
 
+import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /** One slot for a request in flight on a connection. It is used again and again, so that a request allocates nothing. */
@@ -9,10 +10,26 @@ final class Call {
     long id = -1;
     int method;
     int request;
+
+    /** Unique in the run, and the same in every attempt. */
+    long number;
+
     long dueNanos;
 
     /** When it was given this slot. The connection may still have been opening. */
     long takenNanos;
+
+    /** When the current attempt began. */
+    long attemptNanos;
+
+    int retriesLeft;
+
+    /** How the last attempt failed, while the next one waits to be made. */
+    LoadCounters.@Nullable Failure lastFailure;
+
+    /** Where the current attempt was sent; null if it has not been. */
+    @Nullable
+    InetSocketAddress address;
 
     long sentNanos;
 

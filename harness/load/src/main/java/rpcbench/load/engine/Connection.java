@@ -6,8 +6,10 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler.Sharable;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.ReplyListener;
@@ -28,6 +30,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     private final Connector connector;
     private @Nullable Channel channel;
     private @Nullable Session session;
+    private @Nullable InetSocketAddress address;
     private boolean active;
     private boolean served;
     private boolean leaving;
@@ -45,6 +48,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
         connector.open(
                 opening -> {
                     channel = opening;
+                    address = connector.address();
                     session = connector.adapter().attach(opening, this);
                     opening.pipeline().addLast(this);
                 },
@@ -59,7 +63,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
         inFlight++;
         call.sentOn = this;
         call.sentNanos = nowNanos;
-        requireNonNull(session).write(call.id);
+        call.address = address;
+        try {
+            requireNonNull(session).write(call.id);
+        } catch (OutOfMemoryError e) {
+            worker.ranOutOfMemory();
+        }
     }
 
     void flush() {
@@ -78,9 +87,20 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
         abort(FailureKind.RESET, "the connection was closed");
     }
 
+    /** Takes no new calls, and closes once those in flight have ended. */
+    void retire() {
+        leaving = true;
+        owner.retire(this);
+        if (inFlight == 0) {
+            close();
+        }
+    }
+
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        if (!closed) {
+        if (closed) {
+            var unused = context.close();
+        } else {
             active = true;
             owner.opened(this);
         }
@@ -98,6 +118,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (ExceptionUtils.indexOfType(cause, OutOfMemoryError.class) >= 0) {
+            worker.ranOutOfMemory();
+        }
         lost(BrokenReply.kindOf(cause), FailureKind.describe(cause));
     }
 
@@ -153,17 +176,21 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     }
 
     @Override
+    public long requestNumber(long id) {
+        return callOf(id).number;
+    }
+
+    @Override
     public void sawStatus(int status) {
         worker.counters().sawStatus(status);
     }
 
     @Override
     public void leaving() {
-        leaving = true;
-        owner.retire(this);
-        if (inFlight == 0) {
-            close();
+        if (!leaving && !closed) {
+            worker.counters().lostKeepAlive();
         }
+        retire();
     }
 
     /** Sends the request again, but only once, so that a server that declines everything cannot cause an endless loop. */
@@ -192,7 +219,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
 
     /** Tells the protocol that a call was given up. Returns whether the connection can still be used. */
     private boolean abandon(long id) {
-        return requireNonNull(session).cancel(id) || ++abandoned <= MAX_ABANDONED;
+        if (requireNonNull(session).cancel(id)) {
+            return true;
+        }
+        // A server that has stopped reading leaves the abandoned requests in the generator's memory.
+        return ++abandoned <= (requireNonNull(channel).isWritable() ? MAX_ABANDONED : owner.slots());
     }
 
     private void answered() {
@@ -207,7 +238,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
         worker.sendDue();
     }
 
-    private void abort(FailureKind kind, String message) {
+    void abort(FailureKind kind, String message) {
         if (closed) {
             return;
         }

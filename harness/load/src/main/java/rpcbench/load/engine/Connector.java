@@ -16,6 +16,11 @@ interface Connector {
     /** Whether a socket is used for more than one request. */
     boolean keepAlive();
 
+    /** Takes up the address that the connection should have now, and returns whether that is a different one. */
+    default boolean followServer() {
+        return false;
+    }
+
     /**
      * Starts connecting.
      *

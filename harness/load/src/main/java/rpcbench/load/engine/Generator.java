@@ -5,7 +5,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.ResourceLeakDetector;
 import java.lang.management.ManagementFactory;
-import java.net.InetSocketAddress;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -34,7 +33,6 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.SourceAddresses;
 import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.NettyIo;
@@ -50,6 +48,9 @@ public final class Generator implements AutoCloseable {
     /** The length of a window that has no end. It is small enough not to overflow in nanoseconds. */
     private static final Duration UNLIMITED = Duration.ofDays(3650);
 
+    /** Fetched before any connection opens: it loads a native library, which fails once no descriptor is left. */
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
     static {
         if (System.getProperty("io.netty.leakDetection.level") == null) {
             ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
@@ -58,10 +59,14 @@ public final class Generator implements AutoCloseable {
 
     private final LoadSpec spec;
     private final PreparedTarget target;
+    private final ServerAddresses servers;
+    private final RequestSequence requests;
+    private final @Nullable AbortGuard guard;
     private final EventLoopGroup loops;
     private final List<LoadWorker> workers = new ArrayList<>();
     private final Map<LoadWorker, EventLoop> loopOf = new LinkedHashMap<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+    private final CompletableFuture<String> stoppedBecause = new CompletableFuture<>();
     private final Histogram recent = Latencies.newHistogram();
 
     private volatile @Nullable Long openSinceNanos;
@@ -76,7 +81,9 @@ public final class Generator implements AutoCloseable {
         this.spec = spec;
         this.target = target;
         Settings settings = spec.settings();
-        List<Map.Entry<Endpoint, InetSocketAddress>> addresses = target.addresses();
+        servers = new ServerAddresses(target);
+        requests = new RequestSequence(target.deck(), spec.numbers());
+        guard = settings.get(Keys.ABORT_ON).map(AbortGuard::new).orElse(null);
         int threads = settings.get(Keys.DRIVER_THREADS);
         int connections = settings.get(Keys.CONCURRENCY);
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
@@ -90,20 +97,20 @@ public final class Generator implements AutoCloseable {
             Map<Endpoint, ProtocolAdapter> adapters = new HashMap<>();
             List<Connector> connectors = new ArrayList<>();
             for (int index = thread; index < connections; index += threads) {
-                var address = addresses.get((spec.share() * connections + index) % addresses.size());
-                ProtocolAdapter adapter = adapters.computeIfAbsent(address.getKey(), target.adapters());
-                connectors.add(new SocketConnector(address.getValue(), adapter, bootstrap, sources::next, keepAlive));
+                int inCell = spec.share() * connections + index;
+                connectors.add(new SocketConnector(
+                        () -> servers.at(inCell),
+                        endpoint -> adapters.computeIfAbsent(endpoint, target.adapters()),
+                        bootstrap,
+                        sources::next,
+                        keepAlive));
             }
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
-            workers.add(new LoadWorker(
-                    Clock.of(loop),
-                    connectors,
-                    settings,
-                    schedule(thread, threads),
-                    new RequestSequence(
-                            target.deck(), spec.share() * threads + thread, threads * settings.get(Keys.CONSUMERS)),
-                    quota));
-            loopOf.put(workers.get(thread), loop);
+            LoadWorker worker = new LoadWorker(
+                    Clock.of(loop), connectors, settings, ArrivalSchedule.of(spec, thread), requests, quota);
+            var unused = worker.cannotGoOn().thenAccept(stoppedBecause::complete);
+            workers.add(worker);
+            loopOf.put(worker, loop);
         }
         if (keepAlive) {
             onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::connect));
@@ -128,19 +135,23 @@ public final class Generator implements AutoCloseable {
         onEachLoop(worker -> worker.schedule(startNanos, windowStart, plannedEnd));
         CompletableFuture<Void> finished = CompletableFuture.allOf(
                 workers.stream().map(LoadWorker::finished).toArray(CompletableFuture<?>[]::new));
-        CompletableFuture<Object> over = CompletableFuture.anyOf(finished, stopRequested);
+        // An open loop may finish just before its window does; that window still has its full length.
+        CompletableFuture<Object> over = spec.window() == null
+                ? CompletableFuture.anyOf(stopRequested, stoppedBecause, finished)
+                : CompletableFuture.anyOf(stopRequested, stoppedBecause);
         Threads.sleepUntil(windowStart);
         openSinceNanos = windowStart;
         long cpuStart = cpuNanos();
         long cpuFrom = System.nanoTime();
         for (long from = windowStart; from - end < 0; from += TICK_NANOS) {
             long until = Math.min(from + TICK_NANOS - end, 0) + end;
-            // An open loop may finish just before its window does; that window still has its full length.
-            if (awaitUntil(spec.window() == null ? over : stopRequested, until)) {
-                until = finished.isDone() && spec.window() == null ? lastEnd() : System.nanoTime();
-                long cut = until;
-                onEachLoop(worker -> worker.endEarly(windowStart, cut, GRACE));
-                end = cut;
+            if (awaitUntil(over, until) || mustAbort()) {
+                long now = finished.isDone() && spec.window() == null ? lastEnd() : System.nanoTime();
+                end = now - end < 0 ? now : end;
+                until = end;
+                endEarly(windowStart, end);
+            } else if (servers.refresh()) {
+                onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::followServer));
             }
             onTick.accept(tick(until - windowStart, until - from));
         }
@@ -154,6 +165,8 @@ public final class Generator implements AutoCloseable {
                 windowEnd,
                 Duration.ofNanos(System.nanoTime() - windowEnd).plus(GRACE)));
         finished.join();
+        // A window that is shorter than the time-out shows a server that hangs only now.
+        mustAbort();
         return result((end - windowStart) / 1e9, cpuCores, true);
     }
 
@@ -163,9 +176,20 @@ public final class Generator implements AutoCloseable {
         return since == null ? null : result((System.nanoTime() - since) / 1e9, null, false);
     }
 
+    /** Whether the load ended because the generator had too little memory. */
+    public boolean ranOutOfMemory() {
+        return LoadWorker.OUT_OF_MEMORY.equals(stoppedBecause.getNow(null));
+    }
+
     /** Ends the window now, and gives the requests in flight a short while. Any thread may call it. */
     public void stop() {
         stopRequested.complete(null);
+    }
+
+    /** The same, with a reason for the result to give. */
+    public void stop(String reason) {
+        stoppedBecause.complete(reason);
+        stop();
     }
 
     @Override
@@ -178,15 +202,22 @@ public final class Generator implements AutoCloseable {
         return workers;
     }
 
-    private @Nullable ArrivalSchedule schedule(int thread, int threads) {
-        Settings settings = spec.settings();
-        int workerIndex = spec.share() * threads + thread;
-        SplittableRandom random = settings.get(Keys.ARRIVAL) == Choices.Arrival.POISSON
-                ? new SplittableRandom(spec.seed() * 65_537 + workerIndex)
-                : null;
-        return settings.get(Keys.RATE)
-                .map(rate -> new ArrivalSchedule(rate, workerIndex, threads * settings.get(Keys.CONSUMERS), random))
-                .orElse(null);
+    /** Has the abort rule look at the last seconds, and returns whether the load must stop. */
+    private boolean mustAbort() {
+        if (guard != null && !stoppedBecause.isDone()) {
+            guard.check(this::onEachLoop).ifPresent(stoppedBecause::complete);
+        }
+        return stoppedBecause.isDone();
+    }
+
+    /** When the generator stops by itself, it sends nothing more, and the calls in flight get their whole time-out. */
+    private void endEarly(long windowStart, long end) {
+        if (stoppedBecause.isDone()) {
+            onEachLoop(LoadWorker::halt);
+        }
+        Duration grace =
+                stopRequested.isDone() ? GRACE : spec.settings().driverTimeout().plus(GRACE);
+        onEachLoop(worker -> worker.endEarly(windowStart, end, grace));
     }
 
     private Tick tick(long elapsedNanos, long lengthNanos) {
@@ -210,15 +241,20 @@ public final class Generator implements AutoCloseable {
         Map<String, RequestCounts> addresses = new TreeMap<>();
         onEachLoop(worker -> {
             total.add(worker.counters());
-            worker.connections().forEach(each -> addresses.merge(each.address(), each.requests(), RequestCounts::plus));
+            worker.connections().forEach(each -> each.addCountsTo(addresses));
         });
         return total.result(
                 target,
                 seconds,
-                workers.stream().mapToLong(LoadWorker::lateNanos).max().orElseThrow(),
-                cpuCores,
-                addresses,
-                over && total.gotNoValidReply() ? target.diagnosis().get().orElse(null) : null);
+                new LoadCounters.RunFacts(
+                        workers.stream().mapToLong(LoadWorker::lateNanos).max().orElseThrow(),
+                        cpuCores,
+                        addresses,
+                        over && total.gotNoValidReply() && !stoppedBecause.isDone()
+                                ? target.diagnosis().get().orElse(null)
+                                : null,
+                        requests.position(),
+                        stoppedBecause.getNow(null)));
     }
 
     private long lastEnd() {
@@ -237,7 +273,7 @@ public final class Generator implements AutoCloseable {
 
     long cpuNanos() {
         AtomicLong nanos = new AtomicLong();
-        onEachLoop(worker -> nanos.addAndGet(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()));
+        onEachLoop(worker -> nanos.addAndGet(THREADS.getCurrentThreadCpuTime()));
         return nanos.get();
     }
 

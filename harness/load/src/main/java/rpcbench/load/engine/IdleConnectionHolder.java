@@ -32,6 +32,7 @@ import rpcbench.load.protocol.Session;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
+import rpcbench.model.RequestNumbers;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.SourceAddresses;
@@ -50,7 +51,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
     private final EventLoopGroup loops = NettyIo.loops("holder", 1);
     private final EventLoop loop = loops.next();
     private final Bootstrap bootstrap;
-    private final List<Map.Entry<Endpoint, InetSocketAddress>> addresses;
+    private final ServerAddresses addresses;
     private final Map<Endpoint, ProtocolAdapter> adapters = new HashMap<>();
     private final List<InetAddress> sources;
     private final SourceAddresses loopback = new SourceAddresses(true, 0);
@@ -61,6 +62,8 @@ public final class IdleConnectionHolder implements AutoCloseable {
     private final Map<FailureKind, Long> neverOpened = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, Long> lost = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
+    private final RequestNumbers numbers;
+    private long requestsSent;
     private int open;
     private long requestsOk;
     private long requestsFailed;
@@ -69,7 +72,8 @@ public final class IdleConnectionHolder implements AutoCloseable {
     public IdleConnectionHolder(HoldSpec spec, PreparedTarget target) {
         this.spec = spec;
         this.target = target;
-        addresses = target.addresses();
+        addresses = new ServerAddresses(target);
+        numbers = new RequestNumbers(0, spec.share(), spec.settings().get(Keys.CONSUMERS));
         sources = spec.sources().stream()
                 .map(source -> Endpoint.addressesOf(source).get(0))
                 .toList();
@@ -121,6 +125,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
         private @Nullable Session session;
         private @Nullable Future<?> timer;
         private long requestId;
+        private long number;
         private boolean awaitingReply;
         private boolean established;
         private boolean ended;
@@ -130,17 +135,20 @@ public final class IdleConnectionHolder implements AutoCloseable {
         }
 
         void connect() {
-            Map.Entry<Endpoint, InetSocketAddress> address = addresses.get(index % addresses.size());
-            ProtocolAdapter adapter = adapters.computeIfAbsent(address.getKey(), target.adapters());
+            Connector connector = new SocketConnector(
+                    () -> addresses.at(index),
+                    endpoint -> adapters.computeIfAbsent(endpoint, target.adapters()),
+                    bootstrap,
+                    this::source,
+                    true);
             after(timeoutNanos, () -> fail(FailureKind.CONNECT_TIMEOUT, "no connection in time"));
-            new SocketConnector(address.getValue(), adapter, bootstrap, this::source, true)
-                    .open(
-                            opened -> {
-                                channel = opened;
-                                session = adapter.attach(opened, this);
-                                opened.pipeline().addLast(this);
-                            },
-                            this::fail);
+            connector.open(
+                    opened -> {
+                        channel = opened;
+                        session = connector.adapter().attach(opened, this);
+                        opened.pipeline().addLast(this);
+                    },
+                    this::fail);
         }
 
         private @Nullable InetSocketAddress source(InetAddress server) {
@@ -175,7 +183,12 @@ public final class IdleConnectionHolder implements AutoCloseable {
 
         @Override
         public int request(long id) {
-            return target.deck().request(index + id);
+            return target.deck().request(requestNumber(id));
+        }
+
+        @Override
+        public long requestNumber(long id) {
+            return number;
         }
 
         @Override
@@ -211,6 +224,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
 
         private void sendRequest() {
             awaitingReply = true;
+            number = numbers.at(requestsSent++, target.deck().cycleLength());
             after(
                     timeoutNanos,
                     () -> fail(FailureKind.TIMEOUT, "the connection was open, but its request got no reply in time"));

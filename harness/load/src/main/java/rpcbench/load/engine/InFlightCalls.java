@@ -2,7 +2,7 @@ package rpcbench.load.engine;
 
 import org.jspecify.annotations.Nullable;
 
-/** The calls in flight, oldest first. All have the same time-out, so only the oldest can be the next to reach it. */
+/** The calls in flight, in the order in which their attempts began. All have the same time-out, so only the oldest can be the next to reach it. */
 final class InFlightCalls {
     private @Nullable Call oldest;
     private @Nullable Call newest;
@@ -10,6 +10,14 @@ final class InFlightCalls {
     @Nullable
     Call oldest() {
         return oldest;
+    }
+
+    long countDueBefore(long nanos) {
+        long count = 0;
+        for (Call call = oldest; call != null; call = call.newer) {
+            count += call.dueNanos - nanos < 0 ? 1 : 0;
+        }
+        return count;
     }
 
     void add(Call call) {

@@ -11,6 +11,7 @@ import org.HdrHistogram.Histogram;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.model.DataPosition;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestCounts;
@@ -39,7 +40,10 @@ final class LoadCounters {
     /** One for each method of a mix; none without a mix. */
     private final LoadCounters[] methods;
 
+    private final @Nullable StageCounters stages;
+
     private long windowStartNanos;
+    private long attempts;
     private long windowEndNanos;
     private long ok;
     private long okInWindow;
@@ -56,7 +60,23 @@ final class LoadCounters {
     record Failure(
             FailureKind kind, String message, @Nullable String exception) {}
 
+    /**
+     * What the generator knows of the load as a whole. The result of one method or stage has none of it.
+     *
+     * @param position null for such a part
+     */
+    record RunFacts(
+            long lateNanos,
+            @Nullable Double cpuCores,
+            Map<String, RequestCounts> addresses,
+            @Nullable String diagnosis,
+            @Nullable DataPosition position,
+            @Nullable String stoppedBecause) {
+        static final RunFacts NONE = new RunFacts(0, null, Map.of(), null, null, null);
+    }
+
     LoadCounters(Settings settings, int methodCount) {
+        stages = settings.get(Keys.STAGES).map(StageCounters::new).orElse(null);
         sendLatency = settings.isOpenLoop() ? Latencies.newHistogram() : null;
         recordsFailureTimes = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
         methods = Stream.generate(() -> new LoadCounters(Settings.DEFAULTS, 1))
@@ -68,25 +88,48 @@ final class LoadCounters {
         windowStartNanos = startNanos;
         windowEndNanos = endNanos;
         Arrays.stream(methods).forEach(method -> method.window(startNanos, endNanos));
+        if (stages != null) {
+            stages.window(startNanos, endNanos);
+        }
+    }
+
+    void attempted() {
+        attempts++;
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
-        ok++;
+        countArrival(nowNanos, bytes);
+        countOutcome(call, nowNanos);
         if (inWindow(nowNanos)) {
-            okInWindow++;
-            bytesInWindow += bytes;
             recentLatency.recordValue(nowNanos - call.dueNanos);
-        }
-        if (inWindow(call.dueNanos)) {
-            latency.recordValue(nowNanos - call.dueNanos);
-            waitNanos += call.takenNanos - call.dueNanos;
-            connectNanos += call.sentNanos - call.takenNanos;
-            if (sendLatency != null) {
-                sendLatency.recordValue(nowNanos - call.sentNanos);
-            }
         }
         if (methods.length > 0) {
             methods[call.method].succeeded(call, nowNanos, bytes);
+        }
+        if (stages != null) {
+            stages.at(nowNanos).countArrival(nowNanos, bytes);
+            stages.at(call.dueNanos).countOutcome(call, nowNanos);
+        }
+    }
+
+    private void countArrival(long nowNanos, long bytes) {
+        if (inWindow(nowNanos)) {
+            okInWindow++;
+            bytesInWindow += bytes;
+        }
+    }
+
+    private void countOutcome(Call call, long nowNanos) {
+        ok++;
+        if (inWindow(call.dueNanos)) {
+            latency.recordValue(nowNanos - call.dueNanos);
+            waitNanos += call.takenNanos - call.dueNanos;
+            connectNanos += call.sentNanos - call.attemptNanos;
+            if (sendLatency != null) {
+                // It includes the earlier attempts, so that it differs from the latency only by the generator's own
+                // waits.
+                sendLatency.recordValue(nowNanos - call.sentNanos + (call.attemptNanos - call.takenNanos));
+            }
         }
     }
 
@@ -106,6 +149,30 @@ final class LoadCounters {
         if (methods.length > 0) {
             methods[method].failed(failure, method, dueNanos, nowNanos);
         }
+        if (stages != null) {
+            stages.at(dueNanos).failed(failure, method, dueNanos, nowNanos);
+        }
+    }
+
+    long ok() {
+        return ok;
+    }
+
+    long failed() {
+        return errors.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    /** The requests that had no reply by their deadline, whether or not they were sent. */
+    long timedOut() {
+        return errors.entrySet().stream()
+                .filter(error -> error.getKey().isTimeout() || error.getKey() == FailureKind.UNSENT)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
+    /** Of the requests that were due in the window. */
+    long okSlowerThan(long nanos) {
+        return latency.getTotalCount() - (nanos < 0 ? 0 : latency.getCountBetweenValues(0, nanos));
     }
 
     void sawStatus(int status) {
@@ -135,6 +202,10 @@ final class LoadCounters {
         other.examples.forEach(examples::putIfAbsent);
         Arrays.setAll(statuses, status -> statuses[status] + other.statuses[status]);
         IntStream.range(0, methods.length).forEach(method -> methods[method].add(other.methods[method]));
+        if (stages != null && other.stages != null) {
+            stages.add(other.stages);
+        }
+        attempts += other.attempts;
         ok += other.ok;
         okInWindow += other.okInWindow;
         bytesInWindow += other.bytesInWindow;
@@ -156,13 +227,7 @@ final class LoadCounters {
                         .anyMatch(errors::containsKey);
     }
 
-    LoadResult result(
-            PreparedTarget target,
-            double seconds,
-            long lateNanos,
-            @Nullable Double cpuCores,
-            Map<String, RequestCounts> addresses,
-            @Nullable String diagnosis) {
+    LoadResult result(PreparedTarget target, double seconds, RunFacts facts) {
         Map<Integer, Long> seen = new TreeMap<>();
         IntStream.range(0, STATUSES)
                 .filter(status -> statuses[status] > 0)
@@ -170,21 +235,24 @@ final class LoadCounters {
         Map<String, LoadResult> parts = new LinkedHashMap<>();
         IntStream.range(0, methods.length)
                 .forEach(method -> parts.put(
-                        target.deck().names().get(method),
-                        methods[method].result(target, seconds, lateNanos, null, Map.of(), null)));
+                        target.deck().names().get(method), methods[method].result(target, seconds, RunFacts.NONE)));
         examples.replaceAll(
                 (kind, text) -> StringUtils.abbreviate(target.scrubber().apply(text), MAX_EXAMPLE_CHARS));
         LoadResult.Detail detail = new LoadResult.Detail(
                 sendLatency == null ? null : Latencies.of(sendLatency),
                 waitNanos,
                 connectNanos,
-                addresses,
+                facts.addresses(),
                 seen,
                 examples,
                 exceptions,
                 parts,
                 failedByMillis,
-                diagnosis);
+                facts.diagnosis(),
+                facts.position() == null ? null : attempts,
+                facts.position(),
+                stages == null ? null : stages.results(target, seconds),
+                facts.stoppedBecause());
         return new LoadResult(
                 seconds,
                 okInWindow,
@@ -192,8 +260,8 @@ final class LoadCounters {
                 ok,
                 errors,
                 Latencies.of(latency),
-                lateNanos,
-                cpuCores,
+                facts.lateNanos(),
+                facts.cpuCores(),
                 notKeptAlive,
                 detail);
     }

@@ -1,5 +1,7 @@
 package rpcbench.load.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.EnumSet;
@@ -29,17 +31,24 @@ final class LoadWorker {
     private static final LoadCounters.Failure UNSENT =
             new LoadCounters.Failure(FailureKind.UNSENT, "no connection was free before the deadline", null);
 
+    static final String OUT_OF_MEMORY =
+            "the generator ran out of memory; use fewer connections or smaller requests, or give it more memory, as with JAVA_OPTS=-Xmx4g";
+
     private final Clock clock;
     private final RequestSequence requests;
     private final @Nullable ArrivalSchedule schedule;
+    private final RetryPolicy policy;
     private final long timeoutNanos;
+    private final long requestNanos;
     private final LoadCounters counters;
     private final List<ReconnectingConnection> connections;
     private final Queue<Call> free = new ArrayDeque<>();
     private final Queue<Call> backingOff = new ArrayDeque<>();
+    private final Queue<Call> retrying = new ArrayDeque<>();
     private final Queue<ReconnectingConnection> unflushed = new ArrayDeque<>();
     private final InFlightCalls inFlight = new InFlightCalls();
     private final CompletableFuture<Long> finished = new CompletableFuture<>();
+    private final CompletableFuture<String> cannotGoOn = new CompletableFuture<>();
     private final Runnable sweep = this::sweep;
     private final Runnable wake = this::wake;
     private final Runnable onDeadline = this::onDeadline;
@@ -50,6 +59,7 @@ final class LoadWorker {
     private long giveUpNanos;
     private long lateNanos;
     private boolean running;
+    private boolean halted;
     private boolean sending;
     private boolean timerSet;
     private boolean deadlineSet;
@@ -73,7 +83,9 @@ final class LoadWorker {
         this.clock = clock;
         this.schedule = schedule;
         this.requestsLeft = requestsLeft;
-        timeoutNanos = settings.driverTimeout().toNanos();
+        policy = RetryPolicy.of(settings);
+        timeoutNanos = policy.attemptNanos();
+        requestNanos = policy.requestNanos();
         counters = new LoadCounters(settings, requests.methodCount());
         int pipeline = settings.get(Keys.PIPELINE);
         connections = connectors.stream()
@@ -100,6 +112,15 @@ final class LoadWorker {
         return finished;
     }
 
+    /** Completes with the reason if this worker had to stop, which must end the whole load. */
+    CompletableFuture<String> cannotGoOn() {
+        return cannotGoOn;
+    }
+
+    long waitingLongerThan(long nanos) {
+        return inFlight.countDueBefore(clock.nanoTime() - nanos);
+    }
+
     long lateNanos() {
         return lateNanos;
     }
@@ -108,7 +129,7 @@ final class LoadWorker {
     void schedule(long start, long windowStart, long end) {
         startNanos = start;
         endNanos = end;
-        giveUpNanos = end + timeoutNanos + SWEEP_NANOS;
+        giveUpNanos = end + requestNanos + SWEEP_NANOS;
         counters.window(windowStart, end);
         clock.runAt(start, this::begin);
     }
@@ -128,9 +149,23 @@ final class LoadWorker {
 
     /** Ends the window early. Whatever has not ended when the grace is over fails. */
     void endEarly(long windowStart, long end, Duration grace) {
-        endNanos = end;
+        endNanos = end - endNanos < 0 ? end : endNanos;
         giveUpNanos = end + grace.toNanos();
         counters.window(windowStart, end);
+    }
+
+    /** Sends nothing more: neither a retry, nor a request that is due and waits for a connection. */
+    void halt() {
+        sendDue();
+        halted = true;
+        endNanos = clock.nanoTime() - endNanos < 0 ? clock.nanoTime() : endNanos;
+        sendDue();
+    }
+
+    /** The failure is the generator's own, so the calls in flight are not counted against the server. */
+    void ranOutOfMemory() {
+        stop(OUT_OF_MEMORY);
+        connections.forEach(connection -> connection.abort(FailureKind.UNSENT, "the generator ran out of memory"));
     }
 
     /** Sends whatever is due and has a free slot. A failed write can call this again, which the flag prevents. */
@@ -140,12 +175,24 @@ final class LoadWorker {
         }
         sending = true;
         long now = clock.nanoTime();
-        boolean more = schedule == null ? fillFreeSlots(now) : sendScheduled(schedule, now);
-        for (ReconnectingConnection connection = unflushed.poll(); connection != null; connection = unflushed.poll()) {
-            connection.flush();
+        boolean more = false;
+        try {
+            sendRetries(now);
+            more = schedule == null ? fillFreeSlots(now) : sendScheduled(schedule, now);
+            for (ReconnectingConnection connection = unflushed.poll();
+                    connection != null;
+                    connection = unflushed.poll()) {
+                connection.flush();
+            }
+        } catch (OutOfMemoryError e) {
+            ranOutOfMemory();
+        } catch (RuntimeException | LinkageError bug) {
+            // The event loop would only log it, and the load would never end.
+            stop("the generator failed: " + bug);
+            finished.completeExceptionally(bug);
         }
         sending = false;
-        if (!more && inFlight.oldest() == null) {
+        if (!more && inFlight.oldest() == null && retrying.isEmpty()) {
             running = false;
             if (slice != null) {
                 slice.workerDrained(now);
@@ -156,13 +203,13 @@ final class LoadWorker {
         }
     }
 
-    /** Whether a whole time-out has passed since the call got its connection. */
+    /** Whether a whole time-out has passed since the call's attempt began. */
     boolean hasTimedOut(Call call) {
-        return nanoTime() - call.takenNanos >= timeoutNanos;
+        return nanoTime() - call.attemptNanos >= timeoutNanos;
     }
 
     boolean isOverdue(Call call, long nowNanos) {
-        return isOverdue(call.dueNanos, nowNanos);
+        return nowNanos - call.dueNanos >= requestNanos || isOverdue(call.attemptNanos, nowNanos);
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
@@ -173,12 +220,20 @@ final class LoadWorker {
         release(call, free);
     }
 
-    void failed(Call call, LoadCounters.Failure failure) {
+    /** An attempt has failed. Returns whether the request has too, or false if it will be tried again. */
+    boolean failed(Call call, LoadCounters.Failure failure) {
+        if (call.retriesLeft > 0 && RetryPolicy.allowsRetryAfter(failure.kind())) {
+            // Not sent from here, since the socket that failed may be about to close.
+            call.lastFailure = failure;
+            release(call, retrying);
+            return false;
+        }
         counters.failed(failure, call.method, call.dueNanos, clock.nanoTime());
         if (slice != null) {
             slice.failed(clock.nanoTime(), failure.kind());
         }
         release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? backingOff : free);
+        return true;
     }
 
     private void begin() {
@@ -188,13 +243,32 @@ final class LoadWorker {
         sendDue();
     }
 
+    private void stop(String reason) {
+        halted = true;
+        requestsLeft = 0;
+        cannotGoOn.complete(reason);
+    }
+
+    private void sendRetries(long now) {
+        for (Call call = retrying.poll(); call != null; call = retrying.poll()) {
+            if (halted || now - call.dueNanos >= requestNanos || now - giveUpNanos >= 0) {
+                call.retriesLeft = 0;
+                inFlight.add(call);
+                call.connection.fail(call, requireNonNull(call.lastFailure));
+            } else {
+                call.retriesLeft--;
+                attempt(call, now);
+            }
+        }
+    }
+
     /** Returns whether more requests are to come. */
     private boolean fillFreeSlots(long now) {
         if (now - endNanos >= 0 || (slice != null && slice.isClosed())) {
             return false;
         }
         for (int slots = free.size(); slots > 0 && requestsLeft > 0; slots--) {
-            dispatch(free.remove(), now, now);
+            dispatch(now, now);
         }
         return requestsLeft > 0;
     }
@@ -207,25 +281,37 @@ final class LoadWorker {
             } else if (dueNanos - now > 0 || expired == MAX_EXPIRED_AT_ONCE) {
                 wakeAt(dueNanos);
                 return true;
-            } else if (isOverdue(dueNanos, now)) {
+            } else if (halted || isOverdue(dueNanos, now)) {
                 requestsLeft--;
                 expired++;
                 counters.failed(UNSENT, requests.skip(), dueNanos, now);
             } else if (free.isEmpty()) {
                 return true;
             } else {
-                dispatch(free.remove(), dueNanos, now);
+                dispatch(dueNanos, now);
             }
         }
         return false;
     }
 
-    private void dispatch(Call call, long dueNanos, long now) {
+    private void dispatch(long dueNanos, long now) {
+        if (!requests.assignNext(free.element())) {
+            stop(requests.whyEnded());
+            return;
+        }
+        Call call = free.remove();
         requestsLeft--;
-        call.id = ((nextId++ << ReconnectingConnection.SLOT_BITS) | call.slot) & ID_MASK;
-        requests.assignNext(call);
         call.dueNanos = dueNanos;
         call.takenNanos = now;
+        call.retriesLeft = policy.retries();
+        attempt(call, now);
+    }
+
+    /** Each attempt has an id of its own, so that a late reply to an earlier one is not taken for its reply. */
+    private void attempt(Call call, long now) {
+        counters.attempted();
+        call.id = ((nextId++ << ReconnectingConnection.SLOT_BITS) | call.slot) & ID_MASK;
+        call.attemptNanos = now;
         call.declinedOnce = false;
         inFlight.add(call);
         unflushed.add(call.connection);
@@ -265,15 +351,17 @@ final class LoadWorker {
      */
     private void expire() {
         long now = clock.nanoTime();
-        for (Call call = inFlight.oldest(); call != null && isOverdue(call.takenNanos, now); call = inFlight.oldest()) {
+        for (Call call = inFlight.oldest();
+                call != null && isOverdue(call.attemptNanos, now);
+                call = inFlight.oldest()) {
             call.connection.expire(call);
         }
         sendDue();
         // Only a deadline that falls before the next sweep gets a timer, so calls that are answered in time need none.
         Call oldest = inFlight.oldest();
-        if (oldest != null && !deadlineSet && oldest.takenNanos + timeoutNanos - clock.nanoTime() < SWEEP_NANOS) {
+        if (oldest != null && !deadlineSet && oldest.attemptNanos + timeoutNanos - clock.nanoTime() < SWEEP_NANOS) {
             deadlineSet = true;
-            clock.runAt(oldest.takenNanos + timeoutNanos, onDeadline);
+            clock.runAt(oldest.attemptNanos + timeoutNanos, onDeadline);
         }
     }
 

@@ -1,10 +1,13 @@
 package rpcbench.load.engine;
 
 import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +30,8 @@ final class ReconnectingConnection {
     /** Sockets that take no new calls, and still wait for replies. */
     private final List<Connection> leaving = new ArrayList<>();
 
-    private long ok;
-    private long failed;
+    /** The requests that ended well and badly at each address that the connection has had. */
+    private final IdentityHashMap<InetSocketAddress, long[]> counts = new IdentityHashMap<>(2);
 
     ReconnectingConnection(LoadWorker worker, Connector connector, int pipeline) {
         this.worker = worker;
@@ -45,12 +48,11 @@ final class ReconnectingConnection {
         return calls[slot];
     }
 
-    String address() {
-        return NetUtil.toSocketAddressString(connector.address());
-    }
-
-    RequestCounts requests() {
-        return new RequestCounts(ok, failed);
+    /** Adds its requests to those of each address. */
+    void addCountsTo(Map<String, RequestCounts> addresses) {
+        addresses.putIfAbsent(NetUtil.toSocketAddressString(connector.address()), new RequestCounts(0, 0));
+        counts.forEach((address, own) -> addresses.merge(
+                NetUtil.toSocketAddressString(address), new RequestCounts(own[0], own[1]), RequestCounts::plus));
     }
 
     boolean isConnected() {
@@ -63,7 +65,8 @@ final class ReconnectingConnection {
 
     /** Writes the call, or holds it until the connection is open. It leaves with the next {@link #flush}. */
     void send(Call call) {
-        send(call, call.takenNanos);
+        call.address = null;
+        send(call, call.attemptNanos);
     }
 
     void flush() {
@@ -93,7 +96,22 @@ final class ReconnectingConnection {
     }
 
     void disconnect() {
-        Stream.concat(Stream.ofNullable(current), leaving.stream()).toList().forEach(Connection::close);
+        sockets().forEach(Connection::close);
+    }
+
+    /** Closes every socket, and fails its calls in this way. */
+    void abort(FailureKind kind, String message) {
+        sockets().forEach(socket -> socket.abort(kind, message));
+    }
+
+    /** Moves to another server if the target's list has changed. The calls in flight end where they are. */
+    void followServer() {
+        if (connector.followServer() && current != null) {
+            List<Call> waiting = List.copyOf(unsent);
+            unsent.clear();
+            current.retire();
+            waiting.forEach(this::sendAgain);
+        }
     }
 
     /** Writes the waiting calls on a socket that has opened. If a write closes it, the rest wait for the next socket. */
@@ -114,7 +132,7 @@ final class ReconnectingConnection {
     /** New calls go elsewhere from now on. */
     void retire(Connection connection) {
         if (connection.equals(current)) {
-            worker.counters().lostKeepAlive();
+
             current = null;
             leaving.add(connection);
         }
@@ -133,13 +151,22 @@ final class ReconnectingConnection {
     }
 
     void succeed(Call call, long nowNanos, long bytes) {
-        ok++;
+        countsAt(call)[0]++;
         worker.succeeded(call, nowNanos, bytes);
     }
 
     void fail(Call call, LoadCounters.Failure failure) {
-        failed++;
-        worker.failed(call, failure);
+        if (worker.failed(call, failure)) {
+            countsAt(call)[1]++;
+        }
+    }
+
+    private long[] countsAt(Call call) {
+        return counts.computeIfAbsent(call.address == null ? connector.address() : call.address, first -> new long[2]);
+    }
+
+    private List<Connection> sockets() {
+        return Stream.concat(Stream.ofNullable(current), leaving.stream()).toList();
     }
 
     private void send(Call call, long nowNanos) {

@@ -6,44 +6,111 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ConnectTimeoutException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.channels.ClosedChannelException;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
-/**
- * Opens real sockets to one address.
- *
- * @param sources gives the local end for a target, or null to leave it to the system
- */
-record SocketConnector(
-        InetSocketAddress address,
-        ProtocolAdapter adapter,
-        Bootstrap bootstrap,
-        Function<InetAddress, @Nullable InetSocketAddress> sources,
-        boolean keepAlive)
-        implements Connector {
+/** Opens the real sockets of one connection. */
+final class SocketConnector implements Connector {
+    private final Supplier<ServerAddresses.Server> assigned;
+    private final Function<Endpoint, ProtocolAdapter> adapters;
+    private final Bootstrap bootstrap;
+    private final Function<InetAddress, @Nullable InetSocketAddress> sources;
+    private final boolean keepAlive;
+    private ServerAddresses.Server server;
+    private ProtocolAdapter adapter;
+    private boolean usesFallback;
+
+    /**
+     * @param assigned gives the server that the connection should call now
+     * @param sources gives the local end for a server, or null to leave it to the system
+     */
+    SocketConnector(
+            Supplier<ServerAddresses.Server> assigned,
+            Function<Endpoint, ProtocolAdapter> adapters,
+            Bootstrap bootstrap,
+            Function<InetAddress, @Nullable InetSocketAddress> sources,
+            boolean keepAlive) {
+        this.assigned = assigned;
+        this.adapters = adapters;
+        this.bootstrap = bootstrap;
+        this.sources = sources;
+        this.keepAlive = keepAlive;
+        server = assigned.get();
+        adapter = adapters.apply(server.endpoint());
+    }
+
+    @Override
+    public InetSocketAddress address() {
+        return usesFallback && server.fallback() != null ? server.fallback() : server.address();
+    }
+
+    @Override
+    public ProtocolAdapter adapter() {
+        return adapter;
+    }
+
+    @Override
+    public boolean keepAlive() {
+        return keepAlive;
+    }
+
+    @Override
+    public boolean followServer() {
+        ServerAddresses.Server next = assigned.get();
+        if (next.equals(server)) {
+            return false;
+        }
+        server = next;
+        adapter = adapters.apply(next.endpoint());
+        usesFallback = false;
+        return true;
+    }
+
+    /** If one IP version takes no connection, it tries the other, and keeps to the one that works. */
     @Override
     public void open(Consumer<Channel> setUp, BiConsumer<FailureKind, String> failed) {
+        Consumer<Throwable> report = cause -> failed.accept(
+                FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause));
+        connect(setUp, first -> {
+            usesFallback = server.fallback() != null && !usesFallback;
+            boolean outOfTime = first instanceof ClosedChannelException || first instanceof ConnectTimeoutException;
+            if (server.fallback() == null || outOfTime) {
+                report.accept(first);
+                return;
+            }
+            connect(setUp, second -> {
+                Throwable ofPreferred = usesFallback ? first : second;
+                usesFallback = false;
+                report.accept(ofPreferred);
+            });
+        });
+    }
+
+    private void connect(Consumer<Channel> setUp, Consumer<Throwable> failed) {
+        InetSocketAddress address = address();
         ChannelFuture connecting = bootstrap
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel opening) {
                         if (adapter.needsOtherPort()) {
-                            opening.pipeline().addLast(new PortCheck(address.getPort(), () -> open(setUp, failed)));
+                            opening.pipeline().addLast(new PortCheck(address.getPort(), () -> connect(setUp, failed)));
                         }
                         setUp.accept(opening);
                     }
                 })
                 .connect(address, sources.apply(address.getAddress()));
-        Runnable check = () -> Optional.ofNullable(connecting.cause())
-                .ifPresent(cause -> failed.accept(
-                        FailureKind.ofSocketError(cause).orElse(FailureKind.REFUSED), FailureKind.describe(cause)));
+        Runnable check = () -> Optional.ofNullable(connecting.cause()).ifPresent(failed);
         // With no descriptor left there is no channel, and its listeners would run on another thread.
         if (connecting.isDone()) {
             check.run();

@@ -25,6 +25,11 @@ public interface ReplyListener {
         return 0;
     }
 
+    /** The call's number, which is unique in the run and the same in every attempt. The call must still be in flight. */
+    default long requestNumber(long id) {
+        return 0;
+    }
+
     void sawStatus(int status);
 
     /** The server takes no more requests on this connection, and will answer those that it has taken. */

@@ -1,57 +1,140 @@
 package rpcbench.load.protocol;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import rpcbench.wire.Units;
 
 /**
- * Which request each turn makes. Methods take turns by weight, spread evenly, and each goes round its own requests. It
- * keeps no position, so threads and hosts that take every n-th turn together make the same requests as one would.
+ * Which request each request number stands for. The methods appear in proportion to their weights, spread evenly, and each
+ * goes through its own requests in order and then starts again. It keeps no position, and is immutable.
  */
 public final class WeightedRotation {
     public static final WeightedRotation SINGLE = new WeightedRotation(List.of(new Method("", 1, 1)));
 
     private final List<Method> methods;
+    private final List<Rows> tables;
+    private final long limit;
     private final int[] firstRequest;
-    private final int[] methodOfTurn;
-    private final int[] earlierTurns;
+
+    /** For each place in a cycle: its method, and how often that method came earlier in the cycle. */
+    private final int[] methodAt;
+
+    private final int[] earlierInCycle;
 
     /** Its requests follow those of the methods before it. */
     public record Method(String name, int weight, int requests) {}
 
+    private record Rows(String file, long count, boolean reused) {}
+
     public WeightedRotation(List<Method> methods) {
+        this(methods, List.of());
+    }
+
+    private WeightedRotation(List<Method> methods, List<Rows> tables) {
         this.methods = methods;
+        this.tables = tables;
+        limit = tables.stream()
+                .filter(rows -> !rows.reused())
+                .mapToLong(Rows::count)
+                .min()
+                .orElse(Long.MAX_VALUE);
         firstRequest = IntStream.range(0, methods.size())
                 .map(index ->
                         methods.stream().limit(index).mapToInt(Method::requests).sum())
                 .toArray();
-        record Turn(int method, int nth, double position) {}
-        List<Turn> turns = IntStream.range(0, methods.size())
+        record Place(int method, int nth, double position) {}
+        List<Place> cycle = IntStream.range(0, methods.size())
                 .boxed()
                 .flatMap(method -> IntStream.range(0, methods.get(method).weight())
-                        .mapToObj(nth -> new Turn(
+                        .mapToObj(nth -> new Place(
                                 method, nth, (nth + 0.5) / methods.get(method).weight())))
-                .sorted(Comparator.comparingDouble(Turn::position))
+                .sorted(Comparator.comparingDouble(Place::position))
                 .toList();
-        methodOfTurn = turns.stream().mapToInt(Turn::method).toArray();
-        earlierTurns = turns.stream().mapToInt(Turn::nth).toArray();
+        methodAt = cycle.stream().mapToInt(Place::method).toArray();
+        earlierInCycle = cycle.stream().mapToInt(Place::nth).toArray();
+    }
+
+    /**
+     * The same, where each request number also takes one row of a file.
+     *
+     * @param reused whether to start again after the last row; if not, the load ends there
+     */
+    public WeightedRotation withRows(String file, long rows, boolean reused) {
+        return new WeightedRotation(
+                methods,
+                Stream.concat(tables.stream(), Stream.of(new Rows(file, rows, reused)))
+                        .toList());
     }
 
     public List<String> names() {
         return methods.stream().map(Method::name).toList();
     }
 
-    public int method(long turn) {
-        return methodOfTurn.length == 1 ? 0 : methodOfTurn[(int) (turn % methodOfTurn.length)];
+    /** Any run of this many numbers holds each method as often as its weight. */
+    public int cycleLength() {
+        return methodAt.length;
     }
 
-    public int request(long turn) {
-        int index = method(turn);
+    public int method(long number) {
+        return methodAt.length == 1 ? 0 : methodAt[(int) (number % methodAt.length)];
+    }
+
+    public int request(long number) {
+        int index = method(number);
         Method method = methods.get(index);
         if (method.requests() == 1) {
             return firstRequest[index];
         }
-        long nth = turn / methodOfTurn.length * method.weight() + earlierTurns[(int) (turn % methodOfTurn.length)];
+        long nth = number / methodAt.length * method.weight() + earlierInCycle[(int) (number % methodAt.length)];
         return firstRequest[index] + (int) (nth % method.requests());
+    }
+
+    /** The first number that has no data. */
+    public long limit() {
+        return limit;
+    }
+
+    /** What to tell the user when the load reaches the {@link #limit}. */
+    public String whyEnded() {
+        Rows rows = tables.stream()
+                .filter(each -> !each.reused() && each.count() == limit)
+                .findFirst()
+                .orElseThrow();
+        return "the %s rows of %s have run out, and they may not be used again"
+                .formatted(Units.count(rows.count()), rows.file());
+    }
+
+    /** A sentence for each file whose end is passed by the numbers below this one. */
+    public List<String> repeatedBefore(long number) {
+        List<String> repeated = new ArrayList<>();
+        for (int index = 0; index < methods.size(); index++) {
+            Method method = methods.get(index);
+            long used = usesBefore(number, index);
+            if (method.requests() > 1 && used > method.requests()) {
+                repeated.add(describe(
+                        "lines of the data" + (methods.size() > 1 ? " of " + method.name() : ""),
+                        method.requests(),
+                        used));
+            }
+        }
+        tables.stream()
+                .filter(rows -> rows.reused() && number > rows.count())
+                .forEach(rows -> repeated.add(describe("rows of " + rows.file(), rows.count(), number)));
+        return repeated;
+    }
+
+    private long usesBefore(long number, int method) {
+        return number / methodAt.length * methods.get(method).weight()
+                + IntStream.range(0, (int) (number % methodAt.length))
+                        .filter(place -> methodAt[place] == method)
+                        .count();
+    }
+
+    private static String describe(String what, long count, long used) {
+        return "the %s %s ran out and started again, so each was sent up to %s times"
+                .formatted(Units.count(count), what, Units.count((used + count - 1) / count));
     }
 }

@@ -28,7 +28,7 @@ final class FakeServer implements Connector, ProtocolAdapter {
     private final Function<Received, Duration> serviceTime;
 
     /** @param nth how many requests the server had received before this one */
-    record Received(int nth, long id, int request, long nanos) {}
+    record Received(int nth, long id, long number, long nanos) {}
 
     FakeServer(Clock clock, Function<Received, Duration> serviceTime) {
         this.clock = clock;
@@ -78,7 +78,7 @@ final class FakeServer implements Connector, ProtocolAdapter {
         return new Session() {
             @Override
             public void write(long id) {
-                Received request = new Received(received.size(), id, replies.request(id), clock.nanoTime());
+                Received request = new Received(received.size(), id, replies.requestNumber(id), clock.nanoTime());
                 received.add(request);
                 clock.runAt(clock.nanoTime() + serviceTime.apply(request).toNanos(), () -> {
                     if (socket.isOpen() && replies.claim((int) (id & TAG_MASK)) == id) {

@@ -23,6 +23,7 @@ import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.load.slices.RivalResult;
 import rpcbench.load.slices.SliceResults;
 import rpcbench.load.slices.SliceSpec;
+import rpcbench.model.RequestNumbers;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.settings.Settings;
 
@@ -179,7 +180,7 @@ class SliceSchedulerTest {
                     new SliceResults.Turns(
                             own.get(0)
                                     .counters()
-                                    .result(PreparedTarget.echo(List.of(), SETTINGS), 1, 0, null, Map.of(), null),
+                                    .result(PreparedTarget.echo(List.of(), SETTINGS), 1, LoadCounters.RunFacts.NONE),
                             scheduler.rival(rival).slices,
                             scheduler.rival(rival).stalled)));
             return new SliceResults(servers.length, turns);
@@ -192,7 +193,7 @@ class SliceSchedulerTest {
                 Collections.nCopies(4, server),
                 SETTINGS,
                 null,
-                new RequestSequence(WeightedRotation.SINGLE, 0, 1),
+                new RequestSequence(WeightedRotation.SINGLE, new RequestNumbers(0, 0, 1)),
                 Long.MAX_VALUE);
     }
 }
