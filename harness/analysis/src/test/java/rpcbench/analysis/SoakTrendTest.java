@@ -33,6 +33,15 @@ class SoakTrendTest {
     }
 
     @Test
+    void aLeakIsSeenInATrialWithOnlyTwoCollections() {
+        assertThat(steady(second -> 50 + second / 45 * 40, second -> 20, 170))
+                .containsExactly("provider heap after GC");
+        assertThat(steady(second -> second < 90 ? 50 : 170, second -> 20, 170))
+                .as("one step")
+                .isEmpty();
+    }
+
+    @Test
     void aHeapThatRoseIsNoLeakUntilFullCollectionsConfirmIt() {
         assertThat(trends(second -> 50 + second, second -> 20, List.of()))
                 .noneMatch(SoakTrend::worsening)

@@ -42,14 +42,19 @@ public record SoakTrend(
     private static final int MAX_POINTS = 300;
     private static final double MEGABYTE = 1 << 20;
 
-    /** How much a figure must move to matter, as a factor and as an amount. A factor below 1 is of a fall. */
-    private record Threshold(double factor, double amount) {
+    /** How much a figure must move to matter, as a factor and as an amount. A factor below 1 is of a fall. It must move in at least {@code moves} of the steps from one sixth to the next. */
+    private record Threshold(double factor, double amount, int moves) {
+        Threshold(double factor, double amount) {
+            this(factor, amount, 3);
+        }
+
         boolean isPassed(double from, double to) {
             return factor > 1 ? to >= factor * from && to - from >= amount : to <= factor * from && from - to >= amount;
         }
     }
 
-    private static final Threshold HEAP = new Threshold(1.1, 8);
+    /** The heap is measured only at collections, and a short trial has few of them. */
+    private static final Threshold HEAP = new Threshold(1.1, 8, 2);
 
     /** What the full collections before and after the trial say of a figure that rose. */
     private enum Check {
@@ -148,7 +153,7 @@ public record SoakTrend(
                 .orElse(Check.MISSING);
     }
 
-    /** Steady means that no sixth went back, and that most went on, the last two among them. So a step is not steady. */
+    /** Steady means that no sixth went back, and that the figure was still moving at the end. So a single step is not steady. */
     private static Stream<SoakTrend> trend(
             String figure, String unit, List<List<Double>> points, Threshold threshold, Check check) {
         if (points.size() < PARTS) {
@@ -171,7 +176,9 @@ public record SoakTrend(
         double late = moves[PARTS - 2] + moves[PARTS - 3];
         boolean worsened = threshold.isPassed(values[0], values[PARTS - 1])
                 && Arrays.stream(moves).allMatch(move -> move >= 0)
-                && Arrays.stream(moves).filter(move -> move > 0).count() >= 3
+                && Arrays.stream(moves).filter(move -> move > 0).count() >= threshold.moves()
+                // One step in the middle of a sixth moves two medians.
+                && points.stream().map(point -> point.get(1)).distinct().count() > threshold.moves()
                 && late >= 0.15 * Arrays.stream(moves).sum();
         int stride = points.size() / MAX_POINTS + 1;
         return Stream.of(new SoakTrend(
