@@ -40,7 +40,10 @@ final class TargetFlags {
                                         .toArray(String[]::new))
                                 .type(bare ? boolean.class : key.isRepeatable() ? String[].class : String.class)
                                 .arity(bare ? "0" : "1")
-                                .paramLabel(key.form() == TargetKey.Form.FILE ? "FILE" : "VALUE")
+                                .paramLabel(
+                                        key.form() == TargetKey.Form.FILE || key.form() == TargetKey.Form.FILES
+                                                ? "FILE"
+                                                : "VALUE")
                                 .description(key.help() + ".")
                                 .build());
             }
@@ -81,7 +84,7 @@ final class TargetFlags {
                 Keys.PAYLOAD,
                         "a provider's echo; a consumer takes the size from its route, such as string100k, and your own service takes --data",
                 Keys.SHAPE, "a provider's echo",
-                Keys.PROTOCOL, "thrift:// URLs",
+                Keys.PROTOCOL, "thrift:// URLs, and HTTP ones with --idl",
                 Keys.SERIALIZATION, "dubbo:// and tri:// URLs");
         BadInputException.throwIfAny(settings().keys().stream()
                 .filter(key -> !expanded.uses(key))

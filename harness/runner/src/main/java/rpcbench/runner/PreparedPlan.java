@@ -57,7 +57,8 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
     public Map<String, String> digests() {
         String secret = plan.targets().values().stream()
                 .flatMap(target -> target.methods().stream())
-                .map(method -> method.all(TargetKey.CURL) + " " + method.all(TargetKey.HEADERS))
+                .map(method -> method.all(TargetKey.CURL) + " " + method.all(TargetKey.HEADERS) + " "
+                        + method.all(TargetKey.CERT) + " " + method.all(TargetKey.KEY))
                 .collect(Collectors.joining());
         return targets.sources().read().entrySet().stream()
                 .filter(file -> !secret.contains(file.getKey()))

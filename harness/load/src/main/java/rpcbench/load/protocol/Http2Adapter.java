@@ -35,7 +35,7 @@ public final class Http2Adapter extends StreamAdapter {
 
     @Override
     int keptBytes(int request) {
-        return calls.get(request).check().readsReply() ? 256 : 0;
+        return calls.get(request).readsReply() ? 256 : 0;
     }
 
     @Override

@@ -75,7 +75,7 @@ public final class HttpAdapter implements ProtocolAdapter {
         void read(ByteBuf in) {
             while (in.isReadable()) {
                 HttpCall call = calls.get(requests[oldest]);
-                parser.expect(call.method().equals("HEAD"), call.check().readsReply());
+                parser.expect(call.method().equals("HEAD"), call.readsReply());
                 if (!parser.advance(in)) {
                     return;
                 }

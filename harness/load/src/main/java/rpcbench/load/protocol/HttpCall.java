@@ -20,11 +20,27 @@ import rpcbench.wire.FailureKind;
  * One HTTP request, in either version.
  *
  * @param path with its query
+ * @param reader for a body that holds the reply of another protocol
  */
 public record HttpCall(
-        String method, String path, List<Map.Entry<String, String>> headers, ByteBuffer body, ReplyCheck check) {
+        String method,
+        String path,
+        List<Map.Entry<String, String>> headers,
+        ByteBuffer body,
+        ReplyCheck check,
+        @Nullable BodyReader reader) {
     /** The most of a reply that is kept for a check. */
     static final int MAX_BODY_BYTES = 16 << 20;
+
+    /** Ends a request whose HTTP status was ok. */
+    interface BodyReader {
+        void finish(ReplyListener replies, long id, long bytes, ByteBuf body);
+    }
+
+    public HttpCall(
+            String method, String path, List<Map.Entry<String, String>> headers, ByteBuffer body, ReplyCheck check) {
+        this(method, path, headers, body, check, null);
+    }
 
     static HttpCall get(Endpoint target) {
         return new HttpCall("GET", target.path(), List.of(), ByteBuffer.allocate(0), ReplyCheck.NONE);
@@ -50,6 +66,10 @@ public record HttpCall(
                         !header.getKey().matches("(?i)host|content-length|connection|transfer-encoding|keep-alive"));
     }
 
+    boolean readsReply() {
+        return reader != null || check.readsReply();
+    }
+
     boolean hasLength() {
         return body.hasRemaining() || method.matches("POST|PUT|PATCH");
     }
@@ -67,6 +87,10 @@ public record HttpCall(
             @Nullable ByteBuf reply,
             String encoding) {
         replies.sawStatus(status);
+        if (reader != null && reply != null && check.statuses().test(status)) {
+            reader.finish(replies, id, bytes, reply);
+            return;
+        }
         String text = reply == null ? null : text(reply, encoding);
         if (!check.statuses().test(status)) {
             if (text != null) {

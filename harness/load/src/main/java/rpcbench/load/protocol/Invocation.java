@@ -20,6 +20,7 @@ import rpcbench.wire.transport.Payload;
 /**
  * One call of a Java interface's method, as Dubbo and Triple carry it.
  *
+ * @param service the interface's name, after the provider's context path if it has one
  * @param attachments with its group and version, if it has any
  */
 public record Invocation(
@@ -42,11 +43,12 @@ public record Invocation(
     /** The body of a request in Dubbo's protocol. */
     byte[] dubboBody(DubboSerialization serial) {
         String version = attachments.getOrDefault("version", NO_VERSION);
+        String name = service.replaceFirst(".*/", "");
         Map<String, String> all = new HashMap<>(attachments);
-        all.putAll(Map.of("path", service, "interface", service, "version", version));
+        all.putAll(Map.of("path", service, "interface", name, "version", version));
         List<@Nullable Object> values = new ArrayList<>(List.of(
                 "2.0.2",
-                service,
+                name,
                 version,
                 method,
                 types.stream().map(Class::descriptorString).collect(Collectors.joining())));

@@ -4,7 +4,9 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
@@ -24,6 +26,7 @@ import rpcbench.schema.Type;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
+import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices.Encoding;
 import rpcbench.wire.transport.ByteBufTransport;
 import rpcbench.wire.transport.FrameDecoder;
@@ -120,6 +123,28 @@ public final class ThriftCalls implements ProtocolAdapter {
         return true;
     }
 
+    /** An unframed call as the body of a POST, as THttpClient sends it. The body of the reply is read as Thrift. */
+    public HttpCall overHttp(Encoded call, String path, List<Map.Entry<String, String>> headers) {
+        return new HttpCall(
+                "POST", path, headers, ByteBuffer.wrap(call.bytes), call.check, (replies, id, bytes, body) -> {
+                    if (call.method.oneway()) {
+                        replies.succeeded(id, bytes);
+                        return;
+                    }
+                    try {
+                        protocol.reset();
+                        transport.over(body);
+                        finish(protocol.readMessageBegin(), call, id, bytes, replies);
+                    } catch (TException e) {
+                        replies.failed(
+                                id,
+                                FailureKind.BAD_REPLY,
+                                "the body is not a reply in Thrift's " + Words.of(encoding) + " protocol: "
+                                        + FailureKind.describe(e));
+                    }
+                });
+    }
+
     static TProtocol protocol(Encoding encoding, TTransport transport) {
         return encoding == Encoding.BINARY
                 ? new TBinaryProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES)
@@ -141,25 +166,28 @@ public final class ThriftCalls implements ProtocolAdapter {
             if (id < 0) {
                 return;
             }
-            Encoded call = calls.get(replies.request(id));
-            if (header.type == TMessageType.EXCEPTION) {
-                TApplicationException error = TApplicationException.readFrom(protocol);
-                replies.failed(
-                        id,
-                        ThriftWire.isRejection(error) ? FailureKind.REJECTED : FailureKind.EXCEPTION,
-                        String.valueOf(error.getMessage()));
-            } else if (header.type != TMessageType.REPLY || !header.name.endsWith(call.method.name())) {
-                replies.failed(id, FailureKind.BAD_REPLY, "the reply is not to " + call.method.name());
-            } else {
-                result(call, id, bytes, replies);
-            }
+            finish(header, calls.get(replies.request(id)), id, bytes, replies);
         } catch (TException e) {
             throw new BrokenReply(FailureKind.BAD_REPLY, FailureKind.describe(e));
         }
     }
 
+    private void finish(TMessage header, Encoded call, long id, long bytes, ReplyListener replies) throws TException {
+        if (header.type == TMessageType.EXCEPTION) {
+            TApplicationException error = TApplicationException.readFrom(protocol);
+            replies.failed(
+                    id,
+                    ThriftWire.isRejection(error) ? FailureKind.REJECTED : FailureKind.EXCEPTION,
+                    String.valueOf(error.getMessage()));
+        } else if (header.type != TMessageType.REPLY || !header.name.endsWith(call.method.name())) {
+            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not to " + call.method.name());
+        } else {
+            result(call, id, bytes, replies);
+        }
+    }
+
     /** A result holds one field at most: the value, or an exception. */
-    private void result(Encoded call, long id, int bytes, ReplyListener replies) throws TException {
+    private void result(Encoded call, long id, long bytes, ReplyListener replies) throws TException {
         protocol.readStructBegin();
         TField first = protocol.readFieldBegin();
         Type.Field field = call.method.result().field(first.id, first.type);

@@ -30,7 +30,7 @@ public final class Tls {
     private volatile boolean connected;
 
     /** @param trusted PEM certificates to trust in place of the JDK's */
-    public Tls(boolean verifies, byte @Nullable [] trusted, boolean http2) {
+    public Tls(boolean verifies, byte @Nullable [] trusted, @Nullable ClientCertificate client, boolean http2) {
         this.http2 = http2;
         try {
             SslContextBuilder builder =
@@ -39,6 +39,9 @@ public final class Tls {
                 builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
             } else if (trusted != null) {
                 builder.trustManager(new ByteArrayInputStream(trusted));
+            }
+            if (client != null) {
+                builder.keyManager(client.key, client.chain);
             }
             if (http2) {
                 builder.applicationProtocolConfig(new ApplicationProtocolConfig(

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Tls;
@@ -95,10 +96,20 @@ public final class TargetPreparer {
 
     private RequestEncoder encoder(Target target, List<RequestSpec> requests, Settings settings) {
         return switch (target.scheme()) {
-            case HTTP, HTTPS -> HttpEncoder.of(target, requests, settings);
+            case HTTP, HTTPS ->
+                target.isThriftOverHttp()
+                        ? ThriftOverHttp.of(target, requests, sources, settings)
+                        : HttpEncoder.of(target, requests, settings);
             case WS, WSS -> WebSocketEncoder.of(requests, settings);
             case THRIFT -> new ThriftEncoders(target, sources).of(requests, settings, scratch);
-            case DUBBO, TRI, ZOOKEEPER -> GenericCallEncoder.of(target, requests, settings);
+            case DUBBO, TRI, ZOOKEEPER ->
+                DubboEncoder.of(
+                        target,
+                        requests,
+                        settings,
+                        target.has(TargetKey.API_JAR)
+                                ? new TypedCallEncoder(target, sources, scratch, settings)
+                                : new GenericCallEncoder());
             case GRPC -> new GrpcEncoder(target, requests, sources, settings.driverTimeout());
         };
     }
@@ -108,11 +119,24 @@ public final class TargetPreparer {
             return new Tls(
                     !target.is(TargetKey.INSECURE),
                     target.find(TargetKey.CACERT).map(sources::bytes).orElse(null),
+                    clientCertificate(target),
                     http2);
         } else if (TargetKey.TLS.suits(target.scheme())
                 && (target.has(TargetKey.CACERT) || target.is(TargetKey.INSECURE))) {
             throw new BadInputException("cacert and insecure need tls");
+        } else if (target.has(TargetKey.CERT) || target.has(TargetKey.KEY)) {
+            throw new BadInputException("cert and key need tls, or an https:// or wss:// URL");
         }
         return null;
+    }
+
+    private @Nullable ClientCertificate clientCertificate(Target target) {
+        if (!target.has(TargetKey.CERT) && !target.has(TargetKey.KEY)) {
+            return null;
+        }
+        String certificates = target.get(TargetKey.CERT);
+        return new ClientCertificate(
+                sources.bytes(certificates),
+                sources.bytes(target.find(TargetKey.KEY).orElse(certificates)));
     }
 }

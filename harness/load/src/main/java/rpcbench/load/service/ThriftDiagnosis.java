@@ -136,7 +136,8 @@ final class ThriftDiagnosis {
         LoadResult result = variant.tls()
                 ? Probe.once(
                         server,
-                        (tls != null && tls.hasConnected() ? tls : new Tls(false, null, false)).under(plain, server),
+                        (tls != null && tls.hasConnected() ? tls : new Tls(false, null, null, false))
+                                .under(plain, server),
                         PATIENCE.multipliedBy(2))
                 : Probe.once(server, notingOtherProtocol(plain), PATIENCE);
         return result.ok() > 0 || result.errors().containsKey(FailureKind.EXCEPTION);

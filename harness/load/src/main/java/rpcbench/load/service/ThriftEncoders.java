@@ -73,20 +73,17 @@ final class ThriftEncoders {
         Choices.Encoding encoding = settings.get(Keys.PROTOCOL);
         boolean framed = isFramed(target);
         List<ThriftCalls.Encoded> calls = requests.stream()
-                .map(request -> {
-                    ThriftMethod method = method(request);
-                    return request.fromJson(
-                            "{}",
-                            arguments -> new ThriftCalls.Encoded(
-                                    method,
-                                    request.method().find(TargetKey.MULTIPLEX).orElse(""),
-                                    arguments,
-                                    request.check(),
-                                    encoding,
-                                    framed));
-                })
+                .map(request -> encode(request, encoding, framed))
                 .toList();
         return endpoint -> new ThriftCalls(encoding, framed, calls);
+    }
+
+    ThriftCalls.Encoded encode(RequestSpec request, Choices.Encoding encoding, boolean framed) {
+        ThriftMethod method = method(request);
+        String prefix = request.method().find(TargetKey.MULTIPLEX).orElse("");
+        return request.fromJson(
+                "{}",
+                arguments -> new ThriftCalls.Encoded(method, prefix, arguments, request.check(), encoding, framed));
     }
 
     private ThriftMethod method(RequestSpec request) {

@@ -31,6 +31,8 @@ public final class Targets {
             TargetKey.MULTIPLEX,
             TargetKey.TLS,
             TargetKey.CACERT,
+            TargetKey.CERT,
+            TargetKey.KEY,
             TargetKey.INSECURE);
 
     private final Map<String, Target> stored = new LinkedHashMap<>();

@@ -99,7 +99,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
                 .toAbsolutePath()
                 .normalize()
                 .toString();
-        return map((key, value) -> key.form() == TargetKey.Form.FILE || key.form() == TargetKey.Form.FOLDERS
+        return map((key, value) -> key.isPath()
                 ? absolute.apply(value)
                 : (key == TargetKey.DATA || key == TargetKey.HEADERS) && value.startsWith("@")
                         ? "@" + absolute.apply(value.substring(1))
@@ -118,13 +118,17 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         Endpoint.Scheme scheme = whole.scheme();
         Matcher path = Pattern.compile("[^/]*//[^/?]*/([^?]+)(\\?.*)?")
                 .matcher(whole.find(TargetKey.URL).orElse("").strip());
-        if (TargetKey.INTERFACE.suits(scheme) && whole.has(TargetKey.METHOD) && path.matches()) {
+        if (TargetKey.INTERFACE.suits(scheme) && (whole.has(TargetKey.METHOD) || !mix.isEmpty()) && path.matches()) {
             if (path.group(2) != null) {
                 throw new BadInputException(
                         "a Dubbo URL takes no parameters here; give group and version by themselves");
             }
+            // The URL's path may put a provider's context path before the interface.
             whole = whole.with(
-                    TargetKey.INTERFACE, List.of(whole.find(TargetKey.INTERFACE).orElse(path.group(1))));
+                    TargetKey.INTERFACE,
+                    List.of(whole.find(TargetKey.INTERFACE)
+                            .filter(name -> !path.group(1).endsWith("/" + name.strip()))
+                            .orElse(path.group(1))));
         }
         BadInputException.throwIfAny(whole.methods().stream()
                 .flatMap(method -> method.options.keySet().stream())
@@ -137,6 +141,13 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
                                         .map(each -> Words.of(each) + "://")
                                         .collect(Collectors.joining(" or "))))
                 .toList());
+        if (scheme.isHttp()
+                && !whole.isThriftOverHttp()
+                && whole.methods().stream()
+                        .anyMatch(method -> Stream.of(TargetKey.INCLUDE, TargetKey.MULTIPLEX, TargetKey.PROTOCOL)
+                                .anyMatch(method::has))) {
+            throw new BadInputException("include, multiplex and protocol are for Thrift, which over HTTP needs an idl");
+        }
         return whole;
     }
 
@@ -192,7 +203,11 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     public boolean isGeneric() {
-        return has(TargetKey.INTERFACE);
+        return has(TargetKey.INTERFACE) && !has(TargetKey.API_JAR);
+    }
+
+    public boolean isThriftOverHttp() {
+        return scheme().isHttp() && has(TargetKey.IDL);
     }
 
     /** What reports call it. It holds no credential. */
@@ -215,7 +230,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         Map<Key<?>, Boolean> conditional = Map.of(
                 Keys.PAYLOAD, usesPayload(),
                 Keys.SHAPE, isEcho(),
-                Keys.PROTOCOL, scheme() == Endpoint.Scheme.THRIFT,
+                Keys.PROTOCOL, scheme() == Endpoint.Scheme.THRIFT || isThriftOverHttp(),
                 Keys.SERIALIZATION, TargetKey.INTERFACE.suits(scheme()));
         return conditional.getOrDefault(key, true);
     }

@@ -22,7 +22,7 @@ public enum TargetKey {
     NAME(Form.TEXT, "", ""),
     WEIGHT(Form.TEXT, "", ""),
     PATH(Form.TEXT, "", "", HTTP, HTTPS),
-    PROTOCOL(Form.TEXT, "", "", THRIFT),
+    PROTOCOL(Form.TEXT, "", "", THRIFT, HTTP, HTTPS),
     JAR(Form.FILE, "", ""),
     SERVICE(Form.TEXT, "", ""),
     CLASS(Form.TEXT, "", ""),
@@ -52,11 +52,18 @@ public enum TargetKey {
             "the HTTP statuses that are ok, such as 200,404 or 3xx. Default: 2xx",
             HTTP,
             HTTPS),
-    IDL(Form.FILE, "--idl", "the service's Thrift IDL", THRIFT),
-    INCLUDE(Form.FOLDERS, "--include", "a folder in which to look for included IDL files", THRIFT),
+    IDL(Form.FILE, "--idl", "the service's Thrift IDL; with an HTTP URL, for Thrift over HTTP", THRIFT, HTTP, HTTPS),
+    INCLUDE(Form.FOLDERS, "--include", "a folder in which to look for included IDL files", THRIFT, HTTP, HTTPS),
     TRANSPORT(Form.TEXT, "--transport", "framed or buffered. Default: framed", THRIFT),
-    MULTIPLEX(Form.TEXT, "--multiplex", "the service's name in a TMultiplexedProcessor", THRIFT),
-    INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call generically", DUBBO, TRI, ZOOKEEPER),
+    MULTIPLEX(Form.TEXT, "--multiplex", "the service's name in a TMultiplexedProcessor", THRIFT, HTTP, HTTPS),
+    INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call", DUBBO, TRI, ZOOKEEPER),
+    API_JAR(
+            Form.FILES,
+            "--api-jar",
+            "a jar with that interface or its types, for typed calls in place of generic ones",
+            DUBBO,
+            TRI,
+            ZOOKEEPER),
     TYPES(Form.TEXTS, "--types", "its method's parameter types, such as long,java.lang.String", DUBBO, TRI, ZOOKEEPER),
     GROUP(Form.TEXT, "--group", "its group", DUBBO, TRI, ZOOKEEPER),
     VERSION(Form.TEXT, "--version", "its version", DUBBO, TRI, ZOOKEEPER),
@@ -73,6 +80,8 @@ public enum TargetKey {
     CURL(Form.FILE, "--curl", "a saved curl command, in place of the URL. It is parsed, never run", HTTP, HTTPS),
     TLS(Form.SWITCH, "--tls", "use TLS, where the scheme does not say", THRIFT, DUBBO, TRI, ZOOKEEPER, GRPC),
     CACERT(Form.FILE, "--cacert", "trust the certificates in this PEM file, and not the JDK's"),
+    CERT(Form.FILE, "--cert", "the client's certificate and its chain, in a PEM file"),
+    KEY(Form.FILE, "--key", "its private key, in a PEM file. Default: the file of --cert"),
     INSECURE(Form.SWITCH, "--insecure", "do not verify the server's certificate");
 
     /** What a key takes. */
@@ -80,6 +89,7 @@ public enum TargetKey {
         TEXT,
         TEXTS,
         FILE,
+        FILES,
         FOLDERS,
         SWITCH
     }
@@ -103,7 +113,12 @@ public enum TargetKey {
     }
 
     public boolean isRepeatable() {
-        return form == Form.TEXTS || form == Form.FOLDERS;
+        return form == Form.TEXTS || form == Form.FILES || form == Form.FOLDERS;
+    }
+
+    /** Whether its values are paths. */
+    public boolean isPath() {
+        return form == Form.FILE || form == Form.FILES || form == Form.FOLDERS;
     }
 
     /** Empty for a key that only a plan has. */
