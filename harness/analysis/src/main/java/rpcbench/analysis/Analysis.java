@@ -1,13 +1,16 @@
 package rpcbench.analysis;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import rpcbench.analysis.evidence.Evidence;
+import java.util.stream.Stream;
+import rpcbench.analysis.decide.Race;
+import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.sizing.Capacity;
-import rpcbench.model.ImportedResult;
 import rpcbench.model.Run;
-import rpcbench.model.plan.CellLabels;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -22,23 +25,43 @@ public record Analysis(
         Sampling sampling,
         List<CellResult> cells,
         List<Comparison> comparisons,
-        List<Question> contests,
+        List<Question> questions,
         List<Capacity> capacities) {
-    public Analysis(
-            Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Question> contests) {
-        this(run, sampling, cells, comparisons, contests, List.of());
-    }
-
     public static Analysis of(Run run) {
         if (run.header().search() != null) {
             return CapacityAnalysis.of(run);
         }
         Sampling sampling = new Sampling(run.header().plan());
-        List<CellResult> cells = cells(run, run.header().plan().cells(), sampling);
-        return new Analysis(run, sampling, cells, Comparisons.among(cells, sampling), Question.among(cells));
+        CellResults results = CellResults.of(run, run.header().plan().cells(), sampling);
+        List<CellResult> cells = results.cells();
+        return new Analysis(
+                run,
+                sampling,
+                cells,
+                Comparisons.among(cells, results.questions(), sampling),
+                results.questions().stream()
+                        .map(data -> Question.of(run, data, cells))
+                        .toList(),
+                List.of());
     }
 
-    /** With the first cell as a. They must carry the same load and both be measured. */
+    /** One for each question that has rivals, and a cell that can be chosen. */
+    public List<Recommendation> recommendations() {
+        return questions.stream()
+                .flatMap(question -> recommendation(question).stream())
+                .toList();
+    }
+
+    public Optional<Recommendation> recommendation(Question question) {
+        return Optional.ofNullable(question.recommendation());
+    }
+
+    /** Empty unless the plan names a setting in {@code compare}. */
+    public List<OverallEffect> effects() {
+        return OverallEffect.of(this);
+    }
+
+    /** With the first cell as a. They must be rivals, and both be measured. */
     public Comparison between(CellResult first, CellResult second) {
         Comparison found = comparisons.stream()
                 .filter(pair -> pair.a() == Math.min(first.index(), second.index())
@@ -62,40 +85,25 @@ public record Analysis(
                 .findFirst();
     }
 
-    /** Whether every trial ran to its end. */
+    /** Whether every trial ran to its end, and a race is over. */
     public boolean isComplete() {
+        Plan plan = run.header().plan();
+        if (!plan.isRace()) {
+            return cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
+        }
         return cells.stream()
-                .allMatch(cell ->
-                        cell.evidence().wholeTrials() == run.header().plan().trialsPerCell());
+                        .allMatch(cell -> cell.evidence().wholeTrials() > 0
+                                && cell.evidence().failures().isEmpty())
+                && Race.of(run).isOver();
+    }
+
+    /** The earlier name of {@link #questions}. */
+    public List<Question> contests() {
+        return questions;
     }
 
     public boolean anyRequestSucceeded() {
         return cells.stream().anyMatch(cell -> cell.total().anySucceeded());
     }
 
-    static List<CellResult> cells(Run run, List<Settings> named, Sampling sampling) {
-        CellLabels labels = new CellLabels(named);
-        List<Evidence> evidence = IntStream.range(0, named.size())
-                .mapToObj(cell -> new Evidence(run, cell))
-                .toList();
-        return IntStream.range(0, evidence.size())
-                .mapToObj(index -> {
-                    Evidence cell = evidence.get(index);
-                    List<ImportedResult> saved = cell.traffic().stated();
-                    String label = saved.isEmpty()
-                            ? labels.of(named.get(index))
-                            : saved.size() > 1
-                                    ? saved.size() + " results together"
-                                    : (saved.get(0).source() + " "
-                                                    + CellLabels.of(
-                                                            named.get(index)
-                                                                    .only(key -> labels.varying()
-                                                                                    .contains(key)
-                                                                            && !key.equals(Keys.TARGET)),
-                                                            true))
-                                            .strip();
-                    return CellResult.of(index, label, cell, evidence, sampling);
-                })
-                .toList();
-    }
 }

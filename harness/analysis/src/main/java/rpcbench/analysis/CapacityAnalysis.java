@@ -30,11 +30,11 @@ final class CapacityAnalysis {
                 .toList();
         Run run = new Run(whole.header().with(shown), whole.launches(), trials, whole.flameGraphs());
         Sampling sampling = new Sampling(shown);
-        List<CellResult> cells = Analysis.cells(run, plan.cells(), sampling);
+        List<CellResult> cells = CellResults.of(run, plan.cells(), sampling).cells();
         List<Question> questions = capacities.stream()
                 .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
                 .map(cell -> cells.get(cell.cell()))
-                .map(cell -> new Question(cell.label(), List.of(cell)))
+                .map(Question::alone)
                 .toList();
         return new Analysis(run, sampling, cells, List.of(), questions, capacities);
     }

@@ -16,8 +16,8 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.analysis.findings.Findings;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.model.RequestCounts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.Words;
@@ -28,6 +28,7 @@ import rpcbench.wire.settings.Settings;
 /**
  * One cell, analysed.
  *
+ * @param total of its whole windows; the throughput comes from its short turns where it took them
  * @param consumers each driver's part
  * @param tail latency by percentile, as far as the samples reach
  */
@@ -37,6 +38,7 @@ public record CellResult(
         Status status,
         Evidence evidence,
         Measurement total,
+        @Nullable TurnTotals turns,
         @Nullable Interval throughputInterval,
         @Nullable Interval p99Interval,
         @Nullable TimeSplit timeSplit,
@@ -46,7 +48,7 @@ public record CellResult(
         SortedMap<Double, Double> tail) {
     private static final double[] TAIL = {10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 99.999};
 
-    /** A cell has failed when one of its trials did, or when none of its requests succeeded. */
+    /** A cell has failed when one of its trials did, or when no good reply arrived while it was measured. */
     public enum Status {
         OK,
         FAILED,
@@ -65,21 +67,28 @@ public record CellResult(
             @Nullable Double roundTripMs,
             @JsonUnwrapped Measurement measurement) {}
 
-    static CellResult of(int index, String label, Evidence cell, List<Evidence> all, Sampling sampling) {
+    static CellResult of(
+            int index,
+            String label,
+            Evidence cell,
+            Measurement total,
+            @Nullable Interval throughputInterval,
+            Sampling sampling) {
         Plan plan = cell.run().header().plan();
         Settings settings = cell.settings();
-        Measurement total = Measurement.of(settings, cell.traffic(), Findings.of(cell, all));
-        boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && !total.anySucceeded());
+        boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && total.throughput() == 0);
+        boolean whole = cell.wholeTrials() >= (plan.isRace() ? 1 : plan.trialsPerCell());
         List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
+        double windows = cell.traffic().throughput();
+        double scale = windows == 0 ? 1 : total.throughput() / windows;
         return new CellResult(
                 index,
                 label,
-                failed ? Status.FAILED : cell.wholeTrials() < plan.trialsPerCell() ? Status.INCOMPLETE : Status.OK,
+                failed ? Status.FAILED : whole ? Status.OK : Status.INCOMPLETE,
                 cell,
                 total,
-                Statistics.around(
-                        total.throughput(),
-                        samples.stream().mapToDouble(Traffic::throughput).toArray()),
+                TurnTotals.of(cell.run(), index),
+                throughputInterval,
                 Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
                 TimeSplit.of(cell),
                 ResourceCost.of(cell, Role.PROVIDER),
@@ -87,13 +96,23 @@ public record CellResult(
                         ? ResourceCost.of(cell, Role.CONSUMER)
                         : null,
                 IntStream.range(0, cell.drivers().size())
-                        .mapToObj(share -> part(cell, share))
+                        .mapToObj(share -> part(cell, share, scale))
                         .toList(),
                 tail(cell));
     }
 
     public Settings settings() {
         return evidence.settings();
+    }
+
+    /** The length of its short turns; absent if it had only whole windows. */
+    public @Nullable Double sliceMs() {
+        return turns == null ? null : turns.sliceMs();
+    }
+
+    /** Of its windows and its short turns together. */
+    public RequestCounts allRequests() {
+        return turns == null ? total.requests() : total.requests().plus(turns.requests());
     }
 
     public Studies studies() {
@@ -113,10 +132,7 @@ public record CellResult(
 
     /** Whether every request succeeded and every trial was counted right. */
     public boolean isClean() {
-        return status != Status.FAILED
-                && isMeasured()
-                && total.requests().failed() == 0
-                && !has(FindingId.COUNT_MISMATCH);
+        return status != Status.FAILED && isMeasured() && allRequests().failed() == 0 && !has(FindingId.COUNT_MISMATCH);
     }
 
     public boolean has(FindingId id) {
@@ -133,14 +149,15 @@ public record CellResult(
         return has(FindingId.PROVIDER_CPU) || has(FindingId.PROVIDER_WORKERS) || has(FindingId.PROVIDER_SELECTOR);
     }
 
-    private static Part part(Evidence cell, int share) {
+    private static Part part(Evidence cell, int share, double scale) {
+        Measurement own = Measurement.of(cell.settings(), cell.drivers().get(share), List.of());
         OptionalDouble roundTrip = cell.roundTripMillis(share);
         return new Part(
                 cell.traffic().stated().isEmpty()
                         ? cell.driverHost(share)
                         : cell.traffic().stated().get(share).source(),
                 roundTrip.isPresent() ? roundTrip.getAsDouble() : null,
-                Measurement.of(cell.settings(), cell.drivers().get(share), List.of()));
+                scale == 1 ? own : own.withThroughput(scale * own.throughput()));
     }
 
     private static SortedMap<Double, Double> tail(Evidence cell) {

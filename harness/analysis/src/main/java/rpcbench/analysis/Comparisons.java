@@ -2,132 +2,153 @@ package rpcbench.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntFunction;
+import rpcbench.analysis.decide.Metric;
+import rpcbench.analysis.decide.QuestionData;
+import rpcbench.analysis.decide.Ranking;
+import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.RequestCounts;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
-/** Compares cells that differ in one setting, and all the cells that carry the same load. */
+/** Compares the rivals of each question, and cells that differ in one setting, by the rule that picks the winners. */
 final class Comparisons {
     private final List<CellResult> cells;
     private final Sampling sampling;
-    private final List<Map<Sampling.Pairing, Figures>> samples;
+    private final Map<Integer, QuestionData> questions = new HashMap<>();
+    private final Map<Integer, Series> tails = new HashMap<>();
 
-    private record Figures(double throughput, double p99) {}
+    /** For each question, its cells ranked by the metric that does not decide it. */
+    private final Map<QuestionData, Ranking> secondRankings = new HashMap<>();
 
-    private Comparisons(List<CellResult> cells, Sampling sampling) {
+    private Comparisons(List<CellResult> cells, List<QuestionData> all, Sampling sampling) {
         this.cells = cells;
         this.sampling = sampling;
-        samples = cells.stream().map(this::figures).toList();
+        all.forEach(question -> question.rivals().cells().forEach(cell -> questions.put(cell, question)));
     }
 
-    static List<Comparison> among(List<CellResult> cells, Sampling sampling) {
-        List<CellResult> measured =
-                cells.stream().filter(CellResult::isMeasured).toList();
-        List<Settings> loads =
-                cells.stream().map(cell -> Question.loadOf(cell.settings())).toList();
-        List<int[]> pairs = measured.stream()
-                .flatMap(a -> measured.stream()
-                        .filter(b -> a.index() < b.index())
-                        .filter(b -> loads.get(a.index()).equals(loads.get(b.index()))
-                                || differences(a.settings(), b.settings()) == 1)
-                        .map(b -> new int[] {a.index(), b.index()}))
+    static List<Comparison> among(List<CellResult> cells, List<QuestionData> questions, Sampling sampling) {
+        Comparisons comparisons = new Comparisons(cells, questions, sampling);
+        List<CellResult> measured = cells.stream()
+                .filter(cell -> cell.isMeasured() || cell.turns() != null)
                 .toList();
-        Comparisons comparisons = new Comparisons(cells, sampling);
-        return pairs.stream()
-                .map(pair -> comparisons.compare(pair[0], pair[1], pairs.size()))
-                .toList();
+        List<Comparison> pairs = new ArrayList<>();
+        for (CellResult a : measured) {
+            for (CellResult b : measured) {
+                if (a.index() < b.index()
+                        && (comparisons.areRivals(a.index(), b.index())
+                                || differences(a.settings(), b.settings()).size() == 1)) {
+                    pairs.add(comparisons.compare(a, b));
+                }
+            }
+        }
+        return List.copyOf(pairs);
     }
 
     /** A key that only one of them has follows from another difference, and is not one of its own. */
-    private static long differences(Settings a, Settings b) {
-        return a.keys().stream()
-                .filter(key -> b.has(key) && !a.text(key).equals(b.text(key)))
-                .count();
+    static List<Key<?>> differences(Settings a, Settings b) {
+        return Keys.all().stream()
+                .filter(key ->
+                        a.hasValue(key) && b.hasValue(key) && !a.text(key).equals(b.text(key)))
+                .toList();
     }
 
-    private Comparison compare(int a, int b, int comparisons) {
-        if (!cells.get(a).evidence().traffic().stated().isEmpty()) {
-            double ratio =
-                    cells.get(a).total().throughput() / cells.get(b).total().throughput();
+    static String whyNotAWinner(CellResult cell) {
+        RequestCounts requests = cell.allRequests();
+        return cell.label() + " is ahead, but "
+                + (isSound(cell)
+                        ? "%s of its %s requests failed"
+                                .formatted(Units.count(requests.failed()), Units.count(requests.total()))
+                        : "has a failed or miscounted trial");
+    }
+
+    private Comparison compare(CellResult a, CellResult b) {
+        if (!a.evidence().traffic().stated().isEmpty()) {
+            double ratio = a.total().throughput() / b.total().throughput();
             return new Comparison(
-                    a,
-                    b,
-                    new Ratio(
+                    a.index(),
+                    b.index(),
+                    Ratio.withoutInterval(
                             ratio > 0 && Double.isFinite(ratio) ? ratio : null,
-                            null,
-                            Verdict.UNDECIDED,
-                            null,
-                            null,
                             "one imported result of each gives no interval"),
                     null);
         }
-        boolean sameDriver = cells.get(a).settings().get(Keys.DRIVER)
-                == cells.get(b).settings().get(Keys.DRIVER);
+        boolean sameDriver = a.settings().get(Keys.DRIVER) == b.settings().get(Keys.DRIVER);
         return new Comparison(
-                a,
-                b,
-                ratio(a, b, Figures::throughput, comparisons, Verdict.A),
-                sameDriver ? ratio(a, b, Figures::p99, comparisons, Verdict.B) : null);
+                a.index(), b.index(), ratio(a, b, Metric.THROUGHPUT), sameDriver ? ratio(a, b, Metric.P99) : null);
     }
 
-    private Ratio ratio(int a, int b, ToDoubleFunction<Figures> figure, int comparisons, Verdict higher) {
-        Map<Sampling.Pairing, Figures> others = samples.get(b);
-        double[] logs = samples.get(a).entrySet().stream()
-                .filter(sample -> others.containsKey(sample.getKey()))
-                .mapToDouble(sample -> Math.log(figure.applyAsDouble(sample.getValue())
-                        / figure.applyAsDouble(requireNonNull(others.get(sample.getKey())))))
-                .toArray();
-        if (logs.length == 0) {
-            return new Ratio(
-                    null,
-                    null,
-                    Verdict.UNDECIDED,
-                    null,
-                    null,
-                    "they never ran in the same round; with 3 forks, batches can be compared");
+    private Ratio ratio(CellResult a, CellResult b, Metric metric) {
+        IntFunction<Series> series =
+                cell -> metric == Metric.P99 ? tail(cell) : question(cell).throughput(cell);
+        Series first = series.apply(a.index());
+        Series second = series.apply(b.index());
+        if (first.figure() == 0 || second.figure() == 0) {
+            CellResult empty = first.figure() == 0 ? a : b;
+            return Ratio.withoutInterval(
+                    null, empty.label() + (empty.isMeasured() ? " had no good reply" : " has had no whole window"));
         }
-        if (!Arrays.stream(logs).allMatch(Double::isFinite)) {
-            return new Ratio(
-                    null, null, Verdict.UNDECIDED, null, null, "in some " + sampling.unit() + "s no request succeeded");
+        QuestionData question = question(a.index());
+        Ranking.Rule rule = question.ranking().rule();
+        Ranking.Rule other = new Ranking.Rule(metric, rule.within(), rule.race(), false, rule.jvms());
+        Ranking ranking;
+        if (!areRivals(a.index(), b.index())) {
+            ranking = new Ranking(other, List.of(first, second));
+        } else if (metric == rule.metric()) {
+            ranking = question.ranking();
+        } else {
+            ranking = secondRankings.computeIfAbsent(
+                    question,
+                    key -> new Ranking(
+                            other,
+                            key.rivals().cells().stream().map(series::apply).toList()));
         }
-        Ratio ratio = Ratio.of(logs, comparisons, sampling, higher);
+        Ratio ratio = Ratio.of(ranking, first, second, sampling.byFork());
         return switch (ratio.verdict()) {
-            case A -> guarded(ratio, cells.get(a), cells.get(b));
-            case B -> guarded(ratio, cells.get(b), cells.get(a));
+            case A -> guarded(ratio, a, b);
+            case B -> guarded(ratio, b, a);
             case UNDECIDED -> ratio;
         };
     }
 
     /** Dropping requests is an easy way to be fast, so a winner may not fail more than the loser. */
-    private static Ratio guarded(Ratio ratio, CellResult winner, CellResult loser) {
+    private Ratio guarded(Ratio ratio, CellResult winner, CellResult loser) {
         if (winner.isClean()) {
             return ratio;
         }
-        RequestCounts requests = winner.total().requests();
-        boolean sound = winner.status() != CellResult.Status.FAILED && !winner.has(FindingId.COUNT_MISMATCH);
-        if (!sound) {
-            return ratio.with(Verdict.UNDECIDED, winner.label() + " is ahead, but has a failed or miscounted trial");
-        }
-        String failed = "%s is ahead, but %s of its %s requests failed"
-                .formatted(winner.label(), Units.count(requests.failed()), Units.count(requests.total()));
+        boolean failsLess =
+                winner.allRequests().failedShare() < loser.allRequests().failedShare();
+        boolean canBeChosen = areRivals(winner.index(), loser.index())
+                && question(winner.index()).isEligible(winner.index());
         return ratio.with(
-                requests.failedShare() < loser.total().requests().failedShare() ? ratio.verdict() : Verdict.UNDECIDED,
-                failed);
+                isSound(winner) && (failsLess || canBeChosen) ? ratio.verdict() : Verdict.UNDECIDED,
+                whyNotAWinner(winner));
     }
 
-    private Map<Sampling.Pairing, Figures> figures(CellResult cell) {
-        Map<Sampling.Pairing, Figures> figures = new LinkedHashMap<>();
-        sampling.samples(cell.evidence().trials())
-                .forEach((pairing, traffic) -> figures.put(
-                        pairing,
-                        new Figures(traffic.throughput(), traffic.latency().getValueAtPercentile(99))));
-        return figures;
+    private static boolean isSound(CellResult cell) {
+        return cell.status() != CellResult.Status.FAILED && !cell.has(FindingId.COUNT_MISMATCH);
+    }
+
+    private Series tail(int cell) {
+        return tails.computeIfAbsent(
+                cell,
+                key -> question(cell).rivals().byLatency()
+                        ? question(cell).figure(cell)
+                        : Series.ofPercentile(cell, cells.get(cell).evidence().trials(), 99));
+    }
+
+    private boolean areRivals(int a, int b) {
+        return question(a).equals(question(b));
+    }
+
+    private QuestionData question(int cell) {
+        return requireNonNull(questions.get(cell));
     }
 }

@@ -115,6 +115,31 @@ public record Measurement(
         return requests.ok() > 0 || throughput > 0;
     }
 
+    /** The same windows with a better estimate of their throughput. Rates that are parts of it keep their shares. */
+    Measurement withThroughput(double changed) {
+        double factor = throughput == 0 ? 1 : changed / throughput;
+        Map<String, Measurement> scaled = null;
+        if (methods != null) {
+            scaled = new LinkedHashMap<>(methods);
+            scaled.replaceAll((name, method) -> method.withThroughput(factor * method.throughput()));
+        }
+        return new Measurement(
+                seconds,
+                changed,
+                Math.round(factor * (double) bytesPerSecond),
+                requests,
+                errors,
+                loop,
+                latencyMs,
+                sendLatencyMs,
+                addresses,
+                statuses,
+                findings,
+                exceptions,
+                scaled,
+                unknown);
+    }
+
     /** The figures that JSON holds only if they are known. */
     @JsonAnyGetter
     Map<String, Object> known() {

@@ -4,54 +4,71 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import rpcbench.model.plan.CellLabels;
-import rpcbench.wire.settings.Key;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.decide.QuestionData;
+import rpcbench.analysis.decide.Recommendation;
+import rpcbench.analysis.decide.Rivals;
+import rpcbench.analysis.decide.Series;
+import rpcbench.model.Run;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /**
- * The cells that carry the same load, and so compete.
+ * The cells that run under the same conditions, and so compete.
  *
- * @param label the settings that set this load apart from the run's others
- * @param ranked best first; cells with failures come after all those without
+ * @param label the settings that set these conditions apart from the run's others
+ * @param ranked best first; cells that cannot be chosen come after all those that can
+ * @param byLatency at a set rate every cell that keeps up has the same throughput, so the tail decides
+ * @param recommendation absent for a cell without rivals, and where no cell can be chosen
  */
-public record Question(String label, List<CellResult> ranked) {
-    /** The question that a cell answers, as opposed to the setup that it tries. */
+public record Question(
+        String label,
+        List<CellResult> ranked,
+        boolean byLatency,
+        @Nullable Recommendation recommendation) {
+    /** The load that a cell carries, as opposed to the setup that it tries. */
     public static Settings loadOf(Settings cell) {
-        return cell.only(key -> key.scope() == Key.Scope.LOAD
-                || key.scope() == Key.Scope.LAYOUT
-                || key.equals(Keys.WORKLOAD)
-                || key.equals(Keys.HANDLER)
-                || key.equals(Keys.IDLE));
+        return cell.only(Rivals::isLoad);
     }
 
-    static List<Question> among(List<CellResult> cells) {
-        Map<Settings, List<CellResult>> byLoad = cells.stream()
-                .collect(Collectors.groupingBy(
-                        cell -> loadOf(cell.settings()), LinkedHashMap::new, Collectors.toList()));
-        List<Key<?>> varying = new CellLabels(List.copyOf(byLoad.keySet())).varying();
-        return byLoad.entrySet().stream()
-                .map(load -> new Question(
-                        CellLabels.of(load.getKey().only(varying::contains), true),
-                        load.getValue().stream()
+    static Question alone(CellResult cell) {
+        return new Question(cell.label(), List.of(cell), cell.settings().isOpenLoop(), null);
+    }
+
+    static Question of(Run run, QuestionData data, List<CellResult> cells) {
+        List<Integer> best = run.header().isImported()
+                ? List.of()
+                : data.ranking().ranked().stream().map(Series::cell).toList();
+        List<CellResult> ranked = Stream.concat(
+                        best.stream().map(cells::get),
+                        data.rivals().cells().stream()
+                                .filter(cell -> !best.contains(cell))
+                                .map(cells::get)
                                 .sorted(Comparator.comparing((CellResult cell) -> !cell.isClean())
-                                        .thenComparingDouble(Question::badness))
-                                .toList()))
+                                        .thenComparingDouble(
+                                                cell -> -cell.total().throughput())))
                 .toList();
+        return new Question(
+                data.rivals().condition(),
+                ranked,
+                data.rivals().byLatency(),
+                Recommender.of(
+                                run,
+                                data,
+                                cells,
+                                ranked.stream().map(CellResult::index).toList())
+                        .orElse(null));
     }
 
+    /** The recommended cell, or without a recommendation the first. */
     public CellResult leader() {
-        return ranked.get(0);
-    }
-
-    /** At a set rate every cell that keeps up has the same throughput, so the tail decides. */
-    public boolean byLatency() {
-        return leader().settings().isOpenLoop();
+        return ranked.stream()
+                .filter(cell -> recommendation == null || cell.index() == recommendation.cell())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Of two of its cells, in the figure that ranks them. They have one driver, so there is a ratio of tails. */
@@ -59,25 +76,17 @@ public record Question(String label, List<CellResult> ranked) {
         return byLatency() ? requireNonNull(pair.p99()) : pair.throughput();
     }
 
-    /** Each server and client at its best settings; where only one pair was tried, every cell. */
+    /** Each server and client at its best settings; where only one pair was tried, every cell. The leader is first. */
     public List<CellResult> finalists() {
         Set<Settings> seen = new HashSet<>();
-        List<CellResult> best = ranked.stream()
+        List<CellResult> measured = ranked.stream()
                 .filter(CellResult::isMeasured)
+                .sorted(Comparator.comparing(cell -> cell.index() != leader().index()))
+                .toList();
+        List<CellResult> best = measured.stream()
                 .filter(cell -> seen.add(cell.settings()
                         .only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT) || key.equals(Keys.TARGET))))
                 .toList();
-        return best.size() > 1
-                ? best
-                : ranked.stream().filter(CellResult::isMeasured).toList();
-    }
-
-    private static double badness(CellResult cell) {
-        Percentiles latency = cell.total().latencyMs();
-        return latency == null && cell.total().throughput() == 0
-                ? Double.MAX_VALUE
-                : latency != null && cell.settings().isOpenLoop() && cell.isClean()
-                        ? latency.p99()
-                        : -cell.total().throughput();
+        return best.size() > 1 ? best : measured;
     }
 }

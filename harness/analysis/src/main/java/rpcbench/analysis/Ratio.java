@@ -1,16 +1,22 @@
 package rpcbench.analysis;
 
-import java.util.stream.IntStream;
-import org.hipparchus.stat.StatUtils;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.decide.Ranking;
+import rpcbench.analysis.decide.Series;
 import rpcbench.wire.Units;
 
 /**
- * One figure of cell a over the same figure of cell b, from paired samples.
+ * One figure of cell a over the same figure of cell b.
  *
- * @param ratio the geometric mean of the pairs' ratios
+ * @param ratio the quotient of the two figures that reports print
+ * @param interval absent where there are too few rounds, or where it is too wide to say anything
  * @param moreRounds about how many more rounds would decide it; absent once they are known to be alike
- * @param moreForks the same, where the samples are forks
+ * @param moreForks the same, where that takes fresh JVMs
  * @param note why it is undecided, or what else a reader must know of it
  */
 public record Ratio(
@@ -20,49 +26,54 @@ public record Ratio(
         @Nullable Integer moreRounds,
         @Nullable Integer moreForks,
         @Nullable String note) {
-    private static final int MOST_SAMPLES = 1000;
-    private static final double WORTH_FINDING = 0.05;
+    private static final int MOST_ROUNDS = 1000;
+    private static final int MOST_FORKS = 100;
 
-    /**
-     * @param logs of each pair's ratio
-     * @param comparisons how many intervals must hold together
-     * @param higher the verdict for a ratio above 1
-     */
-    static Ratio of(double[] logs, int comparisons, Sampling sampling, Verdict higher) {
-        if (logs.length < Statistics.MIN_SAMPLES) {
-            Double ratio = logs.length == 0 ? null : Math.exp(StatUtils.mean(logs));
-            return undecided(
-                    ratio,
-                    null,
-                    Statistics.MIN_SAMPLES - logs.length,
-                    sampling,
-                    "fewer than 3 paired " + sampling.unit() + "s");
+    /** With {@code byFork}, more samples are always asked for as forks. */
+    static Ratio of(Ranking ranking, Series a, Series b, boolean byFork) {
+        double ratio = a.figure() / b.figure();
+        Noise noise = ranking.noise(a, b);
+        if (!noise.isKnown()) {
+            return new Ratio(
+                    ratio, null, Verdict.UNDECIDED, Noise.MIN_ROUNDS - noise.rounds(), null, "fewer than 3 rounds");
         }
-        double mean = StatUtils.mean(logs);
-        double deviation = Statistics.deviation(logs);
-        double half = Statistics.halfWidth(deviation, logs.length, comparisons);
-        Interval interval = new Interval(Math.exp(mean - half), Math.exp(mean + half));
-        double room = Math.abs(mean) - Math.log(sampling.margin());
-        if (half < room) {
-            Verdict lower = higher == Verdict.A ? Verdict.B : Verdict.A;
-            return new Ratio(Math.exp(mean), interval, mean > 0 ? higher : lower, null, null, null);
+        Interval interval = Interval.around(ratio, Math.exp(ranking.halfInterval(a, b, noise)));
+        boolean aLeads = ranking.gap(a, b) >= 0;
+        Series ahead = aLeads ? a : b;
+        Series behind = aLeads ? b : a;
+        if (ranking.beats(ahead, behind)) {
+            return new Ratio(ratio, interval, aLeads ? Verdict.A : Verdict.B, null, null, null);
         }
-        // A gap near the margin would take endless rounds, so the count is for the smallest gap worth finding.
-        double sought = Math.max(room, Math.log(sampling.margin() + WORTH_FINDING) - Math.log(sampling.margin()));
-        if (half < sought) {
-            double most = Math.exp(Math.abs(mean) + half) - 1;
-            String note = "they differ by at most " + Units.percent(Math.max(0.01, most));
-            return new Ratio(Math.exp(mean), interval, Verdict.UNDECIDED, null, null, note);
+        double most = ranking.mostBehind(behind, ahead, noise);
+        if (most <= ranking.tolerance()) {
+            String loss = Units.percent(Math.ceil(100 * ranking.rule().metric().loss(most)) / 100);
+            return new Ratio(ratio, interval, Verdict.UNDECIDED, null, null, "they differ by at most " + loss);
         }
-        int enough = IntStream.range(logs.length + 1, MOST_SAMPLES)
-                .filter(samples -> Statistics.halfWidth(deviation, samples, comparisons) < sought)
-                .findFirst()
-                .orElse(MOST_SAMPLES);
-        int more = Math.max(1, enough - logs.length);
-        String gain = sought > room ? "show a gap of " + Units.percent(sampling.margin() - 1 + WORTH_FINDING) : "tell";
-        String note = (enough == MOST_SAMPLES ? "over " : "about ") + more + " more " + sampling.unit()
-                + (more == 1 ? "" : "s") + " would " + gain;
-        return undecided(Math.exp(mean), interval, more, sampling, note);
+        // A gap just under the tolerance would take endless rounds, so there the count is for half of it.
+        double gap = ranking.gap(ahead, behind);
+        Predicate<Noise> tells = later -> gap > ranking.tolerance()
+                ? ranking.halfInterval(a, b, later) < gap
+                : ranking.mostBehind(behind, ahead, later) - gap
+                        <= Math.max(ranking.tolerance() - gap, ranking.tolerance() / 2);
+        int roundsAFork = (int) Math.ceil(noise.rounds() / noise.launches());
+        Optional<Integer> rounds = byFork ? Optional.empty() : fewest(MOST_ROUNDS, more -> noise.after(more, 0), tells);
+        Optional<Integer> forks = rounds.isPresent()
+                ? Optional.empty()
+                : fewest(MOST_FORKS, more -> noise.after(more * roundsAFork, more), tells);
+        String advice = rounds.map(more -> wouldTell(more, "round"))
+                .or(() -> forks.map(more -> wouldTell(more, "fork")))
+                .orElse("the noise is too large to tell");
+        return new Ratio(
+                ratio,
+                interval,
+                Verdict.UNDECIDED,
+                rounds.orElse(null),
+                forks.orElse(null),
+                (noise.paired() ? "" : "they did not run in the same rounds; ") + advice);
+    }
+
+    static Ratio withoutInterval(@Nullable Double ratio, String why) {
+        return new Ratio(ratio, null, Verdict.UNDECIDED, null, null, why);
     }
 
     Ratio with(Verdict changed, String why) {
@@ -80,14 +91,13 @@ public record Ratio(
                 note);
     }
 
-    private static Ratio undecided(
-            @Nullable Double ratio, @Nullable Interval interval, int more, Sampling sampling, String note) {
-        return new Ratio(
-                ratio,
-                interval,
-                Verdict.UNDECIDED,
-                sampling.byFork() ? null : more,
-                sampling.byFork() ? more : null,
-                note);
+    private static Optional<Integer> fewest(int most, IntFunction<Noise> after, Predicate<Noise> tells) {
+        return Stream.iterate(1, more -> more <= most, more -> more + 1 + more / 8)
+                .filter(more -> tells.test(after.apply(more)))
+                .findFirst();
+    }
+
+    private static String wouldTell(int more, String unit) {
+        return "about " + more + " more " + unit + (more == 1 ? "" : "s") + " would tell";
     }
 }

@@ -30,14 +30,6 @@ final class Statistics {
         return Math.sqrt(StatUtils.variance(samples));
     }
 
-    static @Nullable Interval around(double value, double[] samples) {
-        if (samples.length < MIN_SAMPLES) {
-            return null;
-        }
-        double half = halfWidth(deviation(samples), samples.length, 1);
-        return new Interval(Math.max(0, value - half), value + half);
-    }
-
     /**
      * For the p99 of all the parts merged. It comes from leaving each part out in turn, since the parts' own p99s do
      * not average to it.
@@ -58,6 +50,6 @@ final class Statistics {
                 .toArray();
         double factor = Math.exp(halfWidth(deviation(logs) * (count - 1), count, 1));
         double p99 = all.getValueAtPercentile(99) / 1e6;
-        return new Interval(p99 / factor, p99 * factor);
+        return Interval.around(p99, factor);
     }
 }

@@ -30,12 +30,12 @@ class AnalysisTest {
     private static final List<Map<String, ?>> TWO = List.of(Map.of("server", "hsha"), Map.of("server", "dubbo"));
 
     @Test
-    void theIntervalIsStudentsOnTheLogsOfThePairedRatios() {
+    void theRatioIsThatOfThePrintedFiguresAndItsIntervalAllowsForRoundsAndJvms() {
         Ratio ratio = compare(new long[] {1300, 2800, 600, 1350}, new long[] {1000, 2000, 500, 1000});
-        // The logs have mean 0.27032 and deviation 0.06603, and t(3) is 3.1824.
-        assertThat(ratio.ratio()).isCloseTo(1.3104, within(1e-3));
-        assertThat(ratio.interval().low()).isCloseTo(1.1797, within(1e-3));
-        assertThat(ratio.interval().high()).isCloseTo(1.4556, within(1e-3));
+        // The paired differences have a deviation of 0.05340, t(3) is 3.1824, and the JVMs add 2% times 1.9719.
+        assertThat(ratio.ratio()).isCloseTo(6050.0 / 4500, within(1e-3));
+        assertThat(ratio.interval().low()).isCloseTo(1.2242, within(1e-3));
+        assertThat(ratio.interval().high()).isCloseTo(1.4765, within(1e-3));
         assertThat(ratio.verdict()).isEqualTo(Verdict.A);
     }
 
@@ -50,7 +50,7 @@ class AnalysisTest {
     void aNoisyLeadSaysHowManyMoreRoundsWouldTell() {
         Ratio ratio = compare(new long[] {1000, 1400, 1200}, new long[] {1000, 1000, 1000});
         assertThat(ratio.verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(ratio.moreRounds()).isEqualTo(7);
+        assertThat(ratio.moreRounds()).isEqualTo(3);
     }
 
     @Test
@@ -74,19 +74,21 @@ class AnalysisTest {
         assertThat(ratio.moreForks()).isPositive();
     }
 
-    @Test
-    void trialsOfDifferentBatchesAreNotPaired() {
+    @ParameterizedTest
+    @CsvSource({"1150, UNDECIDED", "2000, A"})
+    void trialsOfDifferentBatchesAreNotPairedSoOnlyALargeGapCounts(long replies, Verdict verdict) {
         List<TrialRecord> trials = IntStream.rangeClosed(1, 5)
                 .boxed()
-                .flatMap(round ->
-                        Stream.of(trial(0, 1, round, 1, 2000, result(2000)), trial(1, 1, round, 2, 1000, result(1000))))
+                .flatMap(round -> Stream.of(
+                        trial(0, 1, round, 1, replies, result(replies)), trial(1, 1, round, 2, 1000, result(1000))))
                 .toList();
+
         assertThat(analyse(plan(1, 5, TWO), trials)
                         .comparisons()
                         .get(0)
                         .throughput()
                         .verdict())
-                .isEqualTo(Verdict.UNDECIDED);
+                .isEqualTo(verdict);
     }
 
     @Test
@@ -100,7 +102,7 @@ class AnalysisTest {
                         .toList());
         assertThat(analysis.comparisons().get(0).throughput().verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(analysis.comparisons().get(0).throughput().note()).contains("4 of its 8,004 requests failed");
-        assertThat(analysis.contests().get(0).leader().index()).isEqualTo(1);
+        assertThat(analysis.questions().get(0).leader().index()).isEqualTo(1);
     }
 
     @Test

@@ -11,8 +11,11 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
+import rpcbench.analysis.OverallEffect;
 import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.TimeSplit;
+import rpcbench.analysis.TurnTotals;
+import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.studies.Studies;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
@@ -28,6 +31,8 @@ record SummaryJson(
         List<String> notes,
         String samples,
         List<Cell> cells,
+        List<Recommendation> recommendations,
+        List<OverallEffect> effects,
         List<Comparison> comparisons,
         Environment environment) {
     record Cell(
@@ -35,6 +40,8 @@ record SummaryJson(
             CellResult.Status status,
             Settings settings,
             @JsonUnwrapped Measurement measurement,
+            @Nullable Double sliceMs,
+            @Nullable TurnTotals turns,
             @Nullable Interval throughputInterval,
             @Nullable Interval p99Interval,
             @Nullable TimeSplit timeSplitMs,
@@ -65,6 +72,8 @@ record SummaryJson(
                 document.notes(),
                 analysis.sampling().unit() + "s",
                 analysis.cells().stream().map(cell -> cell(analysis, cell)).toList(),
+                analysis.recommendations(),
+                analysis.effects(),
                 analysis.comparisons(),
                 new Environment(
                         header.started(),
@@ -85,6 +94,8 @@ record SummaryJson(
                 cell.status(),
                 cell.settings(),
                 cell.total(),
+                cell.sliceMs(),
+                cell.turns(),
                 cell.throughputInterval(),
                 cell.p99Interval(),
                 cell.timeSplit(),

@@ -39,7 +39,7 @@ public final class Jvms {
     }
 
     /** The variance that the JVMs add to one cell's own figure. */
-    double of(int cell) {
+    public double of(int cell) {
         return consumers[cell] < 0 ? VARIANCE : 2 * VARIANCE;
     }
 

@@ -64,7 +64,7 @@ public final class QuestionData {
     public static QuestionData of(Run run, Rivals rivals, Jvms jvms, Set<Integer> miscounted) {
         Plan plan = run.header().plan();
         List<Round> rounds = Round.of(run, rivals.cells());
-        boolean adjust = plan.isRace() || rounds.stream().anyMatch(Round::isOfTurns);
+        boolean adjust = isAdjusted(plan.isRace(), rounds);
         List<Series> throughputs = Throughputs.of(rivals.cells(), rounds, adjust);
         Set<Integer> failed = new HashSet<>(miscounted);
         run.trials().stream().filter(trial -> trial.failure() != null).forEach(trial -> failed.add(trial.cell()));
@@ -87,7 +87,7 @@ public final class QuestionData {
     }
 
     /** Of the cell's windows and short turns together. */
-    public static RequestCounts requests(Run run, int cell) {
+    private static RequestCounts requests(Run run, int cell) {
         RequestCounts total = new RequestCounts(0, 0);
         for (TrialRecord trial : run.trials()) {
             for (LoadResult driver : trial.cell() == cell ? trial.drivers() : List.<LoadResult>of()) {
@@ -117,6 +117,15 @@ public final class QuestionData {
     /** The series that ranks the cell. */
     public Series figure(int cell) {
         return figures.get(rivals.cells().indexOf(cell));
+    }
+
+    /** Whether its throughputs differ from the plain totals of its cells' windows. */
+    public boolean isAdjusted() {
+        return isAdjusted(ranking.rule().race(), rounds);
+    }
+
+    private static boolean isAdjusted(boolean race, List<Round> rounds) {
+        return race || rounds.stream().anyMatch(Round::isOfTurns);
     }
 
     public boolean isEligible(int cell) {

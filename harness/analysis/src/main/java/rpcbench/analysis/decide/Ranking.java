@@ -110,7 +110,8 @@ public final class Ranking {
     /** The most that a cell's score can be below another's, if their gap has this noise. */
     public double mostBehind(Series cell, Series other, Noise noise) {
         return gap(other, cell)
-                + noise.margin(Math.pow(neighbours(ranked.get(0)), CORRELATED) + (rule.race() ? EXTRA_CHANCES : 0));
+                + noise.margin(Math.pow(neighbours(ranked.isEmpty() ? other : ranked.get(0)), CORRELATED)
+                        + (rule.race() ? EXTRA_CHANCES : 0));
     }
 
     /** Half the interval of the gap between two cells, wide enough that equal cells rarely seem to differ. */

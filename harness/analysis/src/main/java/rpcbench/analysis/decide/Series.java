@@ -88,15 +88,17 @@ public final class Series {
         return Arrays.equals(rounds, other.rounds);
     }
 
-    int[] launches() {
+    public int[] launches() {
         return IntStream.range(0, size())
                 .map(index -> Round.launch(rounds[index]))
                 .distinct()
                 .toArray();
     }
 
-    /** A series that never varies, in the same rounds: the difference from it is this series alone. */
-    Series constant() {
-        return new Series(cell, 1, rounds, new double[size()]);
+    /** The figure of each round. */
+    public double[] samples() {
+        return Arrays.stream(deviations)
+                .map(deviation -> figure * (1 + deviation))
+                .toArray();
     }
 }

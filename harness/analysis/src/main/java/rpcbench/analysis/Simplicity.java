@@ -1,0 +1,116 @@
+package rpcbench.analysis;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.Units;
+import rpcbench.wire.settings.ClientTrait;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
+
+/** Picks the simplest and cheapest of some cells that are equally good, and says why. */
+final class Simplicity {
+    /** Measured costs count as equal unless they differ by this factor, so that noise does not choose. */
+    private static final double CLEARLY_MORE = 1.15;
+
+    /** In order. What follows from the settings comes first, so that two runs with the same equals choose alike. */
+    private static final List<Cost> COSTS = List.of(
+            new Cost(
+                    cell -> cell.settings().hasClient(ClientTrait.NOT_THREAD_SAFE) ? 1 : 0,
+                    1,
+                    cell -> "its client is safe to share between threads"),
+            new Cost(
+                    cell -> cell.settings().get(Keys.PROVIDERS)
+                            + cell.settings().get(Keys.CONSUMERS),
+                    1,
+                    cell -> "it needs the fewest processes"),
+            new Cost(
+                    cell -> cell.settings().get(Keys.SERVER).isStock() ? 0 : 1,
+                    1,
+                    cell -> "its server comes with the library"),
+            new Cost(
+                    cell -> cell.settings().hasClient(ClientTrait.CONNECTION_PER_CALL) ? 1 : 0,
+                    1,
+                    cell -> "it does not open a connection for each call"),
+            new Cost(
+                    cell -> threads(cell.settings()),
+                    1,
+                    cell -> "it needs the fewest threads (" + Units.count(threads(cell.settings())) + ")"),
+            new Cost(
+                    cell -> connections(cell.settings()),
+                    1,
+                    cell -> "it holds the fewest connections (at most " + Units.count(connections(cell.settings()))
+                            + ")"),
+            new Cost(
+                    Simplicity::cpuMicros,
+                    CLEARLY_MORE,
+                    cell -> "it uses the least CPU for each call (" + Units.figure(cpuMicros(cell)) + " \u00b5s)"),
+            new Cost(
+                    Simplicity::residentMebibytes,
+                    CLEARLY_MORE,
+                    cell -> "its provider uses the least memory (" + Units.figure(residentMebibytes(cell)) + " MB)"));
+
+    /**
+     * One way in which a cell can cost more than another.
+     *
+     * @param amount NaN where it is not known
+     * @param slack amounts within this factor of the lowest count as equal to it
+     */
+    private record Cost(ToDoubleFunction<CellResult> amount, double slack, Function<CellResult, String> reason) {}
+
+    /** The reason is absent where there was only one cell to take. */
+    record Choice(CellResult cell, @Nullable String reason) {}
+
+    private Simplicity() {}
+
+    /** The cells come best first. The reason is the last cost that ruled some of them out. */
+    static Choice among(List<CellResult> equals) {
+        List<CellResult> left = equals;
+        Function<CellResult, String> reason = cell -> "they cost about the same, and it measured best";
+        for (Cost cost : COSTS) {
+            double lowest = left.stream().mapToDouble(cost.amount()).min().orElseThrow();
+            List<CellResult> cheapest = left.stream()
+                    .filter(cell -> !(cost.amount().applyAsDouble(cell) > lowest * cost.slack()))
+                    .toList();
+            if (cheapest.size() < left.size()) {
+                reason = cost.reason();
+                left = cost.slack() == 1
+                        ? cheapest
+                        : List.of(cheapest.stream()
+                                .min(Comparator.comparingDouble(cost.amount()))
+                                .orElseThrow());
+            }
+        }
+        return new Choice(left.get(0), equals.size() == 1 ? null : reason.apply(left.get(0)));
+    }
+
+    /** Those that the settings ask for: a server's workers and I/O threads, and a consumer's request threads. */
+    private static int threads(Settings cell) {
+        int io = cell.get(Keys.SERVER).hasSelectors() ? cell.get(Keys.SELECTORS) : 1;
+        return cell.hasTarget()
+                ? 0
+                : io
+                        + (cell.hasWorkers() ? cell.get(Keys.WORKERS) : 0)
+                        + (cell.viaConsumer() ? cell.get(Keys.CONSUMER_THREADS) : 0);
+    }
+
+    private static int connections(Settings cell) {
+        return cell.viaConsumer()
+                ? cell.clientConnections().orElse(cell.get(Keys.CONSUMER_THREADS))
+                : cell.get(Keys.CONCURRENCY);
+    }
+
+    private static double cpuMicros(CellResult cell) {
+        ResourceCost consumer = cell.consumer();
+        return Objects.requireNonNullElse(cell.provider().cpuUsPerCall(), Double.NaN)
+                + (consumer == null ? 0 : Objects.requireNonNullElse(consumer.cpuUsPerCall(), Double.NaN));
+    }
+
+    private static double residentMebibytes(CellResult cell) {
+        Long bytes = cell.provider().residentBytes();
+        return bytes == null || bytes == 0 ? Double.NaN : (double) bytes / (1 << 20);
+    }
+}
