@@ -3,13 +3,10 @@ package rpcbench.analysis;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.model.Run;
-import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
@@ -105,5 +102,4 @@ public record Analysis(
     public boolean anyRequestSucceeded() {
         return cells.stream().anyMatch(cell -> cell.total().anySucceeded());
     }
-
 }
