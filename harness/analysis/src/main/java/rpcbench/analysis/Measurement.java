@@ -137,7 +137,10 @@ public record Measurement(
                 findings,
                 exceptions,
                 scaled,
-                unknown);
+                unknown,
+                attempts,
+                stages,
+                stoppedBecause);
     }
 
     /** The figures that JSON holds only if they are known. */

@@ -62,6 +62,17 @@ class RaceTest {
     }
 
     @Test
+    void aCellWhoseTurnsNeverCountCannotKeepTheRaceGoing() {
+        TurnRuns race = new TurnRuns(6, List.of(), "server=hsha", "server=netty");
+        for (int round = 0; round < 3; round++) {
+            race.add(List.of(new TurnRound.Part(0, 0, 0, 0), new TurnRound.Part(1, 5000, 0, 1)));
+        }
+
+        assertThat(race.standing().next()).isEqualTo(Next.DONE);
+        assertThat(race.standing().decided()).isFalse();
+    }
+
+    @Test
     void theBestOfEachBatchMeetInOneLaunch() {
         TurnRuns race = new TurnRuns("server=hsha", "server=dubbo", "server=netty", "server=triple")
                 .rounds(6, 0.01, 10_000, 4000, 0, 0);

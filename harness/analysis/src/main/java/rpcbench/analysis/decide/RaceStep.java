@@ -86,6 +86,7 @@ final class RaceStep {
         List<Integer> fresh = cells.stream()
                 .filter(cell -> cells.size() > 1 && !failed.contains(cell))
                 .filter(cell -> question.figure(cell).size() < (budgetLeft > 0 ? minRounds : Noise.MIN_ROUNDS))
+                .filter(cell -> budgetLeft > 0 || roundsTried(cell) < Noise.MIN_ROUNDS)
                 .toList();
         List<Series> finalists = ranking.ranked().stream().filter(this::staysIn).toList();
         List<Integer> racing = Stream.concat(fresh.stream(), finalists.stream().map(Series::cell))
@@ -198,6 +199,14 @@ final class RaceStep {
         return restarted.values().stream()
                 .mapToDouble(ranking.rule().jvms()::secondsToStart)
                 .sum();
+    }
+
+    /** Also counts the rounds in which none of the cell's turns could be counted. */
+    private long roundsTried(int cell) {
+        return rounds.stream()
+                .flatMap(round -> round.parts().stream())
+                .filter(part -> part.cell() == cell)
+                .count();
     }
 
     private int launches() {

@@ -28,7 +28,7 @@ record Round(long id, double seconds, List<TurnRound.Part> parts) {
                         id(round.launch(), round.round()) + 1 + Collections.min(cells),
                         round.seconds(),
                         round.cells().stream()
-                                .filter(part -> cells.contains(part.cell()) && part.seconds() > 0)
+                                .filter(part -> cells.contains(part.cell()))
                                 .toList()))
                 .sorted(Comparator.comparingLong(Round::id))
                 .toList();

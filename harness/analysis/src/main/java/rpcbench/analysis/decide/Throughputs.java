@@ -43,7 +43,7 @@ final class Throughputs {
         for (int round = 0; round < rounds.size(); round++) {
             for (TurnRound.Part part : rounds.get(round).parts()) {
                 Integer row = rows.get(part.cell());
-                if (row != null) {
+                if (row != null && part.seconds() > 0) {
                     replies[row][round] = (double) part.ok();
                     seconds[row][round] = part.seconds();
                 }
