@@ -56,6 +56,16 @@ public interface Agent {
     /** Returns once the process is ready for load. */
     ServiceFacts start(Launch launch);
 
+    /**
+     * Runs the command of a staged target, and returns once its port is open. {@link #stop} and {@link #failureOf} take its name.
+     *
+     * @param onHarnessMachine whether this host is the machine that the plan was read on
+     */
+    StartedService startService(String name, String target, String bind, boolean onHarnessMachine);
+
+    /** Ends a started service that is of no use. {@link #failureOf} then gives the symptom, with its last log lines. */
+    void failService(String name, String symptom);
+
     /** Kills the process a while after {@code fromNanos}, and starts it again on the same port. Times count from then. */
     RestartTimes restart(String process, long fromNanos, Duration after);
 
@@ -128,6 +138,9 @@ public interface Agent {
 
     /** The process and GC logs that have changed since the last call, by file name. */
     Map<String, byte[]> logs();
+
+    /** A user's service that is running. It is the process with this id, or one of its descendants. */
+    record StartedService(int port, long pid) {}
 
     /**
      * A JVM to start.

@@ -66,7 +66,7 @@ final class ConnectivityCheck {
         return open;
     }
 
-    private static boolean accepts(InetSocketAddress target) {
+    static boolean accepts(InetSocketAddress target) {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(target, CONNECT_MILLIS);
             return true;

@@ -28,6 +28,7 @@ import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
@@ -47,6 +48,7 @@ final class HostAgent implements Agent {
     private final HostProbe probe = new HostProbe();
     private final Map<String, ChildProcess> children = new ConcurrentHashMap<>();
     private final Map<String, ServiceWatcher> services = new ConcurrentHashMap<>();
+    private final ServiceProcesses startedServices;
     private final LoadDrivers loads;
     private final Map<Path, Long> sentLogSizes = new HashMap<>();
     private volatile long heardNanos = System.nanoTime();
@@ -55,8 +57,9 @@ final class HostAgent implements Agent {
     /** @param folder its own, and removed when it closes */
     HostAgent(Path folder) throws IOException {
         this.folder = folder;
-        loads = new LoadDrivers(folder);
         logs = Files.createDirectory(folder.resolve("logs"));
+        startedServices = new ServiceProcesses(logs);
+        loads = new LoadDrivers(folder, startedServices);
     }
 
     @Override
@@ -159,15 +162,28 @@ final class HostAgent implements Agent {
     }
 
     @Override
+    public StartedService startService(String name, String target, String bind, boolean onHarnessMachine) {
+        return startedServices.start(name, new ServiceCommand(loads.target(target)), bind, onHarnessMachine);
+    }
+
+    @Override
+    public void failService(String name, String symptom) {
+        startedServices.named(name).ifPresent(service -> service.fail(symptom));
+    }
+
+    @Override
     public void stop(String process) {
         Optional.ofNullable(services.remove(process)).ifPresent(ServiceWatcher::close);
         Optional.ofNullable(children.remove(process)).ifPresent(ChildProcess::kill);
+        startedServices.stop(process);
     }
 
     @Override
     public TrialRecord.@Nullable Failure failureOf(String process) {
         ChildProcess child = children.get(process);
-        return child == null ? null : child.failure();
+        return child == null
+                ? startedServices.named(process).map(ServiceProcess::failure).orElse(null)
+                : child.failure();
     }
 
     @Override
@@ -283,6 +299,7 @@ final class HostAgent implements Agent {
 
     void close() {
         children.values().forEach(ChildProcess::kill);
+        startedServices.stopAll();
         services.values().forEach(ServiceWatcher::close);
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);

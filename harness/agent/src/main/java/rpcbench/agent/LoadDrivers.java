@@ -31,6 +31,7 @@ final class LoadDrivers {
     private static final int MAX_PREPARED_TARGETS = 64;
 
     private final Path folder;
+    private final ServiceProcesses services;
     private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
     private final Map<Integer, SlicedGenerator> armedForSlices = new ConcurrentHashMap<>();
     private final Map<Integer, IdleConnectionHolder> holders = new ConcurrentHashMap<>();
@@ -38,8 +39,9 @@ final class LoadDrivers {
     private volatile Map<String, Target> targets = Map.of();
     private volatile TargetFiles sources = TargetFiles.of(Map.of());
 
-    LoadDrivers(Path folder) {
+    LoadDrivers(Path folder, ServiceProcesses services) {
         this.folder = folder;
+        this.services = services;
     }
 
     void stage(Map<String, Target> named, Map<String, byte[]> files) {
@@ -47,9 +49,13 @@ final class LoadDrivers {
         sources = TargetFiles.of(files);
     }
 
+    Target target(String name) {
+        return requireNonNull(targets.get(name));
+    }
+
     /** The flags that make a provider host this handler. */
     List<String> hosting(String handler) {
-        Target target = requireNonNull(targets.get(handler));
+        Target target = target(handler);
         return List.of(
                 "--jar=" + sources.onThisHost(target.get(TargetKey.JAR), folder),
                 "--service=" + target.get(TargetKey.SERVICE),
@@ -99,7 +105,8 @@ final class LoadDrivers {
                 .ownService()
                 .filter(name -> !spec.greets())
                 .map(name -> new TargetPreparer(sources, folder, null)
-                        .prepareSilent(requireNonNull(targets.get(name)), spec.settings(), spec.targets()))
+                        .prepareSilent(
+                                services.asCalled(target(name), spec.targets()), spec.settings(), spec.targets()))
                 .orElseGet(() -> prepare(spec.settings(), spec.targets()));
         holders.put(spec.share(), new IdleConnectionHolder(spec, target));
     }
@@ -124,7 +131,7 @@ final class LoadDrivers {
                                         .contains(key)),
                                 providers),
                         unseen -> new TargetPreparer(sources, folder, null)
-                                .prepare(requireNonNull(targets.get(name)), settings, providers)))
+                                .prepare(services.asCalled(target(name), providers), settings, providers)))
                 .orElseGet(() -> PreparedTarget.echo(providers, settings));
     }
 }

@@ -8,6 +8,7 @@ import rpcbench.analysis.decide.Rivals;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.schedule.TimeEstimates;
@@ -60,6 +61,9 @@ final class DryRun {
         text.append("All cells: ")
                 .append(plan.cells().get(0).only(key -> !labels.varying().contains(key)))
                 .append('\n');
+        plan.targets()
+                .forEach((name, target) -> ServiceCommand.of(target)
+                        .ifPresent(command -> text.append("%s runs: %s%n".formatted(name, command.text()))));
         text.append(summary(setup)).append('\n');
         Pods pods = setup.pods();
         Stream.concat(plan.hosts().providers().stream(), plan.hosts().consumers().stream())

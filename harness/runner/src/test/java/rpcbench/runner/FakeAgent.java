@@ -151,6 +151,14 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
+    public StartedService startService(String name, String target, String bind, boolean onHarnessMachine) {
+        throw new UnsupportedOperationException("only a real agent runs commands");
+    }
+
+    @Override
+    public void failService(String name, String symptom) {}
+
+    @Override
     public RestartTimes restart(String process, long fromNanos, Duration after) {
         return new RestartTimes(Units.seconds(after), Units.seconds(after) + 1);
     }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
 import rpcbench.wire.settings.Settings;
 
@@ -113,6 +114,11 @@ public record Plan(
         return new Plan(
                 name, cells, dropped, forks, changed, duration, requests, warmup, warmupCap, seed, hosts, targets,
                 decision);
+    }
+
+    /** How many processes a cell starts on the providers' hosts: its providers, or the one service that it launches. */
+    public int providersOf(Settings cell) {
+        return ServiceCommand.of(targets, cell).isPresent() ? 1 : cell.providers();
     }
 
     public boolean isRace() {

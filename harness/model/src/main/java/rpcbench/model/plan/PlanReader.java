@@ -124,9 +124,12 @@ public final class PlanReader {
         scalars.put("name", String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", ""));
         Yaml root = Yaml.read(file, problems);
         List<String> known = Stream.concat(
-                        Stream.of("matrix", "cases", "hosts", "target", "handler"), SCALARS.keySet().stream())
+                        Stream.of("matrix", "cases", "hosts", "launch", "target", "handler"), SCALARS.keySet().stream())
                 .toList();
-        root.entries(known).forEach((name, value) -> {
+        Map<String, Yaml> entries = root.entries(known);
+        Optional<Yaml> launch = Optional.ofNullable(entries.remove("launch"));
+        launch.map(LaunchOptions::read).ifPresent(targets()::launchWith);
+        entries.forEach((name, value) -> {
             switch (name) {
                 case "matrix" -> matrix.readBase(value);
                 case "target", "handler" -> matrix.readTargets(Keys.named(name), value);
@@ -141,6 +144,10 @@ public final class PlanReader {
                 default -> value.value(typed -> checked(name, typed)).ifPresent(typed -> scalars.put(name, typed));
             }
         });
+        if (problems.isEmpty() && targets().live().isEmpty()) {
+            launch.ifPresent(node ->
+                    node.problem("launch needs a target to call, such as target: 'http://127.0.0.1:{{port}}/'"));
+        }
         if (scalars.containsKey("duration") && scalars.containsKey("requests")) {
             root.problem("a plan takes duration or requests, not both");
         }

@@ -39,6 +39,7 @@ public final class Targets {
     private final Map<String, Target> live = new LinkedHashMap<>();
     private final Map<String, String> places = new HashMap<>();
     private final TargetFiles sources = TargetFiles.onDisk();
+    private LaunchOptions launch = LaunchOptions.NONE;
 
     /** The targets of a stored run, with their files read again. */
     public static Targets of(Plan plan) {
@@ -74,6 +75,19 @@ public final class Targets {
         return stored;
     }
 
+    /** Applies to the targets that are read after it. */
+    void launchWith(LaunchOptions options) {
+        launch = options;
+    }
+
+    /** Adds one target for each way in which the plan starts it, and returns their names. */
+    private List<String> addLaunched(Target target) {
+        if (target.has(TargetKey.JAR) && launch != LaunchOptions.NONE) {
+            throw new BadInputException("rpcbench hosts a handler itself, so launch: does not go with it");
+        }
+        return launch.applyTo(target).stream().map(this::add).toList();
+    }
+
     /** Returns the name that cells know it by. */
     String add(Target target) {
         Target expanded = target.expanded(sources);
@@ -95,9 +109,11 @@ public final class Targets {
                 Optional<Target> target = item.isMap()
                         ? Optional.of(target(item, key.equals(Keys.HANDLER)))
                         : item.value(typed -> typed).flatMap(url -> named(key, url));
-                String name = target.map(each -> add(each.within(folder))).orElse(key.fallback());
-                names.add(name);
-                places.put(name, item.place());
+                for (String name :
+                        target.map(each -> addLaunched(each.within(folder))).orElse(List.of(key.fallback()))) {
+                    names.add(name);
+                    places.put(name, item.place());
+                }
             } catch (BadInputException e) {
                 item.problem(key.name() + ": " + e.getMessage());
             }
@@ -126,8 +142,9 @@ public final class Targets {
     }
 
     private static Target target(Yaml map, boolean hosted) {
-        Predicate<TargetKey> allowed =
-                key -> key != TargetKey.WEIGHT && !(hosted ? OF_CONNECTIONS : OF_HANDLERS).contains(key);
+        Predicate<TargetKey> allowed = key -> key != TargetKey.WEIGHT
+                && !(hosted && key.isOfProcess())
+                && !(hosted ? OF_CONNECTIONS : OF_HANDLERS).contains(key);
         Map<String, Yaml> entries = map.entries(
                 Stream.concat(names(allowed).stream(), Stream.of("mix")).toList());
         List<Yaml> mix =

@@ -77,6 +77,24 @@ record Yaml(String file, Node node, Set<String> problems) {
         return entries;
     }
 
+    /** The entries of a map whose keys the user chooses. Their letter case counts. */
+    Map<String, Yaml> namedEntries() {
+        Map<String, Yaml> entries = new LinkedHashMap<>();
+        if (!(node instanceof MappingNode map)) {
+            problem("expected names with values, such as \"NAME: value\"");
+            return entries;
+        }
+        for (NodeTuple entry : map.getValue()) {
+            Yaml key = child(entry.getKeyNode());
+            key.value(String::strip).ifPresent(name -> {
+                if (entries.put(name, child(entry.getValueNode())) != null) {
+                    key.problem(Words.quote(name) + " is given twice");
+                }
+            });
+        }
+        return entries;
+    }
+
     /** The items of a list, or this node alone. */
     List<Yaml> items() {
         if (!(node instanceof SequenceNode list)) {

@@ -19,7 +19,7 @@ public final class Credentials {
     public static final String MASK = "REDACTED";
 
     private static final List<TargetKey> SENSITIVE =
-            List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS);
+            List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS, TargetKey.ENV);
     private static final Pattern HARMLESS =
             Pattern.compile("(?is)@.*|[\\w-]+;|\\s*(content-type|accept(-\\w+)?|user-agent|host)\\s*:.*");
     private static final Pattern USER = Pattern.compile("(?<=://)([^/?#]*)@");
@@ -34,7 +34,7 @@ public final class Credentials {
             case URL, PATH -> maskUrl(value);
             case HEADERS ->
                 HARMLESS.matcher(value).matches() ? value : value.replaceFirst("(?s)(^[^:]*:)?.*", "$1 " + MASK);
-            case ATTACHMENTS -> value.replaceFirst("(?s)(^[^=]*=)?.*", "$1" + MASK);
+            case ATTACHMENTS, ENV -> value.replaceFirst("(?s)(^[^=]*=)?.*", "$1" + MASK);
             default -> value;
         });
     }

@@ -116,6 +116,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
                 whole.options,
                 mix.stream().map(method -> method.withHeaderFiles(sources)).toList()));
         Endpoint.Scheme scheme = whole.scheme();
+        ServiceCommand.of(whole).ifPresent(ServiceCommand::check);
         Matcher path = Pattern.compile("[^/]*//[^/?]*/([^?]+)(\\?.*)?")
                 .matcher(whole.find(TargetKey.URL).orElse("").strip());
         if (TargetKey.INTERFACE.suits(scheme) && (whole.has(TargetKey.METHOD) || !mix.isEmpty()) && path.matches()) {
@@ -172,7 +173,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     public Endpoint endpoint() {
-        String url = get(TargetKey.URL);
+        String url = ServiceCommand.checkableUrl(this);
         Endpoint server = Endpoint.parse(UrlPath.removeFrom(url));
         String path = UrlPath.of(url);
         return path.isEmpty() ? server : new Endpoint(server.scheme(), server.host(), server.port(), path);
@@ -194,7 +195,10 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     public boolean isEcho() {
         return scheme().hasEcho()
                 && mix.isEmpty()
-                && Set.of(TargetKey.URL, TargetKey.NAME, TargetKey.PROTOCOL).containsAll(options.keySet());
+                && options.keySet().stream()
+                        .allMatch(key -> key.isOfProcess()
+                                || Set.of(TargetKey.URL, TargetKey.NAME, TargetKey.PROTOCOL)
+                                        .contains(key));
     }
 
     public boolean usesPayload() {

@@ -26,6 +26,13 @@ public enum TargetKey {
     JAR(Form.FILE, "", ""),
     SERVICE(Form.TEXT, "", ""),
     CLASS(Form.TEXT, "", ""),
+    PID(Form.TEXT, "", ""),
+    METRICS(Form.TEXT, "", ""),
+    COMMAND(Form.TEXT, "", ""),
+    FOLDER(Form.TEXT, "", ""),
+    PLAN_FOLDER(Form.TEXT, "", ""),
+    ENV(Form.TEXTS, "", ""),
+    START_TIMEOUT(Form.TEXT, "", ""),
     METHOD(
             Form.TEXT,
             "-X --method",
@@ -136,6 +143,12 @@ public enum TargetKey {
 
     List<Endpoint.Scheme> schemes() {
         return schemes;
+    }
+
+    /** Whether it says how to start or watch the service, and nothing about the requests. */
+    public boolean isOfProcess() {
+        return EnumSet.of(PID, METRICS, COMMAND, FOLDER, PLAN_FOLDER, ENV, START_TIMEOUT)
+                .contains(this);
     }
 
     /** Whether each method of a mix may have its own. */

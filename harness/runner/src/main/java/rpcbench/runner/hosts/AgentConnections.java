@@ -28,7 +28,7 @@ public final class AgentConnections implements AutoCloseable {
 
     public AgentConnections(Plan plan, Function<HostSpec, AgentConnection> connector) {
         for (Settings cell : plan.cells()) {
-            List<HostSpec> providers = IntStream.range(0, cell.providers())
+            List<HostSpec> providers = IntStream.range(0, plan.providersOf(cell))
                     .mapToObj(plan.hosts()::provider)
                     .toList();
             providers.forEach(host -> programsOf(host).add("provider"));

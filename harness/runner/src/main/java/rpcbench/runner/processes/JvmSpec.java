@@ -6,15 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Units;
@@ -28,10 +31,19 @@ import rpcbench.wire.settings.Settings;
  *
  * @param settings only those that take a restart to change
  * @param index among the cell's processes of this role
+ * @param command the command line of a user's own service, which need not be a JVM; absent for a provider or a consumer
  */
-public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
+public record JvmSpec(
+        Role role,
+        Settings settings,
+        int index,
+        HostSpec host,
+        @Nullable String command) {
     /** What a JVM takes beside its heap: classes, compiled code, stacks and buffers. */
     private static final long OVERHEAD_BYTES = 256L << 20;
+
+    /** A guess for a service whose command sets no heap size. */
+    private static final long SERVICE_BYTES = 768L << 20;
 
     private static final Pattern MAX_HEAP = Pattern.compile("(?m)^[^#\\n]*-(?:Xmx|XX:MaxHeapSize=)(\\d+[kKmMgG]?)");
 
@@ -45,18 +57,21 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
 
     /** Providers first. On the direct path there are no consumers. */
     public static List<JvmSpec> of(Plan plan, Settings cell) {
-        Stream<JvmSpec> providers = IntStream.range(0, cell.providers())
+        Optional<String> command = ServiceCommand.of(plan.targets(), cell).map(ServiceCommand::text);
+        Stream<JvmSpec> providers = IntStream.range(0, plan.providersOf(cell))
                 .mapToObj(i -> new JvmSpec(
                         Role.PROVIDER,
                         cell.only(key -> needsOwnProvider(key, cell)),
                         i,
-                        plan.hosts().provider(i)));
+                        plan.hosts().provider(i),
+                        command.orElse(null)));
         Stream<JvmSpec> consumers = IntStream.range(0, cell.viaConsumer() ? cell.get(Keys.CONSUMERS) : 0)
                 .mapToObj(i -> new JvmSpec(
                         Role.CONSUMER,
                         cell.only(key -> key.scope() == Key.Scope.CONSUMER),
                         i,
-                        plan.hosts().consumer(i)));
+                        plan.hosts().consumer(i),
+                        null));
         return Stream.concat(providers, consumers).toList();
     }
 
@@ -71,6 +86,11 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
                 host.jvm(), settings.get(role == Role.PROVIDER ? Keys.PROVIDER_JVM : Keys.CONSUMER_JVM));
     }
 
+    /** Whether it is a provider or a consumer that is up, and so can be prepared and sampled. */
+    public boolean hasControlChannel() {
+        return command == null && !isDown();
+    }
+
     public boolean isDown() {
         return settings.get(Keys.OUTAGE) == Choices.Outage.DOWN;
     }
@@ -78,11 +98,11 @@ public record JvmSpec(Role role, Settings settings, int index, HostSpec host) {
     /** With no -Xmx, a JVM may take a quarter of the memory. */
     long bytes(Map<String, String> profiles, HostFacts facts) {
         return OVERHEAD_BYTES
-                + MAX_HEAP.matcher(requireNonNull(profiles.get(profile())))
+                + MAX_HEAP.matcher(command == null ? requireNonNull(profiles.get(profile())) : command)
                         .results()
                         .map(flag -> Units.parseSize(flag.group(1)))
                         .reduce((earlier, later) -> later)
-                        .orElse(facts.memoryBytes() / 4);
+                        .orElse(command == null ? facts.memoryBytes() / 4 : SERVICE_BYTES);
     }
 
     Agent.Launch launch(String name, AgentConnection connection, String flags) {

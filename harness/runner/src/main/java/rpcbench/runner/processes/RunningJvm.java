@@ -9,12 +9,13 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.control.ServiceFacts;
 import rpcbench.wire.settings.Keys;
 
-/** A process that has been asked to start. It has facts once it is ready. */
+/** A process that has been asked to start. It has facts once it is ready, and a user's own service then has a pid. */
 public record RunningJvm(
         String name,
         JvmSpec spec,
         AgentConnection host,
-        @Nullable ServiceFacts facts) {
+        @Nullable ServiceFacts facts,
+        @Nullable Long pid) {
     public Agent agent() {
         return host.agent();
     }

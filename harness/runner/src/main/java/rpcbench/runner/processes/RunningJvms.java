@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
+import rpcbench.agent.Agent;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -21,6 +22,7 @@ import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.wire.control.PeerException;
+import rpcbench.wire.control.ServiceFacts;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -59,8 +61,11 @@ public final class RunningJvms implements AutoCloseable {
         Map<String, Semaphore> permits = new ConcurrentHashMap<>();
         cluster.tasks().forEach(specs, spec -> {
             AgentConnection connection = cluster.agents().host(spec.host());
-            String kind =
-                    spec.role() == Role.PROVIDER ? "provider-" + spec.settings().text(Keys.SERVER) : "consumer";
+            String kind = spec.command() != null
+                    ? "service"
+                    : spec.role() == Role.PROVIDER
+                            ? "provider-" + spec.settings().text(Keys.SERVER)
+                            : "consumer";
             String name = "%s-%d-%d".formatted(kind, launch, specs.indexOf(spec) + 1);
             // A few at a time on each machine, so that none starves past its start limit.
             Semaphore permit = permits.computeIfAbsent(
@@ -68,14 +73,8 @@ public final class RunningJvms implements AutoCloseable {
                     machine -> new Semaphore(connection.facts().cores() + 1));
             permit.acquireUninterruptibly();
             try {
-                jvms.put(spec, new RunningJvm(name, spec, connection, null));
-                jvms.put(
-                        spec,
-                        new RunningJvm(
-                                name,
-                                spec,
-                                connection,
-                                connection.agent().start(spec.launch(name, connection, flags.apply(spec)))));
+                jvms.put(spec, new RunningJvm(name, spec, connection, null, null));
+                jvms.put(spec, start(name, spec, connection, flags));
                 if (spec.isDown()) {
                     connection.agent().stop(name);
                 }
@@ -138,6 +137,20 @@ public final class RunningJvms implements AutoCloseable {
                         .debug("the host is unreachable, and its agent ends the process", lostHost);
             }
         });
+    }
+
+    private static RunningJvm start(String name, JvmSpec spec, AgentConnection host, Function<JvmSpec, String> flags) {
+        if (spec.command() == null) {
+            return new RunningJvm(
+                    name, spec, host, host.agent().start(spec.launch(name, host, flags.apply(spec))), null);
+        }
+        Agent.StartedService service = host.agent()
+                .startService(
+                        name,
+                        spec.settings().text(Keys.TARGET),
+                        host.bind(),
+                        spec.host().isLocal());
+        return new RunningJvm(name, spec, host, new ServiceFacts(service.port(), List.of(), Map.of()), service.pid());
     }
 
     private Optional<TrialRecord.Failure> failureOf(RunningJvm jvm) {

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import rpcbench.agent.Agent;
 import rpcbench.model.ProcessRecord;
@@ -16,6 +17,7 @@ import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.control.Sample;
+import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
 /** Runs one cell once: prepares its processes, drives a window, and drains. Even after a failure, it leaves nothing queued. */
@@ -30,6 +32,11 @@ public final class Trial {
         cluster = jvms.cluster();
         tasks = cluster.tasks();
         participants = TrialParticipants.of(cell, jvms);
+    }
+
+    /** The cell with one caller that sends as fast as it is answered. */
+    public static Settings oneCaller(Settings cell) {
+        return cell.with(Keys.RATE, Optional.empty()).with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1);
     }
 
     public TrialOutcome run(LoadAmount load) {

@@ -23,7 +23,7 @@ import rpcbench.wire.settings.Settings;
 /**
  * The JVMs and hosts that take part in a cell's trials.
  *
- * @param running the JVMs that are not down on purpose
+ * @param running the providers and consumers that are up; a user's own service is not among them
  * @param drivers where each driver runs
  * @param hosts every host of all those, once
  */
@@ -42,7 +42,7 @@ public record TrialParticipants(
                 cell,
                 jvms.stream().filter(jvm -> jvm.spec().role() == Role.PROVIDER).toList(),
                 jvms.stream().filter(jvm -> jvm.spec().role() == Role.CONSUMER).toList(),
-                jvms.stream().filter(jvm -> !jvm.spec().isDown()).toList(),
+                jvms.stream().filter(jvm -> jvm.spec().hasControlChannel()).toList(),
                 drivers,
                 Stream.concat(jvms.stream().map(RunningJvm::host), drivers.stream())
                         .distinct()
@@ -82,6 +82,7 @@ public record TrialParticipants(
                         .plusSeconds(5))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+        cells.forEach(TrialParticipants::requireLiveServices);
         Map<RunningJvm, Sample> after = new HashMap<>();
         for (Role role : List.of(Role.CONSUMER, Role.PROVIDER)) {
             List<RunningJvm> jvms = cells.stream()
@@ -92,6 +93,17 @@ public record TrialParticipants(
             after.putAll(tasks.byItem(jvms, jvm -> jvm.agent().settle(jvm.name(), limit)));
         }
         return after;
+    }
+
+    /** A user's own service has no control channel that would report its end, so it is asked for. */
+    private void requireLiveServices() {
+        providers.stream()
+                .filter(jvm -> jvm.pid() != null)
+                .flatMap(service -> Stream.ofNullable(service.agent().failureOf(service.name())))
+                .findFirst()
+                .ifPresent(failure -> {
+                    throw new PeerException(failure.message());
+                });
     }
 
     /** Runs the work. If it fails, the processes that are left are drained, so that the next trial finds nothing queued. */
