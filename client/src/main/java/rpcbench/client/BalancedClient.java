@@ -7,11 +7,11 @@ import rpcbench.wire.settings.Choices;
 import rpcbench.wire.transport.Payload;
 
 /** Spreads calls over one client for each provider, in the same way for every protocol. */
-final class BalancedClient implements Strategy {
+final class BalancedClient implements PayloadClient {
     private final List<RpcClient> clients;
     private final Choices.Balance balance;
     private final int consumerIndex;
-    private final AtomicLong turns = new AtomicLong();
+    private final AtomicLong calls = new AtomicLong();
 
     BalancedClient(List<RpcClient> clients, Choices.Balance balance, int consumerIndex) {
         this.clients = clients;
@@ -22,7 +22,7 @@ final class BalancedClient implements Strategy {
     @Override
     public Object call(Payload payload) throws CallFailure {
         long pick = switch (balance) {
-            case ROUND_ROBIN -> turns.getAndIncrement();
+            case ROUND_ROBIN -> calls.getAndIncrement();
             case RANDOM -> ThreadLocalRandom.current().nextInt(clients.size());
             case STICKY -> consumerIndex;
         };

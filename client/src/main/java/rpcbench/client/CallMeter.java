@@ -12,6 +12,7 @@ import rpcbench.wire.transport.Payload;
 public final class CallMeter {
     private final LongAdder started = new LongAdder();
     private final LongAdder ended = new LongAdder();
+    private final LongAdder retries = new LongAdder();
     private final LongAdder nanos = new LongAdder();
     private final LongAdder poolWaitNanos = new LongAdder();
     private final LongAdder connectNanos = new LongAdder();
@@ -59,6 +60,15 @@ public final class CallMeter {
     /** Counts the time since {@code startNanos} as a wait for a free connection. */
     public void waitedSince(long startNanos) {
         poolWaitNanos.add(System.nanoTime() - startNanos);
+    }
+
+    /** Attempts after the first of each call. */
+    public long retries() {
+        return retries.sum();
+    }
+
+    void countRetry() {
+        retries.increment();
     }
 
     void connectedSince(long startNanos) {

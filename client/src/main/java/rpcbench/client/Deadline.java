@@ -25,8 +25,8 @@ final class Deadline implements AutoCloseable {
         atNanos = System.nanoTime() + timeout.toNanos();
     }
 
-    /** Names what to do when the time is up. */
-    void guard(Runnable action) {
+    /** Sets what to do when the time is up. */
+    void onExpiry(Runnable action) {
         abort = action;
         RUNNING.add(this);
     }

@@ -2,8 +2,11 @@ package rpcbench.client;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.model.ModuleModel;
@@ -11,6 +14,7 @@ import rpcbench.idl.EchoService;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Words;
+import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.DubboSetup;
@@ -20,7 +24,7 @@ import rpcbench.wire.transport.Payload;
  * Dubbo's own client, for {@code dubbo://} and {@code tri://}. Dubbo looks for a restarted provider only once a minute,
  * so a reference that has lost its connection is replaced.
  */
-final class DubboClient implements Strategy {
+final class DubboClient implements PayloadClient {
     private static final long CHECK_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final ModuleModel module;
@@ -30,14 +34,17 @@ final class DubboClient implements Strategy {
     private volatile Reference reference;
     private volatile long checkedNanos = System.nanoTime();
 
-    DubboClient(ModuleModel module, Endpoint provider, Settings settings) {
+    /** With several providers, Dubbo's own load balancer picks one for each attempt. */
+    DubboClient(ModuleModel module, List<Endpoint> providers, Settings settings) {
         this.module = module;
         this.settings = settings;
-        url = "%s://%s:%d"
-                .formatted(
-                        Words.of(provider.scheme()),
-                        DubboSetup.host(provider.resolve().get(0).getAddress()),
-                        provider.port());
+        url = providers.stream()
+                .map(provider -> "%s://%s:%d"
+                        .formatted(
+                                Words.of(provider.scheme()),
+                                DubboSetup.host(provider.resolve().get(0).getAddress()),
+                                provider.port()))
+                .collect(Collectors.joining(";"));
         reference = refer();
     }
 
@@ -58,7 +65,7 @@ final class DubboClient implements Strategy {
         reference.config().destroy();
     }
 
-    // Nothing but the deprecated getInvoker() shows whether a reference is connected.
+    // Only the deprecated getInvoker() shows whether a reference is connected.
     @SuppressWarnings("deprecation")
     private void replaceIfDisconnected() {
         if (!checking.tryLock()) {
@@ -67,7 +74,7 @@ final class DubboClient implements Strategy {
         try {
             Reference last = reference;
             if (!last.config().getInvoker().isAvailable()) {
-                // First, because Triple would otherwise share the dead connection with the new reference.
+                // Destroyed first, because Triple would otherwise share the dead connection with the new reference.
                 last.config().destroy();
                 reference = refer();
             }
@@ -78,12 +85,16 @@ final class DubboClient implements Strategy {
     }
 
     private Reference refer() {
-        int timeoutMillis = (int) settings.get(Keys.TIMEOUT).toMillis();
+        Map<String, String> properties = DubboProperties.consumer(settings);
         ReferenceConfig<EchoService> config = new ReferenceConfig<>(module);
         config.setInterface(EchoService.class);
         config.setUrl(url);
-        config.setTimeout(timeoutMillis);
-        config.setRetries(0);
+        Optional.ofNullable(properties.get("timeout")).map(Integer::valueOf).ifPresent(config::setTimeout);
+        Optional.ofNullable(properties.get("retries")).map(Integer::valueOf).ifPresent(config::setRetries);
+        Optional.ofNullable(properties.get("loadbalance")).ifPresent(config::setLoadbalance);
+        if (settings.get(Keys.RETRIES) > 0) {
+            config.setFilter(DubboRetryCounter.NAME);
+        }
         config.setCheck(false);
         config.setScope("remote");
         config.setConnections(settings.get(Keys.CONNECTIONS));
@@ -94,7 +105,7 @@ final class DubboClient implements Strategy {
         return new Reference(config, config.get());
     }
 
-    /** Dubbo flattens most causes into the text of one exception. */
+    /** Dubbo keeps most causes only as text in one exception, so the text is searched. */
     private static FailureKind kindOf(RuntimeException error) {
         String text = error + " " + FailureKind.describe(error);
         if ((error instanceof RpcException rpc && rpc.isTimeout()) || text.contains("DEADLINE_EXCEEDED")) {

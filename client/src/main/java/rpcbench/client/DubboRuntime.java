@@ -6,11 +6,17 @@ import rpcbench.wire.transport.DubboSetup;
 
 /** Starts Dubbo when the first client needs it, so that a Thrift consumer never loads it. */
 final class DubboRuntime implements AutoCloseable {
+    private final CallMeter meter;
     private @Nullable ModuleModel module;
+
+    DubboRuntime(CallMeter meter) {
+        this.meter = meter;
+    }
 
     synchronized ModuleModel module() {
         if (module == null) {
             module = DubboSetup.newModule("rpcbench-consumer");
+            module.getBeanFactory().registerBean(meter);
         }
         return module;
     }

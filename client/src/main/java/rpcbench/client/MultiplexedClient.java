@@ -8,7 +8,7 @@ import rpcbench.wire.transport.NettyIo;
 import rpcbench.wire.transport.Payload;
 
 /** Many Thrift calls in flight on a few connections. */
-final class MultiplexedClient implements Strategy {
+final class MultiplexedClient implements PayloadClient {
     /** Shared by every client of the process, as Dubbo's are. */
     private static final EventLoopGroup LOOPS =
             NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());
@@ -34,10 +34,10 @@ final class MultiplexedClient implements Strategy {
         Arrays.stream(connections).filter(Objects::nonNull).forEach(MultiplexedConnection::close);
     }
 
-    private synchronized MultiplexedConnection connection(int slot) {
-        if (connections[slot] == null || connections[slot].isClosed()) {
-            connections[slot] = new MultiplexedConnection(target, LOOPS);
+    private synchronized MultiplexedConnection connection(int index) {
+        if (connections[index] == null || connections[index].isClosed()) {
+            connections[index] = new MultiplexedConnection(target, LOOPS);
         }
-        return connections[slot];
+        return connections[index];
     }
 }

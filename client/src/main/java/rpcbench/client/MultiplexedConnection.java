@@ -35,10 +35,10 @@ final class MultiplexedConnection {
     private static final long MAX_UNSENT_BYTES = 16L << 20;
 
     private final ThriftTarget target;
-    private final Map<Integer, Awaited> waiting = new ConcurrentHashMap<>();
+    private final Map<Integer, PendingCall> waiting = new ConcurrentHashMap<>();
     private final ChannelFuture connected;
 
-    private record Awaited(Payload sent, CompletableFuture<Object> reply) {}
+    private record PendingCall(Payload sent, CompletableFuture<Object> reply) {}
 
     MultiplexedConnection(ThriftTarget target, EventLoopGroup loops) {
         this.target = target;
@@ -51,7 +51,7 @@ final class MultiplexedConnection {
                                         new FlushConsolidationHandler(
                                                 FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true),
                                         new FrameDecoder(ThriftWire.MAX_FRAME_BYTES),
-                                        new Replies());
+                                        new ReplyHandler());
                     }
                 })
                 .connect(
@@ -62,7 +62,7 @@ final class MultiplexedConnection {
         awaitConnection(deadlineNanos);
         Channel channel = connected.channel();
         CompletableFuture<Object> reply = new CompletableFuture<>();
-        waiting.put(sequence, new Awaited(payload, reply));
+        waiting.put(sequence, new PendingCall(payload, reply));
         try {
             var unused = channel.writeAndFlush(
                             Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
@@ -111,7 +111,7 @@ final class MultiplexedConnection {
         }
     }
 
-    private final class Replies extends SimpleChannelInboundHandler<ByteBuf> {
+    private final class ReplyHandler extends SimpleChannelInboundHandler<ByteBuf> {
         private final ByteBufTransport transport = new ByteBufTransport();
         private final TProtocol protocol =
                 ThriftWire.protocols(target.encoding()).getProtocol(transport);
@@ -120,7 +120,7 @@ final class MultiplexedConnection {
         protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws TException {
             transport.over(frame);
             TMessage header = protocol.readMessageBegin();
-            Awaited call = waiting.get(header.seqid);
+            PendingCall call = waiting.get(header.seqid);
             if (call != null) {
                 try {
                     call.reply().complete(ThriftWire.readEcho(protocol, header, call.sent()));

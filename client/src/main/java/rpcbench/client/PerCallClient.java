@@ -3,11 +3,11 @@ package rpcbench.client;
 import rpcbench.wire.transport.Payload;
 
 /** A new socket for each call. */
-record PerCallClient(ThriftTarget target) implements Strategy {
+record PerCallClient(ThriftTarget target) implements PayloadClient {
     @Override
     public Object call(Payload payload) throws CallFailure {
-        try (ReconnectingThriftConnection line = new ReconnectingThriftConnection(target)) {
-            return line.call(payload);
+        try (ReconnectingThriftConnection connection = new ReconnectingThriftConnection(target)) {
+            return connection.call(payload);
         }
     }
 

@@ -8,24 +8,28 @@ import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.Payload;
 
 /**
- * A commons-pool2 pool. It holds lines, which connect under the call's deadline and drop a failed connection
- * themselves: the pool's own wait does not bound connecting, and its invalidation reconnects on the caller's thread.
+ * A commons-pool2 pool. Its objects open their socket under the call's deadline, and close a failed one
+ * themselves. The pool could do neither well: its wait does not limit connecting, and it reconnects on the caller's thread.
  */
-final class PooledClient implements Strategy {
+final class PooledClient implements PayloadClient {
     private final GenericObjectPool<ReconnectingThriftConnection> pool;
     private final CallMeter meter;
     private final boolean validate;
 
     PooledClient(ThriftTarget target, Settings settings) {
         GenericObjectPoolConfig<ReconnectingThriftConnection> config = new GenericObjectPoolConfig<>();
-        config.setMaxTotal(settings.get(Keys.POOL_SIZE));
-        // With fewer idle than total, the pool closes and reopens connections all the time.
-        config.setMaxIdle(settings.get(Keys.POOL_SIZE));
+        int size = settings.get(Keys.POOL_SIZE);
+        if (!settings.isLeftToLibrary(Keys.POOL_SIZE)) {
+            config.setMaxTotal(size);
+            // With fewer idle than total, the pool closes and reopens connections all the time.
+            config.setMaxIdle(size);
+        }
         config.setMaxWait(settings.get(Keys.POOL_WAIT));
         config.setJmxEnabled(false);
         if (settings.get(Keys.MIN_IDLE) > 0) {
@@ -35,18 +39,24 @@ final class PooledClient implements Strategy {
             config.setTimeBetweenEvictionRuns(Duration.ofMillis(500));
             config.setSoftMinEvictableIdleDuration(ReconnectingThriftConnection.MAX_IDLE);
         }
-        pool = new GenericObjectPool<>(new Lines(target), config);
+        pool = new GenericObjectPool<>(new ConnectionFactory(target), config);
+        if (pool.getMaxTotal() != size) {
+            pool.close();
+            throw new PeerException(
+                    "the library's default for pool-size is %d, not %d as expected; set pool-size in the plan"
+                            .formatted(pool.getMaxTotal(), size));
+        }
         meter = target.meter();
         validate = settings.get(Keys.VALIDATE);
     }
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-        ReconnectingThriftConnection line = borrow();
+        ReconnectingThriftConnection connection = borrow();
         try {
-            return validate ? line.validatedCall(payload) : line.call(payload);
+            return validate ? connection.validatedCall(payload) : connection.call(payload);
         } finally {
-            pool.returnObject(line);
+            pool.returnObject(connection);
         }
     }
 
@@ -68,10 +78,10 @@ final class PooledClient implements Strategy {
         }
     }
 
-    private static final class Lines extends BasePooledObjectFactory<ReconnectingThriftConnection> {
+    private static final class ConnectionFactory extends BasePooledObjectFactory<ReconnectingThriftConnection> {
         private final ThriftTarget target;
 
-        Lines(ThriftTarget target) {
+        ConnectionFactory(ThriftTarget target) {
             this.target = target;
         }
 
@@ -81,8 +91,8 @@ final class PooledClient implements Strategy {
         }
 
         @Override
-        public PooledObject<ReconnectingThriftConnection> wrap(ReconnectingThriftConnection line) {
-            return new DefaultPooledObject<>(line);
+        public PooledObject<ReconnectingThriftConnection> wrap(ReconnectingThriftConnection connection) {
+            return new DefaultPooledObject<>(connection);
         }
 
         @Override

@@ -11,10 +11,10 @@ import rpcbench.wire.transport.ThriftWire;
  * At most one connection, opened when a call needs it and dropped when a call fails on it. It serves one thread at a
  * time: handing it to several, with no lock, is the {@code shared-unsafe} client.
  */
-final class ReconnectingThriftConnection implements Strategy {
+final class ReconnectingThriftConnection implements PayloadClient {
     /**
-     * A socket does not show that its peer has gone. One left idle this long is replaced unseen, so that no call fails
-     * later than this after a provider's restart.
+     * A socket does not show that its peer has gone. So one that has been idle this long is replaced before the next call,
+     * and no call fails later than this after a provider has restarted.
      */
     static final Duration MAX_IDLE = Duration.ofSeconds(4);
 
@@ -70,7 +70,7 @@ final class ReconnectingThriftConnection implements Strategy {
         ThriftConnection used = null;
         try (deadline) {
             used = connect(deadline);
-            deadline.guard(used::close);
+            deadline.onExpiry(used::close);
             Object reply = exchange.on(used);
             deadline.close();
             if (!deadline.hasPassed()) {
@@ -94,11 +94,11 @@ final class ReconnectingThriftConnection implements Strategy {
             return current;
         }
         drop(current);
-        return adopt(new ThriftConnection(target, deadline));
+        return keepFirst(new ThriftConnection(target, deadline));
     }
 
-    /** Threads that share a line can connect at the same moment; all but one connection is closed again. */
-    private synchronized ThriftConnection adopt(ThriftConnection opened) {
+    /** Threads that share this object can connect at the same moment. The first connection is kept, and the others closed. */
+    private synchronized ThriftConnection keepFirst(ThriftConnection opened) {
         ThriftConnection other = connection;
         if (other != null) {
             opened.close();

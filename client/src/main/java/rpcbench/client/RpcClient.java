@@ -2,9 +2,9 @@ package rpcbench.client;
 
 import rpcbench.wire.transport.Payload;
 
-/** One connection strategy. Thread-safe. It may be made before its provider is up, and never retries a call. */
+/** One connection strategy. Thread-safe. It may be made before its provider is up, and retries only if {@code retries} is set. */
 public interface RpcClient extends AutoCloseable {
-    /** Blocks for at most the pool wait and the time-out. The reply is not checked here. */
+    /** Blocks for at most the pool wait and the time-out, for each attempt. The reply is not checked here. */
     String echo(String payload) throws CallFailure;
 
     /** The same, for any shape of payload. A client that has only {@link #echo} carries only strings. */

@@ -7,15 +7,15 @@ import rpcbench.wire.FailureKind;
 import rpcbench.wire.transport.Payload;
 
 /** One connection, and a lock that lets one call use it at a time. */
-final class SharedLockedClient implements Strategy {
+final class SharedLockedClient implements PayloadClient {
     private final ReentrantLock lock = new ReentrantLock();
-    private final ReconnectingThriftConnection line;
+    private final ReconnectingThriftConnection connection;
     private final CallMeter meter;
     private final Duration maxWait;
 
     SharedLockedClient(ThriftTarget target, Duration maxWait) {
         this.maxWait = maxWait;
-        line = new ReconnectingThriftConnection(target);
+        connection = new ReconnectingThriftConnection(target);
         meter = target.meter();
     }
 
@@ -23,7 +23,7 @@ final class SharedLockedClient implements Strategy {
     public Object call(Payload payload) throws CallFailure {
         acquire();
         try {
-            return line.call(payload);
+            return connection.call(payload);
         } finally {
             lock.unlock();
         }
@@ -31,7 +31,7 @@ final class SharedLockedClient implements Strategy {
 
     @Override
     public void close() {
-        line.close();
+        connection.close();
     }
 
     private void acquire() throws CallFailure {

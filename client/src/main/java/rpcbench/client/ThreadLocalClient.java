@@ -6,9 +6,9 @@ import java.util.function.Predicate;
 import rpcbench.wire.transport.Payload;
 
 /** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
-final class ThreadLocalClient implements Strategy {
+final class ThreadLocalClient implements PayloadClient {
     private final ThriftTarget target;
-    private final Map<Thread, ReconnectingThriftConnection> lines = new ConcurrentHashMap<>();
+    private final Map<Thread, ReconnectingThriftConnection> connections = new ConcurrentHashMap<>();
 
     ThreadLocalClient(ThriftTarget target) {
         this.target = target;
@@ -16,24 +16,24 @@ final class ThreadLocalClient implements Strategy {
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-        ReconnectingThriftConnection line = lines.get(Thread.currentThread());
-        if (line == null) {
-            closeLinesOf(thread -> !thread.isAlive());
-            line = new ReconnectingThriftConnection(target);
-            lines.put(Thread.currentThread(), line);
+        ReconnectingThriftConnection connection = connections.get(Thread.currentThread());
+        if (connection == null) {
+            closeConnectionsOf(thread -> !thread.isAlive());
+            connection = new ReconnectingThriftConnection(target);
+            connections.put(Thread.currentThread(), connection);
         }
-        return line.call(payload);
+        return connection.call(payload);
     }
 
     @Override
     public void close() {
-        closeLinesOf(thread -> true);
+        closeConnectionsOf(thread -> true);
     }
 
-    private void closeLinesOf(Predicate<Thread> owners) {
-        lines.forEach((owner, line) -> {
-            if (owners.test(owner) && lines.remove(owner, line)) {
-                line.close();
+    private void closeConnectionsOf(Predicate<Thread> owners) {
+        connections.forEach((owner, connection) -> {
+            if (owners.test(owner) && connections.remove(owner, connection)) {
+                connection.close();
             }
         });
     }

@@ -36,7 +36,7 @@ final class ThriftConnection {
             if (source != null) {
                 socket.bind(source);
             }
-            deadline.guard(this::close);
+            deadline.onExpiry(this::close);
             socket.connect(target.address());
             TTransport framed = new TFramedTransport(new TSocket(socket), ThriftWire.MAX_FRAME_BYTES);
             client =

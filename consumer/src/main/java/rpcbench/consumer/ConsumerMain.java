@@ -27,7 +27,9 @@ public final class ConsumerMain implements Runnable {
     private final KeyFlags flags = new KeyFlags()
             .add(
                     Keys.CLIENT,
+                    Keys.DEFAULTS,
                     Keys.TIMEOUT,
+                    Keys.RETRIES,
                     Keys.POOL_SIZE,
                     Keys.POOL_WAIT,
                     Keys.MIN_IDLE,
@@ -37,6 +39,7 @@ public final class ConsumerMain implements Runnable {
                     Keys.SERIALIZATION,
                     Keys.SHAPE,
                     Keys.BALANCE,
+                    Keys.DUBBO_BALANCE,
                     Keys.SOURCE_PORTS,
                     Keys.CONSUMER_THREADS,
                     Keys.CONSUMER_JVM);

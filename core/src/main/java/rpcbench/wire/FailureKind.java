@@ -35,6 +35,11 @@ public enum FailureKind {
         return this == TIMEOUT || this == CONNECT_TIMEOUT || this == POOL_WAIT;
     }
 
+    /** Whether a client with retries tries again: the request got no answer, because of a time-out or a lost connection. */
+    public boolean isRetried() {
+        return this == TIMEOUT || this == CONNECT_TIMEOUT || this == REFUSED || this == RESET;
+    }
+
     @JsonValue
     @Override
     public String toString() {

@@ -2,52 +2,80 @@ package rpcbench.provider;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
 import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
+import org.apache.dubbo.common.threadpool.support.eager.EagerThreadPoolExecutor;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
+import org.apache.dubbo.remoting.Constants;
+import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ModuleModel;
-import rpcbench.wire.Words;
+import org.jspecify.annotations.Nullable;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.DubboSetup;
 import rpcbench.wire.transport.ThriftWire;
 
-/** Dubbo's server, speaking its own protocol or Triple. It has no backlog setting, and takes the system's largest. */
+/**
+ * Dubbo's server with its own dispatcher and thread pool, speaking its own protocol or Triple. It has no backlog
+ * setting, and takes the system's largest.
+ */
 final class DubboModel implements ServerModel {
     @Override
     public Running start(Setup setup) {
+        Settings settings = setup.settings();
+        BadInputException.throwIfAny(DubboProperties.whyNot(settings).stream().toList());
         ModuleModel module = DubboSetup.newModule("rpcbench-provider");
-        module.addClassLoader(setup.handler().contract().getClassLoader());
-        ProtocolConfig protocol = new ProtocolConfig(
-                module.getApplicationModel(),
-                Words.of(setup.settings().get(Keys.SERVER).scheme()),
-                port(setup.address()));
-        protocol.setHost(DubboSetup.host(setup.address().getAddress()));
-        protocol.setIothreads(setup.settings().get(Keys.SELECTORS));
-        protocol.setSerialization(setup.settings().text(Keys.SERIALIZATION));
-        protocol.setPreferSerialization(setup.settings().text(Keys.SERIALIZATION));
-        protocol.setPayload(ThriftWire.MAX_FRAME_BYTES);
-
+        module.addClassLoader(setup.handler().serviceInterface().getClassLoader());
         ServiceConfig<Object> service = new ServiceConfig<>(module);
-        service.setInterface(setup.handler().contract());
+        service.setInterface(setup.handler().serviceInterface());
         service.setRef(setup.handler().implementation());
-        service.setProtocol(protocol);
-        service.setExecutor(setup.workers());
+        service.setProtocol(protocol(module.getApplicationModel(), setup));
         service.setScope("remote");
         service.export();
 
         URL url = service.getExportedUrls().get(0);
-        return new Running(
-                url.getPort(),
-                Map.of(
-                        "class",
-                        "Dubbo " + url.getProtocol(),
-                        Keys.SELECTORS.name(),
-                        url.getParameter("iothreads"),
-                        "serialization",
-                        url.getParameter("serialization")),
-                () -> DubboSetup.destroy(module));
+        ExecutorService executor =
+                ExecutorRepository.getInstance(module.getApplicationModel()).getExecutor(url);
+        WorkerPool workers = new WorkerPool(executor, executor instanceof EagerThreadPoolExecutor);
+        return new Running(url.getPort(), inForce(url), workers, () -> DubboSetup.destroy(module));
+    }
+
+    private static ProtocolConfig protocol(ApplicationModel application, Setup setup) {
+        Map<String, String> properties = DubboProperties.protocol(setup.settings());
+        ProtocolConfig protocol = new ProtocolConfig(application, properties.get("name"), port(setup.address()));
+        protocol.setHost(DubboSetup.host(setup.address().getAddress()));
+        protocol.setDispatcher(properties.get("dispatcher"));
+        protocol.setThreadpool(properties.get("threadpool"));
+        protocol.setThreads(number(properties.get("threads")));
+        protocol.setQueues(number(properties.get("queues")));
+        protocol.setIothreads(number(properties.get("iothreads")));
+        protocol.setSerialization(properties.get("prefer-serialization"));
+        protocol.setPreferSerialization(properties.get("prefer-serialization"));
+        protocol.setPayload(ThriftWire.MAX_FRAME_BYTES);
+        return protocol;
+    }
+
+    private static @Nullable Integer number(@Nullable String property) {
+        return property == null ? null : Integer.valueOf(property);
+    }
+
+    private static Map<String, String> inForce(URL url) {
+        Map<String, String> inForce = new HashMap<>();
+        inForce.put("class", "Dubbo " + url.getProtocol());
+        inForce.put(Keys.SELECTORS.name(), String.valueOf(url.getParameter("iothreads", Constants.DEFAULT_IO_THREADS)));
+        inForce.put(Keys.SERIALIZATION.name(), url.getParameter("serialization"));
+        inForce.put(Keys.DUBBO_DISPATCHER.name(), url.getParameter("dispatcher"));
+        inForce.put(Keys.DUBBO_POOL.name(), url.getParameter("threadpool"));
+        inForce.values().removeIf(Objects::isNull);
+        return inForce;
     }
 
     /** Dubbo takes port 0 to mean its default. */

@@ -17,15 +17,15 @@ import rpcbench.wire.settings.Workload;
 public final class EchoHandler implements ItemBench.Iface, EchoService, Handler {
     private final Workload workload;
     private final int leakBytes;
-    private final boolean works;
+    private final boolean hasWork;
 
-    /** Takes every sum, so that the JIT cannot drop the loop. */
+    /** Every sum is added here, so that the JIT compiler cannot remove the loop. */
     private final LongAdder sums = new LongAdder();
 
     private final WorkMeter meter = new WorkMeter();
-    private final AtomicLong turns = new AtomicLong();
+    private final AtomicLong callNumber = new AtomicLong();
     private final Queue<byte[]> leaked = new ConcurrentLinkedQueue<>();
-    private volatile boolean sleeps = true;
+    private volatile boolean sleeping = true;
 
     public EchoHandler(Workload workload) {
         this(workload, 0);
@@ -35,7 +35,7 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     EchoHandler(Workload workload, int leakBytes) {
         this.workload = workload;
         this.leakBytes = leakBytes;
-        works = workload.draws() > 0 || workload.mayBlock();
+        hasWork = workload.draws() > 0 || workload.mayBlock();
     }
 
     @Override
@@ -56,7 +56,7 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     }
 
     @Override
-    public Class<?> contract() {
+    public Class<?> serviceInterface() {
         return EchoService.class;
     }
 
@@ -70,8 +70,8 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     }
 
     @Override
-    public void sleeps(boolean on) {
-        sleeps = on;
+    public void setSleeping(boolean on) {
+        sleeping = on;
     }
 
     @Override
@@ -83,15 +83,15 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
         if (leakBytes > 0) {
             leaked.add(new byte[leakBytes]);
         }
-        if (!works) {
+        if (!hasWork) {
             meter.finishIdle();
             return;
         }
         long start = System.nanoTime();
-        long began = workload.draws() > 0 ? meter.beginCpu() : WorkMeter.UNTIMED;
+        long cpuStart = workload.draws() > 0 ? meter.beginCpu() : WorkMeter.UNTIMED;
         sums.add(sum(workload.draws()));
-        meter.endCpu(began);
-        if (workload.mayBlock() && sleeps) {
+        meter.endCpu(cpuStart);
+        if (workload.mayBlock() && sleeping) {
             Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
         }
         meter.finish(start);
@@ -99,7 +99,8 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
 
     /** Slow calls are evenly spaced, so that every cell gets the same share of them in a short trial. */
     private boolean isSlow() {
-        return workload.hasTail() && turns.incrementAndGet() * workload.slowShare() % 1 < workload.slowShare() - 1e-9;
+        return workload.hasTail()
+                && callNumber.incrementAndGet() * workload.slowShare() % 1 < workload.slowShare() - 1e-9;
     }
 
     private static long sum(int draws) {

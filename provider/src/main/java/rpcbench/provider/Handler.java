@@ -7,12 +7,12 @@ interface Handler {
     TProcessor processor();
 
     /** The interface that Dubbo exports. */
-    Class<?> contract();
+    Class<?> serviceInterface();
 
     Object implementation();
 
     WorkMeter meter();
 
     /** Turns the workload's sleeps on or off, where there are any. */
-    default void sleeps(boolean on) {}
+    default void setSleeping(boolean on) {}
 }

@@ -13,10 +13,11 @@ final class NettyModel implements ServerModel {
     @Override
     public Running start(Setup setup) {
         Settings settings = setup.settings();
+        WorkerPool workers = new WorkerPool(WorkerPool.newExecutor(settings));
         NettyThriftServer.Options options = new NettyThriftServer.Options(
                 ThriftWire.protocols(settings.get(Keys.PROTOCOL)),
                 settings.get(Keys.SELECTORS),
-                settings.hasWorkers() ? setup.workers() : null,
+                settings.hasWorkers() ? workers.executor() : null,
                 settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
                 settings.get(Keys.BACKLOG),
                 ThriftWire.MAX_FRAME_BYTES,
@@ -33,6 +34,7 @@ final class NettyModel implements ServerModel {
                         String.valueOf(options.eventLoops()),
                         Keys.DISPATCH.name(),
                         options.workers() == null ? "event-loop" : "workers"),
+                workers,
                 server::expiredCalls,
                 server::close);
     }

@@ -10,6 +10,7 @@ import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import rpcbench.wire.control.Preparation;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.control.ServiceControl;
 import rpcbench.wire.control.ServiceFacts;
+import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.UserService;
@@ -36,7 +38,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     private final Handler handler;
     private final InetAddress host;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final Workers workers;
+    private final WorkerPool workers;
     private final ServerModel.Running server;
     private final JvmSampler sampler = new JvmSampler(Provider::isSelector);
 
@@ -68,13 +70,15 @@ public final class Provider implements ServiceControl, AutoCloseable {
         this.settings = settings;
         this.handler = handler;
         host = address.getAddress();
-        workers = new Workers(settings);
+
         try {
             server = ServerModel.of(settings.get(Keys.SERVER))
-                    .start(new ServerModel.Setup(settings, address, handler, workers, onStop));
+                    .start(new ServerModel.Setup(settings, address, handler, onStop));
         } catch (TTransportException e) {
             throw new PeerException("cannot listen on " + address + ": " + FailureKind.describe(e));
         }
+        workers = server.workers();
+        checkLibraryDefaults();
     }
 
     public int port() {
@@ -98,8 +102,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 handler.meter().nanos(),
                 0,
                 0,
-                workers.getActiveCount(),
-                workers.getQueue().size(),
+                workers.busy(),
+                workers.queued(),
                 rejected(),
                 Map.of(),
                 Map.of(),
@@ -108,13 +112,13 @@ public final class Provider implements ServiceControl, AutoCloseable {
 
     @Override
     public void prepare(Preparation preparation) {
-        handler.sleeps(preparation.sleeps());
+        handler.setSleeping(preparation.sleeps());
     }
 
     /** Requests can still wait in socket buffers, which no counter shows, so the count must also have stopped moving. */
     @Override
     public Sample settle(Duration limit) {
-        handler.sleeps(false);
+        handler.setSleeping(false);
         Duration quiet = Duration.ofMillis(10)
                 .plus(
                         settings.hasWorkers()
@@ -124,9 +128,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 () -> {
                     long calls = handler.meter().calls();
                     Threads.sleep(quiet);
-                    return calls == handler.meter().calls()
-                            && workers.getActiveCount() == 0
-                            && workers.getQueue().isEmpty();
+                    return calls == handler.meter().calls() && workers.busy() == 0 && workers.queued() == 0;
                 },
                 limit);
         return sample();
@@ -137,7 +139,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     public void close() {
         if (!closed.getAndSet(true)) {
             server.stop().run();
-            workers.shutdownNow();
+            workers.executor().shutdownNow();
             Threads.waitFor(() -> Ports.isFree(new InetSocketAddress(host, port())), PORT_WAIT);
         }
     }
@@ -151,15 +153,27 @@ public final class Provider implements ServiceControl, AutoCloseable {
                         TimeUnit.NANOSECONDS)
                 .description("Calls that the handler has finished")
                 .register(registry);
-        Gauge.builder("rpcbench.provider.workers.busy", workers, Workers::getActiveCount)
+        Gauge.builder("rpcbench.provider.workers.busy", workers, WorkerPool::busy)
                 .register(registry);
-        Gauge.builder(
-                        "rpcbench.provider.queued",
-                        workers,
-                        pool -> pool.getQueue().size())
-                .register(registry);
+        Gauge.builder("rpcbench.provider.queued", workers, WorkerPool::queued).register(registry);
         FunctionCounter.builder("rpcbench.provider.rejected", this, Provider::rejected)
                 .register(registry);
+    }
+
+    /** A report names the values that the plan expected, so a library that has others must not be measured. */
+    private void checkLibraryDefaults() {
+        Map<String, String> inForce = describe().inForce();
+        for (Key<?> key : List.of(Keys.WORKERS, Keys.QUEUE, Keys.SELECTORS)) {
+            String actual = inForce.get(key.name());
+            if (actual != null
+                    && settings.isLeftToLibrary(key)
+                    && settings.resolved().has(key)
+                    && !actual.equals(settings.text(key))) {
+                close();
+                throw new PeerException("the library's default for %s is %s, not %s as expected; set %1$s in the plan"
+                        .formatted(key.name(), actual, settings.text(key)));
+            }
+        }
     }
 
     private long rejected() {

@@ -27,6 +27,7 @@ public final class ProviderMain implements Runnable {
     private final KeyFlags flags = new KeyFlags()
             .add(
                     Keys.SERVER,
+                    Keys.DEFAULTS,
                     Keys.WORKLOAD,
                     Keys.WORKERS,
                     Keys.QUEUE,
@@ -35,6 +36,8 @@ public final class ProviderMain implements Runnable {
                     Keys.BACKLOG,
                     Keys.PROTOCOL,
                     Keys.SERIALIZATION,
+                    Keys.DUBBO_DISPATCHER,
+                    Keys.DUBBO_POOL,
                     Keys.LEAK,
                     Keys.DISPATCH,
                     Keys.REPLY_ORDER,
@@ -44,9 +47,9 @@ public final class ProviderMain implements Runnable {
     private ServiceOptions options = new ServiceOptions();
 
     @CommandLine.ArgGroup(exclusive = false)
-    private @Nullable Hosted hosted;
+    private @Nullable UserJar userJar;
 
-    private static final class Hosted {
+    private static final class UserJar {
         @Option(
                 names = "--jar",
                 required = true,
@@ -69,7 +72,7 @@ public final class ProviderMain implements Runnable {
         private String handler = "";
 
         /** Triple, and libraries in the jar, look for classes through their thread. Every later thread inherits this loader. */
-        UserService adopt() {
+        UserService load() {
             UserService loaded = UserService.load(jar, service);
             Thread.currentThread().setContextClassLoader(loaded.type().getClassLoader());
             return loaded;
@@ -90,12 +93,12 @@ public final class ProviderMain implements Runnable {
         InetSocketAddress address = options.address(scheme.defaultPort());
         AdminServer admin = options.startAdmin();
         Consumer<String> onStop = reason -> ServiceOptions.die("the server stopped serving: " + reason);
-        if (hosted != null && (settings.has(Keys.WORKLOAD) || settings.has(Keys.LEAK))) {
+        if (userJar != null && (settings.has(Keys.WORKLOAD) || settings.has(Keys.LEAK))) {
             throw new BadInputException("--workload and --leak are for echo; a handler does its own work");
         }
-        Provider provider = hosted == null
+        Provider provider = userJar == null
                 ? new Provider(settings, address, onStop)
-                : new Provider(settings, hosted.adopt(), hosted.handler, address, onStop);
+                : new Provider(settings, userJar.load(), userJar.handler, address, onStop);
         provider.publishTo(admin.registry());
         Endpoint url = new Endpoint(scheme, address.getAddress().getHostAddress(), provider.port());
         options.serve("provider %s ready on %s".formatted(settings.text(Keys.SERVER), url), admin, provider);

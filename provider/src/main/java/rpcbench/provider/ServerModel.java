@@ -16,11 +16,9 @@ interface ServerModel {
     /**
      * What a model is given.
      *
-     * @param workers for the models that have any
      * @param onStop told why, if the server ever stops serving
      */
-    record Setup(
-            Settings settings, InetSocketAddress address, Handler handler, Workers workers, Consumer<String> onStop) {}
+    record Setup(Settings settings, InetSocketAddress address, Handler handler, Consumer<String> onStop) {}
 
     /**
      * A server that has started.
@@ -29,9 +27,10 @@ interface ServerModel {
      * @param expiredCalls counts the calls that it rejected because they had waited too long
      * @param stop ends it; the port may be freed a moment later
      */
-    record Running(int port, Map<String, String> inForce, LongSupplier expiredCalls, Runnable stop) {
-        Running(int port, Map<String, String> inForce, Runnable stop) {
-            this(port, inForce, () -> 0, stop);
+    record Running(
+            int port, Map<String, String> inForce, WorkerPool workers, LongSupplier expiredCalls, Runnable stop) {
+        Running(int port, Map<String, String> inForce, WorkerPool workers, Runnable stop) {
+            this(port, inForce, workers, () -> 0, stop);
         }
     }
 

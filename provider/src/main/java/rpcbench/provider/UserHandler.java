@@ -12,21 +12,21 @@ import rpcbench.wire.transport.UserService;
 /** A user's handler, behind a proxy that counts and times its calls. */
 final class UserHandler implements Handler {
     private final WorkMeter meter = new WorkMeter();
-    private final Class<?> contract;
+    private final Class<?> serviceInterface;
     private final Object handler;
     private final Object counted;
     private final TProcessor processor;
 
     UserHandler(UserService service, String handlerName) {
-        contract = service.nested("Iface");
+        serviceInterface = service.nested("Iface");
         try {
             handler = service.handler(handlerName).getConstructor().newInstance();
             counted = Proxy.newProxyInstance(
-                    contract.getClassLoader(),
-                    new Class<?>[] {contract},
+                    serviceInterface.getClassLoader(),
+                    new Class<?>[] {serviceInterface},
                     (proxy, method, arguments) -> invoke(method, arguments));
             processor = (TProcessor)
-                    service.nested("Processor").getConstructor(contract).newInstance(counted);
+                    service.nested("Processor").getConstructor(serviceInterface).newInstance(counted);
         } catch (ReflectiveOperationException | LinkageError e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw new BadInputException(handlerName + " could not be started: " + cause
@@ -42,8 +42,8 @@ final class UserHandler implements Handler {
     }
 
     @Override
-    public Class<?> contract() {
-        return contract;
+    public Class<?> serviceInterface() {
+        return serviceInterface;
     }
 
     @Override
@@ -58,14 +58,14 @@ final class UserHandler implements Handler {
 
     private @Nullable Object invoke(Method method, Object @Nullable [] arguments) throws Throwable {
         long start = System.nanoTime();
-        long began = meter.beginCpu();
+        long cpuStart = meter.beginCpu();
         try {
             return method.invoke(handler, arguments);
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         } finally {
             if (method.getDeclaringClass() != Object.class) {
-                meter.endCpu(began);
+                meter.endCpu(cpuStart);
                 meter.finish(start);
             }
         }

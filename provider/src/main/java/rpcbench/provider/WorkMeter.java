@@ -11,10 +11,10 @@ import rpcbench.wire.control.Sample;
  * call, so only some calls have it taken. Thread-safe.
  */
 final class WorkMeter {
-    /** Stands for {@link #beginCpu} where a call's CPU time is not taken. */
+    /** What {@link #beginCpu} returns for a call whose CPU time is not measured. */
     static final long UNTIMED = -1;
 
-    private static final int ONE_IN = 64;
+    private static final int SAMPLE_EVERY = 64;
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final LongAdder calls = new LongAdder();
@@ -22,14 +22,14 @@ final class WorkMeter {
     private final LongAdder cpuCalls = new LongAdder();
     private final LongAdder cpuNanos = new LongAdder();
 
-    /** What to give {@link #endCpu}. No call on a virtual thread is timed. */
+    /** Returns the value to pass to {@link #endCpu}. A call on a virtual thread is never timed. */
     long beginCpu() {
-        return ThreadLocalRandom.current().nextInt(ONE_IN) == 0 ? THREADS.getCurrentThreadCpuTime() : UNTIMED;
+        return ThreadLocalRandom.current().nextInt(SAMPLE_EVERY) == 0 ? THREADS.getCurrentThreadCpuTime() : UNTIMED;
     }
 
-    void endCpu(long began) {
-        if (began != UNTIMED) {
-            cpuNanos.add(THREADS.getCurrentThreadCpuTime() - began);
+    void endCpu(long cpuStart) {
+        if (cpuStart != UNTIMED) {
+            cpuNanos.add(THREADS.getCurrentThreadCpuTime() - cpuStart);
             cpuCalls.increment();
         }
     }
@@ -40,7 +40,7 @@ final class WorkMeter {
         calls.increment();
     }
 
-    /** Counts a call that did no work: the two clock reads would be its work. */
+    /** Counts a call that did no work. It is not timed, since reading the clock would cost more than the call. */
     void finishIdle() {
         calls.increment();
     }

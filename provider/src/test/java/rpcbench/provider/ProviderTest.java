@@ -6,9 +6,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.settings.Keys;
@@ -36,6 +38,26 @@ class ProviderTest {
                 assertThat(next.getLocalPort()).isEqualTo(provider.port());
                 provider.close();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hsha, fixed, 5, unbounded",
+        "threaded-selector, fixed, 5, unbounded",
+        "thread-pool, fixed, unbounded, 0",
+        "dubbo, fixed, 200, 0",
+        "dubbo, cached, unbounded, 0",
+        "dubbo, limited, 200, 0",
+        "triple, eager, unbounded, 1"
+    })
+    void aLibrarysOwnPoolIsReadBackAsItShips(String server, String pool, String workers, String queue) {
+        Settings settings = Settings.of(Map.of("server", server, "dubbo-pool", pool, "defaults", "library"))
+                .resolved();
+        try (Provider provider = new Provider(settings, new InetSocketAddress(Endpoint.LOOPBACK, 0), reason -> {})) {
+            assertThat(provider.describe().inForce())
+                    .containsEntry("workers", workers)
+                    .containsEntry("queue", queue);
         }
     }
 }

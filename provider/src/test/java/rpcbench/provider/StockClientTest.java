@@ -85,7 +85,7 @@ class StockClientTest {
     @Test
     void virtualThreadsNeedJava21() {
         assumeTrue(Runtime.version().feature() < 21, "this Java has virtual threads");
-        assertThatThrownBy(() -> new Workers(Settings.of(Map.of("server", "thread-pool-virtual"))))
+        assertThatThrownBy(() -> WorkerPool.newExecutor(Settings.of(Map.of("server", "thread-pool-virtual"))))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("needs Java 21");
     }

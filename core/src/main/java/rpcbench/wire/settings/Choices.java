@@ -67,4 +67,31 @@ public final class Choices {
         HESSIAN2,
         FASTJSON2
     }
+
+    /** Where the keys that a plan does not set get their values. */
+    public enum Defaults {
+        /** From rpcbench, which gives every model the same. */
+        TUNED,
+        /** From the library, as it ships. */
+        LIBRARY
+    }
+
+    /** Dubbo's dispatchers. All but {@code DIRECT} run handlers on the workers. */
+    public enum DubboDispatcher {
+        ALL,
+        DIRECT,
+        MESSAGE,
+        EXECUTION,
+        CONNECTION
+    }
+
+    /** Dubbo's load balancers, spelled as Dubbo spells them. */
+    public enum DubboBalance {
+        RANDOM,
+        ROUNDROBIN,
+        LEASTACTIVE,
+        SHORTESTRESPONSE,
+        CONSISTENTHASH,
+        ADAPTIVE
+    }
 }

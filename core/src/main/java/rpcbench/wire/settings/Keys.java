@@ -30,6 +30,12 @@ import rpcbench.wire.settings.Key.Scope;
 
 /** Every matrix key, in the order that reports show them. */
 public final class Keys {
+    /** The value of {@code workers: unbounded}. */
+    public static final int UNBOUNDED = Integer.MAX_VALUE;
+
+    /** The most workers that a plan can ask for, and the most connections of one driver. */
+    static final int MAX_THREADS = 20_000;
+
     private static final Map<String, Key<?>> BY_NAME = new LinkedHashMap<>();
     private static final Set<String> OPTIONAL = new HashSet<>();
     private static final Syntax<Duration> WAIT = Syntax.time(Duration.ofMillis(1), Duration.ofMinutes(30));
@@ -58,6 +64,14 @@ public final class Keys {
             "pooled",
             Settings::viaConsumer,
             "the connection strategy");
+
+    public static final Key<Choices.Defaults> DEFAULTS = optionalKey(
+            "defaults",
+            Scope.PROVIDER,
+            choice(Choices.Defaults.class),
+            "tuned",
+            LibraryDefaults::exist,
+            "where keys that are not set get their values");
 
     public static final Key<Integer> PAYLOAD = key(
             "payload",
@@ -132,8 +146,27 @@ public final class Keys {
             "in-order",
             server(ServerTrait.NETTY_OPTIONS).and(Settings::hasWorkers),
             "how netty's workers answer pipelined requests");
-    public static final Key<Integer> WORKERS =
-            key("workers", Scope.PROVIDER, count(1, 20_000), "64", Settings::hasWorkers, "threads that run handlers");
+    public static final Key<Choices.DubboDispatcher> DUBBO_DISPATCHER = optionalKey(
+            "dubbo-dispatcher",
+            Scope.PROVIDER,
+            choice(Choices.DubboDispatcher.class),
+            "all",
+            server(ServerTrait.DUBBO_DISPATCHER),
+            "which events Dubbo hands to its workers");
+    public static final Key<DubboPool> DUBBO_POOL = optionalKey(
+            "dubbo-pool",
+            Scope.PROVIDER,
+            choice(DubboPool.class),
+            "fixed",
+            s -> !thrift(s) && s.hasWorkers(),
+            "Dubbo's kind of thread pool");
+    public static final Key<Integer> WORKERS = key(
+            "workers",
+            Scope.PROVIDER,
+            count(1, MAX_THREADS).or("unbounded", UNBOUNDED),
+            "64",
+            Settings::hasWorkers,
+            "threads that run handlers");
     public static final Key<Optional<Integer>> QUEUE = key(
             "queue",
             Scope.PROVIDER,
@@ -277,12 +310,20 @@ public final class Keys {
             key("consumers", LAYOUT, count(1, 256), "1", Keys::always, "consumers, each with its own driver");
     public static final Key<Integer> PROVIDERS =
             key("providers", LAYOUT, count(1, 64), "1", Keys::always, "providers that share the load");
+    public static final Key<Optional<Choices.DubboBalance>> DUBBO_BALANCE = optionalKey(
+            "dubbo-balance",
+            Scope.CLIENT,
+            choice(Choices.DubboBalance.class).ignoringHyphens().or("none"),
+            "none",
+            Keys::hasSeveralDubboProviders,
+            "Dubbo's own load balancer, in place of balance");
     public static final Key<Balance> BALANCE = key(
             "balance",
             Scope.CLIENT,
             choice(Balance.class),
             "round-robin",
-            s -> s.get(PROVIDERS) > 1,
+            s -> s.get(PROVIDERS) > 1
+                    && !(hasSeveralDubboProviders(s) && s.get(DUBBO_BALANCE).isPresent()),
             "how calls are spread over providers");
 
     private Keys() {}
@@ -319,6 +360,10 @@ public final class Keys {
 
     private static boolean thrift(Settings settings) {
         return settings.get(SERVER).isThrift();
+    }
+
+    private static boolean hasSeveralDubboProviders(Settings settings) {
+        return settings.viaConsumer() && !thrift(settings) && settings.get(PROVIDERS) > 1;
     }
 
     private static Predicate<Settings> server(ServerTrait trait) {

@@ -16,6 +16,8 @@ public enum ServerTrait {
     ONE_CONNECTION_PER_CLIENT,
     /** It is a {@code NettyThriftServer}, and takes {@code dispatch}, {@code reply-order} and {@code max-queue-wait}. */
     NETTY_OPTIONS,
+    /** Dubbo's dispatcher decides which of its events go to the workers, which {@code dubbo-dispatcher} sets. */
+    DUBBO_DISPATCHER,
     /** No library ships it, so a user must copy its code. */
     NOT_STOCK
 }

@@ -42,7 +42,22 @@ public final class Settings {
     }
 
     public String text(Key<?> key) {
-        return values.getOrDefault(key.name(), key.fallback());
+        String given = values.get(key.name());
+        return given == null ? defaultText(key) : given;
+    }
+
+    /** Whether {@code defaults: library} is set, and the key has the value that its library ships with. */
+    public boolean isLeftToLibrary(Key<?> key) {
+        return libraryDefault(key)
+                .filter(value -> !has(key) || value.equals(text(key)))
+                .isPresent();
+    }
+
+    /** Whether {@code defaults} is there, and the key is one that it decides and has the value that it gives. */
+    public boolean followsDefaults(Key<?> key) {
+        return has(Keys.DEFAULTS)
+                && LibraryDefaults.of(key, this).isPresent()
+                && (isLeftToLibrary(key) || (!isAuto(key) && text(key).equals(defaultText(key))));
     }
 
     public boolean has(Key<?> key) {
@@ -78,6 +93,11 @@ public final class Settings {
      * has its default is left out.
      */
     public Settings resolved() {
+        return resolved(Set.of());
+    }
+
+    /** The same, but the given optional keys stay even at their defaults. A plan keeps those that it names. */
+    public Settings resolved(Set<Key<?>> named) {
         Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.OF_DUBBO);
         Settings decided = full.with(Keys.DISPATCH, dispatch())
                 .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
@@ -96,7 +116,8 @@ public final class Settings {
                                 || (key.scope() == Key.Scope.LOAD
                                         && key.applies().test(decided))
                         : key.applies().test(decided))
-                .filter(key -> !Keys.isOptional(key) || !decided.text(key).equals(key.fallback()))
+                .filter(key -> named.contains(key) || !decided.isOptionalDefault(key))
+                .filter(key -> has(key) || !decided.isAuto(key))
                 .collect(Collectors.toMap(Key::name, decided::text)));
     }
 
@@ -143,8 +164,12 @@ public final class Settings {
     /** Whether handlers run on a pool of workers, and not on the threads that read the sockets. */
     public boolean hasWorkers() {
         ServerKind server = get(Keys.SERVER);
-        return server.has(ServerTrait.WORKERS)
-                && (!server.has(ServerTrait.NETTY_OPTIONS) || dispatch() == Dispatch.WORKERS);
+        if (server.has(ServerTrait.NETTY_OPTIONS)) {
+            return dispatch() == Dispatch.WORKERS;
+        } else if (server.has(ServerTrait.DUBBO_DISPATCHER)) {
+            return get(Keys.DUBBO_DISPATCHER) != Choices.DubboDispatcher.DIRECT;
+        }
+        return server.has(ServerTrait.WORKERS);
     }
 
     /** Whether calls go through a consumer whose client has the trait. */
@@ -166,7 +191,7 @@ public final class Settings {
     /** How many handlers one provider can run at once. */
     public int handlerThreads() {
         if (hasWorkers()) {
-            return get(Keys.WORKERS);
+            return Math.min(get(Keys.WORKERS), Keys.MAX_THREADS);
         }
         return get(Keys.SERVER).hasSelectors() ? get(Keys.SELECTORS) : 1;
     }
@@ -214,6 +239,34 @@ public final class Settings {
     @Override
     public String toString() {
         return keys().stream().map(key -> key.name() + "=" + text(key)).collect(Collectors.joining(" "));
+    }
+
+    private String defaultText(Key<?> key) {
+        return libraryDefault(key)
+                .filter(value -> !value.equals(LibraryDefaults.AUTO))
+                .orElseGet(() -> key.equals(Keys.QUEUE) && needsEmptyQueue() ? "0" : key.fallback());
+    }
+
+    private Optional<String> libraryDefault(Key<?> key) {
+        return "library".equals(values.get(Keys.DEFAULTS.name()))
+                        && values.getOrDefault(Keys.TARGET.name(), "none").equals("none")
+                ? LibraryDefaults.of(key, this)
+                : Optional.empty();
+    }
+
+    /** Whether the library works the value out on the provider's host, so that a plan cannot know it. */
+    private boolean isAuto(Key<?> key) {
+        return libraryDefault(key).equals(Optional.of(LibraryDefaults.AUTO));
+    }
+
+    private boolean isOptionalDefault(Key<?> key) {
+        return Keys.isOptional(key)
+                && text(key).equals(key.fallback())
+                && defaultText(key).equals(key.fallback());
+    }
+
+    private boolean needsEmptyQueue() {
+        return !get(Keys.SERVER).isThrift() && get(Keys.DUBBO_POOL).growsOnlyWhenQueueIsFull();
     }
 
     private Dispatch dispatch() {

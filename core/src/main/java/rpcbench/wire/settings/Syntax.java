@@ -96,6 +96,19 @@ public final class Syntax<T> {
                 value -> value.map(formatter).orElse(word));
     }
 
+    /** Also takes one word that stands for a particular value. */
+    public Syntax<T> or(String word, T meaning) {
+        return new Syntax<>(
+                label + "|" + word,
+                typed -> Words.normalize(typed).equals(word) ? meaning : parse(typed),
+                value -> value.equals(meaning) ? word : format(value));
+    }
+
+    /** For words that a library writes as one: {@code round-robin} then means {@code roundrobin}. */
+    Syntax<T> ignoringHyphens() {
+        return new Syntax<>(label, typed -> parse(Words.normalize(typed).replace("-", "")), formatter);
+    }
+
     /** The placeholder for a value in help text. */
     public String label() {
         return label;

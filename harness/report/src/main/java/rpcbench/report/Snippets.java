@@ -2,9 +2,10 @@ package rpcbench.report;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import rpcbench.wire.Words;
+import java.util.stream.Collectors;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.ClientTrait;
+import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.ServerTrait;
@@ -18,7 +19,7 @@ final class Snippets {
     static Map<String, String> of(Settings cell) {
         Map<String, String> snippets = new LinkedHashMap<>();
         if (!cell.get(Keys.SERVER).isThrift()) {
-            snippets.put("Dubbo", dubbo(cell));
+            snippets.put("Dubbo, in application.yml", dubbo(cell));
             return snippets;
         }
         ServerKind server = cell.get(Keys.SERVER);
@@ -49,14 +50,15 @@ final class Snippets {
         if (!cell.hasWorkers()) {
             return "";
         }
+        String threads = cell.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS) ? "Thread.ofVirtual().factory()" : "";
+        if (cell.get(Keys.WORKERS) == Keys.UNBOUNDED) {
+            return "var workers = Executors.newCachedThreadPool(" + threads + ");\n";
+        }
         String queue = cell.get(Keys.QUEUE)
                 .map(length -> length == 0 ? "new SynchronousQueue<>()" : "new LinkedBlockingQueue<>(" + length + ")")
                 .orElse("new LinkedBlockingQueue<>()");
         return "var workers = new ThreadPoolExecutor(%1$d, %1$d, 0, TimeUnit.SECONDS, %2$s%3$s);\n"
-                .formatted(
-                        cell.get(Keys.WORKERS),
-                        queue,
-                        cell.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS) ? ", Thread.ofVirtual().factory()" : "");
+                .formatted(cell.get(Keys.WORKERS), queue, threads.isEmpty() ? "" : ", " + threads);
     }
 
     private static String protocol(Settings cell) {
@@ -98,23 +100,17 @@ final class Snippets {
                         protocol(cell));
     }
 
-    /** Dubbo's own default is no queue at all, and two retries. */
     private static String dubbo(Settings cell) {
-        return """
-                dubbo.protocol.name=%s
-                dubbo.protocol.threadpool=fixed
-                dubbo.protocol.threads=%d
-                dubbo.protocol.queues=%d
-                dubbo.protocol.iothreads=%d
-                dubbo.protocol.prefer-serialization=%s
-                dubbo.consumer.timeout=%d
-                dubbo.consumer.retries=0%s""".formatted(
-                        Words.of(cell.get(Keys.SERVER).scheme()),
-                        cell.get(Keys.WORKERS),
-                        cell.get(Keys.QUEUE).orElse(-1),
-                        cell.get(Keys.SELECTORS),
-                        cell.text(Keys.SERIALIZATION),
-                        cell.get(Keys.TIMEOUT).toMillis(),
-                        cell.has(Keys.CONNECTIONS) ? "\ndubbo.consumer.connections=" + cell.get(Keys.CONNECTIONS) : "");
+        return "dubbo:" + section("protocol", DubboProperties.protocol(cell))
+                + section("consumer", DubboProperties.consumer(cell));
+    }
+
+    /** Every name and value is a plain word or a number, so none needs quotes. */
+    private static String section(String name, Map<String, String> properties) {
+        return properties.isEmpty()
+                ? ""
+                : properties.entrySet().stream()
+                        .map(property -> "\n    " + property.getKey() + ": " + property.getValue())
+                        .collect(Collectors.joining("", "\n  " + name + ":", ""));
     }
 }

@@ -18,10 +18,14 @@ import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import rpcbench.wire.Json;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.DubboSetup;
+import tools.jackson.databind.JsonNode;
 
 /** The settings that a report offers to paste, held against the libraries that they are for. */
 class SnippetsTest {
@@ -46,6 +50,7 @@ class SnippetsTest {
                         && kind.minimumJava() <= Runtime.version().feature())
                 .flatMap(kind -> Stream.of(
                                 Map.<String, Object>of(),
+                                Map.<String, Object>of("defaults", "library"),
                                 Map.<String, Object>of("protocol", "compact", "queue", 0, "workload", "sleep:1ms"),
                                 Map.<String, Object>of("queue", 10, "dispatch", "workers", "max-queue-wait", "1s"))
                         .map(keys -> Settings.of(keys).with(Keys.SERVER, kind).resolved()))
@@ -77,10 +82,16 @@ class SnippetsTest {
     }
 
     @Test
-    void dubboReadsItsPropertiesAsTheCellHadThem() {
+    void dubboReadsItsApplicationYmlAsTheCellHadThem() {
         Settings cell = Settings.of(Map.of(
                         "server",
                         "dubbo",
+                        "dubbo-dispatcher",
+                        "message",
+                        "dubbo-pool",
+                        "eager",
+                        "retries",
+                        1,
                         "workers",
                         7,
                         "selectors",
@@ -94,28 +105,32 @@ class SnippetsTest {
                 .resolved();
         ModuleModel module = DubboSetup.newModule("pasted");
         try {
-            Snippets.of(cell)
-                    .get("Dubbo")
-                    .lines()
-                    .map(line -> line.split("="))
-                    .forEach(pair -> module.getApplicationModel()
-                            .modelEnvironment()
-                            .getAppConfigMap()
-                            .put(pair[0], pair[1]));
+            JsonNode yaml =
+                    Json.MAPPER.valueToTree(new Load(LoadSettings.builder().build())
+                            .loadFromString(Snippets.of(cell).get("Dubbo, in application.yml")));
+            for (String section : List.of("protocol", "consumer")) {
+                yaml.path("dubbo")
+                        .path(section)
+                        .forEachEntry((name, value) -> module.getApplicationModel()
+                                .modelEnvironment()
+                                .getAppConfigMap()
+                                .put("dubbo." + section + "." + name, value.asString()));
+            }
             ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel());
             ConsumerConfig consumer = new ConsumerConfig(module);
             protocol.refresh();
             consumer.refresh();
 
             assertThat(List.of(
+                            protocol.getDispatcher(),
                             protocol.getThreadpool(),
                             protocol.getThreads(),
                             protocol.getQueues(),
                             protocol.getIothreads(),
                             protocol.getPreferSerialization()))
-                    .containsExactly("fixed", 7, -1, 3, "fastjson2");
+                    .containsExactly("message", "eager", 7, Integer.MAX_VALUE, 3, "fastjson2");
             assertThat(List.of(consumer.getTimeout(), consumer.getRetries(), consumer.getConnections()))
-                    .containsExactly(2000, 0, 4);
+                    .containsExactly(2000, 1, 4);
         } finally {
             DubboSetup.destroy(module);
         }

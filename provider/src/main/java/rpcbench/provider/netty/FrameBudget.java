@@ -10,7 +10,7 @@ final class FrameBudget {
     private final long limitBytes;
 
     /** In the order in which each last received something. */
-    private final Map<Channel, Integer> held = new LinkedHashMap<>();
+    private final Map<Channel, Integer> bytesByChannel = new LinkedHashMap<>();
 
     private long totalBytes;
 
@@ -18,20 +18,20 @@ final class FrameBudget {
         this.limitBytes = limitBytes;
     }
 
-    /** Records what a connection holds now, and closes the stalest ones until the total fits. */
+    /** Records what a connection holds now, and closes those that have been silent longest until the total fits. */
     void hold(Channel channel, int bytes) {
         release(channel);
-        held.put(channel, bytes);
+        bytesByChannel.put(channel, bytes);
         totalBytes += bytes;
         while (totalBytes > limitBytes) {
-            Channel stalest = held.keySet().iterator().next();
-            release(stalest);
-            stalest.pipeline().fireExceptionCaught(new IOException("unfinished frames hold too much memory"));
+            Channel oldest = bytesByChannel.keySet().iterator().next();
+            release(oldest);
+            oldest.pipeline().fireExceptionCaught(new IOException("unfinished frames hold too much memory"));
         }
     }
 
     void release(Channel channel) {
-        Integer bytes = held.isEmpty() ? null : held.remove(channel);
+        Integer bytes = bytesByChannel.isEmpty() ? null : bytesByChannel.remove(channel);
         if (bytes != null) {
             totalBytes -= bytes;
         }

@@ -61,17 +61,17 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         }
         var unused = channel.close();
         if (!serving) {
-            forget();
+            releaseReceived();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        forget();
+        releaseReceived();
         responder.discard();
     }
 
-    /** A write inside the loop can call back in here, hence the flag. */
+    /** A write inside the loop can cause another call of this method, which the flag turns into a no-op. */
     private void serve() {
         if (serving) {
             return;
@@ -87,7 +87,7 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         }
         channel.config().setAutoRead(canServe());
         if (!received.isReadable() || !channel.isActive()) {
-            forget();
+            releaseReceived();
             return;
         }
         if (received.refCnt() == 1) {
@@ -111,7 +111,7 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         return channel.isWritable() && responder.hasRoom();
     }
 
-    private void forget() {
+    private void releaseReceived() {
         received.release();
         received = Unpooled.EMPTY_BUFFER;
         budget.release(channel);

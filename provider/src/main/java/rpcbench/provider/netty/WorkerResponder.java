@@ -30,7 +30,7 @@ final class WorkerResponder implements Responder {
     private long openBytes;
     private volatile boolean closed;
 
-    /** @param onRoom run on the event loop after calls have left */
+    /** @param onRoom run on the event loop after replies have been written, when there may be room for more calls */
     WorkerResponder(
             Channel channel,
             Supplier<FrameProcessor> processors,

@@ -41,7 +41,11 @@ public final class CellLabels {
     }
 
     public String of(Settings cell) {
-        return of(cell.only(key -> key.equals(Keys.SERVER) || Matrix.namesTargets(key) || varying.contains(key)), true);
+        return of(
+                cell.only(key -> key.equals(Keys.SERVER)
+                        || Matrix.namesTargets(key)
+                        || (varying.contains(key) && !cell.followsDefaults(key))),
+                true);
     }
 
     /**

@@ -6,6 +6,7 @@ import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Choices.DriverKind;
 import rpcbench.wire.settings.ClientTrait;
+import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
 
@@ -42,7 +43,7 @@ public final class Combinations {
             return Optional.of(
                     cell.text(Keys.SERVER) + " serves one connection at a time, and this cell would hold several open");
         }
-        return Optional.empty();
+        return DubboProperties.whyNot(cell);
     }
 
     private static boolean holdsOneConnection(Settings cell) {

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.model.service.Target;
 import rpcbench.wire.BadInputException;
@@ -88,9 +90,11 @@ final class Matrix {
         if (count > MAX_COMBINATIONS) {
             throw tooMany(count);
         }
+        Set<Key<?>> named =
+                merged.stream().flatMap(keys -> keys.keySet().stream()).collect(Collectors.toSet());
         return merged.stream()
                 .flatMap(Matrix::multiply)
-                .map(Settings::resolved)
+                .map(cell -> cell.resolved(named))
                 .map(cell -> cell.ownService()
                         .map(targets.live()::get)
                         .map(target -> target.narrow(cell))

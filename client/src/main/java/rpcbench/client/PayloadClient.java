@@ -3,7 +3,7 @@ package rpcbench.client;
 import rpcbench.wire.transport.Payload;
 
 /** A client that carries every shape of payload. */
-interface Strategy extends RpcClient {
+interface PayloadClient extends RpcClient {
     @Override
     Object call(Payload payload) throws CallFailure;
 
