@@ -94,11 +94,6 @@ public record Analysis(
                 && Race.of(run).isOver();
     }
 
-    /** The earlier name of {@link #questions}. */
-    public List<Question> contests() {
-        return questions;
-    }
-
     public boolean anyRequestSucceeded() {
         return cells.stream().anyMatch(cell -> cell.total().anySucceeded());
     }

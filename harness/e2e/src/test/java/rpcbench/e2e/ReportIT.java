@@ -2,6 +2,7 @@ package rpcbench.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +51,22 @@ class ReportIT extends EndToEnd {
                         .isEqualTo(then.get("cells").get(cell).get(field));
             }
         }
-        assertThat(now.get("comparisons")).isEqualTo(then.get("comparisons"));
+        for (String field : List.of("a", "b", "verdict")) {
+            assertThat(now.get("comparisons").findValues(field))
+                    .as(field)
+                    .isEqualTo(then.get("comparisons").findValues(field));
+        }
+        now.get("comparisons").forEach(pair -> {
+            double a = now.get("cells")
+                    .get(pair.get("a").asInt())
+                    .get("throughput")
+                    .asDouble();
+            double b = now.get("cells")
+                    .get(pair.get("b").asInt())
+                    .get("throughput")
+                    .asDouble();
+            assertThat(pair.path("ratio").asDouble(0)).isCloseTo(b == 0 ? 0 : a / b, within(1e-9));
+        });
 
         Files.writeString(product.path("out/trials/cell-000-fork-1-round-1.json"), "{\"cell\": 0, \"for");
         assertThat(product.run("report", "out").expect(0).err()).contains("cell-000-fork-1-round-1.json is damaged");
@@ -71,6 +87,8 @@ class ReportIT extends EndToEnd {
 
         Map<String, JsonNode> then =
                 figures("", Json.MAPPER.readTree(stored.resolve("summary.json")).get("cells"));
+        // That run stored a p99 interval of 0.113 to 119 ms, which is too wide to report.
+        then.keySet().removeIf(pointer -> kind.equals("studies") && pointer.contains("/p99_interval/"));
         assertThat(figures("", product.cells())).hasSizeGreaterThan(20).containsAllEntriesOf(then);
         assertThat(product.path("out/report.md")).content(UTF_8).contains(said);
     }

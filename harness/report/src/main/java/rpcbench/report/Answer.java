@@ -6,18 +6,16 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Predicate;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Percentiles;
-import rpcbench.analysis.Question;
-import rpcbench.analysis.Verdict;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.Role;
 
-/** The opening of a report: the answers, and the reasons for care. */
+/** The sentences that any report may open with: a cell's result, its limit, and the reasons for care. */
 final class Answer {
     private final Analysis analysis;
 
@@ -28,12 +26,7 @@ final class Answer {
     /** Whether some cells of the run carry the same load, so that there is a choice to make. */
     static boolean hasRivals(Analysis analysis) {
         return !analysis.run().header().isImported()
-                && analysis.contests().stream()
-                        .anyMatch(question -> question.finalists().size() > 1);
-    }
-
-    static Set<Integer> chosen(Analysis analysis) {
-        return Set.of();
+                && !analysis.recommendations().isEmpty();
     }
 
     /** Whether the server was watched during the cell's trials, so that its limits could have been seen. */
@@ -47,7 +40,7 @@ final class Answer {
     }
 
     static String carried(CellResult cell) {
-        long failed = cell.total().requests().failed();
+        long failed = cell.allRequests().failed();
         String p99 = Text.latency(cell.total(), Percentiles::p99);
         return cell.label() + " carried " + Text.rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
                 + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request")) + ".";
@@ -70,50 +63,18 @@ final class Answer {
                 : "The server was not watched from the inside, so what limits it is not known.";
     }
 
-    /**
-     * What the studies found, then the choices. A run that has neither gives its best result.
-     *
-     * @param ranked whether the cells may be ranked by throughput or latency
-     */
-    List<Headline> headlines(List<Headline> ofStudies, boolean ranked) {
-        List<Headline> headlines = new ArrayList<>(ofStudies);
-        if (ranked && hasRivals(analysis)) {
-            analysis.contests().stream()
-                    .filter(question -> question.finalists().size() > 1)
-                    .limit(4)
-                    .forEach(question -> headlines.add(leader(question)));
-        }
-        return headlines.isEmpty() ? List.of(highest()) : headlines;
-    }
-
-    private Headline leader(Question question) {
-        CellResult leader = question.leader();
-        List<String> close = question.finalists().stream()
-                .skip(1)
-                .filter(CellResult::isClean)
-                .filter(rival ->
-                        question.rankingRatio(analysis.between(leader, rival)).verdict() != Verdict.A)
-                .map(CellResult::label)
-                .toList();
-        return new Headline(
-                "Which setup leads" + (question.label().isEmpty() ? "" : " at " + question.label()) + "?",
-                carried(leader),
-                List.of(
-                        close.isEmpty() ? "" : "Its lead over " + Text.allOf(close) + " is not proven.",
-                        limit(leader)));
-    }
-
-    List<String> cautions(boolean ranked) {
+    /** Empty if no cell failed or is in doubt. */
+    Optional<String> warning() {
         Map<String, Predicate<CellResult>> reasons = new LinkedHashMap<>();
         reasons.put("failed", cell -> cell.status() == CellResult.Status.FAILED);
         reasons.put("did not finish", cell -> cell.status() == CellResult.Status.INCOMPLETE);
         reasons.put(
                 "had failed requests",
                 cell -> cell.status() != CellResult.Status.FAILED
-                        && cell.total().requests().failed() > 0);
+                        && cell.allRequests().failed() > 0);
         Arrays.stream(FindingId.values())
                 .filter(id -> id.kind() == FindingId.Kind.DOUBT)
-                .forEach(id -> reasons.put("got the mark " + id, cell -> cell.has(id)));
+                .forEach(id -> reasons.put("had the warning " + id, cell -> cell.has(id)));
         List<String> counts = new ArrayList<>();
         reasons.forEach((reason, applies) -> {
             long count = analysis.cells().stream().filter(applies).count();
@@ -121,10 +82,11 @@ final class Answer {
                 counts.add(Text.share(count, analysis.cells().size(), "cell") + " " + reason);
             }
         });
-        return counts.isEmpty() ? List.of() : List.of("Take care: " + String.join("; ", counts) + ".");
+        return counts.isEmpty() ? Optional.empty() : Optional.of("Take care: " + String.join("; ", counts) + ".");
     }
 
-    private Headline highest() {
+    /** The headline of a run that has no other. */
+    Headline highest() {
         boolean single = analysis.cells().size() == 1;
         String why = analysis.run().header().isImported()
                 ? "A single saved result has no error estimate, so this names no winner."

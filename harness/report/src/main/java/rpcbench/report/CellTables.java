@@ -25,7 +25,7 @@ final class CellTables {
     private final List<CellResult> ranked;
 
     CellTables(Analysis analysis) {
-        ranked = analysis.contests().stream()
+        ranked = analysis.questions().stream()
                 .flatMap(question -> question.ranked().stream())
                 .toList();
     }
@@ -64,7 +64,7 @@ final class CellTables {
                                 cell -> Optional.ofNullable(cell.provider().cpuPercent())
                                         .map(cpu -> Math.round(cpu) + "%")
                                         .orElse("")),
-                        text("failed", cell -> cell.isMeasured() ? Text.failures(cell.total()) : ""),
+                        text("failed", cell -> cell.isMeasured() ? failures(cell) : ""),
                         text("OOM", cell -> cell.has(FindingId.OOM) ? "yes" : cell.hasProvider() ? "no" : ""),
                         text("status", cell -> allOk ? "" : cell.status().toString()),
                         text("findings", cell -> findingIds(cell, findings.apply(cell), limitsSought))));
@@ -108,6 +108,15 @@ final class CellTables {
                 "The mean milliseconds in each step of a call, then the CPU time and the bytes allocated for each call, and resident memory.",
                 ranked.stream().filter(CellResult::isMeasured).toList(),
                 columns);
+    }
+
+    /** Short turns count their failures, but not by kind. */
+    private static String failures(CellResult cell) {
+        long inWindows = cell.total().requests().failed();
+        long inTurns = cell.allRequests().failed() - inWindows;
+        return inTurns == 0
+                ? Text.failures(cell.total())
+                : (inWindows == 0 ? "" : Text.failures(cell.total()) + ", ") + Units.count(inTurns) + " in short turns";
     }
 
     private static String findingIds(CellResult cell, List<Finding> findings, boolean limitsSought) {

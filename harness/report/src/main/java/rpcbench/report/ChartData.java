@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.ResourceCost;
+import rpcbench.analysis.decide.Recommendation;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.Run;
@@ -61,10 +63,11 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
     record Point(double seconds, double throughput, double gc) {}
 
     static ChartData of(Analysis analysis) {
-        Set<Integer> chosen = Answer.chosen(analysis);
+        Set<Integer> chosen =
+                analysis.recommendations().stream().map(Recommendation::cell).collect(Collectors.toSet());
         return new ChartData(
                 CellTables.TIME_SPLIT,
-                analysis.contests().stream()
+                analysis.questions().stream()
                         .map(question -> new Group(
                                 question.label(),
                                 question.ranked().stream()
@@ -128,7 +131,7 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
             add.accept("max ms", latency.max());
         }
         if (!cell.total().unknown().contains(Measurement.Figure.COUNTS)) {
-            add.accept("failed requests", cell.total().requests().failed());
+            add.accept("failed requests", cell.allRequests().failed());
         }
         for (Role role : Role.values()) {
             ResourceCost cost = role == Role.PROVIDER ? cell.provider() : cell.consumer();

@@ -63,9 +63,7 @@ final class Conditions {
         return "%s, %s on %s, Java %d%s"
                 .formatted(
                         Text.plural(plan.cells().size(), "cell"),
-                        header.search() == null
-                                ? Text.plural(plan.forks(), "fork") + ", " + Text.plural(plan.rounds(), "round")
-                                : "a capacity search",
+                        method(),
                         hardware(first),
                         first.javaFeature(),
                         header.hosts().size() > 1
@@ -74,7 +72,7 @@ final class Conditions {
                                 : "");
     }
 
-    /** What a reader must know to read the figures rightly. */
+    /** What a reader must know to read the figures correctly. */
     List<String> notes() {
         List<String> notes = new ArrayList<>(plan.dropped());
         analysis.cells().stream()
@@ -107,10 +105,6 @@ final class Conditions {
                 .flatMap(Optional::stream)
                 .findAny()
                 .ifPresent(notes::add);
-        if (!analysis.sampling().byFork() && plan.trialsPerCell() > 1) {
-            notes.add(
-                    "The samples are rounds, which leaves out how one JVM differs from the next, so a winner must clear 5%. With forks: 3 that is included.");
-        }
         int batches = analysis.run().launches().stream()
                 .mapToInt(LaunchRecord::batches)
                 .max()
@@ -157,6 +151,16 @@ final class Conditions {
                 .toList();
     }
 
+    private String method() {
+        if (header.search() != null) {
+            return "a capacity search";
+        }
+        return plan.isRace()
+                ? "raced with a budget of " + Units.formatTime(plan.budget())
+                : (plan.forks() == 1 ? "" : Text.plural(plan.forks(), "fork") + " of ")
+                        + Text.plural(plan.rounds(), "round");
+    }
+
     private Table jvms() {
         List<List<String>> rows = analysis.run().launches().stream()
                 .flatMap(launch -> launch.processes().stream())
@@ -184,7 +188,11 @@ final class Conditions {
                                 requireNonNull(Timing.of(plan, cell).window())))
                         .distinct()
                         .collect(Collectors.joining(" or ", "a window of ", ""));
-        return "%d for each cell, each %s, shuffled with seed %d".formatted(plan.trialsPerCell(), lengths, plan.seed());
+        String turns = analysis.run().turns().isEmpty()
+                ? ""
+                : "; and " + Text.plural(analysis.run().turns().size(), "round") + " of short turns";
+        return "%s in all, each %s, shuffled with seed %d%s"
+                .formatted(Units.count(analysis.run().trials().size()), lengths, plan.seed(), turns);
     }
 
     private String sharedSettings() {

@@ -1,5 +1,6 @@
 package rpcbench.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,8 +40,13 @@ public record Document(
     public record Attachment(String cell, String text) {}
 
     static Document of(Analysis analysis) {
-        List<StudyReport> studies = StudyReport.all(analysis);
+        List<StudyReport> studies = new ArrayList<>(StudyReport.all(analysis));
         boolean ranked = studies.stream().noneMatch(StudyReport::replacesRanking);
+        if (ranked && Answer.hasRivals(analysis)) {
+            studies.add(new ChoiceReport(analysis));
+        }
+        List<Headline> headlines =
+                studies.stream().flatMap(study -> study.headlines().stream()).toList();
         Function<CellResult, List<Finding>> findings = cell -> findings(studies, cell);
         CellTables tables = new CellTables(analysis);
         List<CellResult> cells = tables.ranked();
@@ -50,12 +56,9 @@ public record Document(
         return new Document(
                 analysis.run().header().plan().name(),
                 conditions.brief(),
-                answer.headlines(
-                        studies.stream()
-                                .flatMap(study -> study.headlines().stream())
-                                .toList(),
-                        ranked),
-                answer.cautions(ranked),
+                headlines.isEmpty() ? List.of(answer.highest()) : headlines,
+                Stream.concat(studies.stream().flatMap(study -> study.cautions().stream()), answer.warning().stream())
+                        .toList(),
                 conditions.notes(),
                 sections(studies.stream().filter(study -> !study.headlines().isEmpty())),
                 ranked,

@@ -14,6 +14,7 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Ratio;
 import rpcbench.analysis.Verdict;
+import rpcbench.wire.Units;
 
 /** The table of pairs of cells. Each ratio is that of the two figures that the table of cells prints. */
 final class PairTable {
@@ -22,7 +23,7 @@ final class PairTable {
     private PairTable() {}
 
     static Table of(Analysis analysis) {
-        Set<Integer> leaders = analysis.contests().stream()
+        Set<Integer> leaders = analysis.questions().stream()
                 .map(question -> question.leader().index())
                 .collect(Collectors.toSet());
         Function<Comparison, CellResult> a = pair -> analysis.cells().get(pair.a());
@@ -38,9 +39,13 @@ final class PairTable {
         int all = analysis.comparisons().size();
         return Table.of(
                 "Every pair",
-                "Each ratio is A's figure divided by B's. A gap counts as proven only if it would hold in all %s at once, at 95%%. That is a stricter test than choosing the best cell needs.%s"
+                "Each ratio is A's figure divided by B's. A gap counts as proven if it holds with 95%% confidence and was measured as more than %s.%s"
                         .formatted(
-                                Text.plural(all, "comparison"),
+                                Units.formatShare(analysis.run()
+                                        .header()
+                                        .plan()
+                                        .decision()
+                                        .within()),
                                 all > shown.size() ? " The other pairs are in summary.json." : ""),
                 shown,
                 List.of(
@@ -63,9 +68,7 @@ final class PairTable {
     }
 
     private static double p99(CellResult cell) {
-        return cell.total().latencyMs() == null
-                ? Double.NaN
-                : cell.total().latencyMs().p99();
+        return Text.rankedValue(cell, true);
     }
 
     private static String winner(Ratio ratio) {

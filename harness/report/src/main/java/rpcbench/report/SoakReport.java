@@ -14,6 +14,8 @@ import rpcbench.wire.Units;
 
 /** How memory, threads, descriptors, throughput and latency moved over a long trial. */
 final class SoakReport implements StudyReport {
+    private static final double SUSPECT_MEGABYTES = 32;
+
     private final Analysis analysis;
     private final List<CellStudy<SoakTrend>> rows;
 
@@ -28,8 +30,10 @@ final class SoakReport implements StudyReport {
     @Override
     public List<Headline> headlines() {
         List<CellStudy<SoakTrend>> worsening =
-                rows.stream().filter(row -> row.study().steady()).toList();
-        if (rows.isEmpty() || (worsening.isEmpty() && Answer.hasRivals(analysis))) {
+                rows.stream().filter(row -> row.study().worsening()).toList();
+        List<CellStudy<SoakTrend>> suspects =
+                rows.stream().filter(row -> isSuspect(row.study())).toList();
+        if (rows.isEmpty() || (worsening.isEmpty() && suspects.isEmpty() && Answer.hasRivals(analysis))) {
             return List.of();
         }
         long seconds = Math.round(rows.stream()
@@ -42,7 +46,15 @@ final class SoakReport implements StudyReport {
         String question = "Does anything leak or slow down in " + length + " of load?";
         String carried =
                 analysis.cells().size() == 1 ? Answer.result(analysis.cells().get(0)) : "";
-        if (worsening.isEmpty()) {
+        if (worsening.isEmpty() && !suspects.isEmpty()) {
+            return List.of(new Headline(
+                    question,
+                    "Possibly: "
+                            + Text.allOf(suspects.stream().map(this::change).toList()) + ".",
+                    List.of(
+                            "This run cannot tell whether that is a leak. Run it for longer, and let it finish.",
+                            carried)));
+        } else if (worsening.isEmpty()) {
             return List.of(new Headline(
                     question,
                     "No leak and no slowdown was seen.",
@@ -85,10 +97,14 @@ final class SoakReport implements StudyReport {
                                 text("figure", row -> name(row.study())),
                                 number("start", row -> Units.figure(row.study().start())),
                                 number("end", row -> Units.figure(row.study().end())),
-                                text("kept getting worse", row -> row.study().steady() ? "YES" : "no"),
+                                text(
+                                        "kept getting worse",
+                                        row -> row.study().worsening()
+                                                ? "YES"
+                                                : isSuspect(row.study()) ? "possibly" : "no"),
                                 number(
                                         "change in an hour at that pace",
-                                        row -> row.study().steady()
+                                        row -> row.study().worsening()
                                                 ? Units.figure(row.study().perHour())
                                                 : ""))),
                 byFigure.entrySet().stream()
@@ -104,13 +120,21 @@ final class SoakReport implements StudyReport {
 
     private String change(CellStudy<SoakTrend> row) {
         SoakTrend trend = row.study();
-        return "%s kept %s, from %s to %s%s"
+        return "%s %s from %s to %s%s"
                 .formatted(
                         trend.figure(),
-                        trend.end() > trend.start() ? "growing" : "falling",
+                        !trend.worsening() ? "rose" : trend.end() > trend.start() ? "kept growing" : "kept falling",
                         Units.figure(trend.start()),
                         (Units.figure(trend.end()) + " " + trend.unit()).strip(),
                         analysis.cells().size() == 1 ? "" : " with " + row.label());
+    }
+
+    /** A heap that rose in a few large steps has not kept growing, but must not pass for a healthy one either. */
+    private static boolean isSuspect(SoakTrend trend) {
+        boolean doubled = trend.unit().equals("MB")
+                && trend.end() >= 2 * trend.start()
+                && trend.end() - trend.start() >= SUSPECT_MEGABYTES;
+        return !trend.worsening() && (trend.unconfirmed() || doubled);
     }
 
     private static String name(SoakTrend trend) {

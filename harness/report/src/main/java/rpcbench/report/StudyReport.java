@@ -32,6 +32,11 @@ interface StudyReport {
         return List.of();
     }
 
+    /** Sentences that qualify the headlines, and stand right after them. */
+    default List<String> cautions() {
+        return List.of();
+    }
+
     /** Tables for reference, which a terminal leaves out. */
     default List<Table> details() {
         return List.of();

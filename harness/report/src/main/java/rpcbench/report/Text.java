@@ -45,6 +45,12 @@ final class Text {
         return tenths >= 100 ? (long) Math.ceil(tenths / 10) + "%" : Units.formatShare(tenths / 1000);
     }
 
+    /** The figure that ranks a cell: its p99 or its throughput. NaN for the p99 of a cell without replies. */
+    static double rankedValue(CellResult cell, boolean byLatency) {
+        Percentiles latency = cell.total().latencyMs();
+        return !byLatency ? cell.total().throughput() : latency == null ? Double.NaN : latency.p99();
+    }
+
     static String rate(CellResult cell) {
         return Units.figure(cell.total().throughput()) + " calls/s";
     }
