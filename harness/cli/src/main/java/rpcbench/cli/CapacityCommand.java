@@ -37,7 +37,7 @@ final class CapacityCommand implements Callable<Integer> {
 
     private final TargetFlags flags = new TargetFlags(new KeyFlags()
             .addAs(Keys.CONCURRENCY, "-c", "--concurrency")
-            .add(Keys.ARRIVAL, Keys.PIPELINE)
+            .add(Keys.ARRIVAL, Keys.PIPELINE, Keys.RETRIES, Keys.ABORT_ON)
             .addAs(Keys.DRIVER_THREADS, "--threads")
             .add(Keys.KEEP_ALIVE));
 

@@ -115,7 +115,7 @@ final class TerminalRun implements RunListener {
             }
             boolean passes = analysis.capacities().isEmpty() || new CapacityReport(analysis).passes();
             return interruption.exitWith(
-                    analysis.isComplete() && analysis.anyRequestSucceeded() && passes
+                    !session.loadWasStopped() && analysis.isComplete() && analysis.anyRequestSucceeded() && passes
                             ? Commands.DONE
                             : Commands.FAILED);
         }

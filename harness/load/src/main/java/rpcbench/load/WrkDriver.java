@@ -10,14 +10,18 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RunFolder;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.Threads;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
@@ -46,27 +50,81 @@ final class WrkDriver implements Driver {
         this.tools = tools;
     }
 
+    /**
+     * wrk gives each thread the same number of connections, and drops the rest. So where they do not divide evenly, a second
+     * wrk runs the threads that have one connection more.
+     */
     @Override
     public Output drive(long startNanos) {
+        int threads = spec.settings().get(Keys.DRIVER_THREADS);
+        int each = spec.settings().get(Keys.CONCURRENCY) / threads;
+        int withOneMore = spec.settings().get(Keys.CONCURRENCY) % threads;
+        if (withOneMore == 0) {
+            return run(tools, threads, each, startNanos);
+        }
+        CompletableFuture<Output> second = CompletableFuture.supplyAsync(
+                () -> run(new ExternalTools(tools.file("second")), withOneMore, each + 1, startNanos),
+                task -> Threads.start("wrk", task));
+        Output first;
+        try {
+            first = run(tools, threads - withOneMore, each, startNanos);
+        } finally {
+            second.handle((output, failure) -> true).join();
+        }
+        try {
+            return add(first, second.join());
+        } catch (CompletionException e) {
+            throw new PeerException(FailureKind.describe(e));
+        }
+    }
+
+    private static Output add(Output first, Output second) {
+        LoadResult one = first.result();
+        LoadResult other = second.result();
+        Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
+        errors.putAll(one.errors());
+        other.errors().forEach((kind, count) -> errors.merge(kind, count, Long::sum));
+        long ok = one.ok() + other.ok();
+        return new Output(
+                new LoadResult(
+                        ok == 0 ? one.seconds() : ok / (one.throughput() + other.throughput()),
+                        ok,
+                        one.bytesInWindow() + other.bytesInWindow(),
+                        ok,
+                        errors,
+                        Latencies.of(Latencies.merge(Stream.of(one.latency(), other.latency()))),
+                        Math.max(one.lateNanos(), other.lateNanos()),
+                        requireNonNull(one.cpuCores()) + requireNonNull(other.cpuCores()),
+                        null,
+                        null),
+                List.of(),
+                Map.of(
+                        "wrk.txt",
+                        requireNonNull(first.raw().get("wrk.txt")),
+                        "second-wrk.txt",
+                        requireNonNull(second.raw().get("wrk.txt"))));
+    }
+
+    private Output run(ExternalTools runner, int threads, int connectionsEach, long startNanos) {
         Settings settings = spec.settings();
         Duration window = requireNonNull(spec.window());
         List<String> command = new ArrayList<>(List.of(
                 "wrk",
                 "--latency",
                 "--script=done.lua",
-                "--threads=" + settings.get(Keys.DRIVER_THREADS),
-                "--connections=" + settings.get(Keys.CONCURRENCY),
+                "--threads=" + threads,
+                "--connections=" + threads * connectionsEach,
                 "--duration=" + ExternalTools.wholeSeconds(window) + "s",
                 "--timeout=" + ExternalTools.wholeSeconds(settings.driverTimeout()) + "s"));
         if (!settings.get(Keys.KEEP_ALIVE)) {
             command.add("--header=Connection: close");
         }
         command.add(spec.targets().get(0).toString());
-        RunFolder.writeAtomically(tools.file("done.lua"), SCRIPT.getBytes(UTF_8));
-        ExternalTools.Finished finished = tools.run(command, startNanos, window.plusMinutes(10));
+        RunFolder.writeAtomically(runner.file("done.lua"), SCRIPT.getBytes(UTF_8));
+        ExternalTools.Finished finished = runner.run(command, startNanos, window.plusMinutes(10));
         try {
             return new Output(
-                    parse(finished, tools.take("latency.txt")), List.of(), Map.of("wrk.txt", finished.output()));
+                    parse(finished, runner.take("latency.txt")), List.of(), Map.of("wrk.txt", finished.output()));
         } catch (IOException e) {
             throw new PeerException("wrk's latencies cannot be read: " + e.getMessage());
         }

@@ -1,6 +1,7 @@
 package rpcbench.model;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One round in which the rivals of one question took short turns. It is one sample of each.
@@ -10,9 +11,22 @@ import java.util.List;
  * @param startMillis when it began, on the harness's clock
  * @param seconds how long the whole round took, which counts against the budget
  * @param sliceMillis the length of one turn
+ * @param nextRequest the first request number that the run had not used at its end
  */
 public record TurnRound(
-        int fork, int round, int launch, long startMillis, double seconds, double sliceMillis, List<Part> cells) {
+        int fork,
+        int round,
+        int launch,
+        long startMillis,
+        double seconds,
+        double sliceMillis,
+        List<Part> cells,
+        @Nullable Long nextRequest) {
+    public TurnRound(
+            int fork, int round, int launch, long startMillis, double seconds, double sliceMillis, List<Part> cells) {
+        this(fork, round, launch, startMillis, seconds, sliceMillis, cells, null);
+    }
+
     /**
      * All the turns of one cell in the round, added up.
      *

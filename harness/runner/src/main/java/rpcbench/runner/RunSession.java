@@ -15,6 +15,7 @@ import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunClock;
+import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.hosts.ShellQuoting;
 import rpcbench.wire.BadInputException;
 
@@ -25,6 +26,7 @@ public final class RunSession {
     private final RunFolder folder;
     private final RunListener listener;
     private final ParallelTasks tasks = new ParallelTasks();
+    private final RunLoad load = new RunLoad();
 
     public RunSession(PreparedPlan prepared, Installation installation, RunFolder folder, RunListener listener) {
         this.prepared = prepared;
@@ -67,10 +69,16 @@ public final class RunSession {
         }
         run(hosts -> {
             checkSameHosts(header, hosts);
+            load.continueAfter(folder.read(damaged -> {}));
             if (!header.plan().equals(folder.header().plan())) {
                 folder.replace(header);
             }
         });
+    }
+
+    /** Whether a generator ended the run, as it does for {@code abort-on}. */
+    public boolean loadWasStopped() {
+        return load.stoppedBecause().isPresent();
     }
 
     /** Makes the run end soon, with all that it has finished on disk. Any thread may call it, and it does not block. */
@@ -87,10 +95,12 @@ public final class RunSession {
             agents.stage(prepared.targets(), tasks);
             folder.whileLocked(() -> {
                 whenChecked.accept(checks.facts().values().stream().toList());
-                new Runner(folder, new Cluster(agents, tasks, RunClock.SYSTEM), checks.links(), listener).run();
+                new Runner(folder, new Cluster(agents, tasks, RunClock.SYSTEM, load), checks.links(), listener).run();
             });
         } catch (ParallelTasks.Cancelled stopped) {
-            listener.progress("\nStopped.");
+            listener.progress(load.stoppedBecause()
+                    .map(reason -> "\nStopped, because " + reason + ".")
+                    .orElse("\nStopped."));
         } finally {
             folder.removeIfEmpty();
         }

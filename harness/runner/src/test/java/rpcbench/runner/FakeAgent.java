@@ -244,7 +244,7 @@ final class FakeAgent implements Agent, AgentConnection {
             // A window of hours ends only when it is halted.
             halts.acquireUninterruptibly();
         }
-        return new Driver.Output(hosts.result(load.settings(), length), List.of(), Map.of());
+        return new Driver.Output(hosts.report.apply(load, hosts.result(load.settings(), length)), List.of(), Map.of());
     }
 
     @Override

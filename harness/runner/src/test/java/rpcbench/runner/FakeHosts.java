@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToDoubleFunction;
@@ -44,6 +45,9 @@ final class FakeHosts implements RunClock {
 
     /** The pages that a process has touched, from the milliseconds of load so far. */
     LongUnaryOperator touchedPages = millis -> 0;
+
+    /** Changes what a driver reports. */
+    BiFunction<LoadSpec, LoadResult, LoadResult> report = (spec, result) -> result;
 
     long availableBytes = 64L << 30;
 

@@ -43,6 +43,8 @@ public final class Findings {
             CpuLimits::generator,
             CpuLimits::shared,
             CpuLimits::gc,
+            StoppedLoad::find,
+            RepeatedData::find,
             MeasurementWarnings::notWarm,
             MeasurementWarnings::noisy,
             MeasurementWarnings::countMismatch,

@@ -105,20 +105,25 @@ final class MeasurementWarnings {
         return cell.trials().stream()
                 .filter(trial -> counted && !trial.extras().cutShort())
                 .flatMap(trial -> {
-                    RequestCounts requests = new Traffic(trial.drivers(), 0).requests();
+                    Traffic traffic = new Traffic(trial.drivers(), 0);
+                    RequestCounts requests = traffic.requests();
+                    long attempts = traffic.attempts().orElse(requests.total());
                     long served = trial.processes(Role.PROVIDER).stream()
                             .mapToLong(ProcessRecord::trialCalls)
                             .sum();
                     return when(
-                            served < requests.ok() || served > requests.total() + dropped,
+                            served < requests.ok() || served > attempts + dropped,
                             () -> FindingId.COUNT_MISMATCH.found(
-                                    "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed"
+                                    "in round %d of fork %d the provider counted %s calls, against %s ok and %s failed%s"
                                             .formatted(
                                                     trial.round(),
                                                     trial.fork(),
                                                     count(served),
                                                     count(requests.ok()),
-                                                    count(requests.failed())),
+                                                    count(requests.failed()),
+                                                    attempts == requests.total()
+                                                            ? ""
+                                                            : " in " + count(attempts) + " attempts"),
                                     "something else called the provider, or replies were miscounted; do not use this cell"));
                 });
     }

@@ -20,6 +20,7 @@ import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Timing;
 import rpcbench.wire.control.Sample;
+import rpcbench.wire.settings.Keys;
 
 /**
  * How one figure moved over a soak.
@@ -74,6 +75,9 @@ public record SoakTrend(
         return cell.trials().stream()
                 .filter(trial -> trial.drivers().get(0).seconds()
                                 >= (trial.extras().cutShort() ? PARTS : Timing.SOAK.toSeconds() - 1)
+                        && cell.settings().get(Keys.STAGES).isEmpty()
+                        && trial.drivers().stream()
+                                .allMatch(driver -> driver.stoppedBecause().isEmpty())
                         && trial.extras().get(RestartTimes.FIELD).isEmpty())
                 .max(Comparator.comparingLong(TrialRecord::startMillis))
                 .map(trial -> Stream.concat(

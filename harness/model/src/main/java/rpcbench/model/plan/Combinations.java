@@ -25,11 +25,15 @@ public final class Combinations {
                 return Optional.of(tool + " speaks only HTTP, so it cannot take the direct path");
             } else if (cell.isOpenLoop()) {
                 return Optional.of(tool + " cannot hold a rate; use driver builtin");
+            } else if (cell.get(Keys.ABORT_ON).isPresent()) {
+                return Optional.of(tool + " cannot be stopped by abort-on; use driver builtin");
             } else if (cell.get(Keys.PIPELINE) > 1) {
                 return Optional.of(tool + " does not pipeline; use driver builtin");
             }
         }
-        if (cell.get(Keys.PIPELINE) > 1 && !cell.get(Keys.KEEP_ALIVE)) {
+        if (cell.get(Keys.STAGES).isPresent() && cell.get(Keys.RATE).isPresent()) {
+            return Optional.of("stages set their own rates, so they go with neither a rate nor a capacity search");
+        } else if (cell.get(Keys.PIPELINE) > 1 && !cell.get(Keys.KEEP_ALIVE)) {
             return Optional.of("pipelining needs keep-alive");
         } else if (cell.get(Keys.DRIVER_THREADS) > cell.get(Keys.CONCURRENCY)) {
             return Optional.of("the driver cannot have more threads than connections");

@@ -3,6 +3,7 @@ package rpcbench.model.plan;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
@@ -10,6 +11,7 @@ import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerTrait;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Stages;
 import rpcbench.wire.settings.Workload;
 
 /**
@@ -41,7 +43,10 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
         int inFlight = cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) * cell.get(Keys.CONSUMERS);
         double withQueueing = sleep * Math.ceil((double) inFlight / concurrentCalls(cell)) + cpu * inFlight;
         double latency = Math.min(withQueueing, Units.seconds(cell.driverTimeout()));
-        if (plan.requests() != null) {
+        Optional<Duration> staged = cell.get(Keys.STAGES).map(Stages::length);
+        if (staged.isPresent()) {
+            return new Timing(Duration.ZERO, staged.get(), staged.get().plus(millis(latency + OVERHEAD_SECONDS)));
+        } else if (plan.requests() != null) {
             double seconds = cell.get(Keys.RATE)
                     .map(rate -> requireNonNull(plan.requests()) * cell.get(Keys.CONSUMERS) / rate)
                     .orElse((double) plan.requests() * cell.get(Keys.CONSUMERS) * latency / inFlight);

@@ -85,6 +85,7 @@ public final class SliceChoice {
                 && window != null
                 && window.compareTo(Timing.SOAK) < 0
                 && Stream.of(
+                                Keys.ABORT_ON,
                                 Keys.OUTAGE,
                                 Keys.IDLE,
                                 Keys.LEAK,

@@ -43,6 +43,7 @@ public record TurnStep(List<Integer> cells, int fork, int round, Duration slice)
                         startMillis,
                         Units.seconds(clock.since(startNanos)),
                         slice.toNanos() / 1e6,
-                        parts));
+                        parts,
+                        context.jvms().cluster().load().nextNumber()));
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import rpcbench.model.Extras;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
 import rpcbench.runner.trial.TrialKind;
@@ -47,8 +48,10 @@ public record WindowTrial(int cell, int fork, int round, Settings settings, Load
         launch.records().journal(this).remove();
         TrialKind kind = launch.kinds().apply(this);
         TrialOutcome outcome = new Trial(settings, launch.jvms()).run(load, kind);
-        launch.records()
-                .save(outcome.record(cell, fork, round, launch.number(), kind.addTo(extras)), outcome.outputs());
+        Cluster cluster = launch.jvms().cluster();
+        Extras all = kind.addTo(cluster.load().stoppedBecause().isPresent() ? extras.asCutShort() : extras);
+        launch.records().save(outcome.record(cell, fork, round, launch.number(), all), outcome.outputs());
+        cluster.throwIfLoadStopped();
         return outcome;
     }
 }

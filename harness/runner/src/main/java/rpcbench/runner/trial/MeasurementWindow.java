@@ -14,14 +14,18 @@ import rpcbench.model.LoadSpec;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Keys;
+import rpcbench.wire.settings.Settings;
 
 /** Starts every driver and every sampler of a trial at one moment. */
 public final class MeasurementWindow {
     private final TrialParticipants participants;
     private final LoadAmount load;
     private final ParallelTasks tasks;
+    private final RunLoad runLoad;
     private final List<Integer> shares;
     private final CommonStart start;
     private final Map<Integer, Driver.Output> outputs = new ConcurrentSkipListMap<>();
@@ -35,7 +39,9 @@ public final class MeasurementWindow {
             Cluster cluster) {
         this.participants = participants;
         this.load = load;
+        cluster.throwIfLoadStopped();
         tasks = cluster.tasks();
+        runLoad = cluster.load();
         shares = IntStream.range(0, participants.drivers().size()).boxed().toList();
         tasks.forEach(shares, share -> participants.drivers().get(share).agent().arm(loadSpec(share)));
         connected.run();
@@ -80,7 +86,12 @@ public final class MeasurementWindow {
     public void driveBeside(List<Runnable> others) {
         Stream<Runnable> drivers = shares.stream().map(share -> () -> {
             AgentConnection host = participants.drivers().get(share);
-            outputs.put(share, host.agent().drive(share, start.nanosOn(host)));
+            Driver.Output output = host.agent().drive(share, start.nanosOn(host));
+            outputs.put(share, output);
+            runLoad.add(output.result());
+            if (output.result().stoppedBecause().isPresent()) {
+                halt();
+            }
         });
         tasks.forEach(Stream.concat(drivers, others.stream()).toList(), work -> {
             try {
@@ -112,14 +123,20 @@ public final class MeasurementWindow {
     }
 
     private LoadSpec loadSpec(int share) {
+        Settings cell = participants.cell();
+        // A warm-up or a profile has a window of its own length, in which the stages would be cut off.
+        boolean runsStages = cell.get(Keys.STAGES)
+                .filter(stages -> stages.length().equals(load.window()))
+                .isPresent();
         return new LoadSpec(
-                participants.cell(),
-                participants.targets(share),
-                load.leadIn(),
-                load.window(),
-                load.requests(),
-                share,
-                load.seed(),
-                true);
+                        runsStages ? cell : cell.withoutStages(),
+                        participants.targets(share),
+                        load.leadIn(),
+                        load.window(),
+                        load.requests(),
+                        share,
+                        load.seed(),
+                        true)
+                .startingAt(runLoad.nextNumber());
     }
 }

@@ -11,6 +11,7 @@ import rpcbench.load.slices.RivalResult;
 import rpcbench.load.slices.SliceResults;
 import rpcbench.load.slices.SliceSpec;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.RequestNumbers;
 import rpcbench.model.Role;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
@@ -40,6 +41,7 @@ public final class ShortTurns {
      * @param passes how many turns each rival takes
      */
     public List<RivalResult> run(Duration slice, int passes, long seed) {
+        cluster.throwIfLoadStopped();
         return TrialParticipants.drainedAfterFailure(rivals, tasks, () -> {
             prepare();
             // Every cell gives its drivers the same hosts in the same order, so the longest list holds them all.
@@ -53,10 +55,19 @@ public final class ShortTurns {
                     share -> drivers.get(share)
                             .agent()
                             .armSlices(new SliceSpec(
-                                    share, drivers.size(), rivals.size(), loads(share, seed), slice, passes, seed)));
+                                    share,
+                                    drivers.size(),
+                                    rivals.size(),
+                                    loads(share, drivers.size(), seed),
+                                    slice,
+                                    passes,
+                                    seed)));
             CommonStart start = new CommonStart(drivers.stream().distinct().toList(), cluster);
             List<SliceResults> results = tasks.map(
                     shares, share -> drivers.get(share).agent().driveSlices(share, start.nanosOn(drivers.get(share))));
+            results.forEach(driver ->
+                    driver.turns().values().forEach(turns -> cluster.load().add(turns.whole())));
+            cluster.throwIfLoadStopped();
             TrialParticipants.drain(rivals, tasks);
             return SliceResults.byRival(results);
         });
@@ -83,7 +94,7 @@ public final class ShortTurns {
         });
     }
 
-    private Map<Integer, LoadSpec> loads(int share, long seed) {
+    private Map<Integer, LoadSpec> loads(int share, int drivers, long seed) {
         Map<Integer, LoadSpec> loads = new TreeMap<>();
         for (int index = 0; index < rivals.size(); index++) {
             TrialParticipants rival = rivals.get(index);
@@ -94,7 +105,21 @@ public final class ShortTurns {
                                 rival.cell().get(Keys.PAYLOAD),
                                 index))
                         : rival.targets(share);
-                loads.put(index, new LoadSpec(rival.cell(), targets, Duration.ZERO, null, null, share, seed, true));
+                loads.put(
+                        index,
+                        new LoadSpec(
+                                rival.cell(),
+                                targets,
+                                Duration.ZERO,
+                                null,
+                                null,
+                                share,
+                                seed,
+                                true,
+                                new RequestNumbers(
+                                        cluster.load().nextNumber(),
+                                        index * drivers + share,
+                                        rivals.size() * drivers)));
             }
         }
         return loads;
