@@ -22,7 +22,7 @@ import rpcbench.wire.Words;
 import rpcbench.wire.settings.Choices;
 
 /** Reads the facts and the counters of this host. */
-final class HostProbe {
+public final class HostProbe {
     /** What the agent itself is expected to take. */
     private static final long OWN_BYTES = 300L << 20;
 
@@ -41,7 +41,7 @@ final class HostProbe {
     private final Optional<CpuQuota> quota = CpuQuota.ofThisProcess();
     private volatile String name = "";
 
-    record Counters(
+    public record Counters(
             long atNanos,
             List<Long> ticks,
             @Nullable Long listenOverflows,
@@ -50,7 +50,7 @@ final class HostProbe {
             CpuQuota.Throttled throttled,
             Map<String, Double> linkSeconds) {}
 
-    HostFacts facts(String hostName) {
+    public HostFacts facts(String hostName) {
         name = hostName;
         UnixOperatingSystemMXBean limits = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Map<String, String> tools = new TreeMap<>();
@@ -81,7 +81,7 @@ final class HostProbe {
                 null);
     }
 
-    Counters counters() {
+    public Counters counters() {
         long[][] eachCpu = processor.getProcessorCpuLoadTicks();
         long[] ticks = new long[TickType.values().length];
         cpus.stream()
@@ -98,7 +98,7 @@ final class HostProbe {
                 LinuxCounters.linkSeconds());
     }
 
-    HostRecord since(Counters before) {
+    public HostRecord since(Counters before) {
         Counters now = counters();
         double seconds = (now.atNanos() - before.atNanos()) / 1e9;
         double total = Math.max(1, ticks(before, now, TickType.values()));

@@ -13,6 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Measurement;
+import rpcbench.analysis.WatchedLoad;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.sizing.TermResult;
 import rpcbench.load.LoadMetrics;
@@ -26,8 +27,11 @@ import rpcbench.model.Tick;
 import rpcbench.model.plan.Combinations;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.report.Gate;
 import rpcbench.report.LoadReport;
+import rpcbench.report.WatchedLoadReport;
+import rpcbench.runner.studies.LoadRecorder;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;
@@ -89,6 +93,12 @@ final class LoadCommand implements Callable<Integer> {
     private GateOptions gate = new GateOptions();
 
     @Mixin
+    private WatchOptions watch = new WatchOptions();
+
+    @Mixin
+    private LoadFolderOptions folder = new LoadFolderOptions();
+
+    @Mixin
     private MetricsOptions metrics = new MetricsOptions();
 
     static CommandLine create() {
@@ -99,7 +109,8 @@ final class LoadCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         TargetFiles sources = TargetFiles.onDisk();
-        Target target = flags.target(url, sources).expanded(sources);
+        Target typed = flags.target(url, sources);
+        Target target = typed.expanded(sources);
         LoadSpec spec = spec(target);
         Settings settings = spec.settings();
         Duration warming = Commands.flag("--warmup", Syntax.time(Duration.ZERO, Duration.ofHours(1)), warmup);
@@ -113,6 +124,9 @@ final class LoadCommand implements Callable<Integer> {
                                 || settings.isOpenLoop()
                                 || !warming.isZero()),
                 "--once sends one request; it takes no -d, -n, --rate, --stages, --warmup or --slo");
+        refuseIf(
+                once && !(watch.isEmpty() && folder.isEmpty()), "--once takes no --pid, --metrics, --profile or --out");
+        WatchSpec watched = watch.spec().orElse(null);
         PreparedTarget prepared = new TargetPreparer(
                         sources,
                         Path.of(""),
@@ -125,22 +139,42 @@ final class LoadCommand implements Callable<Integer> {
         }
         LoadSession session = new LoadSession(spec, prepared);
         LoadMetrics served = metrics.serve(session);
+        LoadRecorder.Output output = folder.open(flags, typed, spec, warming, watch);
         try (served;
+                LoadRecorder recorder = new LoadRecorder(
+                        once ? new LoadSession.Listener() {} : new Progress(),
+                        message -> System.err.println("warning: " + message),
+                        spec.window(),
+                        watched,
+                        output);
                 Interruption interruption = new Interruption(session::interrupt)) {
-            LoadResult result = session.run(warming, once ? new LoadSession.Listener() {} : new Progress());
-            return interruption.exitWith(report(target, settings, result, objective));
+            LoadResult result = session.run(warming, recorder);
+            Optional<WatchedLoad> seen =
+                    recorder.stopWatching().map(service -> WatchedLoad.of(settings, result, service));
+            int code = report(target, settings, result, seen, objective);
+            if (output != null) {
+                recorder.save(result);
+                LoadFolderOptions.report(output.folder());
+            }
+            return interruption.exitWith(code);
         }
     }
 
     /** Returns the exit code. Ctrl-C is a normal way to end a load, unless it is a gate. */
-    private int report(Target target, Settings settings, LoadResult result, @Nullable Objective objective) {
-        Measurement measurement = Measurement.of(settings, result);
+    private int report(
+            Target target,
+            Settings settings,
+            LoadResult result,
+            Optional<WatchedLoad> seen,
+            @Nullable Objective objective) {
+        Measurement measurement = seen.map(WatchedLoad::measurement).orElseGet(() -> Measurement.of(settings, result));
         if (once) {
             System.err.println(LoadReport.once(result));
         } else {
             System.out.print(LoadReport.summary(target, settings, measurement));
+            seen.map(WatchedLoadReport::summary).ifPresent(System.out::print);
         }
-        OutputFile.write(json, () -> LoadReport.json(measurement));
+        OutputFile.write(json, () -> seen.map(WatchedLoadReport::json).orElseGet(() -> LoadReport.json(measurement)));
         boolean passes = result.stoppedBecause().isEmpty() || LoadSession.wasInterrupted(result);
         if (objective != null) {
             List<TermResult> terms = TermResult.of(objective, Traffic.of(result));

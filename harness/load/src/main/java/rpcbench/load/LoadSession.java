@@ -5,7 +5,6 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.engine.Generator;
 import rpcbench.load.engine.GeneratorWarmup;
@@ -39,6 +38,12 @@ public final class LoadSession {
 
         /** The measured load is about to begin. */
         default void starting() {}
+
+        /** The measured load's connections are open, and nothing has been sent on them. */
+        default void connected() {}
+
+        /** The measured load begins at this time of {@link System#nanoTime}, which is near. */
+        default void windowOpensAt(long nanos) {}
 
         default void tick(Tick second) {}
     }
@@ -75,7 +80,7 @@ public final class LoadSession {
                     false);
             LoadResult warmed;
             try (Generator generator = new Generator(warming, target)) {
-                warmed = drive(generator, tick -> {});
+                warmed = drive(generator, new Listener() {});
             }
             listener.warmedUp(warmed);
             if (warmed.stoppedBecause().isPresent()) {
@@ -88,7 +93,7 @@ public final class LoadSession {
             LoadResult result = null;
             try {
                 publish(generator, null);
-                result = drive(generator, listener::tick);
+                result = drive(generator, listener);
                 return result;
             } finally {
                 publish(null, result);
@@ -133,9 +138,12 @@ public final class LoadSession {
         latest = result;
     }
 
-    private LoadResult drive(Generator generator, Consumer<Tick> onTick) {
+    private LoadResult drive(Generator generator, Listener listener) {
         generator.awaitConnections();
         var unused = interruption.thenAccept(generator::stop);
-        return generator.run(System.nanoTime() + Generator.NOTICE.toNanos(), onTick);
+        listener.connected();
+        long start = System.nanoTime() + Generator.NOTICE.toNanos();
+        listener.windowOpensAt(start);
+        return generator.run(start, listener::tick);
     }
 }

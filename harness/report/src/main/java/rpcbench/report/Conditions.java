@@ -27,7 +27,6 @@ import rpcbench.wire.Units;
 import rpcbench.wire.settings.Choices;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** What a run's figures depend on: where it ran, on what, and how it measured. */
 final class Conditions {
@@ -96,9 +95,12 @@ final class Conditions {
         if (plan.targets().values().stream().anyMatch(Target::isGeneric)) {
             notes.add(LoadReport.GENERIC);
         }
-        if (!header.isImported() && plan.cells().stream().anyMatch(Settings::hasTarget)) {
+        if (!header.isImported()
+                && analysis.cells().stream()
+                        .anyMatch(cell -> cell.settings().hasTarget()
+                                && cell.evidence().service().isEmpty())) {
             notes.add(
-                    "A target's CPU, queues and compiler cannot be seen from here. It counts as warm once its throughput is level.");
+                    "A target's CPU, queues and compiler cannot be seen without its pid or its metrics. It counts as warm once its throughput is level.");
         }
         analysis.cells().stream()
                 .map(cell -> LoadReport.oneway(cell.total()))

@@ -53,7 +53,7 @@ public final class Runner {
         plan = records.plan();
         studies = new StudyCatalog(records, cluster, listener::warning);
         schedule = studies.schedule();
-        flameGraphs = new FlameGraphs(folder, records);
+        flameGraphs = new FlameGraphs(folder, records, listener::warning);
         logs = new RunLogs(folder, cluster, records.lastLaunch() + 1);
     }
 

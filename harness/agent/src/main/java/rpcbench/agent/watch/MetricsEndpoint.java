@@ -56,7 +56,12 @@ final class MetricsEndpoint {
     }
 
     static MetricsEndpoint fetch(String url) throws IOException {
-        HttpURLConnection http = (HttpURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
+        HttpURLConnection http;
+        try {
+            http = (HttpURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("it is not a valid URL");
+        }
         http.setConnectTimeout(TIMEOUT_MILLIS);
         http.setReadTimeout(TIMEOUT_MILLIS);
         http.setInstanceFollowRedirects(false);

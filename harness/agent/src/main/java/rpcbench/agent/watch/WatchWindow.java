@@ -30,6 +30,9 @@ final class WatchWindow {
     /** A dump pauses the service, so the next one waits this many times as long as it took. */
     private static final int WAIT_PER_DUMP = 200;
 
+    /** On a busy machine most of a dump's time is spent waiting for a core, so its size sets a limit to its cost. */
+    private static final long MAX_NANOS_PER_CHAR = 50;
+
     private final ServiceWatcher watcher;
     private final @Nullable ThreadSampler sampler;
     private final long fromNanos;
@@ -118,7 +121,6 @@ final class WatchWindow {
         }
         sampler.beginWindow();
         long next = MIN_DUMP_STEP_NANOS;
-        long lastTook = Long.MAX_VALUE;
         while (next < lengthNanos && awaitOffset(next)) {
             long began = System.nanoTime();
             String text = watcher.threadDump().orElse(null);
@@ -127,11 +129,9 @@ final class WatchWindow {
             if (text != null && !isOver()) {
                 dumps.add(new ServiceWatch.ThreadSample(second, sampler.add(DumpedThread.parse(text))));
             }
-            // One slow dump may only have waited for a core. The second comes soon, since a rate needs two.
-            long step = dumps.size() == 1
-                    ? Math.min(SECOND_NANOS, lengthNanos / 3)
-                    : WAIT_PER_DUMP * Math.min(took, lastTook);
-            lastTook = took;
+            long step = WAIT_PER_DUMP * (text == null ? took : Math.min(took, MAX_NANOS_PER_CHAR * text.length()));
+            // The second dump comes soon, since a rate needs two.
+            step = dumps.size() == 1 ? Math.min(step, Math.min(SECOND_NANOS, lengthNanos / 3)) : step;
             next = System.nanoTime()
                     - fromNanos
                     + (long) (Math.max(step, Math.max(minStepNanos, MIN_DUMP_STEP_NANOS))

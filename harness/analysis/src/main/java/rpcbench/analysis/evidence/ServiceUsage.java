@@ -68,8 +68,9 @@ public record ServiceUsage(List<ServiceWatch> windows) {
         return rates.isEmpty() ? rate(Figure.ALLOCATED_BYTES) : Optional.of(mean(rates, Double::doubleValue));
     }
 
+    /** How many thread dumps the pools' figures come from. */
     public int threadDumps() {
-        return windows.stream().mapToInt(window -> window.threads().size()).sum();
+        return steadyDumps().size();
     }
 
     /**
@@ -77,8 +78,7 @@ public record ServiceUsage(List<ServiceWatch> windows) {
      * and are told apart by how little CPU they use.
      */
     public List<PoolUsage> servingPools() {
-        List<PoolState> states = windows.stream()
-                .flatMap(window -> window.threads().stream())
+        List<PoolState> states = steadyDumps().stream()
                 .flatMap(sample -> sample.pools().stream())
                 .toList();
         double allCpu = cpuSeconds(states);
@@ -115,6 +115,14 @@ public record ServiceUsage(List<ServiceWatch> windows) {
         return windows.stream()
                 .flatMap(window -> window.notes().stream())
                 .distinct()
+                .toList();
+    }
+
+    /** Without the first quarter of each window's dumps, in which pools grow and classes are loaded. */
+    private List<ServiceWatch.ThreadSample> steadyDumps() {
+        return windows.stream()
+                .flatMap(window ->
+                        window.threads().stream().skip(window.threads().size() / 4))
                 .toList();
     }
 

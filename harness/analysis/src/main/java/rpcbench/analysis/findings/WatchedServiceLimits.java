@@ -95,11 +95,7 @@ final class WatchedServiceLimits {
         double working = cpuCores - service.rate(Figure.JIT_SECONDS).orElse(0.0);
         double generators = cell.targetIsLocal() ? cell.traffic().cpuCores() : 0;
         boolean full = working >= cores / 2 && cpuCores + generators >= SATURATED * cores;
-        // With more threads ready to run than there are cores, the CPU is the limit even if others take much of it.
-        boolean queued = cpuCores > generators
-                && pools.stream()
-                        .anyMatch(pool ->
-                                pool.threadsThat(RUNS) >= cores && holdsMostCalls(pool, pool.threadsThat(RUNS)));
+        boolean queued = cpuCores > generators && pools.stream().anyMatch(this::queuesForCores);
         String used = "the service uses %s of its %s%s"
                 .formatted(
                         figure(cpuCores),
@@ -188,6 +184,15 @@ final class WatchedServiceLimits {
                 .map(share -> FindingId.NOT_WARM.found(
                         "the service's compiler ran for " + percent(Math.min(1, share)) + " of the time",
                         "warm the service up for longer (--warmup), or measure again now that it has run"));
+    }
+
+    /** With more threads ready to run than there are cores, the CPU is the limit even if others take much of it. */
+    private boolean queuesForCores(PoolUsage pool) {
+        double running = pool.threadsThat(RUNS);
+        return running >= cores
+                && running >= 0.75 * pool.busy()
+                && holdsMostCalls(pool, running)
+                && (!cell.settings().isOpenLoop() || isFull(pool));
     }
 
     private boolean isFull(PoolUsage pool) {

@@ -1,34 +1,31 @@
 package rpcbench.runner.studies;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.Extras;
+import rpcbench.model.plan.Plan;
 import rpcbench.model.watch.ServiceWatch;
-import rpcbench.model.watch.WatchSpec;
-import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialParticipants;
 
-/** Watches a user's own service through a trial of another kind. */
-public final class WatchedServiceTrial implements TrialKind {
+/** Watches the cell's service, if it has one that can be watched, through a trial of another kind. */
+final class WatchedServiceTrial implements TrialKind {
     private final TrialKind inner;
-    private final AgentConnection host;
-    private final String name;
-    private final WatchSpec spec;
+    private final Plan plan;
+    private Optional<WatchedService> service = Optional.empty();
     private @Nullable ServiceWatch seen;
 
-    /** @param name what the host's agent knows the service by */
-    public WatchedServiceTrial(TrialKind inner, AgentConnection host, String name, WatchSpec spec) {
+    WatchedServiceTrial(TrialKind inner, Plan plan) {
         this.inner = inner;
-        this.host = host;
-        this.name = name;
-        this.spec = spec;
+        this.plan = plan;
     }
 
     @Override
     public void begin(TrialParticipants participants) {
+        service = WatchedService.of(plan, participants);
         inner.begin(participants);
     }
 
@@ -41,14 +38,16 @@ public final class WatchedServiceTrial implements TrialKind {
     @Override
     public void connected() {
         inner.connected();
-        host.agent().watchService(name, spec);
+        service.ifPresent(WatchedService::open);
     }
 
     @Override
     public void drive(MeasurementWindow window) {
-        host.agent().beginServiceWatch(name, window.opensOn(host), window.length());
+        service.ifPresent(watched -> watched.host()
+                .agent()
+                .beginServiceWatch(watched.name(), window.opensOn(watched.host()), window.length()));
         inner.drive(window);
-        seen = host.agent().endServiceWatch(name);
+        service.ifPresent(watched -> seen = watched.host().agent().endServiceWatch(watched.name()));
     }
 
     @Override

@@ -1,0 +1,162 @@
+package rpcbench.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static rpcbench.model.watch.PoolState.Activity.LOCK;
+import static rpcbench.model.watch.PoolState.Activity.NETWORK;
+import static rpcbench.model.watch.PoolState.Activity.RUNNING;
+import static rpcbench.model.watch.PoolState.Activity.WAITING;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import rpcbench.analysis.findings.FindingId;
+import rpcbench.model.watch.PoolState;
+import rpcbench.model.watch.PoolState.Group;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.ServiceWatch.PoolGauge;
+import rpcbench.wire.settings.Settings;
+
+/** Ten seconds of 100 calls a second, at 10 ms each, against a service that has two cores. */
+class WatchedLoadTest {
+    private final Map<String, Object> load = new HashMap<>(Map.of("target", "http://127.0.0.1:1/", "concurrency", 32));
+    private final List<PoolState> pools = new ArrayList<>();
+    private final List<PoolGauge> gauges = new ArrayList<>();
+    private double cpuCores = 0.24;
+    private double gcShare;
+
+    @Test
+    void aLockIsNamedAndThePoolBehindItIsNot() {
+        workers(32, new Group(LOCK, "Stock.reserve", null, 31), new Group(WAITING, "Thread.sleep", "Stock.reserve", 1));
+        load.put("concurrency", 64);
+
+        assertThat(limits())
+                .containsExactly("provider-lock: 31 of 32 `http-worker` threads wait for one lock, in `Stock.reserve`");
+    }
+
+    @Test
+    void manyLocksInOneMethodAreNotOneLock() {
+        workers(
+                32,
+                IntStream.range(0, 8)
+                        .mapToObj(stripe -> new Group(LOCK, "Stock.reserve", null, 3))
+                        .toArray(Group[]::new));
+
+        assertThat(limits()).isEmpty();
+    }
+
+    @Test
+    void aSmallPoolIsNamedWithWhatItWaitsFor() {
+        workers(8, new Group(NETWORK, "PgStatement.execute", "Orders.find", 8));
+
+        assertThat(limits())
+                .containsExactly(
+                        "provider-workers: all 8 `http-worker` threads are busy, while the CPU is at 12%",
+                        "provider-waits: 8 of 8 `http-worker` threads wait for the network, in `PgStatement.execute`, called from `Orders.find`");
+    }
+
+    @Test
+    void aPoolWithAThreadForEveryCallIsNotTooSmall() {
+        workers(32, new Group(WAITING, "Thread.sleep", "Orders.find", 32));
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-waits: 32 of 32");
+    }
+
+    @Test
+    void aFullCpuIsNamedAndThePoolBehindItIsNot() {
+        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+        cpuCores = 1.9;
+
+        assertThat(limits())
+                .containsExactly(
+                        "provider-cpu: the service uses 1.90 of its 2 cores, at 19,000 \u00b5s of CPU for each call; its threads are mostly in `Prices.compute`");
+        assertThat(watched().provider().cpuPercent()).isEqualTo(190);
+    }
+
+    @Test
+    void threadsThatQueueForCoresAreACpuLimitOnABusyMachineToo() {
+        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+        cpuCores = 1.2;
+
+        assertThat(limits()).singleElement().asString().contains("provider-cpu", "other processes take the rest");
+    }
+
+    @Test
+    void oneRunningThreadOnTwoCoresIsTooSmallAPool() {
+        workers(1, new Group(RUNNING, "Prices.compute", null, 1));
+        cpuCores = 1;
+
+        assertThat(limits())
+                .containsExactly("provider-workers: the only `http-worker` thread is busy, while the CPU is at 50%");
+    }
+
+    @Test
+    void heavyGarbageIsNamedWithItsSize() {
+        gcShare = 0.23;
+
+        assertThat(limits()).containsExactly("gc: GC pauses take 23% of the time, at 410 KB allocated for each call");
+    }
+
+    @Test
+    void aHealthyServiceAtALowRateHasNoLimit() {
+        workers(8, new Group(WAITING, "Thread.sleep", "Orders.find", 1));
+        load.put("rate", 100);
+
+        assertThat(limits()).isEmpty();
+    }
+
+    @Test
+    void aBackgroundThreadThatAlwaysSleepsIsNoLimit() {
+        workers(8);
+        pools.add(
+                new PoolState("cache-refresh", 1, 0.002, List.of(new Group(WAITING, "Thread.sleep", "Cache.run", 1))));
+
+        assertThat(limits()).isEmpty();
+    }
+
+    @Test
+    void metricsAloneNameAFullPoolOfThreadsOrConnections() {
+        gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null));
+        gauges.add(new PoolGauge(1, "HikariPool-1", true, 10, 10, 10.0));
+        gauges.add(new PoolGauge(1, "scheduler", false, 1, 1, 0.0));
+
+        assertThat(limits())
+                .containsExactly(
+                        "provider-workers: all 20 `http-nio-8080` threads are busy, while the CPU is at 12%",
+                        "provider-waits: the connection pool `HikariPool-1` is full at 10, and 10.0 callers wait for it on average");
+    }
+
+    private void workers(int threads, Group... busy) {
+        pools.add(new PoolState("http-worker", threads, 0.1, List.of(busy)));
+    }
+
+    private List<String> limits() {
+        return watched().measurement().findings().stream()
+                .filter(finding -> finding.id().kind() == FindingId.Kind.LIMIT)
+                .map(finding -> finding.id() + ": " + finding.evidence())
+                .toList();
+    }
+
+    private WatchedLoad watched() {
+        ServiceWatch watch = new ServiceWatch(
+                List.of(reading(0), reading(10)),
+                IntStream.range(0, 10)
+                        .mapToObj(second -> new ServiceWatch.ThreadSample(second, pools))
+                        .toList(),
+                gauges,
+                100 * 410 * 1024.0,
+                List.of());
+        return WatchedLoad.of(
+                Settings.of(load), Runs.result(10, 1000, Map.of(), Runs.latencies(Map.of(10, 1000))), watch);
+    }
+
+    private ServiceReading reading(int second) {
+        return new ServiceReading(
+                second,
+                Map.of(Figure.CPU_SECONDS, second * cpuCores, Figure.GC_SECONDS, second * gcShare, Figure.CORES, 2.0));
+    }
+}
