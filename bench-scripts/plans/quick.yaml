@@ -15,4 +15,4 @@ cases:
     serialization: [hessian2, fastjson2]
   # Clients are called through the Spring Boot consumer. They hold their connections at the same time.
   - server: threaded-selector
-    client: [pooled, per-call, thread-local, shared-locked, multiplexed]
+    client: [pooled, per-call, shared-locked, multiplexed]

@@ -106,8 +106,7 @@ public final class Runner {
                     .forEach(cell -> jvms.failureOf(plan.cells().get(cell))
                             .ifPresent(failure -> fail(cell, fork, launch, failure)));
 
-            Warmup warmup = new Warmup(
-                    plan, jvms, (cell, state) -> listener.progress("warming " + records.label(cell) + ": " + state));
+            Warmup warmup = new Warmup(plan, jvms, listener::progress);
             warmup.run(fork.cells(), (cell, work) -> attempt(List.of(cell), fork, launch, work));
             records.save(new LaunchRecord(
                     number, fork.number(), batches, jvms.started(), warmup.slices(), warmup.warmCells(), links));

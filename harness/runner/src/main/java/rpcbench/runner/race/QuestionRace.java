@@ -15,6 +15,7 @@ import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.TurnStep;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Key;
 
 /** Turns one question's standing into its next step: a round of short turns, or the next window of a round. */
 final class QuestionRace {
@@ -100,9 +101,10 @@ final class QuestionRace {
 
     /** Who leads, and who is still in the race. */
     String describe() {
-        CellLabels labels =
-                new CellLabels(rivals.stream().map(records.plan().cells()::get).toList());
-        IntFunction<String> name = cell -> labels.of(records.plan().cells().get(cell));
+        List<Key<?>> differing =
+                new CellLabels(rivals.stream().map(records.plan().cells()::get).toList()).varying();
+        IntFunction<String> name =
+                cell -> CellLabels.of(records.plan().cells().get(cell).only(differing::contains), true);
         String text = "round " + standing.rounds() + "  " + standing.rivals().question();
         if (standing.leader().isPresent() && standing.maxLoss().isPresent()) {
             text += " %s %s, and is at most %s behind the best."

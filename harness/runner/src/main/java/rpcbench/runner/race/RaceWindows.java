@@ -18,7 +18,7 @@ import rpcbench.wire.settings.Settings;
 /** The unbroken windows that every cell of a race gets in the first fork, and those that failed in an earlier start. */
 final class RaceWindows {
     /** Where short turns rank the cells, a window only gives latency and CPU, and so can be shorter. */
-    private static final Duration SHORT_WINDOW = Duration.ofMillis(500);
+    private static final Duration SHORT_WINDOW = Duration.ofMillis(400);
 
     private static final Duration SHORT_LEAD_IN = Duration.ofMillis(100);
 

@@ -78,17 +78,22 @@ public final class SliceChoice {
     /** A closed loop of the built-in generator, with nothing in it that depends on how long the load has run. */
     private static boolean hasSteadyLoad(Plan plan, Settings cell) {
         Duration window = Timing.of(plan, cell).window();
-        return cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN
+        return canKeepConnectionsOpen(cell)
                 && !cell.isOpenLoop()
-                && cell.get(Keys.KEEP_ALIVE)
                 && !cell.get(Keys.WORKLOAD).mayBlock()
                 && window != null
                 && window.compareTo(Timing.SOAK) < 0
+                && cell.get(Keys.IDLE) == 0
+                && cell.text(Keys.LEAK).equals(Keys.LEAK.fallback());
+    }
+
+    /** Whether the built-in generator drives the cell, on connections that can stay open while other cells run. */
+    public static boolean canKeepConnectionsOpen(Settings cell) {
+        return cell.get(Keys.DRIVER) == Choices.DriverKind.BUILTIN
+                && cell.get(Keys.KEEP_ALIVE)
                 && Stream.of(
                                 Keys.ABORT_ON,
                                 Keys.OUTAGE,
-                                Keys.IDLE,
-                                Keys.LEAK,
                                 Keys.SOURCE_PORTS,
                                 Keys.PROVIDER_OPEN_FILES,
                                 Keys.CONSUMER_OPEN_FILES)
@@ -96,7 +101,7 @@ public final class SliceChoice {
     }
 
     /** Every rival's connections are open at once, and some servers spend a thread on each. */
-    private static boolean providersServeAllAtOnce(Plan plan, List<Settings> cells) {
+    public static boolean providersServeAllAtOnce(Plan plan, List<Settings> cells) {
         Map<JvmSpec, Integer> connections = new HashMap<>();
         for (Settings cell : cells) {
             int callers = cell.get(Keys.CONCURRENCY);

@@ -28,7 +28,8 @@ public record TurnStep(List<Integer> cells, int fork, int round, Duration slice)
         int passes = (int) Math.max(1, SAMPLE.dividedBy(slice));
         List<RivalResult> results = new ShortTurns(
                         cells.stream().map(plan.cells()::get).toList(), context.jvms())
-                .run(slice, passes, WindowTrial.seed(plan, fork, round));
+                .run(slice, passes, WindowTrial.seed(plan, fork, round), true)
+                .rivals();
         List<TurnRound.Part> parts = IntStream.range(0, cells.size())
                 .mapToObj(rival -> {
                     RivalResult result = results.get(rival);

@@ -36,14 +36,23 @@ public final class ShortTurns {
     }
 
     /**
-     * Returns each rival's result, in the order of the cells.
+     * What the turns came to.
+     *
+     * @param rivals in the order of the cells
+     * @param jitMillis the total compile time so far of each provider and consumer
+     */
+    public record Outcome(List<RivalResult> rivals, Map<String, Long> jitMillis) {}
+
+    /**
+     * Blocks until every rival has had its turns.
      *
      * @param passes how many turns each rival takes
+     * @param sleeps false to skip the workload's sleeps
      */
-    public List<RivalResult> run(Duration slice, int passes, long seed) {
+    public Outcome run(Duration slice, int passes, long seed, boolean sleeps) {
         cluster.throwIfLoadStopped();
         return TrialParticipants.drainedAfterFailure(rivals, tasks, () -> {
-            prepare();
+            prepare(sleeps);
             // Every cell gives its drivers the same hosts in the same order, so the longest list holds them all.
             List<AgentConnection> drivers = rivals.stream()
                     .map(TrialParticipants::drivers)
@@ -68,18 +77,21 @@ public final class ShortTurns {
             results.forEach(driver ->
                     driver.turns().values().forEach(turns -> cluster.load().add(turns.whole())));
             cluster.throwIfLoadStopped();
-            TrialParticipants.drain(rivals, tasks);
-            return SliceResults.byRival(results);
+            Map<String, Long> jitMillis = new HashMap<>();
+            TrialParticipants.drain(rivals, tasks)
+                    .forEach((jvm, sample) ->
+                            jitMillis.put(jvm.name(), sample.jvm().jitMillis()));
+            return new Outcome(SliceResults.byRival(results), jitMillis);
         });
     }
 
     /** A consumer holds one client for each rival that it serves. Rivals that share a provider ask the same of it. */
-    private void prepare() {
+    private void prepare(boolean sleeps) {
         Map<RunningJvm, Map<Integer, Preparation>> byProcess = new HashMap<>();
         for (int index = 0; index < rivals.size(); index++) {
             TrialParticipants rival = rivals.get(index);
             for (RunningJvm jvm : rival.running()) {
-                byProcess.computeIfAbsent(jvm, first -> new TreeMap<>()).put(index, rival.preparation(jvm, true));
+                byProcess.computeIfAbsent(jvm, first -> new TreeMap<>()).put(index, rival.preparation(jvm, sleeps));
             }
         }
         tasks.forEach(byProcess.entrySet(), entry -> {

@@ -31,6 +31,10 @@ final class NewPages {
     private long count(ProcessRecord process) {
         long before = Objects.requireNonNullElse(residentBytes.put(process.name(), process.residentBytes()), 0L);
         long faults = process.grew(sample -> requireNonNull(sample.jvm().pageFaults()));
-        return Math.max(0, Math.min(faults, (process.residentBytes() - before) / PAGE_BYTES));
+        return count(faults, process.residentBytes() - before);
+    }
+
+    static long count(long pageFaults, long residentGrowthBytes) {
+        return Math.max(0, Math.min(pageFaults, residentGrowthBytes / PAGE_BYTES));
     }
 }

@@ -1,5 +1,7 @@
 package rpcbench.runner.warmup;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,9 +13,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.analysis.decide.Rivals;
 import rpcbench.model.LaunchRecord;
+import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.processes.RunningJvms;
@@ -26,13 +32,22 @@ import rpcbench.wire.settings.Settings;
 
 /** Warms running JVMs with short stretches of each cell's own load, in a closed loop and without sleeps. */
 public final class Warmup {
-    private static final Duration SLICE = Duration.ofSeconds(1);
+    private static final Duration SLICE = Duration.ofMillis(500);
+
+    /** A user's calls can be slow, and a slice in which none ends says nothing. */
+    private static final Duration SLICE_OF_OWN_SERVICE = Duration.ofSeconds(1);
+
+    /** Less than this share of a rival's throughput. */
+    private static final double FAR_BEHIND = 0.7;
+
     private static final Duration REPORT_INTERVAL = Duration.ofSeconds(10);
 
     private final Plan plan;
     private final RunningJvms jvms;
+    private final List<Rivals> questions;
+    private final CellLabels labels;
     private final RunClock clock;
-    private final BiConsumer<Integer, String> progress;
+    private final Consumer<String> progress;
     private final Map<Integer, WarmupState> states = new HashMap<>();
     private final Map<Integer, Duration> spent = new HashMap<>();
     private final Map<String, Long> jitMillis = new HashMap<>();
@@ -41,24 +56,37 @@ public final class Warmup {
     private int reportedCell = -1;
     private long reportedNanos;
 
-    /** The last argument is told now and then how a cell is doing. */
-    public Warmup(Plan plan, RunningJvms jvms, BiConsumer<Integer, String> progress) {
+    /** The last argument is told now and then how far the warm-up is. */
+    public Warmup(Plan plan, RunningJvms jvms, Consumer<String> progress) {
         this.plan = plan;
         this.jvms = jvms;
         this.progress = progress;
         clock = jvms.cluster().clock();
+        questions = Rivals.of(plan);
+        labels = new CellLabels(plan.cells());
     }
 
     /** Warms the cells. The second argument runs some work of one cell, unless that cell has failed, and handles its failure. */
     public void run(List<Integer> cells, BiConsumer<Integer, Runnable> attempt) {
-        // Small payloads go first, since the compiler counts calls. A later cell's code paths can make a shared JVM
-        // throw
-        // compiled code away, so no cell is judged warm before all have run.
+        cells.forEach(cell -> attempt.accept(
+                cell, () -> ServiceReadiness.await(plan, plan.cells().get(cell), jvms)));
+        Set<Integer> warmedTogether =
+                plan.warmup() == null ? new JointWarmup(plan, jvms, jitMillis, progress).run(cells) : Set.of();
+        // Small payloads go first, since the compiler counts calls.
         List<Integer> smallFirst = cells.stream()
                 .sorted(Comparator.comparing(cell -> plan.cells().get(cell).get(Keys.PAYLOAD)))
                 .toList();
-        smallFirst.forEach(cell -> attempt.accept(cell, () -> warm(cell, WarmupState::isMostlyCompiled)));
-        smallFirst.forEach(cell -> attempt.accept(cell, () -> warm(cell, WarmupState::isWarm)));
+        // A later cell can make a shared JVM throw compiled code away, so no cell is judged warm before all have run.
+        smallFirst.forEach(cell -> attempt.accept(
+                cell, () -> warm(cell, state -> warmedTogether.contains(cell) || state.isMostlyCompiled())));
+        smallFirst.stream()
+                .filter(cell -> !isFarBehindAndNearlyWarm(cell))
+                .forEach(cell -> attempt.accept(cell, () -> warm(cell, state -> isWarmEnough(cell))));
+    }
+
+    /** The load that warms a cell. A user's own service never gets more than the plan asks for. */
+    static Settings loadOf(Settings cell) {
+        return cell.hasTarget() ? cell : cell.withoutStages().with(Keys.RATE, Optional.empty());
     }
 
     public List<LaunchRecord.Slice> slices() {
@@ -66,17 +94,32 @@ public final class Warmup {
     }
 
     public Set<Integer> warmCells() {
-        return states.entrySet().stream()
-                .filter(cell -> cell.getValue().isWarm())
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toCollection(TreeSet::new));
+        return states.keySet().stream().filter(this::isWarmEnough).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private boolean isWarmEnough(int cell) {
+        return requireNonNull(states.get(cell)).isWarm() || isFarBehindAndNearlyWarm(cell);
+    }
+
+    private boolean isFarBehindAndNearlyWarm(int cell) {
+        WarmupState state = states.get(cell);
+        if (state == null || !plan.isRace() || plan.warmup() != null || !state.isNearlyWarm()) {
+            return false;
+        }
+        // Warm-up leaves out rates and sleeps, so with either it does not show who is behind.
+        Settings settings = plan.cells().get(cell);
+        return !settings.isOpenLoop()
+                && !settings.get(Keys.WORKLOAD).mayBlock()
+                && questions.stream()
+                        .filter(rivals -> rivals.cells().contains(cell))
+                        .flatMap(rivals -> rivals.cells().stream())
+                        .flatMap(rival -> Stream.ofNullable(states.get(rival)))
+                        .anyMatch(rival -> state.bestThroughput() < FAR_BEHIND * rival.bestThroughput());
     }
 
     /** Drives the cell for one slice at least, and on until the goal is reached or its time is spent. */
     private void warm(int index, Predicate<WarmupState> goal) {
-        Settings planned = plan.cells().get(index);
-        // A user's running service never gets more load than the plan asks for.
-        Settings cell = planned.hasTarget() ? planned : planned.with(Keys.RATE, Optional.empty());
+        Settings cell = loadOf(plan.cells().get(index));
         WarmupState state = states.computeIfAbsent(index, unseen -> new WarmupState(cell.get(Keys.CONCURRENCY)));
         Duration budget = Objects.requireNonNullElse(plan.warmup(), plan.warmupCap());
         boolean done = false;
@@ -93,8 +136,12 @@ public final class Warmup {
 
     private LaunchRecord.Slice slice(int index, Settings cell) {
         long start = clock.nanos();
-        TrialOutcome outcome =
-                new Trial(cell, jvms).run(LoadAmount.window(SLICE, plan.seed()).withoutSleeps());
+        ServiceCounters service = new ServiceCounters(plan);
+        TrialOutcome outcome = new Trial(cell, jvms)
+                .run(
+                        LoadAmount.window(cell.ownService().isPresent() ? SLICE_OF_OWN_SERVICE : SLICE, plan.seed())
+                                .withoutSleeps(),
+                        service);
         Duration took = clock.since(start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()
@@ -107,18 +154,21 @@ public final class Warmup {
                 clock.epochMillis(),
                 cell.get(Keys.CONCURRENCY),
                 outcome.throughput(),
-                (double) compiled / took.toMillis(),
-                newPages.perSecond(outcome.processes()));
+                (double) Math.max(compiled, service.compiledMillis()) / took.toMillis(),
+                service.newPages()
+                        .map(pages -> pages / Units.seconds(took))
+                        .orElseGet(() -> newPages.perSecond(outcome.processes())));
     }
 
     private void report(LaunchRecord.Slice slice) {
         if (slice.cell() != reportedCell || clock.since(reportedNanos).compareTo(REPORT_INTERVAL) > 0) {
             reportedCell = slice.cell();
             reportedNanos = clock.nanos();
-            progress.accept(
-                    slice.cell(),
-                    "%s/s, compiler %s busy"
-                            .formatted(Units.figure(slice.throughput()), Units.percent(Math.min(1, slice.jitShare()))));
+            progress.accept("warming %s: %s/s, compiler %s busy"
+                    .formatted(
+                            labels.of(plan.cells().get(slice.cell())),
+                            Units.figure(slice.throughput()),
+                            Units.percent(Math.min(1, slice.jitShare()))));
         }
     }
 }

@@ -40,6 +40,16 @@ final class WarmupState {
         return !slices.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
     }
 
+    /** The best rate that the cell has reached. */
+    double bestThroughput() {
+        return slices.stream().mapToDouble(LaunchRecord.Slice::throughput).max().orElse(0);
+    }
+
+    /** For a cell that is far behind its rivals: the last few percent that its compilers may still add will not change the choice. */
+    boolean isNearlyWarm() {
+        return isMostlyCompiled() && touchesLittleNewMemory() && last(0).throughput() > 0;
+    }
+
     /** The last two slices were at full load with quiet compilers, and the last touched little new memory and set no new record. */
     boolean isWarm() {
         if (slices.size() < 2 || last(0).concurrency() != concurrency || last(1).concurrency() != concurrency) {
@@ -50,7 +60,7 @@ final class WarmupState {
                 .max()
                 .orElseThrow();
         return (last(0).jitShare() + last(1).jitShare()) / 2 < QUIET
-                && Objects.requireNonNullElse(last(0).newPagesPerSecond(), 0.0) < FEW_NEW_PAGES_PER_SECOND
+                && touchesLittleNewMemory()
                 && last(0).throughput() > 0
                 && last(0).throughput() <= STILL_RISING * best;
     }
@@ -58,6 +68,10 @@ final class WarmupState {
     /** Load that only fails warms nothing. */
     boolean onlyFails() {
         return slices.size() >= 2 && last(0).throughput() == 0 && last(1).throughput() == 0;
+    }
+
+    private boolean touchesLittleNewMemory() {
+        return Objects.requireNonNullElse(last(0).newPagesPerSecond(), 0.0) < FEW_NEW_PAGES_PER_SECOND;
     }
 
     private LaunchRecord.Slice last(int back) {

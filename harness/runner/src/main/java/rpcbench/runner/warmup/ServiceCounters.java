@@ -1,0 +1,74 @@
+package rpcbench.runner.warmup;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.WatchSpec;
+import rpcbench.runner.processes.RunningJvm;
+import rpcbench.runner.trial.MeasurementWindow;
+import rpcbench.runner.trial.TrialKind;
+import rpcbench.runner.trial.TrialParticipants;
+import rpcbench.wire.settings.Keys;
+
+/** Reads the counters of a started service around one slice of warm-up. In a cell that starts no service it does nothing. */
+final class ServiceCounters implements TrialKind {
+    private final Plan plan;
+    private final List<ServiceReading> readings = new ArrayList<>();
+    private Optional<RunningJvm> service = Optional.empty();
+
+    ServiceCounters(Plan plan) {
+        this.plan = plan;
+    }
+
+    @Override
+    public void begin(TrialParticipants participants) {
+        service = participants.providers().stream()
+                .filter(jvm -> jvm.pid() != null)
+                .findFirst();
+    }
+
+    @Override
+    public void connected() {
+        service.ifPresent(jvm -> {
+            Target target =
+                    requireNonNull(plan.targets().get(jvm.spec().settings().text(Keys.TARGET)));
+            jvm.agent()
+                    .watchService(
+                            jvm.name(),
+                            new WatchSpec(
+                                    jvm.pid(), target.find(TargetKey.METRICS).orElse(null)));
+            readings.add(jvm.agent().readService(jvm.name()));
+        });
+    }
+
+    @Override
+    public void drive(MeasurementWindow window) {
+        window.drive();
+        service.ifPresent(jvm -> readings.add(jvm.agent().readService(jvm.name())));
+    }
+
+    /** Zero for a program that is not a JVM. */
+    long compiledMillis() {
+        return Math.round(grew(ServiceReading.Figure.JIT_SECONDS).orElse(0.0) * 1000);
+    }
+
+    Optional<Long> newPages() {
+        return grew(ServiceReading.Figure.PAGE_FAULTS)
+                .flatMap(faults -> grew(ServiceReading.Figure.RESIDENT_BYTES)
+                        .map(bytes -> NewPages.count(faults.longValue(), bytes.longValue())));
+    }
+
+    private Optional<Double> grew(ServiceReading.Figure figure) {
+        return readings.size() < 2
+                ? Optional.empty()
+                : readings.get(0)
+                        .get(figure)
+                        .flatMap(before -> readings.get(1).get(figure).map(after -> after - before));
+    }
+}
