@@ -37,7 +37,7 @@ record CellResults(List<CellResult> cells, List<QuestionData> questions) {
         Set<Integer> miscounted = indexes.stream()
                 .filter(cell -> findings.get(cell).stream().anyMatch(one -> one.id() == FindingId.COUNT_MISMATCH))
                 .collect(Collectors.toSet());
-        Jvms jvms = new Jvms(plan.cells());
+        Jvms jvms = Jvms.of(plan);
         List<QuestionData> questions = Rivals.of(plan).stream()
                 .map(rivals -> QuestionData.of(run, rivals, jvms, miscounted))
                 .toList();

@@ -4,7 +4,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.wire.settings.Key;
 import rpcbench.wire.settings.Settings;
 
@@ -23,10 +26,18 @@ public final class Jvms {
 
     private final int[] consumers;
 
-    public Jvms(List<Settings> cells) {
+    public static Jvms of(Plan plan) {
+        return new Jvms(
+                plan.cells(),
+                cell -> !cell.hasTarget()
+                        || ServiceCommand.of(plan.targets(), cell).isPresent());
+    }
+
+    /** The predicate says whether rpcbench starts the process that serves a cell. */
+    Jvms(List<Settings> cells, Predicate<Settings> isStarted) {
         Map<Settings, Integer> numbers = new HashMap<>();
         providers = cells.stream()
-                .mapToInt(cell -> cell.hasTarget() ? -1 : number(numbers, cell, Key.Scope.PROVIDER))
+                .mapToInt(cell -> isStarted.test(cell) ? number(numbers, cell, Key.Scope.PROVIDER) : -1)
                 .toArray();
         consumers = cells.stream()
                 .mapToInt(cell -> cell.viaConsumer() ? number(numbers, cell, Key.Scope.CONSUMER) : -1)

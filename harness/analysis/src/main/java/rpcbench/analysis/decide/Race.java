@@ -20,7 +20,7 @@ import rpcbench.wire.Units;
 public record Race(List<Standing> standings, Duration spent, Duration budget) {
     public static Race of(Run run) {
         Plan plan = run.header().plan();
-        Jvms jvms = new Jvms(plan.cells());
+        Jvms jvms = Jvms.of(plan);
         List<QuestionData> questions = Rivals.of(plan).stream()
                 .map(rivals -> QuestionData.of(run, rivals, jvms, Set.of()))
                 .toList();

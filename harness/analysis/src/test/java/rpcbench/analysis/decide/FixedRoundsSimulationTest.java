@@ -67,9 +67,11 @@ class FixedRoundsSimulationTest {
 
     private static double shareOfRuns(double[] speeds, int forks, int rounds, Predicate<Ranking> outcome) {
         List<Integer> cells = IntStream.range(0, speeds.length).boxed().toList();
-        Jvms jvms = new Jvms(cells.stream()
-                .map(cell -> Settings.of(Map.of("path", "direct", "replica", cell + 1)))
-                .toList());
+        Jvms jvms = new Jvms(
+                cells.stream()
+                        .map(cell -> Settings.of(Map.of("path", "direct", "replica", cell + 1)))
+                        .toList(),
+                cell -> true);
         Random random = new Random(20_261_225);
         int count = 0;
         for (int run = 0; run < RUNS; run++) {

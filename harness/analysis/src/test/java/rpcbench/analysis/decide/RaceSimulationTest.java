@@ -74,9 +74,11 @@ class RaceSimulationTest {
     }
 
     private static List<Outcome> races(String name, double[] speeds, double offset, double budget) {
-        Jvms jvms = new Jvms(IntStream.range(0, speeds.length)
-                .mapToObj(cell -> Settings.of(Map.of("path", "direct", "replica", offset == 0 ? 1 : cell + 1)))
-                .toList());
+        Jvms jvms = new Jvms(
+                IntStream.range(0, speeds.length)
+                        .mapToObj(cell -> Settings.of(Map.of("path", "direct", "replica", offset == 0 ? 1 : cell + 1)))
+                        .toList(),
+                cell -> true);
         Random random = new Random(20_261_226);
         List<Outcome> races = IntStream.range(0, Math.max(20, RACES / speeds.length))
                 .mapToObj(race -> race(speeds, jvms, new Machine(random, speeds.length, offset), budget))
