@@ -24,6 +24,8 @@
 
   <properties>
     <provider.phase>none</provider.phase>
+    <!-- The flags that a profile adds to its server. -->
+    <model></model>
     <!-- Further flags for a provider that a profile starts. -->
     <flags></flags>
   </properties>
@@ -42,7 +44,7 @@
             </goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
-              <commandlineArgs>"@${project.basedir}/../jvm-profiles/g1-2g" -XX:+ExitOnOutOfMemoryError -classpath %classpath rpcbench.provider.ProviderMain --server ${server} ${flags}</commandlineArgs>
+              <commandlineArgs>"@${project.basedir}/../jvm-profiles/g1-2g" -XX:+ExitOnOutOfMemoryError -classpath %classpath rpcbench.provider.ProviderMain --server ${server} ${model} ${flags}</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -111,6 +113,38 @@
       <id>triple</id>
       <properties>
         <server>triple</server>
+        <provider.phase>compile</provider.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>dubbo-direct</id>
+      <properties>
+        <server>dubbo</server>
+        <model>--dubbo-dispatcher direct</model>
+        <provider.phase>compile</provider.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>dubbo-cached</id>
+      <properties>
+        <server>dubbo</server>
+        <model>--dubbo-pool cached</model>
+        <provider.phase>compile</provider.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>dubbo-limited</id>
+      <properties>
+        <server>dubbo</server>
+        <model>--dubbo-pool limited</model>
+        <provider.phase>compile</provider.phase>
+      </properties>
+    </profile>
+    <profile>
+      <id>dubbo-eager</id>
+      <properties>
+        <server>dubbo</server>
+        <model>--dubbo-pool eager</model>
         <provider.phase>compile</provider.phase>
       </properties>
     </profile>

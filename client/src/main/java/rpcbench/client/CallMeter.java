@@ -54,7 +54,9 @@ public final class CallMeter {
                 0,
                 0,
                 failed,
-                Map.copyOf(examples));
+                Map.copyOf(examples),
+                Sample.Work.NONE,
+                retries() == 0 ? null : retries());
     }
 
     /** Counts the time since {@code startNanos} as a wait for a free connection. */

@@ -4,7 +4,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientTrait;
 import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
@@ -28,21 +27,7 @@ final class Snippets {
         } else if (server.has(ServerTrait.NETTY_OPTIONS)) {
             snippets.put(server.serverClass(), workers(cell) + netty(cell));
         }
-        if (cell.hasClient(ClientTrait.POOL)) {
-            snippets.put("commons-pool2", """
-                    var config = new GenericObjectPoolConfig<TTransport>();
-                    config.setMaxTotal(%1$d);
-                    config.setMaxIdle(%1$d);
-                    config.setMinIdle(%2$d);
-                    config.setMaxWait(Duration.ofMillis(%3$d));
-                    config.setTestOnBorrow(%4$s);
-                    // In the pool's factory: new TSocket(host, port, %5$d)""".formatted(
-                            cell.get(Keys.POOL_SIZE),
-                            cell.get(Keys.MIN_IDLE),
-                            cell.get(Keys.POOL_WAIT).toMillis(),
-                            cell.get(Keys.VALIDATE),
-                            cell.get(Keys.TIMEOUT).toMillis()));
-        }
+        snippets.putAll(ClientSnippets.of(cell));
         return snippets;
     }
 

@@ -50,6 +50,11 @@ class SnippetsTest {
                         && kind.minimumJava() <= Runtime.version().feature())
                 .flatMap(kind -> Stream.of(
                                 Map.<String, Object>of(),
+                                Map.<String, Object>of("min-idle", 2),
+                                Map.<String, Object>of("client", "per-call"),
+                                Map.<String, Object>of("client", "thread-local"),
+                                Map.<String, Object>of("client", "shared-locked"),
+                                Map.<String, Object>of("client", "multiplexed"),
                                 Map.<String, Object>of("defaults", "library"),
                                 Map.<String, Object>of("protocol", "compact", "queue", 0, "workload", "sleep:1ms"),
                                 Map.<String, Object>of("queue", 10, "dispatch", "workers", "max-queue-wait", "1s"))
@@ -63,7 +68,7 @@ class SnippetsTest {
                         .collect(Collectors.joining(
                                 "\n} {\n",
                                 IMPORTS
-                                        + "class Pasted { Pasted(TProcessor processor, InetSocketAddress address) throws Exception { {\n",
+                                        + "class Pasted { Pasted(TProcessor processor, InetSocketAddress address, String host, int port) throws Exception { {\n",
                                 "\n} } }")));
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
@@ -79,6 +84,13 @@ class SnippetsTest {
 
         assertThat(status).as(errors.toString(UTF_8)).isZero();
         assertThat(String.join("", snippets)).contains("THsHaServer", "NettyThriftServer", "GenericObjectPoolConfig");
+    }
+
+    @Test
+    void aPoolWithIdleConnectionsGetsTheEvictorThatKeepsThem() {
+        assertThat(Snippets.of(Settings.of(Map.of("min-idle", 2))).get("commons-pool2"))
+                .contains("setMinIdle(2)", "setTimeBetweenEvictionRuns");
+        assertThat(Snippets.of(Settings.DEFAULTS).get("commons-pool2")).doesNotContain("setMinIdle", "Eviction");
     }
 
     @Test

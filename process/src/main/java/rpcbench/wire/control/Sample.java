@@ -107,6 +107,7 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
      * @param queued tasks that wait for a worker now
      * @param rejected tasks that found the queue full
      * @param examples the latest message for each kind of failure
+     * @param retries a consumer's attempts after the first of each call; absent until there is one
      */
     public record Calls(
             long count,
@@ -118,10 +119,25 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             long rejected,
             Map<FailureKind, Long> failures,
             Map<FailureKind, String> examples,
-            Work work) {
+            Work work,
+            @Nullable Long retries) {
         /** A sample stored without its work has none. */
         public Calls {
             work = Objects.requireNonNullElse(work, Work.NONE);
+        }
+
+        public Calls(
+                long count,
+                long nanos,
+                long poolWaitNanos,
+                long connectNanos,
+                int busy,
+                int queued,
+                long rejected,
+                Map<FailureKind, Long> failures,
+                Map<FailureKind, String> examples,
+                Work work) {
+            this(count, nanos, poolWaitNanos, connectNanos, busy, queued, rejected, failures, examples, work, null);
         }
 
         public Calls(

@@ -57,8 +57,8 @@ public final class Evidence {
         trials = all.stream().filter(trial -> trial.failure() == null).toList();
         failures =
                 all.stream().map(TrialRecord::failure).filter(Objects::nonNull).toList();
-        traffic = new Traffic(
-                trials.stream().flatMap(trial -> trial.drivers().stream()).toList(),
+        traffic = Traffic.of(
+                trials,
                 trials.stream().mapToDouble(trial -> trial.seconds(plan)).sum());
         drivers = IntStream.range(0, trials.isEmpty() ? 0 : settings.get(Keys.CONSUMERS))
                 .mapToObj(share ->

@@ -13,17 +13,35 @@ import org.HdrHistogram.Histogram;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
+import rpcbench.model.ProcessRecord;
 import rpcbench.model.RequestCounts;
+import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
 
 /**
  * What some drivers measured, added up.
  *
  * @param seconds the total length of their windows, where drivers that ran together count once
+ * @param consumerRetries the further attempts that consumers made for these requests
  */
-public record Traffic(List<LoadResult> results, double seconds) {
+public record Traffic(List<LoadResult> results, double seconds, long consumerRetries) {
     /** Results whose lengths are this close count as having run together throughout. */
     public static final double ALIKE = 0.95;
+
+    public Traffic(List<LoadResult> results, double seconds) {
+        this(results, seconds, 0);
+    }
+
+    /** All the drivers and consumers of some trials. */
+    public static Traffic of(List<TrialRecord> trials, double seconds) {
+        return new Traffic(
+                trials.stream().flatMap(trial -> trial.drivers().stream()).toList(),
+                seconds,
+                trials.stream()
+                        .flatMap(trial -> trial.processes().stream())
+                        .mapToLong(ProcessRecord::retries)
+                        .sum());
+    }
 
     public static Traffic of(LoadResult result) {
         return new Traffic(List.of(result), result.seconds());
@@ -68,15 +86,19 @@ public record Traffic(List<LoadResult> results, double seconds) {
         return new RequestCounts(total(LoadResult::ok), total(LoadResult::failed));
     }
 
-    /** How often the drivers tried a request, retries included; empty unless all of them counted that. */
+    /** How often a request was tried, with the retries of drivers and consumers; empty if nothing counted that. */
     public Optional<Long> attempts() {
         List<Long> counted = details().stream()
                 .map(LoadResult.Detail::attempts)
                 .filter(Objects::nonNull)
                 .toList();
-        return counted.size() < results.size()
-                ? Optional.empty()
-                : counted.stream().reduce(Long::sum);
+        if (counted.size() < results.size()) {
+            // ab and wrk try each request once.
+            return consumerRetries == 0
+                    ? Optional.empty()
+                    : Optional.of(requests().total() + consumerRetries);
+        }
+        return counted.stream().reduce(Long::sum).map(sent -> sent + consumerRetries);
     }
 
     public Map<FailureKind, Long> errors() {

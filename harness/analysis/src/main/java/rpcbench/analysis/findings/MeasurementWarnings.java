@@ -105,7 +105,7 @@ final class MeasurementWarnings {
         return cell.trials().stream()
                 .filter(trial -> counted && !trial.extras().cutShort())
                 .flatMap(trial -> {
-                    Traffic traffic = new Traffic(trial.drivers(), 0);
+                    Traffic traffic = Traffic.of(List.of(trial), 0);
                     RequestCounts requests = traffic.requests();
                     long attempts = traffic.attempts().orElse(requests.total());
                     long served = trial.processes(Role.PROVIDER).stream()

@@ -42,8 +42,14 @@ final class QueueLimits {
             return Stream.empty();
         }
         return cell.jvms(Role.PROVIDER).stream()
-                .flatMap(jvm -> Stream.of(heldByConnections(cell, jvm), allBusy(cell, jvm), rejecting(cell, jvm))
-                        .flatMap(found -> found));
+                .flatMap(jvm -> Stream.of(
+                                // As shipped, a server that rejects calls surprises more than one that is busy.
+                                settings.isLeftToLibrary(Keys.QUEUE) ? rejecting(cell, jvm) : Stream.<Finding>empty(),
+                                heldByConnections(cell, jvm),
+                                allBusy(cell, jvm),
+                                rejecting(cell, jvm))
+                        .flatMap(found -> found))
+                .map(finding -> LibraryAdvice.forWorkers(finding, settings));
     }
 
     static Stream<Finding> providerSelector(Evidence cell) {
@@ -59,9 +65,11 @@ final class QueueLimits {
                 return Stream.of(FindingId.PROVIDER_SELECTOR.found(
                         "handlers run on the selector, and kept it busy %s of the time at %s a call"
                                 .formatted(percent(Math.min(1, inHandler)), millis(handlerNanos(jvm))),
-                        server.has(ServerTrait.NETTY_OPTIONS)
+                        server.has(ServerTrait.WORKERS)
                                         && settings.get(Keys.WORKLOAD).mayBlock()
-                                ? "set dispatch: workers"
+                                ? (server.has(ServerTrait.DUBBO_DISPATCHER)
+                                        ? "set dubbo-dispatcher: all"
+                                        : "set dispatch: workers")
                                 : advice));
             }
             return when(
@@ -96,7 +104,10 @@ final class QueueLimits {
                                                 : "the one shared connection",
                                         count(cell.failed(FailureKind.POOL_WAIT))),
                         pooled ? "raise pool-size to " + settings.get(Keys.CONCURRENCY) : "use client: pooled"));
-        return Stream.of(inConsumer, serialConnections(cell), generatorConnections(cell))
+        return Stream.of(
+                        inConsumer.map(finding -> LibraryAdvice.forPool(finding, settings)),
+                        serialConnections(cell),
+                        generatorConnections(cell))
                 .flatMap(found -> found);
     }
 

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import rpcbench.agent.Agent;
@@ -103,6 +104,7 @@ public final class Trial {
                 watched.residentBytes().getOrDefault(jvm.name(), 0L),
                 after.count() - before.count(),
                 failures,
-                after.rejected() - before.rejected());
+                after.rejected() - before.rejected(),
+                after.retries() == null ? null : after.retries() - Objects.requireNonNullElse(before.retries(), 0L));
     }
 }

@@ -1,0 +1,17 @@
+# Dubbo's own dispatchers, thread pools and serialisations, for a handler that computes and for one that blocks.
+name: dubbo-models
+matrix:
+  server: dubbo
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  path: direct
+  concurrency: 32
+  provider-jvm: small
+cases:
+  - {workload: "sum:10000", dubbo-dispatcher: [all, direct, message, execution, connection]}
+  - {workload: "sum:10000", serialization: fastjson2}
+  - {workload: "sleep:5ms", dubbo-pool: [fixed, cached, limited, eager]}
+  - {workload: "sleep:5ms", dubbo-dispatcher: direct}
+  - {workload: "sleep:5ms", serialization: fastjson2}
+rounds: auto
+budget: 60s
