@@ -86,7 +86,8 @@ public record Analysis(
     public boolean isComplete() {
         Plan plan = run.header().plan();
         if (!plan.isRace()) {
-            return cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
+            return capacities.stream().allMatch(Capacity::isOver)
+                    && cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
         }
         return cells.stream()
                         .allMatch(cell -> cell.evidence().wholeTrials() > 0

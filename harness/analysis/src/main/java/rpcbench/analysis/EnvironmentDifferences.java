@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import rpcbench.model.CapacityGoal;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
@@ -88,6 +89,12 @@ final class EnvironmentDifferences {
         Optional.ofNullable(header.search())
                 .ifPresent(
                         search -> facts.put("the objective", search.objective().toString()));
+        Optional.ofNullable(header.search())
+                .map(CapacityGoal::survive)
+                .ifPresent(burst -> facts.put(
+                        "the burst",
+                        Units.formatTime(burst.length()) + " with " + Units.formatTime(burst.recover())
+                                + " to recover"));
         return facts;
     }
 }

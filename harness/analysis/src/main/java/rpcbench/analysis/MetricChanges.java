@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import rpcbench.analysis.MetricChange.Weight;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.analysis.sizing.Capacity;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.settings.Keys;
@@ -41,8 +40,11 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
         if (!old.isMeasured() || !cell.isMeasured()) {
             return List.of();
         } else if (!base.capacities().isEmpty()) {
-            return List.of(capacity(
-                    base.capacities().get(old.index()), next.capacities().get(cell.index())));
+            return new CapacityChanges(
+                            base.capacities().get(old.index()),
+                            next.capacities().get(cell.index()),
+                            drift())
+                    .all();
         }
         MetricChange throughput = change(
                 THROUGHPUT,
@@ -123,23 +125,6 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                 drift,
                 name.equals(THROUGHPUT),
                 weight);
-    }
-
-    private MetricChange capacity(Capacity before, Capacity after) {
-        ToDoubleFunction<Capacity> top = found ->
-                found.above() == null ? found.rate() : found.above().result().rate();
-        return new MetricChange(
-                "capacity",
-                before.rate(),
-                after.rate(),
-                before.rate() == 0 || !after.hasResult()
-                        ? null
-                        : new Interval(
-                                after.rate() / top.applyAsDouble(before) / drift(),
-                                top.applyAsDouble(after) / before.rate() * drift()),
-                drift(),
-                true,
-                Weight.DECISIVE);
     }
 
     private double drift() {

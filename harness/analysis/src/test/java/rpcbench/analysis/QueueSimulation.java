@@ -1,5 +1,6 @@
 package rpcbench.analysis;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,8 +13,11 @@ import java.util.Queue;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
+import rpcbench.analysis.sizing.BurstResult;
+import rpcbench.analysis.sizing.SafeRate;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
+import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Extras;
 import rpcbench.model.Latencies;
@@ -21,8 +25,11 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
 import rpcbench.wire.Units;
+import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Settings;
+import rpcbench.wire.settings.Stages;
 
 /** A generator and a service with workers and one queue, on a simulated clock. A backlog carries over from step to step. */
 final class QueueSimulation {
@@ -32,11 +39,15 @@ final class QueueSimulation {
     private final Settings cell;
     private final DoubleSupplier serviceSeconds;
     private final double timeout;
+    private final double maxQueueWait;
+    private final int maxQueue;
+    private final int retries;
     private int idleWorkers;
     private double now;
     private double downFrom = Double.MAX_VALUE;
     private double downUntil;
     private boolean refusesWhenDown;
+    private int maxConnections = Integer.MAX_VALUE;
 
     private record Event(double at, Runnable action) {}
 
@@ -47,6 +58,9 @@ final class QueueSimulation {
         this.serviceSeconds = serviceSeconds;
         idleWorkers = workers;
         timeout = Units.seconds(cell.driverTimeout());
+        maxQueueWait = cell.get(Keys.MAX_QUEUE_WAIT).map(Units::seconds).orElse(Double.MAX_VALUE);
+        maxQueue = cell.get(Keys.QUEUE).orElse(Integer.MAX_VALUE);
+        retries = cell.get(Keys.RETRIES);
     }
 
     /** For that time, the service refuses connections, or else is paused. */
@@ -54,6 +68,12 @@ final class QueueSimulation {
         downFrom = from;
         downUntil = from + seconds;
         refusesWhenDown = refuses;
+        return this;
+    }
+
+    /** Calls on any further connections are never answered. */
+    QueueSimulation servingOnly(int connections) {
+        maxConnections = connections;
         return this;
     }
 
@@ -73,9 +93,49 @@ final class QueueSimulation {
             if (history.next().isEmpty() || results.size() == SearchHistory.MAX_TRIALS) {
                 return history;
             }
-            trials.add(new Load(history.next().orElseThrow()).run());
+            trials.add(run(history.next().orElseThrow()));
             results.add(StepResult.of(goal.objective(), cell, trials.get(trials.size() - 1)));
         }
+    }
+
+    /** Finds the capacity, and then sends every burst that the search asks for. */
+    SafeRate searchSafeRate(CapacityGoal goal) {
+        StepResult capacity = search(goal).capacitySearch().confirmed().orElseThrow();
+        List<BurstResult> bursts = new ArrayList<>();
+        List<StepResult> waits = new ArrayList<>();
+        while (true) {
+            SafeRate search = new SafeRate(goal, cell, capacity, bursts, waits);
+            if (search.nextBurst().isEmpty()) {
+                return search;
+            }
+            Optional<CapacityGoal.Step> wait = search.nextWait();
+            if (wait.isPresent()) {
+                trials.add(new Load(wait.get(), List.of()).run(Extras.NONE.with(BurstStep.WAIT_FIELD, wait.get())));
+                waits.add(StepResult.of(goal.objective(), cell, wait.get(), trials.get(trials.size() - 1)));
+            } else {
+                trials.add(run(search.nextBurst().orElseThrow()));
+                bursts.add(BurstResult.of(goal.objective(), cell, trials.get(trials.size() - 1)));
+                waits.clear();
+            }
+        }
+    }
+
+    private TrialRecord run(CapacityGoal.Step step) {
+        List<Stages.Stage> stages = step.rate() == null
+                ? List.of()
+                : List.of(
+                        new Stages.Stage(step.rate(), step.rate(), step.leadIn().plus(step.window())));
+        return new Load(step, stages).run(Extras.NONE.with(CapacityGoal.Step.FIELD, step));
+    }
+
+    private TrialRecord run(BurstStep burst) {
+        CapacityGoal.Step step = new CapacityGoal.Step(
+                CapacityGoal.Phase.SEARCH,
+                burst.rate(),
+                burst.connections(),
+                Duration.ZERO,
+                burst.stages().length());
+        return new Load(step, burst.stages().all()).run(Extras.NONE.with(BurstStep.FIELD, burst));
     }
 
     private void at(double time, Runnable action) {
@@ -89,6 +149,10 @@ final class QueueSimulation {
     private void serve() {
         while (idleWorkers > 0 && !queue.isEmpty()) {
             Attempt attempt = queue.remove();
+            if (now - attempt.sent > maxQueueWait) {
+                at(now, () -> attempt.end(Optional.of(FailureKind.REJECTED)));
+                continue;
+            }
             idleWorkers--;
             double done = now + serviceSeconds.getAsDouble();
             at(isDown(done) && !refusesWhenDown ? downUntil : done, () -> {
@@ -103,28 +167,43 @@ final class QueueSimulation {
     private final class Attempt {
         private final Load load;
         private final double due;
+        private final int number;
+        private final double sent = now;
         private boolean ended;
 
-        Attempt(Load load, double due) {
+        Attempt(Load load, double due, int number) {
+            this.number = number;
             this.load = load;
             this.due = due;
         }
 
         void send() {
+            load.attempts++;
             if (isDown(now) && refusesWhenDown) {
                 at(now + 0.01, () -> end(Optional.of(FailureKind.REFUSED)));
+            } else if (queue.size() >= maxQueue) {
+                at(now + 0.001, () -> end(Optional.of(FailureKind.REJECTED)));
             } else {
                 at(now + timeout, () -> end(Optional.of(FailureKind.TIMEOUT)));
-                queue.add(this);
-                serve();
+                if (load.attempts % load.step.connections() < maxConnections) {
+                    queue.add(this);
+                    serve();
+                }
             }
         }
 
         void end(Optional<FailureKind> failure) {
-            if (!ended) {
-                ended = true;
+            if (ended) {
+                return;
+            }
+            ended = true;
+            if (number < retries && failure.equals(Optional.of(FailureKind.TIMEOUT))) {
+                new Attempt(load, due, number + 1).send();
+            } else {
                 load.finish(
-                        due, failure.or(() -> Optional.of(FailureKind.TIMEOUT).filter(late -> now - due > timeout)));
+                        due,
+                        failure.or(() ->
+                                Optional.of(FailureKind.TIMEOUT).filter(late -> number == 0 && now - due > timeout)));
             }
         }
     }
@@ -137,22 +216,29 @@ final class QueueSimulation {
         private final double opens;
         private final double closes;
         private int freeConnections;
+        private final List<Stages.Stage> stages;
         private int made;
+        private long attempts;
 
-        Load(CapacityGoal.Step step) {
+        /** A closed loop has no stages. */
+        Load(CapacityGoal.Step step, List<Stages.Stage> stages) {
+            this.stages = stages;
             this.step = step;
             opens = now + Units.seconds(step.leadIn());
             closes = opens + Units.seconds(step.window());
             freeConnections = step.connections();
         }
 
-        TrialRecord run() {
+        TrialRecord run(Extras extras) {
+            List<Double> edges = new ArrayList<>(List.of(now));
             if (step.rate() == null) {
                 IntStream.range(0, step.connections()).forEach(caller -> request(now));
-            } else {
-                for (double due = now; due < closes; due += 1 / step.rate()) {
-                    request(due);
-                }
+            }
+            for (Stages.Stage stage : stages) {
+                double from = edges.get(edges.size() - 1);
+                IntStream.range(0, (int) Math.ceil(stage.requests()))
+                        .forEach(index -> request(from + index / stage.from()));
+                edges.add(from + Units.seconds(stage.length()));
             }
             while (ended.size() < made) {
                 Event event = events.remove();
@@ -162,6 +248,31 @@ final class QueueSimulation {
             List<Tick> ticks = IntStream.range(0, (int) Math.ceil(closes - opens - 1e-6))
                     .mapToObj(this::tick)
                     .toList();
+            List<LoadResult> byStage = IntStream.range(0, stages.size())
+                    .mapToObj(index -> result(
+                            ended.stream()
+                                    .filter(request ->
+                                            request.due() >= edges.get(index) && request.due() < edges.get(index + 1))
+                                    .toList(),
+                            null))
+                    .toList();
+            LoadResult.Detail detail = Json.MAPPER.convertValue(
+                    Map.of(
+                            "wait_nanos",
+                            0,
+                            "connect_nanos",
+                            0,
+                            "addresses",
+                            Map.of(),
+                            "statuses",
+                            Map.of(),
+                            "examples",
+                            Map.of(),
+                            "attempts",
+                            attempts,
+                            "stages",
+                            byStage),
+                    LoadResult.Detail.class);
             return new TrialRecord(
                     0,
                     1,
@@ -169,11 +280,11 @@ final class QueueSimulation {
                     1,
                     0,
                     null,
-                    List.of(result(opens, closes)),
+                    List.of(result(ended, detail)),
                     List.of(ticks),
                     List.of(),
                     List.of(),
-                    Extras.NONE.with(CapacityGoal.Step.FIELD, step));
+                    extras);
         }
 
         void finish(double due, Optional<FailureKind> failure) {
@@ -200,27 +311,28 @@ final class QueueSimulation {
                     ended.add(new Ended(due, now, Optional.of(FailureKind.UNSENT)));
                 } else {
                     freeConnections--;
-                    new Attempt(this, due).send();
+                    new Attempt(this, due, 0).send();
                 }
             }
         }
 
-        private LoadResult result(double from, double to) {
+        private LoadResult result(List<Ended> requests, LoadResult.Detail detail) {
             Histogram latency = new Histogram(2);
             Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
             long ok = 0;
             long okInWindow = 0;
-            for (Ended request : ended) {
+            for (Ended request : requests) {
                 request.failure().ifPresent(kind -> errors.merge(kind, 1L, Long::sum));
                 if (request.failure().isEmpty()) {
                     ok++;
-                    okInWindow += request.at() >= from && request.at() < to ? 1 : 0;
-                    if (request.due() >= from && request.due() < to) {
+                    okInWindow += request.at() >= opens && request.at() < closes ? 1 : 0;
+                    if (request.due() >= opens && request.due() < closes) {
                         latency.recordValue(Math.round(1e9 * (request.at() - request.due())));
                     }
                 }
             }
-            return new LoadResult(to - from, okInWindow, 0, ok, errors, Latencies.of(latency), 0, null, null, null);
+            return new LoadResult(
+                    closes - opens, okInWindow, 0, ok, errors, Latencies.of(latency), 0, null, null, detail);
         }
 
         private Tick tick(int second) {

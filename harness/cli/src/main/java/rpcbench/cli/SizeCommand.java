@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.sizing.Capacity;
+import rpcbench.model.CapacityGoal;
 import rpcbench.model.RunFolder;
 import rpcbench.report.SizeReport;
 import rpcbench.wire.BadInputException;
@@ -47,7 +49,7 @@ final class SizeCommand implements Runnable {
     @Option(
             names = "--capacity",
             paramLabel = "RATE|DIR",
-            description = "what one machine carries, or a capacity run that measured it.")
+            description = "what one machine carries, or a capacity run that measured it; its safe rate, if it has one.")
     private @Nullable String capacity;
 
     @Option(
@@ -147,23 +149,37 @@ final class SizeCommand implements Runnable {
             return report.machines(load, Commands.flag("--capacity", RATE, typed), share, spares, "");
         }
         Analysis run = Analysis.of(RunFolder.existing(Path.of(typed)).read());
-        ToDoubleFunction<Capacity> each = cell -> cell.rate() / cell.machines();
+        ToDoubleFunction<Capacity> each = cell -> cell.dependableRate() / cell.machines();
+        boolean hasCapacity = run.capacities().stream().anyMatch(cell -> cell.rate() > 0);
         Capacity best = run.capacities().stream()
-                .filter(cell -> cell.rate() > 0)
+                .filter(cell -> cell.dependableRate() > 0)
                 .max(Comparator.comparingDouble(each))
-                .orElseThrow(() ->
-                        new BadInputException(typed + " holds no measured capacity; rpcbench capacity finds one"));
-        return report.machines(
-                load,
-                each.applyAsDouble(best),
-                share,
-                spares,
-                "%s held %s/s on %s under %s%s"
+                .orElseThrow(() -> new BadInputException(
+                        hasCapacity
+                                ? typed
+                                        + " looked for a safe rate and has none; to size on its capacity all the same, give that as a number"
+                                : typed + " holds no measured capacity; rpcbench capacity finds one"));
+        return report.machines(load, each.applyAsDouble(best), share, spares, source(run, best));
+    }
+
+    private static String source(Analysis run, Capacity cell) {
+        CapacityGoal goal = requireNonNull(run.run().header().search());
+        String held = "%s held %s/s on %s under %s"
+                .formatted(
+                        run.cells().get(cell.cell()).label(),
+                        Units.figure(cell.rate()),
+                        countedAs(cell),
+                        goal.objective());
+        if (goal.survive() == null) {
+            return held + (cell.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do");
+        }
+        return held
+                + "; this uses its safe rate of %s/s, from which it recovers after a burst of %s"
                         .formatted(
-                                run.cells().get(best.cell()).label(),
-                                Units.figure(best.rate()),
-                                countedAs(best),
-                                requireNonNull(run.run().header().search()).objective(),
-                                best.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do"));
+                                Units.figure(cell.dependableRate()),
+                                Units.formatTime(goal.survive().length()))
+                + cell.safeRate().orElseThrow().caveats().stream()
+                        .map(caveat -> "; " + caveat + ", so more machines may be needed")
+                        .collect(Collectors.joining());
     }
 }

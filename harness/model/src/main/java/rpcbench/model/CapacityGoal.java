@@ -15,13 +15,25 @@ import rpcbench.wire.settings.Settings;
  * @param step the shortest window of a step
  * @param confirmation the shortest window of the trial that confirms a rate
  * @param fitsConnections whether the search may use more connections than a cell's concurrency
+ * @param survive present if the run also looks for each cell's safe rate
  */
 public record CapacityGoal(
         Objective objective,
         @Nullable Double targetRate,
         Duration step,
         Duration confirmation,
-        boolean fitsConnections) {
+        boolean fitsConnections,
+        @Nullable BurstGoal survive) {
+    /** Of a run that looks for no safe rate. */
+    public CapacityGoal(
+            Objective objective,
+            @Nullable Double targetRate,
+            Duration step,
+            Duration confirmation,
+            boolean fitsConnections) {
+        this(objective, targetRate, step, confirmation, fitsConnections, null);
+    }
+
     /** Why a step is taken. */
     public enum Phase {
         /** A closed loop, to find the connections and the rates that are worth trying. */

@@ -18,10 +18,12 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
+import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.Demand;
+import rpcbench.analysis.sizing.SafeRate;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
 import rpcbench.model.CapacityGoal;
@@ -41,18 +43,21 @@ public final class CapacityReport {
      * One cell's result, as JSON has it.
      *
      * @param rate 0 if none met the objective; absent if the search is not over, or was given up
+     * @param safeRate 0 if the service recovered from no rate; absent if none was sought, or that search did not end
      * @param bracket the rate, and the lowest that failed
      * @param outages how many steps were repeated because the service stopped answering; absent if none
      */
     record Found(
             String objective,
             @Nullable Double rate,
+            @Nullable Double safeRate,
             @Nullable Interval bracket,
             boolean floor,
             List<String> floorBecause,
             List<Finding> limitedBy,
             @Nullable Integer outages,
-            List<Step> steps) {}
+            List<Step> steps,
+            @Nullable SafeRateJson survive) {}
 
     /** @param latencyMs the objective's first latency, among the requests that succeeded */
     record Step(
@@ -71,6 +76,7 @@ public final class CapacityReport {
             String label,
             @JsonUnwrapped Found found,
             @JsonUnwrapped @Nullable Measurement measurement,
+            @Nullable ResourceCost provider,
             @Nullable List<Saved> cells) {}
 
     public CapacityReport(Analysis analysis) {
@@ -83,14 +89,14 @@ public final class CapacityReport {
 
     /** Whether some cell meets the objective, and holds the target rate if there is one. */
     public boolean passes() {
-        return ranked.get(0).rate() > 0 && ranked.get(0).rate() >= Objects.requireNonNullElse(goal.targetRate(), 0.0);
+        double rate = best().dependableRate();
+        return rate > 0 && rate >= Objects.requireNonNullElse(goal.targetRate(), 0.0);
     }
 
     /** The best cell's measurement at its rate, and with several cells, each of them too. */
     public String json() {
-        Capacity best = ranked.get(0);
         return Json.pretty(saved(
-                best,
+                best(),
                 ranked.size() == 1
                         ? null
                         : analysis.capacities().stream()
@@ -102,6 +108,7 @@ public final class CapacityReport {
         return new Found(
                 goal.objective().toString(),
                 cell.hasResult() ? cell.rate() : null,
+                safeRate(cell),
                 cell.above() == null || cell.found() == null
                         ? null
                         : new Interval(cell.rate(), cell.above().result().rate()),
@@ -109,7 +116,8 @@ public final class CapacityReport {
                 cell.floors(),
                 cell.limits(),
                 cell.outages().isEmpty() ? null : cell.outages().size(),
-                cell.steps().stream().map(step -> step(cell, step)).toList());
+                cell.steps().stream().map(step -> step(cell, step)).toList(),
+                cell.safeRate().map(SafeRateJson::of).orElse(null));
     }
 
     /** The term that the plot follows. */
@@ -140,14 +148,19 @@ public final class CapacityReport {
         Double wanted = goal.targetRate();
         if (wanted != null) {
             paragraphs.add(recommended()
-                    .map(cell -> "For %s calls/s, the smallest setup that holds it is %s, at %s of its capacity."
-                            .formatted(Units.figure(wanted), label(cell), Units.percent(wanted / cell.rate())))
-                    .orElse("No setup was seen to hold " + Units.figure(wanted) + " calls/s."
-                            + (ranked.get(0).rate() == 0
+                    .map(cell -> "For %s calls/s, the smallest setup that holds it is %s, at %s of its %s."
+                            .formatted(
+                                    Units.figure(wanted),
+                                    label(cell),
+                                    Units.percent(wanted / cell.dependableRate()),
+                                    goal.survive() == null ? "capacity" : "safe rate"))
+                    .orElse("No setup was seen to hold " + Units.figure(wanted)
+                            + (goal.survive() == null ? " calls/s." : " calls/s through a burst.")
+                            + (best().dependableRate() == 0
                                     ? ""
                                     : " It would take %s of the best, with no head-room."
-                                            .formatted(Units.count(Demand.machines(
-                                                    wanted, ranked.get(0).rate(), 1))))));
+                                            .formatted(Units.count(
+                                                    Demand.machines(wanted, best().dependableRate(), 1))))));
         }
         return paragraphs;
     }
@@ -221,6 +234,20 @@ public final class CapacityReport {
                                 row -> Boolean.TRUE.equals(row.getValue().met())
                                         ? "met"
                                         : String.join(", ", row.getValue().missed()))));
+    }
+
+    /** By its safe rate if the run looks for one. Among equals, the one with the highest capacity. */
+    private Capacity best() {
+        return ranked.stream()
+                .max(Comparator.comparingDouble(Capacity::dependableRate))
+                .orElseThrow();
+    }
+
+    private @Nullable Double safeRate(Capacity cell) {
+        if (goal.survive() != null && cell.hasResult() && cell.found() == null) {
+            return 0.0;
+        }
+        return cell.safeRate().flatMap(SafeRate::rate).orElse(null);
     }
 
     private Optional<Capacity> recommended() {
@@ -315,7 +342,12 @@ public final class CapacityReport {
     private Saved saved(Capacity cell, @Nullable List<Saved> all) {
         CellResult result = analysis.cells().get(cell.cell());
         return new Saved(
-                RunHeader.FORMAT, result.label(), found(cell), result.isMeasured() ? result.total() : null, all);
+                RunHeader.FORMAT,
+                result.label(),
+                found(cell),
+                result.isMeasured() ? result.total() : null,
+                result.evidence().service().isPresent() ? result.provider() : null,
+                all);
     }
 
     private String label(Capacity cell) {

@@ -84,6 +84,9 @@ public final class ComparisonGate {
     }
 
     private static String describe(MetricChange change) {
+        if (Double.isNaN(change.next())) {
+            return "the new run has no " + change.figure();
+        }
         return "%s changed by %s (%s)"
                 .formatted(
                         change.figure(),
@@ -108,7 +111,11 @@ public final class ComparisonGate {
                                         : ""),
                         text("figure", row -> row.getValue().figure()),
                         number("base", row -> Units.figure(row.getValue().base())),
-                        number("new", row -> Units.figure(row.getValue().next())),
+                        number(
+                                "new",
+                                row -> Double.isNaN(row.getValue().next())
+                                        ? ""
+                                        : Units.figure(row.getValue().next())),
                         number(
                                 "change",
                                 row -> percent(

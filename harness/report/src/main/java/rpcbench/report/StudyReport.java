@@ -13,6 +13,7 @@ interface StudyReport {
     /** In the order that a report shows them. */
     static List<StudyReport> all(Analysis analysis) {
         return List.of(
+                SafeRateReport.of(analysis),
                 CapacityStudyReport.of(analysis),
                 new TimeoutReport(analysis),
                 new SlowTailReport(analysis),
@@ -20,6 +21,7 @@ interface StudyReport {
                 new IdleConnectionReport(analysis),
                 new SoakReport(analysis),
                 new LoadSweepReport(analysis),
+                new ServiceReport(analysis),
                 new MethodMixReport(analysis),
                 new HostsReport(analysis));
     }

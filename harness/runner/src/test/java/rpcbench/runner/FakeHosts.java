@@ -40,6 +40,9 @@ final class FakeHosts implements RunClock {
 
     ToDoubleFunction<Settings> throughput = cell -> 10_000;
 
+    /** Lets a test give a load another result than the plain one. */
+    BiFunction<Settings, LoadResult, LoadResult> changeResult = (cell, result) -> result;
+
     /** Runs as each driver starts a window. */
     Consumer<LoadSpec> duringLoad = spec -> {};
 
@@ -74,7 +77,9 @@ final class FakeHosts implements RunClock {
         long ok = Math.round(rate * (1 + 0.01 * noise.nextGaussian()) * Units.seconds(length));
         Histogram latency = new Histogram(1);
         latency.recordValueWithCount(1_000_000, ok);
-        return new LoadResult(Units.seconds(length), ok, ok, ok, Map.of(), Latencies.of(latency), 0, 0.5, null, null);
+        return changeResult.apply(
+                cell,
+                new LoadResult(Units.seconds(length), ok, ok, ok, Map.of(), Latencies.of(latency), 0, 0.5, null, null));
     }
 
     @Override

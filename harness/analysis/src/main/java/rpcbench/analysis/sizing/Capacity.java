@@ -32,6 +32,7 @@ import rpcbench.wire.settings.Settings;
  * @param floors why the true capacity may be higher
  * @param outages the steps that were repeated because the service stopped answering
  * @param gaveUp whether the search ended because the service did not answer in time again
+ * @param safeRate the search that follows this one, if the run asks for it and a capacity was found
  */
 public record Capacity(
         int cell,
@@ -43,7 +44,8 @@ public record Capacity(
         List<Finding> limits,
         List<String> floors,
         List<StepResult> outages,
-        boolean gaveUp) {
+        boolean gaveUp,
+        Optional<SafeRate> safeRate) {
     /** One step, with all that was measured in it. */
     public record Step(StepResult result, Evidence evidence) {}
 
@@ -87,11 +89,23 @@ public record Capacity(
                 limits,
                 found == null ? List.of() : floors(found.evidence(), limits),
                 history.outages(),
-                history.gaveUp());
+                history.gaveUp(),
+                SafeRate.of(run, cell, history));
+    }
+
+    /** The same as that of {@link #of}, without the work of finding what limits the cell. */
+    public static Optional<SafeRate> safeRate(Run run, int cell) {
+        return SafeRate.of(run, cell, SearchHistory.of(run, cell));
     }
 
     /** The steps that ran to their end, in order. */
-    public static List<TrialRecord> trials(Run run, int cell) {
+    static List<TrialRecord> trials(Run run, int cell) {
+        return wholeTrials(run, cell).stream()
+                .filter(trial -> trial.extras().get(CapacityGoal.Step.FIELD).isPresent())
+                .toList();
+    }
+
+    static List<TrialRecord> wholeTrials(Run run, int cell) {
         return run.trials().stream()
                 .filter(trial -> trial.cell() == cell
                         && trial.failure() == null
@@ -103,6 +117,21 @@ public record Capacity(
     /** 0 if none was found. */
     public double rate() {
         return found == null ? 0 : found.result().rate();
+    }
+
+    /** Whether a resumed run would have nothing more to measure for this cell. */
+    public boolean isOver() {
+        return finished && safeRate.flatMap(SafeRate::nextBurst).isEmpty();
+    }
+
+    /** The rate to size on: the safe rate if the run looks for one, and otherwise the capacity. It is 0 if that was not found. */
+    public double dependableRate() {
+        return found == null
+                        || requireNonNull(found.evidence().run().header().search())
+                                        .survive()
+                                == null
+                ? rate()
+                : safeRate.flatMap(SafeRate::rate).orElse(0.0);
     }
 
     /** Whether the search found a rate, or showed that there is none. */
@@ -130,12 +159,12 @@ public record Capacity(
     /** Of the cells that hold the rate, the one with the fewest providers, then threads, then connections. */
     public static Optional<Capacity> smallestHolding(double rate, List<Capacity> cells) {
         return cells.stream()
-                .filter(cell -> cell.rate() >= rate)
+                .filter(cell -> cell.dependableRate() >= rate)
                 .min(Comparator.comparingInt((Capacity cell) -> cell.settings.providers())
                         .thenComparingInt(cell -> cell.own(Keys.WORKERS) + Math.max(1, cell.own(Keys.SELECTORS)))
                         .thenComparingInt(cell -> cell.own(Keys.POOL_SIZE) + cell.own(Keys.CONNECTIONS))
                         .thenComparingInt(cell -> cell.own(Keys.CONSUMERS) * cell.own(Keys.CONSUMER_THREADS))
-                        .thenComparingDouble(cell -> -cell.rate()));
+                        .thenComparingDouble(cell -> -cell.dependableRate()));
     }
 
     private int own(Key<Integer> key) {

@@ -20,11 +20,13 @@ import rpcbench.wire.settings.Workload;
 
 /** Decides the next step of one cell's capacity search from those so far, so that a stopped search can go on. */
 public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> results) {
+    static final int MAX_CONNECTIONS = 4096;
+
     /** After this many steps the search confirms the best rate so far, however wide its bracket is. */
     private static final int MAX_STEPS = 48;
 
     private static final int MORE_CONNECTIONS = 4;
-    private static final int MAX_CONNECTIONS = 4096;
+
     private static final double GAIN = 1.1;
     private static final double NARROW = 1.04;
     private static final double MIN_RATE = 0.2;
@@ -56,6 +58,14 @@ public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> 
     /** The lowest rate that the search found not to be held. */
     public Optional<StepResult> lowestMiss() {
         return latestAtEachRate().filter(result -> !result.isMet()).min(Comparator.comparingDouble(StepResult::rate));
+    }
+
+    /** To three digits, and within the rates that the generator takes. */
+    static double rounded(double rate) {
+        return BigDecimal.valueOf(Math.max(MIN_RATE, Math.min(MAX_RATE, rate)))
+                .round(new MathContext(3))
+                .setScale(2, RoundingMode.HALF_UP)
+                .doubleValue();
     }
 
     /** Whether more connections were tried, and gave no more throughput. */
@@ -158,10 +168,7 @@ public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> 
 
     /** Slow or rare calls get a longer window. */
     private CapacityGoal.Step step(Phase phase, double wanted) {
-        double rate = BigDecimal.valueOf(Math.max(MIN_RATE, Math.min(MAX_RATE, wanted)))
-                .round(new MathContext(3))
-                .setScale(2, RoundingMode.HALF_UP)
-                .doubleValue();
+        double rate = rounded(wanted);
         double latency = in(Phase.PROBE).get(0).meanSeconds();
         Workload workload = cell.get(Keys.WORKLOAD);
         double seconds = Math.max(

@@ -1,13 +1,14 @@
 package rpcbench.analysis.sizing;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.CapacityGoal.Phase;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
+import rpcbench.model.Run;
 import rpcbench.wire.settings.Settings;
 
 /**
@@ -28,10 +29,10 @@ public final class SearchHistory {
     private final Settings cell;
     private final List<StepResult> counted = new ArrayList<>();
     private final List<StepResult> outages = new ArrayList<>();
+    private final List<StepResult> waits = new ArrayList<>();
     private Optional<StepResult> toRepeat = Optional.empty();
     private boolean hasAnswered;
-    private boolean mustWait;
-    private double waitedSeconds;
+    private boolean needsDrain;
 
     public SearchHistory(CapacityGoal goal, Settings cell, List<StepResult> all) {
         this.goal = goal;
@@ -39,7 +40,7 @@ public final class SearchHistory {
         for (int index = 0; index < all.size(); index++) {
             StepResult result = all.get(index);
             if (result.step().phase() == Phase.WAIT) {
-                addWait(result);
+                waits.add(result);
             } else {
                 // A search that was stored before there were waits took every step as it came.
                 add(result, index + 1 == all.size() || all.get(index + 1).step().phase() == Phase.WAIT);
@@ -47,9 +48,23 @@ public final class SearchHistory {
         }
     }
 
+    /** From the cell's trials that are steps of its search. */
+    public static SearchHistory of(Run run, int cell) {
+        CapacityGoal goal = requireNonNull(run.header().search());
+        Settings settings = run.header().plan().cells().get(cell);
+        return new SearchHistory(
+                goal,
+                settings,
+                Capacity.trials(run, cell).stream()
+                        .map(trial -> StepResult.of(goal.objective(), settings, trial))
+                        .toList());
+    }
+
     /** Empty once the search is over, or has been given up. */
     public Optional<CapacityGoal.Step> next() {
-        return nextOfSearch().filter(step -> !gaveUp()).map(step -> mustWait ? waitStep() : step);
+        return nextOfSearch()
+                .filter(step -> !gaveUp())
+                .map(step -> needsDrain && !drain().isDone() ? drain().next() : step);
     }
 
     /** The search for the capacity, without the steps that an outage spoiled. */
@@ -64,7 +79,7 @@ public final class SearchHistory {
 
     /** Whether the search ended early, because the service did not answer in time again. */
     public boolean gaveUp() {
-        return mustWait && waitedSeconds >= Units.seconds(PATIENCE);
+        return drain().gaveUp();
     }
 
     private Optional<CapacityGoal.Step> nextOfSearch() {
@@ -85,15 +100,12 @@ public final class SearchHistory {
             counted.add(result);
         }
         // The runner drains the providers that it started.
-        mustWait = stopped || (hasAnswered && result.timedOut() && cell.hasTarget());
-        waitedSeconds = 0;
+        needsDrain = stopped || (hasAnswered && result.timedOut() && cell.hasTarget());
+        waits.clear();
     }
 
-    /** A service's queue is first in, first out, so one reply in time shows that it has drained. */
-    private void addWait(StepResult wait) {
-        mustWait = wait.ok() == 0;
-        double window = Units.seconds(wait.step().window());
-        waitedSeconds += wait.timedOut() ? Math.max(window, Units.seconds(cell.driverTimeout())) : window;
+    private Drain drain() {
+        return new Drain(cell, waits, PATIENCE);
     }
 
     private boolean stoppedAnswering(StepResult result) {
@@ -116,15 +128,5 @@ public final class SearchHistory {
                                 .isPresent();
             case WAIT -> false;
         };
-    }
-
-    /** One caller. The windows grow, so that a long wait takes few trials. */
-    private CapacityGoal.Step waitStep() {
-        return new CapacityGoal.Step(
-                Phase.WAIT,
-                null,
-                cell.get(Keys.DRIVER_THREADS),
-                Duration.ZERO,
-                Duration.ofSeconds(Math.max(1, (long) waitedSeconds / 4)));
     }
 }

@@ -3,9 +3,9 @@ package rpcbench.analysis.sizing;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.model.CapacityGoal;
@@ -36,17 +36,19 @@ public record StepResult(
         boolean timedOut,
         boolean stalled) {
     public static StepResult of(Objective objective, Settings cell, TrialRecord trial) {
-        CapacityGoal.Step step = trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow();
+        return of(objective, cell, trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow(), trial);
+    }
+
+    public static StepResult of(Objective objective, Settings cell, CapacityGoal.Step step, TrialRecord trial) {
         Traffic traffic = new Traffic(trial.drivers(), Units.seconds(step.window()));
         Histogram latency = traffic.latency();
         // A loose objective can be met for a while by a queue that would go on growing.
         boolean overloaded = step.rate() != null && Backlog.grows(traffic, latency.getTotalCount(), trial.ticks());
-        List<String> missed = Stream.concat(
-                        TermResult.of(objective, traffic).stream()
-                                .filter(term -> !term.isMet())
-                                .map(term -> term.term().text() + " was " + term.found()),
-                        Stream.of("the backlog grew").filter(reason -> overloaded))
-                .toList();
+        List<String> missed = new ArrayList<>(TermResult.missed(objective, traffic));
+        if (overloaded) {
+            missed.add("the backlog grew");
+        }
+
         boolean turnedAway = traffic.errors().keySet().stream()
                 .anyMatch(kind -> !Set.of(FailureKind.EXCEPTION, FailureKind.STATUS, FailureKind.BAD_REPLY)
                         .contains(kind));

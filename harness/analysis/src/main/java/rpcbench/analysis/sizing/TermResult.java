@@ -29,6 +29,14 @@ public record TermResult(Objective.Term term, double value) {
                 .toList();
     }
 
+    /** Each term that the traffic missed, with what was measured. */
+    static List<String> missed(Objective objective, Traffic traffic) {
+        return of(objective, traffic).stream()
+                .filter(term -> !term.isMet())
+                .map(term -> term.term().text() + " was " + term.found())
+                .toList();
+    }
+
     public boolean isMet() {
         return term.allows(value);
     }

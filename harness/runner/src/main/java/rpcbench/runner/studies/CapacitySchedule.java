@@ -1,8 +1,8 @@
 package rpcbench.runner.studies;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
 import rpcbench.model.CapacityGoal;
@@ -20,11 +20,11 @@ import rpcbench.wire.settings.Settings;
 
 /** Searches for each cell's capacity. The cells take one step each in turn, until every search is over. */
 final class CapacitySchedule implements Schedule {
-    private static final int FORK = 1;
+    static final int FORK = 1;
 
     private final CapacityGoal goal;
 
-    private CapacitySchedule(CapacityGoal goal) {
+    CapacitySchedule(CapacityGoal goal) {
         this.goal = goal;
     }
 
@@ -46,18 +46,12 @@ final class CapacitySchedule implements Schedule {
                         records, running, cell -> nextStep(records, cell).isPresent())
                 .map(cell -> {
                     CapacityGoal.Step step = nextStep(records, cell).orElseThrow();
-                    int round = records.nextRound(cell, FORK);
-                    return new WindowTrial(
+                    return trial(
+                            records,
                             cell,
-                            FORK,
-                            round,
                             step.applyTo(records.plan().cells().get(cell)),
-                            new LoadAmount(
-                                    step.leadIn(),
-                                    step.window(),
-                                    null,
-                                    true,
-                                    WindowTrial.seed(records.plan(), FORK, round)),
+                            step.leadIn(),
+                            step.window(),
                             Extras.NONE.with(CapacityGoal.Step.FIELD, step));
                 });
     }
@@ -67,36 +61,44 @@ final class CapacitySchedule implements Schedule {
         TrialRecord trial = records.trial((WindowTrial) ended);
         StepResult result =
                 StepResult.of(goal.objective(), records.plan().cells().get(trial.cell()), trial);
+        return Optional.of("%s %s: %s"
+                .formatted(result.step().phase(), records.label(trial.cell()), describe(records, trial, result)));
+    }
+
+    /** The cell's next trial. */
+    static WindowTrial trial(
+            RunRecords records, int cell, Settings settings, Duration leadIn, Duration window, Extras extras) {
+        int round = records.nextRound(cell, FORK);
+        LoadAmount load = new LoadAmount(leadIn, window, null, true, WindowTrial.seed(records.plan(), FORK, round));
+        return new WindowTrial(cell, FORK, round, settings, load, extras);
+    }
+
+    static boolean mayGoOn(RunRecords records, int cell) {
+        return !records.hasFailed(cell, FORK)
+                && records.nextRound(cell, FORK) <= records.plan().rounds();
+    }
+
+    static String describeWait(TrialRecord trial) {
+        return trial.drivers().stream().anyMatch(driver -> driver.ok() > 0)
+                ? "it answers in time"
+                : "no reply in time yet";
+    }
+
+    private static String describe(RunRecords records, TrialRecord trial, StepResult result) {
         CapacityGoal.Step step = result.step();
-        String outcome = step.phase() == CapacityGoal.Phase.WAIT
-                ? (result.ok() > 0 ? "it answers in time" : "no reply in time yet")
-                : history(records, trial.cell()).outages().contains(result)
-                        ? "it stopped answering, so the step will be repeated"
-                        : step.rate() == null
-                                ? "%d connections carried %s/s"
-                                        .formatted(step.connections(), Units.figure(trial.throughput(records.plan())))
-                                : Units.figure(step.rate()) + "/s "
-                                        + (result.isMet()
-                                                ? "meets the objective"
-                                                : "does not: " + String.join(", ", result.missed()));
-        return Optional.of("%s %s: %s".formatted(step.phase(), records.label(trial.cell()), outcome));
-    }
-
-    private Optional<CapacityGoal.Step> nextStep(RunRecords records, int cell) {
-        if (records.hasFailed(cell, FORK)
-                || records.nextRound(cell, FORK) > records.plan().rounds()) {
-            return Optional.empty();
+        if (step.phase() == CapacityGoal.Phase.WAIT) {
+            return describeWait(trial);
+        } else if (SearchHistory.of(records.run(), trial.cell()).outages().contains(result)) {
+            return "it stopped answering, so the step will be repeated";
+        } else if (step.rate() == null) {
+            return "%d connections carried %s/s"
+                    .formatted(step.connections(), Units.figure(trial.throughput(records.plan())));
         }
-        return history(records, cell).next();
+        return Units.figure(step.rate()) + "/s "
+                + (result.isMet() ? "meets the objective" : "does not: " + String.join(", ", result.missed()));
     }
 
-    private SearchHistory history(RunRecords records, int cell) {
-        Settings settings = records.plan().cells().get(cell);
-        return new SearchHistory(
-                goal,
-                settings,
-                Capacity.trials(records.run(), cell).stream()
-                        .map(trial -> StepResult.of(goal.objective(), settings, trial))
-                        .toList());
+    private static Optional<CapacityGoal.Step> nextStep(RunRecords records, int cell) {
+        return mayGoOn(records, cell) ? SearchHistory.of(records.run(), cell).next() : Optional.empty();
     }
 }

@@ -45,14 +45,16 @@ public final class StudyCatalog {
     }
 
     private static Optional<Schedule> search(RunHeader header) {
-        return CapacitySchedule.of(header);
+        return SafeRateSchedule.of(header).or(() -> CapacitySchedule.of(header));
     }
 
     public TrialKind kindOf(WindowTrial trial, int launch) {
         TrialKind kind = RestartTrial.of(trial)
+                .or(() -> SafeRateSchedule.kindOf(trial))
                 .or(() -> SoakTrial.of(trial, launch, records.journal(trial), cluster, warnings))
                 .orElse(TrialKind.STEADY);
-        return IdleConnectionsTrial.around(kind, trial, cluster, idleFootprints);
+        return new WatchedServiceTrial(
+                IdleConnectionsTrial.around(kind, trial, cluster, idleFootprints), records.plan());
     }
 
     /** The flags that a JVM needs beyond its profile, as lines of an argument file. */
