@@ -21,13 +21,15 @@
 <nav aria-label="Sections"></nav>
 
 <section id="answer">
+@if(document.headlines().size() > 2)
+<ul class="overview">@for(var headline : document.headlines())<li><span>${headline.question()}</span> <b>${headline.statement()}</b></li>@endfor</ul>
+@endif
 @for(var headline : document.headlines())
 <article>
 <div>
 <h2>${headline.question()}</h2>
 <p class="statement">@template.prose(spans = glossary.spans(headline.statement()))</p>
 @for(var detail : headline.details())<p>@template.prose(spans = glossary.spans(detail))</p>@endfor
-@for(var table : headline.tables())@template.table(table = table, glossary = glossary)@endfor
 </div>
 @if(!headline.snippets().isEmpty())
 <aside>
@@ -36,6 +38,7 @@
 @endfor
 </aside>
 @endif
+@for(var table : headline.tables())<div class="full">@template.table(table = table, glossary = glossary)</div>@endfor
 </article>
 @endfor
 @for(var caution : document.cautions())<p class="caution">@template.prose(spans = glossary.spans(caution))</p>@endfor

@@ -29,10 +29,11 @@ final class CapacityStudyReport implements StudyReport {
     @Override
     public List<Headline> headlines() {
         List<String> answer = report.answer();
+        List<String> opening = List.of(answer.get(0).split("(?<=\\.) (?=[A-Z])", 2));
         return List.of(new Headline(
                 "How much load can it carry?",
-                answer.get(0),
-                answer.subList(1, answer.size()),
+                opening.get(0),
+                Stream.concat(opening.stream().skip(1), answer.stream().skip(1)).toList(),
                 List.of(),
                 report.snippets()));
     }

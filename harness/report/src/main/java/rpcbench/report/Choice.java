@@ -2,7 +2,6 @@ package rpcbench.report;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +25,16 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         return cell(recommendation.cell());
     }
 
+    /** Spells out the two names in a question that say little by themselves: a payload size, and a started target. */
+    String question() {
+        String payload = cell().settings().text(Keys.PAYLOAD);
+        String question =
+                recommendation.question().replaceFirst("(?<= )" + payload + "(?=[ ,?])", payload + " payloads");
+        return CellSnippets.command(cell()).isPresent()
+                ? question.replaceFirst("^Which target", "Which way to start the service")
+                : question;
+    }
+
     String name() {
         return name(recommendation.cell());
     }
@@ -43,16 +52,15 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         return recommendation.asGood().stream().map(this::name).toList();
     }
 
-    /** @param pasted the snippets that earlier headlines showed; this adds its own, and does not repeat those */
+    /** @param pasted the snippets that earlier headlines showed; this adds its own, and leaves them out if none is new */
     Headline headline(Set<String> pasted) {
-        Map<String, String> snippets = ownSnippets();
-        boolean repeated = snippets.values().removeIf(code -> !pasted.add(code)) && snippets.isEmpty();
+        Map<String, String> snippets = snippetsAmongRivals(cell());
         bestStock()
-                .ifPresent(rival -> snippets(cell(rival)).entrySet().stream()
+                .ifPresent(rival -> CellSnippets.of(cell(rival), varying()).entrySet().stream()
                         .limit(1)
-                        .filter(snippet -> pasted.add(snippet.getValue()))
                         .forEach(snippet -> snippets.put(
                                 snippet.getKey() + ", to use " + name(rival) + " instead", snippet.getValue())));
+        boolean repeated = !snippets.isEmpty() && !pasted.addAll(snippets.values());
         List<String> details = new ArrayList<>(List.of(
                 (bound() + " " + equalsAndReason()).strip(),
                 settling(),
@@ -68,36 +76,27 @@ record Choice(Analysis analysis, Recommendation recommendation) {
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining(" ")));
         details.add(cell().findings(FindingId.Kind.LIMIT).isEmpty() ? "" : Answer.limit(cell()));
-        return new Headline(recommendation.question(), statement(), details, List.of(), snippets);
-    }
-
-    /** A target is not started by rpcbench, which therefore knows none of its settings. */
-    static Map<String, String> snippets(CellResult cell) {
-        return cell.settings().hasTarget() ? Map.of() : Snippets.of(cell.settings());
+        return new Headline(question(), statement(), details, List.of(), repeated ? Map.of() : snippets);
     }
 
     /** What to do about a recommendation that is not settled, or empty. */
     static String howToSettle(Recommendation recommendation) {
         Long seconds = recommendation.budgetToSettleSeconds();
         Integer rounds = recommendation.roundsToSettle();
+        String verb = recommendation.maxLoss() == null ? "give a first bound" : "settle it";
         if (seconds != null) {
             String budget = seconds < 120 ? seconds + "s" : (seconds + 59) / 60 + "m";
-            return "A budget of about %s would settle it: run again with --resume and --set budget=%1$s."
-                    .formatted(budget);
+            return "A budget of about %s would %s: run again with --resume and --set budget=%1$s."
+                    .formatted(budget, verb);
         }
         return rounds == null
                 ? ""
-                : "About %s would settle it: run again with --resume and --set rounds=%d."
-                        .formatted(Text.plural(rounds, "round"), rounds);
+                : "About %s would %s: run again with --resume and --set rounds=%d."
+                        .formatted(Text.plural(rounds, "round"), verb, rounds);
     }
 
-    /** The server's snippet comes first, and is left out where the rivals all share it. */
-    private Map<String, String> ownSnippets() {
-        Map<String, String> snippets = new LinkedHashMap<>(snippets(cell()));
-        if (snippets.size() > 1 && varying().stream().allMatch(key -> key.scope() == Key.Scope.CLIENT)) {
-            snippets.remove(snippets.keySet().iterator().next());
-        }
-        return snippets;
+    Map<String, String> snippetsAmongRivals(CellResult rival) {
+        return CellSnippets.of(rival, varying());
     }
 
     private String statement() {

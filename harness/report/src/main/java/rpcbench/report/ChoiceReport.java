@@ -49,7 +49,7 @@ final class ChoiceReport implements StudyReport {
                                 analysis.run().header().plan().decision().within()) + ".",
                 effects.isEmpty() && choices.size() <= MAX_HEADLINES ? List.<Choice>of() : choices,
                 List.of(
-                        text("question", choice -> choice.recommendation().question()),
+                        text("question", Choice::question),
                         text("choose", Choice::name),
                         number("its figure", Choice::figure),
                         number("can lose", Choice::loss),
@@ -81,7 +81,7 @@ final class ChoiceReport implements StudyReport {
                                 .toList()));
         List<String> others = choices.stream()
                 .filter(choice -> choice.cell().sliceMs() == null)
-                .map(choice -> "\"" + choice.recommendation().question() + "\"")
+                .map(choice -> "\"" + choice.question() + "\"")
                 .toList();
         return List.of(
                 others.isEmpty()

@@ -46,7 +46,11 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
     Headline headline() {
         OverallEffect closest = effects.get(0);
         CellResult example = analysis.cells().get(closest.conditions().get(0).better());
-        Map<String, String> snippets = Choice.snippets(example);
+        Map<String, String> snippets = analysis.recommendations().stream()
+                .filter(each -> each.rivals().contains(example.index()))
+                .findFirst()
+                .map(each -> new Choice(analysis, each).snippetsAmongRivals(example))
+                .orElse(Map.of());
         List<String> details = new ArrayList<>(List.of(precision(closest)));
         effects.stream().skip(1).forEach(effect -> details.add(statement(effect)));
         details.add(unsettled());
@@ -82,7 +86,7 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                 .max(Comparator.comparingLong(
                                 (Recommendation each) -> Objects.requireNonNullElse(each.budgetToSettleSeconds(), 0L))
                         .thenComparingInt(each -> Objects.requireNonNullElse(each.roundsToSettle(), 0)))
-                .map(slowest -> ("The choice is not settled in "
+                .map(slowest -> ("The choice is still open in "
                                 + Text.share(
                                         open.size(), analysis.recommendations().size(), "condition") + ". "
                                 + Choice.howToSettle(slowest))
@@ -106,7 +110,7 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                             .map(each -> figure(each.worse()))
                             .orElse("")));
             columns.add(number(
-                    effects.size() == 1 ? "lead" : "lead over " + effect.worse(),
+                    "lead",
                     condition -> row.apply(condition)
                             .map(each -> Text.times(each.ratio()) + (each.verdict() == Verdict.UNDECIDED ? " ?" : ""))
                             .orElse("")));
@@ -114,7 +118,8 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
         return Table.of(
                 "Each condition",
                 (byLatency() ? "The figures are p99 in milliseconds." : "The figures are calls a second.")
-                        + " A lead with a question mark is not proven.",
+                        + " A lead is that of " + effects.get(0).better()
+                        + " over the column to its left. With a question mark, it is not proven.",
                 List.copyOf(best.keySet()),
                 columns);
     }

@@ -127,7 +127,7 @@ final class IdleConnectionReport implements StudyReport {
                                 requireNonNull(row.cell().total().latencyMs()).p99())))
                 .max(Comparator.comparingDouble(change -> change.with() / change.without()))
                 .map(change -> change.with() <= change.without()
-                        ? "The p99 of live calls rose in no cell."
+                        ? "The p99 of live calls did not rise in any setup that also ran without idle connections."
                         : "The p99 of live calls rose most with %s: to %s ms, from %s ms without idle connections."
                                 .formatted(change.label(), Units.figure(change.with()), Units.figure(change.without())))
                 .orElse("");

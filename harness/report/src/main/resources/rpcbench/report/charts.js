@@ -2,7 +2,7 @@
 const Charts = (() => {
   "use strict";
   const FIRST_LINES = 8;
-  const ROW_HEIGHT = 38;
+  const ROW_HEIGHT = 40;
   const PICTURE_WIDTH = 1000;
   const PALETTE = ["#3b82d9", "#e8822a", "#2fa676", "#d0567f", "#8f6fd6", "#b79a1e", "#22a7bd", "#8b95a3"];
   const MARKERS = { DOT: {}, HOLLOW: { symbol: "emptyCircle" }, DIAMOND: { symbol: "diamond", symbolSize: 14 } };
@@ -37,7 +37,7 @@ const Charts = (() => {
         yAxis: {
           type: "category", data: names, inverse: true, z: 5, axisTick: { show: false }, axisLine: { show: false },
           axisLabel: {
-            inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, 7, 2],
+            inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, 11, 2],
             color: color("ink"), width: width - 24, overflow: "truncate",
           },
         },

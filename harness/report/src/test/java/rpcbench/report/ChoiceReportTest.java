@@ -49,6 +49,21 @@ class ChoiceReportTest {
     }
 
     @Test
+    void aServiceThatThePlanStartsIsRecommendedWithItsCommandLine() {
+        Headline headline = new MadeUpRun()
+                .started("few", "shop --threads 2 --port {{port}}", 1000)
+                .started("many", "shop --threads 16 --port {{port}}", 3000)
+                .document()
+                .headlines()
+                .get(0);
+
+        assertThat(headline.paragraph()).startsWith("Which way to start the service? Use many.");
+        assertThat(headline.snippets())
+                .containsOnlyKeys("the command line")
+                .containsValue("shop --threads 16 --port {{port}}");
+    }
+
+    @Test
     void aTieNamesTheEqualsAndWhyOneIsPreferred() {
         Document document = new MadeUpRun()
                 .cell("server=hsha workers=64", 10_020)
@@ -124,6 +139,7 @@ class ChoiceReportTest {
         Document document = run.document();
 
         assertThat(document.headlines()).hasSize(4);
+        assertThat(document.headlines().get(0).question()).isEqualTo("Which server, at 1k payloads?");
         assertThat(document.leading().get(0).table().rows())
                 .hasSize(6)
                 .allMatch(row -> row.get(1).startsWith("hsha"));

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,12 +23,15 @@ import rpcbench.model.TurnRound;
 import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
 import rpcbench.wire.settings.Settings;
 
 /** A run whose cells carry the throughputs that a test gives them, with seeded noise. */
 final class MadeUpRun {
     private final List<Settings> cells = new ArrayList<>();
     private final List<Double> rates = new ArrayList<>();
+    private final Map<String, Target> targets = new LinkedHashMap<>();
     private DecisionSpec decision = DecisionSpec.FIXED;
     private double noise = 0.002;
     private int rounds = 12;
@@ -40,6 +44,19 @@ final class MadeUpRun {
                 .resolved());
         rates.add(rate);
         return this;
+    }
+
+    MadeUpRun started(String name, String command, double rate) {
+        targets.put(
+                name,
+                new Target(
+                        Map.of(
+                                TargetKey.URL,
+                                List.of("http://127.0.0.1:{{port}}/"),
+                                TargetKey.COMMAND,
+                                List.of(command)),
+                        List.of()));
+        return cell("target=" + name, rate);
     }
 
     MadeUpRun noisy(int rounds, double noise) {
@@ -72,7 +89,8 @@ final class MadeUpRun {
                         null,
                         Duration.ofMinutes(1),
                         1,
-                        Hosts.NONE)
+                        Hosts.NONE,
+                        targets)
                 .with(decision);
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= plan.rounds(); round++) {
