@@ -2,9 +2,10 @@
 # What the scripts that measure rpcbench itself share. Each exits 1 if a figure misses its target.
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 rpcbench=$checkout/rpcbench
-work=$(mktemp -d)
+# Set KEEP to an empty folder to keep the runs there.
+work=${KEEP:-$(mktemp -d)}
 missed=0
-trap 'jobs -p | xargs -r kill 2>/dev/null; wait; rm -r "$work"' EXIT
+trap 'jobs -p | xargs -r kill 2>/dev/null; wait; [ -n "${KEEP:-}" ] || rm -r "$work"' EXIT
 "$rpcbench" --version >&2
 
 # provider COMMAND...: starts one on a free port, and sets url and pid.

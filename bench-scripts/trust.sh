@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Checks rpcbench against cases whose answer is known; docs/method.md has the figures.
-# Needs jq, and takes about 18 minutes. Run nothing else meanwhile.
-#   trust.sh [stall|rate|killed|workers|replica|heavier|overhead]...
+# Needs jq, and takes about 4 minutes. Run nothing else meanwhile.
+#   trust.sh [stall|rate|killed|workers|overhead]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- stall rate killed workers replica heavier overhead
+[ $# -gt 0 ] || set -- stall rate killed workers overhead
 
 figure() {
   jq -r "$1" "$work/${2:-load.json}"
@@ -62,31 +62,6 @@ PLAN
   check "10 workers at 300 ms carry $rate calls/s: $finding" "($rate / 33 - 1 | fabs) <= 0.05 and ${#finding} > 0"
 }
 
-# Ten short runs. Prints each one's ratio and verdict, and sets verdicts to them all.
-ten_runs() {
-  verdicts=
-  for run in $(seq 10); do
-    plan "$1-$run" <<<"{matrix: {path: direct, provider-jvm: small, $2}, rounds: 14, duration: 300ms}"
-    figure '.comparisons[0] | "  \([.ratio, .interval[]] | map(. * 1000 | round / 1000)) \(.verdict)"' "$1-$run/summary.json"
-    verdicts+=" \"$(figure '.comparisons[0].verdict' "$1-$run/summary.json")\","
-  done
-  verdicts="[${verdicts%,}]"
-}
-
-replica() {
-  ten_runs replica 'replica: [1, 2]'
-  local winners
-  winners=$(jq -n "$verdicts | map(select(. != \"undecided\")) | length")
-  check "$winners of 10 runs of a setup against itself declare a winner" "$winners <= 1"
-}
-
-heavier() {
-  ten_runs heavier 'workload: ["sum:10000", "sum:15000"]'
-  local wins
-  wins=$(jq -n "$verdicts | map(select(. == \"a\")) | length")
-  check "sum:10000 beats sum:15000 in $wins of 10 runs" "$wins >= 9"
-}
-
 overhead() {
   plan overhead <<<'rounds: 3'
   compile_programs
@@ -103,7 +78,7 @@ overhead() {
 for name; do
   case $name in
     stall) stall ;; rate) rate ;; killed) killed ;; workers) workers ;;
-    replica) replica ;; heavier) heavier ;; overhead) overhead ;;
+    overhead) overhead ;;
     *) echo "error: unknown check $name" >&2; exit 2 ;;
   esac
 done

@@ -1,5 +1,7 @@
 package rpcbench.e2e;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -12,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.GeneralCodingRules;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +23,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.runner.Runner;
+import rpcbench.runner.hosts.AgentConnection;
+import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Installation;
+import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.schedule.Schedule;
 import rpcbench.wire.settings.ClientKind;
 import rpcbench.wire.settings.ServerKind;
 
@@ -135,6 +143,38 @@ class ArchitectureTest {
                         "io.netty..",
                         "org.apache.thrift..",
                         "org.apache.dubbo..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void commandsOrchestrateNothing() {
+        noClasses()
+                .that()
+                .resideInAPackage("rpcbench.cli..")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "rpcbench.agent..",
+                                "rpcbench.load.engine..",
+                                "rpcbench.runner.processes..",
+                                "rpcbench.runner.trial..",
+                                "rpcbench.runner.warmup..",
+                                "rpcbench.runner.race..")
+                        .or(belongToAnyOf(
+                                Runner.class,
+                                Schedule.class,
+                                AgentConnection.class,
+                                AgentConnections.class,
+                                ParallelTasks.class,
+                                ProcessBuilder.class)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theRunnerPrintsNothing() {
+        noClasses()
+                .that()
+                .resideInAPackage("rpcbench.runner..")
+                .should(GeneralCodingRules.ACCESS_STANDARD_STREAMS)
                 .check(CLASSES);
     }
 

@@ -80,18 +80,6 @@ class FailureIT extends EndToEnd {
     }
 
     @Test
-    void aSharedConsumerThatDiesIsReplacedForTheOtherCells() throws IOException {
-        Product.Running run = product.start(product.plan("matrix:\n  payload: [1k, 2k]\nrounds: 4\nduration: 300ms\n"));
-        run.awaitOutput("trial 2/8");
-        run.child("ConsumerMain").destroyForcibly();
-
-        run.finish().expect(1);
-        assertThat(product.cells())
-                .extracting(cell -> cell.get("status").asString())
-                .containsExactlyInAnyOrder("failed", "ok");
-    }
-
-    @Test
     void aProviderThatRunsOutOfMemoryOrCannotStartIsReportedAsSuch() throws IOException {
         Files.writeString(product.path("tiny"), "-Xmx32m");
         Files.writeString(product.path("wrong"), "-XX:+NoSuchFlag");

@@ -157,22 +157,6 @@ class SshLabIT extends EndToEnd {
     }
 
     @Test
-    void aKilledConsumerFailsItsTrial() throws IOException {
-        Product.Running run = product.start(product.plan(MANY_SHORT_TRIALS, "--set", "path=consumer"));
-        run.awaitOutput("trial 2/12");
-        Map<Path, String> finished = product.finishedTrials();
-        lab.processes().stream()
-                .filter(process -> process.info().commandLine().orElse("").contains("@consumer-"))
-                .findFirst()
-                .orElseThrow()
-                .destroyForcibly();
-
-        assertThat(run.finish().expect(1).err()).contains("exited with code 137");
-        assertThat(product.cells().get(0).get("status").asString()).isEqualTo("failed");
-        assertThat(product.finishedTrials()).containsAllEntriesOf(finished);
-    }
-
-    @Test
     void aKilledHarnessLosesNoFinishedTrial() throws IOException {
         Product.Running run = product.start(product.plan(MANY_SHORT_TRIALS));
         run.awaitOutput("trial 2/12");

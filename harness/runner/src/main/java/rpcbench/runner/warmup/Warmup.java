@@ -86,7 +86,7 @@ public final class Warmup {
 
     /** The load that warms a cell. A user's own service never gets more than the plan asks for. */
     static Settings loadOf(Settings cell) {
-        return cell.hasTarget() ? cell : cell.withoutStages().with(Keys.RATE, Optional.empty());
+        return cell.hasTarget() ? cell.withoutStages() : cell.withRate(Optional.empty());
     }
 
     public List<LaunchRecord.Slice> slices() {
