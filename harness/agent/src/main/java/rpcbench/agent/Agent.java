@@ -39,7 +39,7 @@ public interface Agent {
     /** The program that runs this JVM. */
     String OWN_JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-    /** Also the heartbeat. */
+    /** The host's clock. The harness calls this regularly as its heartbeat. */
     long clockNanos();
 
     HostFacts facts(String name);
@@ -51,13 +51,13 @@ public interface Agent {
     double roundTripMillis(String host, int port);
 
     /** Hands over the plan's targets and handlers, with the files that they name. Only a jar is ever written to disk. */
-    void stage(Map<String, Target> targets, Map<String, byte[]> files);
+    void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files);
 
     /** Returns once the process is ready for load. */
     ServiceFacts start(Launch launch);
 
     /**
-     * Runs the command of a staged target, and returns once its port is open. {@link #stop} and {@link #failureOf} take its name.
+     * Runs the command of an uploaded target, and returns once its port is open. {@link #stop} and {@link #failureOf} take its name.
      *
      * @param onHarnessMachine whether this host is the machine that the plan was read on
      */
@@ -69,58 +69,59 @@ public interface Agent {
     /** Kills the process a while after {@code fromNanos}, and starts it again on the same port. Times count from then. */
     RestartTimes restart(String process, long fromNanos, Duration after);
 
-    Census census(String process);
+    Census measureAfterGc(String process);
 
-    /** Starts opening idle connections, which {@link #held} and {@link #release} then name by the spec's share. */
-    void hold(HoldSpec spec);
+    /** Starts opening idle connections, which {@link #idleConnectionCounts} and {@link #closeIdleConnections} then name by the spec's share. */
+    void openIdleConnections(HoldSpec spec);
 
-    IdleConnectionCounts held(int share);
+    IdleConnectionCounts idleConnectionCounts(int share);
 
-    void release(int share);
+    void closeIdleConnections(int share);
 
     /** What a driver has measured so far, with its seconds since the last call; null if it cannot say. */
     Driver.@Nullable Output progress(int share);
 
     /** Ends a driver's window early. */
-    void halt(int share);
+    void stopDriver(int share);
 
     /** The samples since the last call; null before the window. It throws if a watched process has failed. */
     @Nullable
-    Watched watchedSoFar();
+    Watched samplesSoFar();
 
-    /** Kills the process, if it still runs. That is no failure. */
+    /** Kills the process, if it still runs. It does not count as having failed. */
     void stop(String process);
 
     /** Why the process is no longer usable, with its last log lines; null while it is. */
     TrialRecord.@Nullable Failure failureOf(String process);
 
-    /** Returns the counters that the trial starts from. */
+    /** Gets a process ready for a trial, and returns the counters that the trial starts from. */
     Sample prepare(String process, Preparation preparation);
 
     /** As {@link #prepare}, for a consumer that serves several rivals, by their numbers, in short turns. */
     Sample prepareRivals(String consumer, Map<Integer, Preparation> byRival);
 
-    Sample settle(String process, Duration limit);
+    /** Waits until the process has no work left, closes its connections, and returns its final counters. */
+    Sample drain(String process, Duration limit);
 
     void startProfile(String process);
 
     String stopProfile(String process, String title);
 
     /** Sets up the driver that {@link #drive} then names by the spec's share. */
-    void arm(LoadSpec spec);
+    void prepareDriver(LoadSpec spec);
 
     Driver.Output drive(int share, long startNanos);
 
     /** Opens the connections of all the rivals that {@link #driveSlices} then calls in short turns. */
-    void armSlices(SliceSpec spec);
+    void prepareSlices(SliceSpec spec);
 
     /** Starts at {@code startNanos} and blocks until every call has ended. */
     SliceResults driveSlices(int share, long startNanos);
 
     /** Starts sampling the processes and the host at {@code fromNanos}. Without a length, it goes on until it is ended. */
-    void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length);
+    void beginSampling(List<String> processes, long fromNanos, @Nullable Duration length);
 
-    Watched endWatch();
+    Watched endSampling();
 
     /**
      * Starts watching a user's own service, which should have no load now. With the same spec again, it does nothing.

@@ -71,7 +71,7 @@ final class ChildProcess {
     }
 
     void kill() {
-        // Through the handle, which leaves the pipe open for the last lines.
+        // Killed through its handle, because Process.destroy would close the pipe before the last log lines are read.
         process.toHandle().destroyForcibly();
         Threads.waitFor(() -> !process.isAlive(), Duration.ofSeconds(5));
         caller.awaitEnd();

@@ -84,7 +84,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void stage(Map<String, Target> targets, Map<String, byte[]> files) {
+    public void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files) {
         loads.stage(targets, files);
     }
 
@@ -112,24 +112,24 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Census census(String process) {
+    public Census measureAfterGc(String process) {
         return child(process)
                 .ask(START_LIMIT, ServiceControl::census)
                 .withResident(probe.residentBytes(child(process).pid()));
     }
 
     @Override
-    public void hold(HoldSpec spec) {
+    public void openIdleConnections(HoldSpec spec) {
         loads.hold(spec);
     }
 
     @Override
-    public IdleConnectionCounts held(int share) {
+    public IdleConnectionCounts idleConnectionCounts(int share) {
         return loads.held(share);
     }
 
     @Override
-    public void release(int share) {
+    public void closeIdleConnections(int share) {
         loads.release(share);
     }
 
@@ -139,12 +139,12 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void halt(int share) {
+    public void stopDriver(int share) {
         loads.stop(share);
     }
 
     @Override
-    public @Nullable Watched watchedSoFar() {
+    public @Nullable Watched samplesSoFar() {
         return requireNonNull(watch).soFar();
     }
 
@@ -203,7 +203,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Sample settle(String process, Duration limit) {
+    public Sample drain(String process, Duration limit) {
         return child(process).ask(limit.plus(ANSWER_LIMIT), control -> control.settle(limit));
     }
 
@@ -224,7 +224,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void arm(LoadSpec spec) {
+    public void prepareDriver(LoadSpec spec) {
         loads.arm(spec);
     }
 
@@ -234,7 +234,7 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void armSlices(SliceSpec spec) {
+    public void prepareSlices(SliceSpec spec) {
         loads.armSlices(spec);
     }
 
@@ -244,13 +244,13 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void beginWatch(List<String> processes, long fromNanos, @Nullable Duration length) {
+    public void beginSampling(List<String> processes, long fromNanos, @Nullable Duration length) {
         Optional.ofNullable(watch).ifPresent(WindowSampler::cancel);
         watch = new WindowSampler(processes.stream().map(this::child).toList(), probe, fromNanos, length);
     }
 
     @Override
-    public Watched endWatch() {
+    public Watched endSampling() {
         return requireNonNull(watch).end();
     }
 

@@ -23,7 +23,7 @@ import rpcbench.wire.settings.Choices;
 
 /** Reads the facts and the counters of this host. */
 public final class HostProbe {
-    /** What the agent itself is expected to take. */
+    /** The memory that the agent itself is expected to use. */
     private static final long OWN_BYTES = 300L << 20;
 
     static {

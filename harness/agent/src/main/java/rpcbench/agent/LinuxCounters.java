@@ -38,7 +38,7 @@ final class LinuxCounters {
         return range.size() == 2 ? Integer.parseInt(range.get(1)) - Integer.parseInt(range.get(0)) + 1 : null;
     }
 
-    /** From a file in which a line of names is followed by a line of values. */
+    /** Reads one counter from a file in which a line of names is followed by a line of values. */
     static @Nullable Long counter(String table, String name) {
         List<String> lines = table.lines().toList();
         for (int i = 0; i + 1 < lines.size(); i += 2) {
@@ -50,7 +50,7 @@ final class LinuxCounters {
         return null;
     }
 
-    /** From a file in which each name is followed by its value. */
+    /** Reads one value from a file in which each name is followed by its value. */
     static @Nullable Long valueAfter(String file, String name) {
         List<String> words = words(text(file));
         int at = words.indexOf(name);

@@ -1,4 +1,4 @@
-/** One host's hands: the agent starts, samples and stops that host's processes, and runs its drivers. */
+/** The agent, which starts, samples and stops one host's processes, and runs its drivers. */
 @NullMarked
 package rpcbench.agent;
 

@@ -75,18 +75,18 @@ class HostAgentTest {
     @Test
     void itStartsSamplesDrivesAndStopsAProvider() {
         int port = agent.start(provider("-XX:TieredStopAtLevel=1")).port();
-        agent.arm(new LoadSpec(LOAD, List.of(thrift(port)), Duration.ZERO, null, 50, 0, 1, true));
-        agent.beginWatch(List.of("provider"), agent.clockNanos(), null);
+        agent.prepareDriver(new LoadSpec(LOAD, List.of(thrift(port)), Duration.ZERO, null, 50, 0, 1, true));
+        agent.beginSampling(List.of("provider"), agent.clockNanos(), null);
 
         assertThat(agent.drive(0, agent.clockNanos()).result().ok()).isEqualTo(50);
-        assertThat(requireNonNull(agent.endWatch().samples().get("provider")))
+        assertThat(requireNonNull(agent.endSampling().samples().get("provider")))
                 .last()
                 .matches(sample -> sample.calls().count() == 50);
         assertThat(agent.logs()).containsKey("provider-gc.log");
         assertThat(agent.failureOf("provider")).isNull();
 
         agent.stop("provider");
-        agent.arm(new LoadSpec(LOAD, List.of(thrift(port)), Duration.ZERO, null, 2, 0, 1, true));
+        agent.prepareDriver(new LoadSpec(LOAD, List.of(thrift(port)), Duration.ZERO, null, 2, 0, 1, true));
         assertThat(agent.drive(0, agent.clockNanos()).result().errors()).containsOnlyKeys(FailureKind.REFUSED);
     }
 
@@ -104,7 +104,7 @@ class HostAgentTest {
     void shortTurnsCountEveryCallOfEachRivalOnce() {
         try (Provider first = inProcess("hsha");
                 Provider second = inProcess("netty")) {
-            agent.armSlices(slices(4, first, second));
+            agent.prepareSlices(slices(4, first, second));
             List<RivalResult> results = SliceResults.byRival(List.of(agent.driveSlices(0, agent.clockNanos())));
 
             assertThat(results.stream().map(result -> result.drivers().get(0).ok()))
@@ -122,11 +122,11 @@ class HostAgentTest {
     @Test
     void shortTurnsCanBeEndedEarly() {
         try (Provider provider = inProcess("netty")) {
-            agent.armSlices(slices(100_000, provider));
+            agent.prepareSlices(slices(100_000, provider));
             CompletableFuture<SliceResults> driving =
                     CompletableFuture.supplyAsync(() -> agent.driveSlices(0, agent.clockNanos()));
             Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> calls(provider) > 0);
-            agent.halt(0);
+            agent.stopDriver(0);
 
             assertThat(SliceResults.byRival(List.of(driving.join()))
                             .get(0)

@@ -142,7 +142,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void stage(Map<String, Target> targets, Map<String, byte[]> files) {}
+    public void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files) {}
 
     @Override
     public ServiceFacts start(Launch launch) {
@@ -164,20 +164,20 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public Census census(String process) {
+    public Census measureAfterGc(String process) {
         return new Census(1, 1, 1, 1, 1);
     }
 
     @Override
-    public void hold(HoldSpec hold) {}
+    public void openIdleConnections(HoldSpec hold) {}
 
     @Override
-    public IdleConnectionCounts held(int share) {
+    public IdleConnectionCounts idleConnectionCounts(int share) {
         return new IdleConnectionCounts(5, 5, Map.of(), Map.of(), Map.of(), new RequestCounts(5, 0));
     }
 
     @Override
-    public void release(int share) {}
+    public void closeIdleConnections(int share) {}
 
     @Override
     public Driver.Output progress(int share) {
@@ -185,12 +185,12 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void halt(int share) {
+    public void stopDriver(int share) {
         halts.release();
     }
 
     @Override
-    public Watched watchedSoFar() {
+    public Watched samplesSoFar() {
         return null;
     }
 
@@ -215,7 +215,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public Sample settle(String process, Duration limit) {
+    public Sample drain(String process, Duration limit) {
         return sample(process);
     }
 
@@ -228,7 +228,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void arm(LoadSpec load) {
+    public void prepareDriver(LoadSpec load) {
         loads.put(load.share(), load);
     }
 
@@ -248,7 +248,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void armSlices(SliceSpec turns) {
+    public void prepareSlices(SliceSpec turns) {
         slices.put(turns.share(), turns);
     }
 
@@ -272,12 +272,12 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void beginWatch(List<String> processes, long fromNanos, Duration length) {
+    public void beginSampling(List<String> processes, long fromNanos, Duration length) {
         watched = processes.stream().collect(Collectors.toMap(name -> name, this::sample));
     }
 
     @Override
-    public Watched endWatch() {
+    public Watched endSampling() {
         Map<String, List<Sample>> samples = new HashMap<>();
         Map<String, Long> resident = new HashMap<>();
         watched.forEach((name, first) -> {

@@ -31,7 +31,7 @@ public final class Caller {
     private final Map<Long, CompletableFuture<Message>> pending = new ConcurrentHashMap<>();
     private final CompletableFuture<String> ended = new CompletableFuture<>();
 
-    /** A write blocks when the peer has stopped reading, so it is not done on the thread that keeps the time. */
+    /** A write blocks when the peer has stopped reading, so it is not done on the calling thread, which must be able to time out. */
     private final ExecutorService writer = Executors.newCachedThreadPool(Threads.daemons("control-writer"));
 
     /** @param noise gets every line from the child that is not a message */

@@ -25,7 +25,7 @@ public record Census(long liveHeapBytes, long committedHeapBytes, int threads, l
         return new Census(liveHeapBytes, committedHeapBytes, threads, openFiles, bytes);
     }
 
-    /** Stacks, buffers and code. It is right only if the whole heap is resident, as AlwaysPreTouch makes it. */
+    /** The memory outside the heap: stacks, buffers and code. It is right only if the whole heap is resident, as AlwaysPreTouch makes it. */
     public long nativeBytes() {
         return residentBytes - committedHeapBytes;
     }

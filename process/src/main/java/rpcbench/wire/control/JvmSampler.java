@@ -88,7 +88,7 @@ public final class JvmSampler {
         }
     }
 
-    /** What the latest collection left. A collector that only marks reports nothing. */
+    /** The heap in use after the latest collection. Collections that only mark objects report zero, and are skipped. */
     private @Nullable Long heapAfterGc() {
         return ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
                 .map(collector -> collector.getLastGcInfo())

@@ -5,7 +5,7 @@ import rpcbench.wire.Endpoint;
 import rpcbench.wire.settings.Settings;
 
 /**
- * The part that one process plays in the next trial.
+ * What one process must do in the next trial.
  *
  * @param providers where a consumer sends its calls
  * @param index which of the trial's consumers this is

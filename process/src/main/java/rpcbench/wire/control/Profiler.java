@@ -14,7 +14,7 @@ final class Profiler {
         execute("start,event=cpu,interval=2ms");
     }
 
-    /** Goes through a file in the working folder, which an agent removes. */
+    /** The profiler can only write to a file. That goes in the working folder, which the agent removes. */
     static String stop(String title) {
         Path page = Path.of("flame-" + ProcessHandle.current().pid() + ".html");
         execute("stop,file=" + page + ",title=" + title.replaceAll("[^\\w :./-]", " "));

@@ -99,7 +99,7 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
     }
 
     /**
-     * What its calls have come to.
+     * The totals of its calls.
      *
      * @param count calls that have ended
      * @param nanos their time: in a provider's handler, or in a consumer's client with its waits

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a running process says of itself.
+ * What a running process reports about itself.
  *
  * @param inForce settings as read back from the live objects
  */

@@ -66,7 +66,7 @@ public final class AgentConnections implements AutoCloseable {
                     hosts.values(),
                     connection -> connection
                             .agent()
-                            .stage(targets.live(), targets.sources().read()));
+                            .uploadTargets(targets.live(), targets.sources().read()));
         }
     }
 

@@ -27,13 +27,13 @@ final class IdleConnections implements AutoCloseable {
         tasks = cluster.tasks();
         clock = cluster.clock();
         shares = IntStream.range(0, hosts.size()).boxed().toList();
-        tasks.forEach(shares, share -> hosts.get(share).agent().hold(specs.apply(share)));
+        tasks.forEach(shares, share -> hosts.get(share).agent().openIdleConnections(specs.apply(share)));
     }
 
     /** By host. */
     Map<String, IdleConnectionCounts> state() {
         List<IdleConnectionCounts> each =
-                tasks.map(shares, share -> hosts.get(share).agent().held(share));
+                tasks.map(shares, share -> hosts.get(share).agent().idleConnectionCounts(share));
         return shares.stream()
                 .collect(Collectors.toMap(
                         share -> hosts.get(share).spec().name(),
@@ -55,6 +55,6 @@ final class IdleConnections implements AutoCloseable {
 
     @Override
     public void close() {
-        tasks.forEach(shares, share -> hosts.get(share).agent().release(share));
+        tasks.forEach(shares, share -> hosts.get(share).agent().closeIdleConnections(share));
     }
 }

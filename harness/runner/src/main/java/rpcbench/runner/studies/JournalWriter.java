@@ -110,7 +110,7 @@ final class JournalWriter implements AutoCloseable {
 
     private void poll() {
         for (AgentConnection connection : hosts) {
-            Optional.ofNullable(connection.agent().watchedSoFar()).ifPresent(fresh -> {
+            Optional.ofNullable(connection.agent().samplesSoFar()).ifPresent(fresh -> {
                 seen.put(connection, fresh);
                 fresh.samples()
                         .forEach((process, added) -> added.forEach(sample -> {

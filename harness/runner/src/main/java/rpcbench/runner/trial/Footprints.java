@@ -30,6 +30,6 @@ public final class Footprints {
     }
 
     private Map<RunningJvm, Census> measure(Collection<RunningJvm> jvms) {
-        return tasks.byItem(jvms, jvm -> jvm.agent().census(jvm.name()));
+        return tasks.byItem(jvms, jvm -> jvm.agent().measureAfterGc(jvm.name()));
     }
 }

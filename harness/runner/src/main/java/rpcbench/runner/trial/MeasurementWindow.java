@@ -43,13 +43,13 @@ public final class MeasurementWindow {
         tasks = cluster.tasks();
         runLoad = cluster.load();
         shares = IntStream.range(0, participants.drivers().size()).boxed().toList();
-        tasks.forEach(shares, share -> participants.drivers().get(share).agent().arm(loadSpec(share)));
+        tasks.forEach(shares, share -> participants.drivers().get(share).agent().prepareDriver(loadSpec(share)));
         connected.run();
         start = new CommonStart(participants.hosts(), cluster);
         tasks.forEach(
                 participants.hosts(),
                 host -> host.agent()
-                        .beginWatch(
+                        .beginSampling(
                                 watched.stream()
                                         .filter(jvm -> jvm.host().equals(host))
                                         .map(RunningJvm::name)
@@ -107,7 +107,7 @@ public final class MeasurementWindow {
     public void halt() {
         for (int share : shares) {
             try {
-                participants.drivers().get(share).agent().halt(share);
+                participants.drivers().get(share).agent().stopDriver(share);
             } catch (PeerException lostHost) {
                 LoggerFactory.getLogger(MeasurementWindow.class).debug("a lost host sends no load", lostHost);
             }
@@ -115,7 +115,7 @@ public final class MeasurementWindow {
     }
 
     Map<AgentConnection, Agent.Watched> endWatch() {
-        return tasks.byItem(participants.hosts(), host -> host.agent().endWatch());
+        return tasks.byItem(participants.hosts(), host -> host.agent().endSampling());
     }
 
     List<Driver.Output> outputs() {

@@ -63,7 +63,7 @@ public final class ShortTurns {
                     shares,
                     share -> drivers.get(share)
                             .agent()
-                            .armSlices(new SliceSpec(
+                            .prepareSlices(new SliceSpec(
                                     share,
                                     drivers.size(),
                                     rivals.size(),

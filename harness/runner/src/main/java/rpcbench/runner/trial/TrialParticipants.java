@@ -90,7 +90,7 @@ public record TrialParticipants(
                     .filter(jvm -> jvm.spec().role() == role)
                     .distinct()
                     .toList();
-            after.putAll(tasks.byItem(jvms, jvm -> jvm.agent().settle(jvm.name(), limit)));
+            after.putAll(tasks.byItem(jvms, jvm -> jvm.agent().drain(jvm.name(), limit)));
         }
         return after;
     }
