@@ -93,8 +93,9 @@ final class HoldCommand implements Callable<Integer> {
             Map<String, IdleConnectionCounts> byHost = session.run(
                     new HoldSession.Request(total, keep, opening, beat, sources),
                     (time, counts) -> System.err.println(HoldReport.tick(time, HoldReport.total(counts))));
-            System.out.print(HoldReport.summary(setup.plan().cells().get(0).text(Keys.TARGET), byHost, beat != null));
-            OutputFile.write(json, () -> HoldReport.json(byHost));
+            System.out.print(HoldReport.summary(
+                    setup.plan().cells().get(0).text(Keys.TARGET), byHost, beat != null, session.wasStoppedEarly()));
+            OutputFile.write(json, () -> HoldReport.json(byHost, session.wasStoppedEarly()));
             return interruption.exitWith(HoldReport.total(byHost).open() > 0 ? Commands.DONE : Commands.FAILED);
         }
     }

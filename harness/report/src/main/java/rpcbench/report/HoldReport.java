@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
@@ -39,7 +40,8 @@ public final class HoldReport {
             Map<FailureKind, Long> lost,
             long pending,
             RequestCounts heartbeats,
-            Map<String, Integer> hosts) {}
+            Map<String, Integer> hosts,
+            @Nullable String stoppedBecause) {}
 
     public static String tick(Duration elapsed, IdleConnectionCounts held) {
         return "%6ds  %s open, %s to come  %s"
@@ -51,11 +53,19 @@ public final class HoldReport {
                 .stripTrailing();
     }
 
-    /** From each host's part. */
-    public static String summary(String target, Map<String, IdleConnectionCounts> hosts, boolean served) {
+    /**
+     * Adds up the counts of each host.
+     *
+     * @param served whether the connections sent heartbeats
+     */
+    public static String summary(
+            String target, Map<String, IdleConnectionCounts> hosts, boolean served, boolean interrupted) {
         IdleConnectionCounts held = total(hosts);
         List<String> lines = new ArrayList<>(List.of("\nHeld %s of %s to %s."
                 .formatted(Units.count(held.open()), Text.plural(held.wanted(), "connection"), target)));
+        if (interrupted) {
+            lines.add("It was interrupted, so this does not show that they stay open for the whole time.");
+        }
         BiConsumer<String, Map<FailureKind, Long>> explain =
                 (what, reasons) -> reasons.forEach((kind, count) -> lines.add(TerminalFormat.wrap(
                         "%s %s: %s (%s)%s"
@@ -85,7 +95,7 @@ public final class HoldReport {
         return TerminalFormat.join(Stream.of(String.join("\n", lines)));
     }
 
-    public static String json(Map<String, IdleConnectionCounts> hosts) {
+    public static String json(Map<String, IdleConnectionCounts> hosts, boolean interrupted) {
         IdleConnectionCounts held = total(hosts);
         Map<String, Integer> each = new LinkedHashMap<>();
         hosts.forEach((host, own) -> each.put(host, own.open()));
@@ -98,7 +108,8 @@ public final class HoldReport {
                 held.lost(),
                 held.pending(),
                 held.heartbeats(),
-                each));
+                each,
+                interrupted ? "it was interrupted" : null));
     }
 
     public static IdleConnectionCounts total(Map<String, IdleConnectionCounts> hosts) {

@@ -148,8 +148,9 @@ public final class Generator implements AutoCloseable {
             if (awaitUntil(over, until) || mustAbort()) {
                 long now = finished.isDone() && spec.window() == null ? lastEnd() : System.nanoTime();
                 end = now - end < 0 ? now : end;
-                until = end;
                 endEarly(windowStart, end);
+                onTick.accept(tick(end - windowStart, end - from));
+                break;
             } else if (servers.refresh()) {
                 onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::followServer));
             }

@@ -26,6 +26,7 @@ public final class HoldSession {
     private final Targets targets;
     private final Installation installation;
     private volatile boolean stopped;
+    private boolean stoppedEarly;
 
     /**
      * What to hold.
@@ -84,6 +85,11 @@ public final class HoldSession {
         }
     }
 
+    /** Whether {@link #stop} ended it before its time. */
+    public boolean wasStoppedEarly() {
+        return stoppedEarly;
+    }
+
     /** Any thread may call it, and it does not block. */
     public void stop() {
         stopped = true;
@@ -107,7 +113,9 @@ public final class HoldSession {
                 end = second + (long) Math.ceil(Units.seconds(keep));
                 ramping = total.pending() > 0;
             }
-            if (stopped || (!ramping && (second >= end || total.open() == 0))) {
+            boolean over = !ramping && (second >= end || total.open() == 0);
+            if (stopped || over) {
+                stoppedEarly = !over;
                 return byHost;
             }
         }
