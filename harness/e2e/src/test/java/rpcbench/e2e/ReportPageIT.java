@@ -163,8 +163,10 @@ class ReportPageIT {
         BufferedImage picture = ImageIO.read(pictures(downloads).get(0).toFile());
         int[] pixels = picture.getRGB(0, 0, picture.getWidth(), picture.getHeight(), null, 0, picture.getWidth());
         assertThat(pixels[0]).as("white").isEqualTo(0xffffffff);
-        assertThat(Arrays.stream(pixels).filter(pixel -> pixel == 0xffa3c1ee).count())
-                .as("the colour of bars")
+        assertThat(Arrays.stream(pixels)
+                        .filter(pixel -> pixel == 0xffa3c1ee || pixel == 0xff2563c4)
+                        .count())
+                .as("the light colours of plain and of recommended bars")
                 .isGreaterThan(10_000);
     }
 
