@@ -38,15 +38,18 @@ final class LoadDrivers {
     private final Map<List<Object>, PreparedTarget> prepared = new HashMap<>();
     private volatile Map<String, Target> targets = Map.of();
     private volatile TargetFiles sources = TargetFiles.of(Map.of());
+    private volatile TargetPreparer preparer;
 
     LoadDrivers(Path folder, ServiceProcesses services) {
         this.folder = folder;
+        preparer = new TargetPreparer(sources, folder, null);
         this.services = services;
     }
 
     void stage(Map<String, Target> named, Map<String, byte[]> files) {
         targets = named;
         sources = TargetFiles.of(files);
+        preparer = new TargetPreparer(sources, folder, null);
     }
 
     Target target(String name) {
@@ -104,9 +107,8 @@ final class LoadDrivers {
         PreparedTarget target = spec.settings()
                 .ownService()
                 .filter(name -> !spec.greets())
-                .map(name -> new TargetPreparer(sources, folder, null)
-                        .prepareSilent(
-                                services.asCalled(target(name), spec.targets()), spec.settings(), spec.targets()))
+                .map(name -> preparer.prepareSilent(
+                        services.asCalled(target(name), spec.targets()), spec.settings(), spec.targets()))
                 .orElseGet(() -> prepare(spec.settings(), spec.targets()));
         holders.put(spec.share(), new IdleConnectionHolder(spec, target));
     }
@@ -130,8 +132,7 @@ final class LoadDrivers {
                                 settings.only(key -> !Set.of(Keys.RATE, Keys.CONCURRENCY, Keys.DRIVER_THREADS)
                                         .contains(key)),
                                 providers),
-                        unseen -> new TargetPreparer(sources, folder, null)
-                                .prepare(services.asCalled(target(name), providers), settings, providers)))
+                        unseen -> preparer.prepare(services.asCalled(target(name), providers), settings, providers)))
                 .orElseGet(() -> PreparedTarget.echo(providers, settings));
     }
 }

@@ -2,6 +2,7 @@ package rpcbench.analysis;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ import rpcbench.wire.settings.Settings;
  * @param attempts how often a request was tried, retries included. One that was never sent has no attempt
  * @param stages each stage of a staged load
  * @param stoppedBecause why the generator ended the load before its time, if it did
+ * @param answers the replies by outcome, and a sample of each kind of failure
  * @param unknown the figures that an imported result does not have, and that are therefore 0 here
  */
 public record Measurement(
@@ -54,6 +56,7 @@ public record Measurement(
         @JsonIgnore Set<Figure> unknown,
         @Nullable Long attempts,
         @Nullable List<StageMeasurement> stages,
+        @JsonUnwrapped Outcomes answers,
         @Nullable String stoppedBecause) {
     /** What may be missing from a saved result. */
     public enum Figure {
@@ -91,6 +94,7 @@ public record Measurement(
                 Set.of(),
                 null,
                 null,
+                Outcomes.NONE,
                 null);
     }
 
@@ -140,6 +144,7 @@ public record Measurement(
                 unknown,
                 attempts,
                 stages,
+                answers,
                 stoppedBecause);
     }
 
@@ -162,7 +167,7 @@ public record Measurement(
 
     static Measurement of(Settings settings, Traffic traffic, List<Finding> findings) {
         if (!traffic.stated().isEmpty()) {
-            return imported(traffic, findings);
+            return imported(settings, traffic, findings);
         }
         Map<String, RequestCounts> addresses = new TreeMap<>();
         Map<Integer, Long> statuses = new TreeMap<>();
@@ -200,13 +205,14 @@ public record Measurement(
                 Set.of(),
                 traffic.attempts().orElse(null),
                 StageMeasurement.of(settings, traffic),
+                Outcomes.of(traffic),
                 traffic.results().stream()
                         .flatMap(result -> result.stoppedBecause().stream())
                         .findFirst()
                         .orElse(null));
     }
 
-    private static Measurement imported(Traffic traffic, List<Finding> findings) {
+    private static Measurement imported(Settings settings, Traffic traffic, List<Finding> findings) {
         Set<Figure> unknown = EnumSet.noneOf(Figure.class);
         Map.<Figure, Predicate<ImportedResult>>of(
                         Figure.SECONDS,
@@ -229,7 +235,7 @@ public record Measurement(
                 Math.round(traffic.statedRate(one -> Objects.requireNonNullElse(one.bytesPerSecond(), 0.0))),
                 traffic.requests(),
                 traffic.errors(),
-                "closed",
+                settings.isOpenLoop() ? "open" : "closed",
                 Percentiles.stated(traffic.results()),
                 null,
                 null,
@@ -240,6 +246,7 @@ public record Measurement(
                 unknown,
                 null,
                 null,
+                Outcomes.NONE,
                 null);
     }
 }

@@ -72,12 +72,47 @@ public record LoadResult(
             @Nullable Long attempts,
             @Nullable DataPosition position,
             @Nullable List<LoadResult> stages,
-            @Nullable String stoppedBecause) {
+            @Nullable String stoppedBecause,
+            @Nullable ReplyBreakdown replies) {
         /** Older records lack these maps. */
         public Detail {
             exceptions = Objects.requireNonNullElse(exceptions, Map.of());
             methods = Objects.requireNonNullElse(methods, Map.of());
             failedByMillis = Objects.requireNonNullElse(failedByMillis, Map.of());
+        }
+
+        /** With no breakdown of the replies. */
+        public Detail(
+                @Nullable Latencies sendLatency,
+                long waitNanos,
+                long connectNanos,
+                Map<String, RequestCounts> addresses,
+                Map<Integer, Long> statuses,
+                Map<FailureKind, String> examples,
+                Map<String, Long> exceptions,
+                Map<String, LoadResult> methods,
+                Map<Integer, Long> failedByMillis,
+                @Nullable String diagnosis,
+                @Nullable Long attempts,
+                @Nullable DataPosition position,
+                @Nullable List<LoadResult> stages,
+                @Nullable String stoppedBecause) {
+            this(
+                    sendLatency,
+                    waitNanos,
+                    connectNanos,
+                    addresses,
+                    statuses,
+                    examples,
+                    exceptions,
+                    methods,
+                    failedByMillis,
+                    diagnosis,
+                    attempts,
+                    position,
+                    stages,
+                    stoppedBecause,
+                    null);
         }
 
         public Detail(
@@ -97,6 +132,7 @@ public record LoadResult(
                     Map.of(),
                     Map.of(),
                     Map.of(),
+                    null,
                     null,
                     null,
                     null,

@@ -134,9 +134,12 @@ public final class LoadReport {
                 Stream.of(Stream.of(stopped, figures, findings, notes)
                         .flatMap(each -> each)
                         .collect(Collectors.joining("\n", "\n", ""))),
-                Stream.ofNullable(result.stages())
-                        .filter(stages -> !stages.isEmpty())
-                        .map(stages -> TerminalFormat.table(StageTable.of("Stages", stages)))));
+                Stream.concat(
+                                Stream.ofNullable(result.stages())
+                                        .filter(stages -> !stages.isEmpty())
+                                        .map(stages -> StageTable.of("Stages", stages)),
+                                new OutcomeReport(result.answers()).tables())
+                        .map(TerminalFormat::table)));
     }
 
     /** How the one request of {@code --once} ended. */

@@ -58,10 +58,11 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
         String secret = plan.targets().values().stream()
                 .flatMap(target -> target.methods().stream())
                 .map(method -> method.all(TargetKey.CURL) + " " + method.all(TargetKey.HEADERS) + " "
-                        + method.all(TargetKey.CERT) + " " + method.all(TargetKey.KEY))
+                        + method.all(TargetKey.CERT) + " " + method.all(TargetKey.KEY) + " "
+                        + method.all(TargetKey.SETUP) + " " + method.all(TargetKey.CSV))
                 .collect(Collectors.joining());
         return targets.sources().read().entrySet().stream()
-                .filter(file -> !secret.contains(file.getKey()))
+                .filter(file -> !secret.contains(file.getKey()) && !TargetFiles.isEnvironment(file.getKey()))
                 .collect(Collectors.toMap(
                         Map.Entry::getKey,
                         file -> TargetFiles.digest(file.getValue()),

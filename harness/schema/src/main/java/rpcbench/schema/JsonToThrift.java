@@ -17,11 +17,13 @@ import org.apache.thrift.protocol.TMap;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TSet;
 import org.apache.thrift.protocol.TStruct;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Json;
 import rpcbench.wire.Words;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.POJONode;
 
 /** Writes JSON as a Thrift type, and refuses what does not fit, with the path of the field. */
 public final class JsonToThrift {
@@ -31,12 +33,30 @@ public final class JsonToThrift {
     private final TProtocol out;
     private final Deque<String> path = new ArrayDeque<>();
 
+    private ThriftTemplate.@Nullable Listener gaps;
+
+    /** The variable whose value is being written. Messages name it, and do not show its value. */
+    private @Nullable UntypedText variable;
+
     private JsonToThrift(TProtocol out) {
         this.out = out;
     }
 
     public static void write(Type type, JsonNode value, TProtocol out) throws TException {
         new JsonToThrift(out).value(type, value);
+    }
+
+    /** Writes one part of a larger value. */
+    static void writeAt(List<String> path, Type type, JsonNode value, TProtocol out) throws TException {
+        JsonToThrift writer = new JsonToThrift(out);
+        writer.path.addAll(path);
+        writer.value(type, value);
+    }
+
+    static void writeAround(Type type, JsonNode value, TProtocol out, ThriftTemplate.Listener gaps) throws TException {
+        JsonToThrift writer = new JsonToThrift(out);
+        writer.gaps = gaps;
+        writer.value(type, value);
     }
 
     private void child(Object name, Type type, JsonNode value) throws TException {
@@ -49,7 +69,14 @@ public final class JsonToThrift {
     }
 
     private void value(Type type, JsonNode value) throws TException {
-        if (type instanceof Type.Struct struct) {
+        if (gaps != null && value instanceof POJONode gap) {
+            gaps.reached(gap, type, List.copyOf(path));
+        } else if (value instanceof UntypedText text) {
+            variable = text;
+            boolean isText = type == Type.Base.STRING || type == Type.Base.BINARY;
+            value(type, isText ? JsonNodeFactory.instance.stringNode(text.stringValue()) : text.asLiteral());
+            variable = null;
+        } else if (type instanceof Type.Struct struct) {
             struct(struct, value);
         } else if (type instanceof Type.Many many) {
             many(many, value);
@@ -193,13 +220,14 @@ public final class JsonToThrift {
                     .decode(expect(value.isString(), "binary data as a base64 string", value)
                             .asString());
         } catch (IllegalArgumentException e) {
-            throw problem("expected binary data as a base64 string: " + e.getMessage());
+            throw problem("expected binary data as a base64 string"
+                    + (variable == null ? ": " + e.getMessage() : ", not the value of " + variable.written()));
         }
     }
 
     private JsonNode expect(boolean fits, String expected, JsonNode found) {
         if (!fits) {
-            String text = found.toString();
+            String text = variable == null ? found.toString() : "the value of " + variable.written();
             throw problem(
                     "expected " + expected + ", not " + (text.length() > 60 ? text.substring(0, 60) + "..." : text));
         }

@@ -14,6 +14,10 @@ final class Call {
     /** Unique in the run, and the same in every attempt. */
     long number;
 
+    /** What the reply is counted under, from when it is read until the attempt ends. */
+    @Nullable
+    String outcome;
+
     long dueNanos;
 
     /** When it was given this slot. The connection may still have been opening. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Session;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.FailureKind;
 
 /** One socket of a {@link ReconnectingConnection}, and the calls written on it. Events after it is closed are ignored. */
@@ -68,6 +69,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
             requireNonNull(session).write(call.id);
         } catch (OutOfMemoryError e) {
             worker.ranOutOfMemory();
+        } catch (BadInputException e) {
+            // A variable has a value that could not be checked in advance, such as a renewed token.
+            worker.stop("a request could not be made: " + e.getMessage());
+            abort(FailureKind.UNSENT, "a request could not be made");
         }
     }
 
@@ -178,6 +183,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     @Override
     public long requestNumber(long id) {
         return callOf(id).number;
+    }
+
+    @Override
+    public void outcome(long id, String value) {
+        callOf(id).outcome = value;
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.HdrHistogram.Histogram;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.model.DataPosition;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
@@ -31,7 +32,8 @@ final class LoadCounters {
     private final Histogram recentLatency = Latencies.newHistogram();
     private final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
     private final Map<FailureKind, Long> recentErrors = new EnumMap<>(FailureKind.class);
-    private final Map<FailureKind, String> examples = new EnumMap<>(FailureKind.class);
+    private final Map<FailureKind, Failure> examples = new EnumMap<>(FailureKind.class);
+    private final ReplyCounters replies = new ReplyCounters();
     private final Map<String, Long> exceptions = new TreeMap<>();
     private final Map<Integer, Long> failedByMillis = new TreeMap<>();
     private final boolean recordsFailureTimes;
@@ -56,9 +58,29 @@ final class LoadCounters {
      * How one request failed.
      *
      * @param exception its name, if the service answered with one
+     * @param request its index among the target's requests
+     * @param number its number in the run
      */
     record Failure(
-            FailureKind kind, String message, @Nullable String exception) {}
+            FailureKind kind, String message, @Nullable String exception, int request, long number) {
+        Failure(FailureKind kind, String message, @Nullable String exception) {
+            this(kind, message, exception, 0, 0);
+        }
+
+        Failure of(Call call) {
+            return new Failure(kind, message, exception, call.request, call.number);
+        }
+
+        /** The message as it may be stored. */
+        String shown(PreparedTarget target) {
+            RequestOrigins origins = target.origins();
+            // The messages of these two kinds are rpcbench's own, and quote no value.
+            boolean own = kind == FailureKind.STATUS || kind == FailureKind.BAD_REPLY;
+            return StringUtils.abbreviate(
+                    target.scrubber().apply(origins == null || own ? message : origins.hideValues(message, number)),
+                    MAX_EXAMPLE_CHARS);
+        }
+    }
 
     /**
      * What the generator knows of the load as a whole. The result of one method or stage has none of it.
@@ -135,7 +157,7 @@ final class LoadCounters {
 
     void failed(Failure failure, int method, long dueNanos, long nowNanos) {
         errors.merge(failure.kind(), 1L, Long::sum);
-        examples.putIfAbsent(failure.kind(), failure.message());
+        examples.putIfAbsent(failure.kind(), failure);
         if (nowNanos - windowStartNanos >= 0) {
             recentErrors.merge(failure.kind(), 1L, Long::sum);
         }
@@ -151,6 +173,19 @@ final class LoadCounters {
         }
         if (stages != null) {
             stages.at(dueNanos).failed(failure, method, dueNanos, nowNanos);
+        }
+    }
+
+    /** Counts a request that has ended under its reply's outcome, if it has one, and keeps it if it is a new kind of failure. */
+    void countReply(Call call, @Nullable Failure failure, long nowNanos) {
+        // A reply that came too late is a time-out like any other.
+        String outcome = failure != null && failure.kind().isTimeout() ? null : call.outcome;
+        call.outcome = null;
+        if (outcome != null) {
+            replies.count(outcome, failure == null, inWindow(call.dueNanos) ? nowNanos - call.dueNanos : -1);
+        }
+        if (failure != null) {
+            replies.sample(failure, outcome);
         }
     }
 
@@ -200,6 +235,7 @@ final class LoadCounters {
         addAll(exceptions, other.exceptions);
         addAll(failedByMillis, other.failedByMillis);
         other.examples.forEach(examples::putIfAbsent);
+        replies.add(other.replies);
         Arrays.setAll(statuses, status -> statuses[status] + other.statuses[status]);
         IntStream.range(0, methods.length).forEach(method -> methods[method].add(other.methods[method]));
         if (stages != null && other.stages != null) {
@@ -236,15 +272,15 @@ final class LoadCounters {
         IntStream.range(0, methods.length)
                 .forEach(method -> parts.put(
                         target.deck().names().get(method), methods[method].result(target, seconds, RunFacts.NONE)));
-        examples.replaceAll(
-                (kind, text) -> StringUtils.abbreviate(target.scrubber().apply(text), MAX_EXAMPLE_CHARS));
+        Map<FailureKind, String> messages = new EnumMap<>(FailureKind.class);
+        examples.forEach((kind, failure) -> messages.put(kind, failure.shown(target)));
         LoadResult.Detail detail = new LoadResult.Detail(
                 sendLatency == null ? null : Latencies.of(sendLatency),
                 waitNanos,
                 connectNanos,
                 facts.addresses(),
                 seen,
-                examples,
+                messages,
                 exceptions,
                 parts,
                 failedByMillis,
@@ -252,7 +288,8 @@ final class LoadCounters {
                 facts.position() == null ? null : attempts,
                 facts.position(),
                 stages == null ? null : stages.results(target, seconds),
-                facts.stoppedBecause());
+                facts.stoppedBecause(),
+                replies.result(target));
         return new LoadResult(
                 seconds,
                 okInWindow,

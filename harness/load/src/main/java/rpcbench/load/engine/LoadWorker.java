@@ -214,6 +214,7 @@ final class LoadWorker {
 
     void succeeded(Call call, long nowNanos, long bytes) {
         counters.succeeded(call, nowNanos, bytes);
+        counters.countReply(call, null, nowNanos);
         if (slice != null) {
             slice.succeeded(nowNanos, bytes);
         }
@@ -225,10 +226,13 @@ final class LoadWorker {
         if (call.retriesLeft > 0 && RetryPolicy.allowsRetryAfter(failure.kind())) {
             // Not sent from here, since the socket that failed may be about to close.
             call.lastFailure = failure;
+            call.outcome = null;
             release(call, retrying);
             return false;
         }
-        counters.failed(failure, call.method, call.dueNanos, clock.nanoTime());
+        LoadCounters.Failure own = failure.of(call);
+        counters.failed(own, call.method, call.dueNanos, clock.nanoTime());
+        counters.countReply(call, own, clock.nanoTime());
         if (slice != null) {
             slice.failed(clock.nanoTime(), failure.kind());
         }
@@ -243,7 +247,7 @@ final class LoadWorker {
         sendDue();
     }
 
-    private void stop(String reason) {
+    void stop(String reason) {
         halted = true;
         requestsLeft = 0;
         cannotGoOn.complete(reason);

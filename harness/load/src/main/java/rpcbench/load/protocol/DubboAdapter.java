@@ -6,7 +6,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
@@ -38,7 +37,7 @@ final class DubboAdapter implements ProtocolAdapter {
     private static final int CHECKS_PER_HEARTBEAT = 3;
 
     private final DubboSerialization serialization;
-    private final List<Exchange> calls;
+    private final Requests<Exchange> calls;
 
     /** @param frame gives the request for an id, which is then written into it */
     record Exchange(LongFunction<byte[]> frame, Reader reader) {}
@@ -48,7 +47,7 @@ final class DubboAdapter implements ProtocolAdapter {
         void finish(ReplyListener replies, long id, ByteBuf body, DubboSerialization serial);
     }
 
-    DubboAdapter(DubboSerialization serialization, List<Exchange> calls) {
+    DubboAdapter(DubboSerialization serialization, Requests<Exchange> calls) {
         this.serialization = serialization;
         this.calls = calls;
     }
@@ -105,7 +104,7 @@ final class DubboAdapter implements ProtocolAdapter {
         int status = body.getUnsignedByte(header + 3);
         DubboSerialization serial = DubboSerialization.withId(flags & SERIAL_MASK);
         if (status == OK) {
-            calls.get(replies.request(id)).reader().finish(replies, id, body, serial);
+            calls.sample(replies.request(id)).reader().finish(replies, id, body, serial);
         } else {
             replies.failed(
                     id, status == WORKERS_EXHAUSTED ? FailureKind.REJECTED : FailureKind.EXCEPTION, text(body, serial));
@@ -143,7 +142,7 @@ final class DubboAdapter implements ProtocolAdapter {
         @Override
         byte[] request(long id) {
             silentChecks = 0;
-            return calls.get(replies.request(id)).frame().apply(id);
+            return calls.toSend(replies, id).frame().apply(id);
         }
 
         @Override

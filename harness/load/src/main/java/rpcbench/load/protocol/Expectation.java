@@ -3,8 +3,15 @@ package rpcbench.load.protocol;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rpcbench.load.variables.Escape;
+import rpcbench.load.variables.Template;
+import rpcbench.load.variables.Values;
+import rpcbench.load.variables.Variable;
+import rpcbench.load.variables.Variables;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Json;
 import rpcbench.wire.Words;
@@ -15,9 +22,10 @@ import tools.jackson.databind.JsonNode;
 /**
  * One {@code --expect}: a field of the reply must be one of some values or, if negated, none of them.
  *
+ * @param subject the field as the user wrote it, for messages
  * @param written the values as the user wrote them, for messages
  */
-public record Expectation(JsonPointer pointer, boolean negated, List<Value> values, String written) {
+public record Expectation(JsonPointer pointer, boolean negated, List<Value> values, String subject, String written) {
     private static final Pattern SYNTAX =
             Pattern.compile("(?s)(/.*?)??(?:\\s*(!?=)|(?:^|\\s+)((?i:(?:not\\s+)?in))\\s)\\s*(.*)");
 
@@ -66,7 +74,38 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
                 JsonPointer.compile(pointer),
                 isSet ? parts.group(3).length() > 2 : parts.group(2).equals("!="),
                 isSet ? members(values) : List.of(Value.of(values)),
+                pointer.isEmpty() ? "the reply" : pointer,
                 isSet ? "one of " + values : values);
+    }
+
+    /** Gives this expectation for each request, with that request's values in place of its placeholders. */
+    public LongFunction<Expectation> filledFrom(Variables variables) {
+        Template field = Template.of(pointer.toString(), variables, Escape.POINTER);
+        List<Template> texts = values.stream()
+                .map(value -> value.text().matches("(?s)([\"\\[]|\\{(?!\\{)).*")
+                        ? Template.ofJson(value.text(), variables)
+                        : Template.of(value.text(), variables, Escape.NONE))
+                .toList();
+        List<Variable> used = Stream.concat(Stream.of(field), texts.stream())
+                .flatMap(each -> each.variables().stream())
+                .toList();
+        for (Variable variable : used) {
+            if (variable.kind() == Variable.Kind.CLOCK || variable.kind() == Variable.Kind.RENEWED_SECRET) {
+                throw new BadInputException(
+                        "expect cannot use " + variable + ", which may change before the reply arrives");
+            }
+        }
+        return used.isEmpty()
+                ? number -> this
+                : number -> {
+                    Values own = Values.of(number);
+                    return new Expectation(
+                            field.isFixed() ? pointer : JsonPointer.compile(field.fill(own)),
+                            negated,
+                            texts.stream().map(text -> Value.of(text.fill(own))).toList(),
+                            subject,
+                            written);
+                };
     }
 
     /** A JSON array, or plain values with commas between them. */
@@ -91,7 +130,7 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
         if (!found.isMissingNode() && values.stream().anyMatch(value -> value.matches(found)) != negated) {
             return Optional.empty();
         }
-        String subject = pointer.matches() ? "the reply" : pointer.toString();
+
         return Optional.of(
                 subject + (!negated ? " is not " + written : found.isMissingNode() ? " is missing" : " is " + written));
     }

@@ -38,8 +38,8 @@ public final class GrpcAdapter extends StreamAdapter {
             "DATA_LOSS",
             "UNAUTHENTICATED");
 
-    private final List<Unary> calls;
-    private final List<Http2Headers> headers;
+    private final Requests<Unary> calls;
+    private final Requests<Outgoing> requests;
 
     /** A reply is guessed to be about as large as its request. */
     private final int[] replyBytes;
@@ -69,13 +69,23 @@ public final class GrpcAdapter extends StreamAdapter {
 
         /** A reader that decodes the message only if the check needs it. */
         static Reader checked(ReplyCheck check, Decoder decoder) {
-            return (replies, id, message) -> {
-                if (check.readsReply()) {
-                    check.finish(replies, id, PREFIX_BYTES + message.length, decoder.decode(message));
-                } else {
-                    replies.succeeded(id, PREFIX_BYTES + message.length);
-                }
-            };
+            return new CheckedReader(check, decoder);
+        }
+
+        /** Says which statuses and exceptions are good answers. */
+        default ReplyCheck check() {
+            return ReplyCheck.NONE;
+        }
+    }
+
+    private record CheckedReader(ReplyCheck check, Decoder decoder) implements Reader {
+        @Override
+        public void finish(ReplyListener replies, long id, byte[] message) throws IOException {
+            if (check.readsReply()) {
+                check.finish(replies, id, PREFIX_BYTES + message.length, decoder.decode(message));
+            } else {
+                replies.succeeded(id, PREFIX_BYTES + message.length);
+            }
         }
     }
 
@@ -85,22 +95,23 @@ public final class GrpcAdapter extends StreamAdapter {
     }
 
     /** The time-out is sent with each call as its deadline, unless the call has such a header of its own */
-    public GrpcAdapter(Endpoint target, boolean secure, Duration timeout, List<Unary> calls) {
+    public GrpcAdapter(Endpoint target, boolean secure, Duration timeout, Requests<Unary> calls) {
 
         this.calls = calls;
-        replyBytes = calls.stream()
+        replyBytes = calls.samples().stream()
                 .mapToInt(call -> call.framed().apply(0).remaining() + 64)
                 .toArray();
-        headers = calls.stream()
-                .map(call -> headers(
-                                target,
-                                secure,
-                                new HttpCall(
-                                        "POST", call.path(), call.headers(), ByteBuffer.allocate(0), ReplyCheck.NONE))
-                        .set("content-type", "application/grpc+proto")
-                        .set("te", "trailers"))
-                .map(own -> own.contains("grpc-timeout") ? own : own.set("grpc-timeout", timeoutHeader(timeout)))
-                .toList();
+        requests = calls.map(call -> {
+            Http2Headers own = headers(
+                            target,
+                            secure,
+                            new HttpCall("POST", call.path(), call.headers(), ByteBuffer.allocate(0), ReplyCheck.NONE))
+                    .set("content-type", "application/grpc+proto")
+                    .set("te", "trailers");
+            return new Outgoing(
+                    own.contains("grpc-timeout") ? own : own.set("grpc-timeout", timeoutHeader(timeout)),
+                    call.framed());
+        });
     }
 
     /** The value may have eight digits at most. It is rounded up, so that the server never gives up first. */
@@ -118,13 +129,8 @@ public final class GrpcAdapter extends StreamAdapter {
     }
 
     @Override
-    Http2Headers headers(int request) {
-        return headers.get(request);
-    }
-
-    @Override
-    ByteBuffer body(int request, long id) {
-        return calls.get(request).framed().apply(id);
+    Requests<Outgoing> requests() {
+        return requests;
     }
 
     @Override
@@ -147,10 +153,11 @@ public final class GrpcAdapter extends StreamAdapter {
                     + QueryStringDecoder.decodeComponent(String.valueOf(reply.headers.get("grpc-message", ""))
                             .replaceAll("%(?!\\p{XDigit}{2})", "%25")
                             .replace("+", "%2B"));
-            if (name.equals("RESOURCE_EXHAUSTED")) {
+            ReplyCheck check = calls.sample(replies.request(id)).reader().check();
+            if (name.equals("RESOURCE_EXHAUSTED") && !check.goodExceptions().contains(name)) {
                 replies.failed(id, FailureKind.REJECTED, message);
             } else {
-                replies.threw(id, name, message);
+                check.finishException(replies, id, reply.bytes + message.length(), name, message);
             }
         } else if (body.readableBytes() < PREFIX_BYTES
                 || body.getByte(0) != 0
@@ -158,7 +165,7 @@ public final class GrpcAdapter extends StreamAdapter {
             replies.failed(id, FailureKind.BAD_REPLY, "the reply is not one uncompressed message");
         } else {
             try {
-                Reader reader = calls.get(replies.request(id)).reader();
+                Reader reader = calls.sample(replies.request(id)).reader();
                 byte[] message = ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES);
                 if (reply.headers.getInt("tri-exception-code", 0) == 0) {
                     reader.finish(replies, id, message);

@@ -7,20 +7,20 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
 /** HTTP/1.1. A reply is ok when it arrives whole and passes its request's check. */
 public final class HttpAdapter implements ProtocolAdapter {
-    private final List<HttpCall> calls;
-    private final List<byte[]> encoded;
+    private final Requests<HttpCall> calls;
+    private final Requests<byte[]> encoded;
     private final int pipeline;
 
-    public HttpAdapter(Endpoint target, List<HttpCall> calls, boolean keepAlive, int pipeline) {
+    public HttpAdapter(Endpoint target, Requests<HttpCall> calls, boolean keepAlive, int pipeline) {
         this.calls = calls;
         this.pipeline = pipeline;
-        encoded = calls.stream().map(call -> encode(target, call, keepAlive)).toList();
+        encoded = calls.map(call -> encode(target, call, keepAlive));
     }
 
     @Override
@@ -34,14 +34,22 @@ public final class HttpAdapter implements ProtocolAdapter {
     }
 
     private static byte[] encode(Endpoint target, HttpCall call, boolean keepAlive) {
-        byte[] head = (call.method() + " " + call.absolutePath() + " HTTP/1.1\r\nHost: " + call.host(target)
-                        + call.ownHeaders()
-                                .map(header -> "\r\n" + header.getKey() + ": " + header.getValue())
-                                .collect(Collectors.joining())
-                        + (call.hasLength()
-                                ? "\r\nContent-Length: " + call.body().remaining()
-                                : "")
-                        + (keepAlive ? "" : "\r\nConnection: close") + "\r\n\r\n")
+        StringBuilder text = new StringBuilder(256)
+                .append(call.method())
+                .append(' ')
+                .append(call.absolutePath())
+                .append(" HTTP/1.1\r\nHost: ")
+                .append(call.host(target));
+        for (Map.Entry<String, String> header : call.headers()) {
+            if (!HttpCall.isWrittenByAdapter(header.getKey())) {
+                text.append("\r\n").append(header.getKey()).append(": ").append(header.getValue());
+            }
+        }
+        if (call.hasLength()) {
+            text.append("\r\nContent-Length: ").append(call.body().remaining());
+        }
+        byte[] head = text.append(keepAlive ? "\r\n\r\n" : "\r\nConnection: close\r\n\r\n")
+                .toString()
                 .getBytes(UTF_8);
         return ByteBuffer.allocate(head.length + call.body().remaining())
                 .put(head)
@@ -68,13 +76,13 @@ public final class HttpAdapter implements ProtocolAdapter {
             int slot = (oldest + inFlight++) % ids.length;
             ids[slot] = id;
             requests[slot] = replies.request(id);
-            return encoded.get(requests[slot]);
+            return encoded.toSend(replies, id);
         }
 
         @Override
         void read(ByteBuf in) {
             while (in.isReadable()) {
-                HttpCall call = calls.get(requests[oldest]);
+                HttpCall call = calls.sample(requests[oldest]);
                 parser.expect(call.method().equals("HEAD"), call.readsReply());
                 if (!parser.advance(in)) {
                     return;
@@ -95,7 +103,7 @@ public final class HttpAdapter implements ProtocolAdapter {
                 throw new BrokenReply(FailureKind.OUT_OF_SEQUENCE, "a reply came that no request asked for");
             }
             long id = replies.claim((int) ids[oldest] & TAG_MASK);
-            HttpCall call = calls.get(requests[oldest]);
+            HttpCall call = calls.sample(requests[oldest]);
             oldest = (oldest + 1) % ids.length;
             inFlight--;
             if (id < 0) {

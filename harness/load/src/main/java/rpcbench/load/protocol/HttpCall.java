@@ -32,6 +32,9 @@ public record HttpCall(
     /** The most of a reply that is kept for a check. */
     static final int MAX_BODY_BYTES = 16 << 20;
 
+    private static final List<String> WRITTEN_BY_ADAPTER =
+            List.of("host", "content-length", "connection", "transfer-encoding", "keep-alive");
+
     /** Ends a request whose HTTP status was ok. */
     interface BodyReader {
         void finish(ReplyListener replies, long id, long bytes, ByteBuf body);
@@ -52,18 +55,29 @@ public record HttpCall(
 
     /** A Host header wins over the URL, which leaves out a port that is the scheme's own. */
     String host(Endpoint target) {
-        return headers.stream()
-                .filter(header -> header.getKey().equalsIgnoreCase("host"))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(target.authority().replaceFirst(":" + target.scheme().defaultPort() + "$", ""));
+        for (Map.Entry<String, String> header : headers) {
+            if (header.getKey().equalsIgnoreCase("host")) {
+                return header.getValue();
+            }
+        }
+        String authority = target.authority();
+        return target.port() == target.scheme().defaultPort()
+                ? authority.substring(0, authority.lastIndexOf(':'))
+                : authority;
     }
 
     /** Without those that the adapter writes itself. */
     Stream<Map.Entry<String, String>> ownHeaders() {
-        return headers.stream()
-                .filter(header ->
-                        !header.getKey().matches("(?i)host|content-length|connection|transfer-encoding|keep-alive"));
+        return headers.stream().filter(header -> !isWrittenByAdapter(header.getKey()));
+    }
+
+    static boolean isWrittenByAdapter(String header) {
+        for (String name : WRITTEN_BY_ADAPTER) {
+            if (name.equalsIgnoreCase(header)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean readsReply() {
@@ -71,7 +85,7 @@ public record HttpCall(
     }
 
     boolean hasLength() {
-        return body.hasRemaining() || method.matches("POST|PUT|PATCH");
+        return body.hasRemaining() || method.equals("POST") || method.equals("PUT") || method.equals("PATCH");
     }
 
     /**
@@ -94,7 +108,7 @@ public record HttpCall(
         String text = reply == null ? null : text(reply, encoding);
         if (!check.statuses().test(status)) {
             if (text != null) {
-                check.show(text);
+                check.showAndCount(replies, id, text);
             }
             replies.failed(id, named, "HTTP status " + status);
         } else if (reply == null) {
@@ -114,7 +128,10 @@ public record HttpCall(
     /** Absent if the body is compressed in a way that cannot be decoded. */
     private static @Nullable String text(ByteBuf body, String encoding) {
         boolean gzip = body.readableBytes() >= 2 && body.getUnsignedShortLE(0) == GZIPInputStream.GZIP_MAGIC;
-        if (!gzip && body.isReadable() && encoding.matches("(?i).*\\b(br|zstd|compress|dcb|dcz)\\b.*")) {
+        if (!gzip
+                && body.isReadable()
+                && !encoding.isEmpty()
+                && encoding.matches("(?i).*\\b(br|zstd|compress|dcb|dcz)\\b.*")) {
             return null;
         } else if (!gzip && !(body.isReadable() && encoding.equalsIgnoreCase("deflate"))) {
             return body.toString(UTF_8);

@@ -55,7 +55,12 @@ public final class JavaCalls {
 
         @Override
         public void threw(ReplyListener replies, long id, byte[] message) throws IOException {
-            JavaCalls.threw(replies, id, serial, data(message));
+            JavaCalls.threw(replies, id, serial, data(message), check());
+        }
+
+        @Override
+        public ReplyCheck check() {
+            return values.check();
         }
 
         private static ByteBuf data(byte[] message) {
@@ -86,7 +91,7 @@ public final class JavaCalls {
                     target,
                     false,
                     settings.driverTimeout(),
-                    List.of(new GrpcAdapter.Unary(
+                    Requests.of(new GrpcAdapter.Unary(
                             Invocation.echo(call.payload(0)).triplePath(),
                             List.of(),
                             id -> ByteBuffer.wrap(call.stamped(id)),
@@ -104,50 +109,46 @@ public final class JavaCalls {
         ByteBuf plain = Unpooled.wrappedBuffer(serial.encodeByte(VALUE));
         ByteBuf attached = Unpooled.wrappedBuffer(serial.encodeByte(VALUE + KINDS));
         int kindBytes = serial.byteLength();
-        return new DubboAdapter(serial, List.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
-            int at = body.readerIndex();
-            if (ByteBufUtil.equals(body, at, attached, 0, kindBytes)
-                    || ByteBufUtil.equals(body, at, plain, 0, kindBytes)) {
-                endEcho(
-                        replies,
-                        id,
-                        DubboAdapter.HEADER_BYTES + body.readableBytes(),
-                        body.readableBytes() >= kindBytes + value.length() && value.matches(id, body, at + kindBytes));
-            } else {
-                replies.failed(
-                        id,
-                        FailureKind.EXCEPTION,
-                        used == serial
-                                ? "the provider answered with an exception or with nothing"
-                                : "the provider answered in " + Words.of(used));
-            }
-        })));
+        return new DubboAdapter(
+                serial, Requests.of(new DubboAdapter.Exchange(call::stamped, (replies, id, body, used) -> {
+                    int at = body.readerIndex();
+                    if (ByteBufUtil.equals(body, at, attached, 0, kindBytes)
+                            || ByteBufUtil.equals(body, at, plain, 0, kindBytes)) {
+                        endEcho(
+                                replies,
+                                id,
+                                DubboAdapter.HEADER_BYTES + body.readableBytes(),
+                                body.readableBytes() >= kindBytes + value.length()
+                                        && value.matches(id, body, at + kindBytes));
+                    } else {
+                        replies.failed(
+                                id,
+                                FailureKind.EXCEPTION,
+                                used == serial
+                                        ? "the provider answered with an exception or with nothing"
+                                        : "the provider answered in " + Words.of(used));
+                    }
+                })));
     }
 
-    public static ProtocolAdapter of(Endpoint target, boolean secure, Settings settings, List<Checked> calls) {
+    public static ProtocolAdapter of(Endpoint target, boolean secure, Settings settings, Requests<Checked> calls) {
         DubboSerialization serial = DubboSerialization.of(settings);
         if (target.scheme() == Endpoint.Scheme.TRI) {
             return new GrpcAdapter(
                     target,
                     secure,
                     settings.driverTimeout(),
-                    calls.stream()
-                            .map(call -> GrpcAdapter.Unary.of(
-                                    call.invocation().triplePath(),
-                                    call.invocation().tripleHeaders(),
-                                    call.invocation().tripleMessage(serial),
-                                    Wrapped.of(serial, call)))
-                            .toList());
+                    calls.map(call -> GrpcAdapter.Unary.of(
+                            call.invocation().triplePath(),
+                            call.invocation().tripleHeaders(),
+                            call.invocation().tripleMessage(serial),
+                            Wrapped.of(serial, call))));
         }
-        return new DubboAdapter(
-                serial,
-                calls.stream()
-                        .map(call -> {
-                            byte[] frame = DubboAdapter.frame(call.invocation(), serial);
-                            return new DubboAdapter.Exchange(
-                                    id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
-                        })
-                        .toList());
+        return new DubboAdapter(serial, calls.map(call -> {
+            byte[] frame = DubboAdapter.frame(call.invocation(), serial);
+            return new DubboAdapter.Exchange(
+                    id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
+        }));
     }
 
     private static void endEcho(ReplyListener replies, long id, long bytes, boolean echoed) {
@@ -164,7 +165,7 @@ public final class JavaCalls {
             ByteBuf value = body.slice().skipBytes(serial.byteLength());
             int kind = ((Number) requireNonNull(serial.read(body).next())).intValue() % KINDS;
             if (kind == EXCEPTION) {
-                threw(replies, id, serial, value);
+                threw(replies, id, serial, value, call.check());
             } else if (call.check().readsReply()) {
                 call.check()
                         .finish(
@@ -181,14 +182,18 @@ public final class JavaCalls {
     }
 
     /** A generic call wraps an exception, and names its class in a field. */
-    private static void threw(ReplyListener replies, long id, DubboSerialization serial, ByteBuf value)
+    private static void threw(
+            ReplyListener replies, long id, DubboSerialization serial, ByteBuf value, ReplyCheck check)
             throws IOException {
+        int bytes = value.readableBytes();
         Map<?, ?> fields = serial.read(value.slice()).next() instanceof Map<?, ?> map ? map : Map.of();
         Matcher name = SIMPLE_NAME.matcher(
                 fields.get("exceptionClass") instanceof String wrapped ? wrapped : serial.className(value));
         String simple = name.find() ? name.group() : "exception";
-        replies.threw(
+        check.finishException(
+                replies,
                 id,
+                bytes,
                 simple,
                 simple
                         + Stream.of("exceptionMessage", "detailMessage", "message")

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.settings.Settings;
 
@@ -16,13 +17,24 @@ import rpcbench.wire.settings.Settings;
  * @param adapters makes one for each event loop
  * @param scrubber takes credentials out of a server's messages
  * @param diagnosis asked when the server never answered; it may block briefly
+ * @param origins absent for the built-in echo
  */
 public record PreparedTarget(
         List<Endpoint> endpoints,
         Function<Endpoint, ProtocolAdapter> adapters,
         WeightedRotation deck,
         UnaryOperator<String> scrubber,
-        Supplier<Optional<String>> diagnosis) {
+        Supplier<Optional<String>> diagnosis,
+        @Nullable RequestOrigins origins) {
+    public PreparedTarget(
+            List<Endpoint> endpoints,
+            Function<Endpoint, ProtocolAdapter> adapters,
+            WeightedRotation deck,
+            UnaryOperator<String> scrubber,
+            Supplier<Optional<String>> diagnosis) {
+        this(endpoints, adapters, deck, scrubber, diagnosis, null);
+    }
+
     /** With one request, and nothing to hide. */
     public static PreparedTarget plain(List<Endpoint> endpoints, Function<Endpoint, ProtocolAdapter> adapters) {
         return new PreparedTarget(endpoints, adapters, WeightedRotation.SINGLE, text -> text, Optional::empty);

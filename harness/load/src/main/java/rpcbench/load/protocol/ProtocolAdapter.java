@@ -1,7 +1,6 @@
 package rpcbench.load.protocol;
 
 import io.netty.channel.Channel;
-import java.util.List;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Words;
@@ -27,7 +26,7 @@ public interface ProtocolAdapter {
             case HTTP ->
                 new HttpAdapter(
                         target,
-                        List.of(HttpCall.get(target)),
+                        Requests.of(HttpCall.get(target)),
                         settings.get(Keys.KEEP_ALIVE),
                         settings.get(Keys.PIPELINE));
             case THRIFT -> new ThriftAdapter(settings);

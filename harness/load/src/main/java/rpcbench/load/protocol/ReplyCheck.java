@@ -2,29 +2,36 @@ package rpcbench.load.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What a reply must hold, beyond being a success in its protocol.
+ * What a reply must hold, beyond being a success in its protocol, and how replies are counted.
  *
  * @param statuses which HTTP statuses are ok
- * @param expected each must hold
+ * @param expected each gives what must hold for a request's number
+ * @param goodExceptions the names of the exceptions that count as good answers
+ * @param countBy the field by whose value replies are counted and timed
  * @param printer given each decoded reply
  */
 public record ReplyCheck(
         IntPredicate statuses,
-        List<Expectation> expected,
+        List<LongFunction<Expectation>> expected,
+        Set<String> goodExceptions,
+        @Nullable JsonPointer countBy,
         @Nullable Consumer<String> printer) {
-    public static final ReplyCheck NONE = new ReplyCheck(status -> status / 100 == 2, List.of(), null);
+    public static final ReplyCheck NONE = new ReplyCheck(status -> status / 100 == 2, List.of(), Set.of(), null, null);
 
-    /** Decoding costs the generator CPU, so it is done only for those who ask. */
+    /** Decoding costs the generator CPU, so it is done only if something needs the reply's content. */
     boolean readsReply() {
-        return printer != null || !expected.isEmpty();
+        return printer != null || needsJson();
     }
 
     void show(String reply) {
@@ -38,54 +45,79 @@ public record ReplyCheck(
         if (printer != null) {
             show(Json.pretty(reply).strip());
         }
-        judge(replies, id, bytes, reply);
+        count(replies, id, reply);
+        judge(replies, id, bytes, reply, true);
     }
 
-    /** The same for a body, which need be JSON only if something is expected of a part of it. */
+    /** The same for a body, which has to be JSON only if something is expected of a part of it. */
     void finishText(ReplyListener replies, long id, long bytes, String body) {
         show(body);
-        JsonNode reply = expected.isEmpty()
-                ? Json.MAPPER.missingNode()
-                : Expectation.Value.of(body).json();
-        JsonNode text = Json.MAPPER.stringNode(body.strip());
-        for (Expectation each : expected) {
-            boolean whole = each.pointer().matches();
-            Optional<String> failure = each.failure(whole && reply.isMissingNode() ? text : reply);
-            if (failure.isPresent()) {
-                fail(
-                        replies,
-                        id,
-                        !whole && reply.isMissingNode()
-                                ? "the reply is not as expected, and is not JSON"
-                                : failure.get());
-                return;
-            }
-        }
-        replies.succeeded(id, bytes);
+        JsonNode json = needsJson() ? Expectation.Value.of(body).json() : Json.MAPPER.missingNode();
+        JsonNode reply = json.isMissingNode() ? Json.MAPPER.stringNode(body.strip()) : json;
+        count(replies, id, reply);
+        judge(replies, id, bytes, reply, !json.isMissingNode());
     }
 
-    /** The same for a body that cannot be decoded, which is a failure only if something is expected of it. */
+    /** The same for a body that cannot be decoded, which is a failure only if its content is needed. */
     void finishUnreadable(ReplyListener replies, long id, long bytes, String reason) {
         show("(" + reason + ")");
-        if (expected.isEmpty()) {
-            replies.succeeded(id, bytes);
-        } else {
+        if (needsJson()) {
             replies.failed(id, FailureKind.BAD_REPLY, reason);
+        } else {
+            replies.succeeded(id, bytes);
         }
     }
 
-    private void judge(ReplyListener replies, long id, long bytes, JsonNode reply) {
-        for (Expectation each : expected) {
-            Optional<String> failure = each.failure(reply);
+    /** Ends a request that the service answered with an exception, or with a gRPC status. */
+    void finishException(ReplyListener replies, long id, long bytes, String name, String message) {
+        boolean good = goodExceptions.contains(name);
+        if (good || countBy != null) {
+            replies.outcome(id, name);
+        }
+        if (good) {
+            replies.succeeded(id, bytes);
+        } else {
+            replies.threw(id, name, message);
+        }
+    }
+
+    /** For the body of a reply that has already failed by its HTTP status. */
+    void showAndCount(ReplyListener replies, long id, String body) {
+        show(body);
+        if (countBy != null) {
+            count(replies, id, Expectation.Value.of(body).json());
+        }
+    }
+
+    private boolean needsJson() {
+        return countBy != null || !expected.isEmpty();
+    }
+
+    private void count(ReplyListener replies, long id, JsonNode reply) {
+        if (countBy != null) {
+            JsonNode found = reply.at(countBy);
+            replies.outcome(
+                    id,
+                    found.isMissingNode()
+                            ? "(missing)"
+                            : found.isContainer()
+                                    ? "(not a single value)"
+                                    : found.isString() ? found.asString() : found.toString());
+        }
+    }
+
+    private void judge(ReplyListener replies, long id, long bytes, JsonNode reply, boolean wasJson) {
+        for (LongFunction<Expectation> each : expected) {
+            Expectation expectation = each.apply(replies.requestNumber(id));
+            Optional<String> failure = expectation.failure(reply);
             if (failure.isPresent()) {
-                fail(replies, id, failure.get());
+                String reason = wasJson || expectation.pointer().matches()
+                        ? failure.get()
+                        : "the reply is not as expected, and is not JSON";
+                replies.failed(id, FailureKind.BAD_REPLY, reason + "; see the reply with --once");
                 return;
             }
         }
         replies.succeeded(id, bytes);
-    }
-
-    private static void fail(ReplyListener replies, long id, String reason) {
-        replies.failed(id, FailureKind.BAD_REPLY, reason + "; see the reply with --once");
     }
 }

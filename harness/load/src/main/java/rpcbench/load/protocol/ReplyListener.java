@@ -30,6 +30,9 @@ public interface ReplyListener {
         return 0;
     }
 
+    /** Names what the reply is counted and timed under. Call it just before the request is ended. */
+    default void outcome(long id, String value) {}
+
     void sawStatus(int status);
 
     /** The server takes no more requests on this connection, and will answer those that it has taken. */

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
@@ -49,10 +50,14 @@ abstract class StreamAdapter implements ProtocolAdapter {
         }
     }
 
-    abstract Http2Headers headers(int request);
+    /**
+     * One request as it is sent.
+     *
+     * @param body gives it for a call's id. The buffer is copied at once, so it may be used again
+     */
+    record Outgoing(Http2Headers headers, LongFunction<ByteBuffer> body) {}
 
-    /** The buffer is copied at once, so it may be used again. */
-    abstract ByteBuffer body(int request, long id);
+    abstract Requests<Outgoing> requests();
 
     /** How much room to make for the reply's body, or 0 if it is not needed. */
     abstract int keptBytes(int request);
@@ -115,10 +120,11 @@ abstract class StreamAdapter implements ProtocolAdapter {
         @Override
         public void write(long id) {
             int request = replies.request(id);
+            Outgoing outgoing = requests().toSend(replies, id);
             if (knowsSettings || pending.isEmpty()) {
-                open(id, request);
+                open(id, request, outgoing);
             } else {
-                beforeSettings.put(id, () -> open(id, request));
+                beforeSettings.put(id, () -> open(id, request, outgoing));
             }
         }
 
@@ -145,12 +151,12 @@ abstract class StreamAdapter implements ProtocolAdapter {
                     http2.encoder().writeRstStream(context, stream, Http2Error.CANCEL.code(), context.newPromise());
         }
 
-        private void open(long id, int request) {
+        private void open(long id, int request, Outgoing outgoing) {
             int stream = http2.connection().local().incrementAndGetNextStreamId();
             pending.put(stream, new Reply((int) id & TAG_MASK, keptBytes(request)));
-            ByteBuffer body = body(request, id);
+            ByteBuffer body = outgoing.body().apply(id);
             var unusedHeaders = http2.encoder()
-                    .writeHeaders(context, stream, headers(request), 0, !body.hasRemaining(), context.newPromise())
+                    .writeHeaders(context, stream, outgoing.headers(), 0, !body.hasRemaining(), context.newPromise())
                     .addListener(written -> {
                         if (!written.isSuccess()) {
                             context.executor()

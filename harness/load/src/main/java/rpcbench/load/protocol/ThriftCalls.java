@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -39,7 +40,7 @@ public final class ThriftCalls implements ProtocolAdapter {
 
     private final Encoding encoding;
     private final boolean framed;
-    private final List<Encoded> calls;
+    private final Requests<Encoded> calls;
     private final ByteBufTransport transport = new ByteBufTransport();
     private final TProtocol protocol;
 
@@ -49,6 +50,7 @@ public final class ThriftCalls implements ProtocolAdapter {
         private final ReplyCheck check;
         private final byte[] bytes;
         private final int sequenceAt;
+        private final int argumentsAt;
 
         /** @param prefix the service's name for a multiplexed server, or empty */
         public Encoded(
@@ -67,15 +69,34 @@ public final class ThriftCalls implements ProtocolAdapter {
             try {
                 out.writeMessageBegin(
                         new TMessage(name, method.oneway() ? TMessageType.ONEWAY : TMessageType.CALL, SequenceId.WIDE));
+                argumentsAt = buffer.writerIndex();
                 JsonToThrift.write(method.arguments(), arguments, out);
             } catch (TException e) {
                 throw new BadInputException("the data cannot be encoded: " + FailureKind.describe(e));
             }
             bytes = ByteBufUtil.getBytes(framed ? buffer.setInt(0, buffer.readableBytes() - Integer.BYTES) : buffer);
         }
+
+        /** The same call with other arguments. The bytes must start with its {@link #header}. */
+        Encoded(Encoded like, byte[] bytes) {
+            method = like.method;
+            check = like.check;
+            sequenceAt = like.sequenceAt;
+            argumentsAt = like.argumentsAt;
+            this.bytes = bytes;
+        }
+
+        ThriftMethod method() {
+            return method;
+        }
+
+        /** All that comes before the arguments. */
+        byte[] header() {
+            return Arrays.copyOf(bytes, argumentsAt);
+        }
     }
 
-    public ThriftCalls(Encoding encoding, boolean framed, List<Encoded> calls) {
+    public ThriftCalls(Encoding encoding, boolean framed, Requests<Encoded> calls) {
         this.encoding = encoding;
         this.framed = framed;
         this.calls = calls;
@@ -89,12 +110,12 @@ public final class ThriftCalls implements ProtocolAdapter {
         return new StreamSession(channel) {
             @Override
             byte[] request(long id) {
-                return calls.get(replies.request(id)).bytes;
+                return calls.toSend(replies, id).bytes;
             }
 
             @Override
             void written(ByteBuf batch, int start, long id) {
-                Encoded call = calls.get(replies.request(id));
+                Encoded call = calls.sample(replies.request(id));
                 SequenceId.put(
                         encoding, batch.internalNioBuffer(start + call.sequenceAt, SequenceId.bytes(encoding)), id);
                 if (call.method.oneway()) {
@@ -166,7 +187,7 @@ public final class ThriftCalls implements ProtocolAdapter {
             if (id < 0) {
                 return;
             }
-            finish(header, calls.get(replies.request(id)), id, bytes, replies);
+            finish(header, calls.sample(replies.request(id)), id, bytes, replies);
         } catch (TException e) {
             throw new BrokenReply(FailureKind.BAD_REPLY, FailureKind.describe(e));
         }
@@ -211,7 +232,7 @@ public final class ThriftCalls implements ProtocolAdapter {
         if (field != null && field.id() != 0) {
             String name = field.type() instanceof Type.Struct struct ? struct.name() : field.name();
             call.check.show(name + " " + value);
-            replies.threw(id, name, name);
+            call.check.finishException(replies, id, bytes, name, name);
         } else if (call.check.readsReply()) {
             call.check.finish(replies, id, bytes, value);
         } else {

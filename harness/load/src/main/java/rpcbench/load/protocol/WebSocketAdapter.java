@@ -31,7 +31,7 @@ import rpcbench.wire.Units;
 /** Sends a message, and takes the next one that arrives as its reply. */
 public final class WebSocketAdapter implements ProtocolAdapter {
     private final WebSocketClientProtocolConfig config;
-    private final List<Message> messages;
+    private final Requests<Message> messages;
     private final int greetings;
     private final AtomicInteger unsolicited = new AtomicInteger();
 
@@ -40,7 +40,7 @@ public final class WebSocketAdapter implements ProtocolAdapter {
 
     /** @param greetings how many messages a connection waits for before it counts as open */
     public WebSocketAdapter(
-            Endpoint target, List<Map.Entry<String, String>> headers, List<Message> messages, int greetings) {
+            Endpoint target, List<Map.Entry<String, String>> headers, Requests<Message> messages, int greetings) {
         this.greetings = greetings;
         this.messages = messages;
         HttpHeaders own = new DefaultHttpHeaders();
@@ -99,7 +99,7 @@ public final class WebSocketAdapter implements ProtocolAdapter {
         public void write(long id) {
             hasSent = true;
             tags.add((int) id & TAG_MASK);
-            Message message = messages.get(replies.request(id));
+            Message message = messages.toSend(replies, id);
             ByteBuf bytes = Unpooled.wrappedBuffer(message.bytes());
             var unused = channel.write(
                     message.binary() ? new BinaryWebSocketFrame(bytes) : new TextWebSocketFrame(bytes),
@@ -136,7 +136,7 @@ public final class WebSocketAdapter implements ProtocolAdapter {
             if (id < 0) {
                 return;
             }
-            ReplyCheck check = messages.get(replies.request(id)).check();
+            ReplyCheck check = messages.sample(replies.request(id)).check();
             if (check.readsReply()) {
                 check.finishText(
                         replies,

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import rpcbench.load.protocol.JavaCalls;
+import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.settings.Settings;
@@ -23,12 +24,10 @@ final class DubboEncoder {
 
     static RequestEncoder of(Target target, List<RequestSpec> requests, Settings settings, CallStyle style) {
         String service = target.get(TargetKey.INTERFACE);
-        List<JavaCalls.Checked> calls = requests.stream()
-                .map(request -> {
-                    Map<String, String> attachments = attachments(request);
-                    return request.fromExactJson("[]", json -> style.call(service, request, json, attachments));
-                })
-                .toList();
+        Requests<JavaCalls.Checked> calls = RequestEncoding.of(requests, request -> {
+            Map<String, String> attachments = attachments(request);
+            return request.fromExactJson("[]", json -> style.call(service, request, json, attachments));
+        });
         return endpoint -> JavaCalls.of(endpoint, TargetPreparer.isSecure(target), settings, calls);
     }
 

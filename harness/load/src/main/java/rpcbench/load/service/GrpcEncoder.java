@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import rpcbench.load.protocol.GrpcAdapter;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
@@ -30,7 +31,7 @@ final class GrpcEncoder implements RequestEncoder {
     private final Target target;
     private final Duration timeout;
     private final List<RequestSpec> requests;
-    private List<GrpcAdapter.Unary> calls = List.of();
+    private Requests<GrpcAdapter.Unary> calls = Requests.of();
 
     GrpcEncoder(Target target, List<RequestSpec> requests, TargetFiles sources, Duration timeout) {
         this.target = target;
@@ -59,7 +60,7 @@ final class GrpcEncoder implements RequestEncoder {
 
     @Override
     public RequestEncoder completedBy(Endpoint server, UnaryOperator<ProtocolAdapter> secured) {
-        if (calls.isEmpty()) {
+        if (calls.samples().isEmpty()) {
             GrpcReflection reflection =
                     new GrpcReflection(server, target, requests.get(0).pairs(TargetKey.HEADERS, ":"), secured);
             encode(reflection.describe(
@@ -87,30 +88,28 @@ final class GrpcEncoder implements RequestEncoder {
                             .forEach(method -> methods.put(service.getFullName() + "/" + method.getName(), method)));
         }
         JsonFormat.TypeRegistry types = builder.build();
-        calls = requests.stream()
-                .map(request -> {
-                    String name = service(request) + "/"
-                            + request.method().get(TargetKey.METHOD).replaceFirst(".*[./]", "");
-                    MethodDescriptor method = methods.get(name);
-                    if (method == null || method.isClientStreaming() || method.isServerStreaming()) {
-                        throw new BadInputException("method "
-                                + (method == null
-                                        ? Words.unknown(name, methods.keySet())
-                                        : name + " streams, and only unary calls are supported"));
-                    }
-                    files.requireTypesOf(method);
-                    JsonFormat.Printer printer =
-                            JsonFormat.printer().usingTypeRegistry(types).alwaysPrintFieldsWithNoPresence();
-                    return GrpcAdapter.Unary.of(
-                            "/" + name,
-                            request.pairs(TargetKey.HEADERS, ":"),
-                            request.fromJson("{}", json -> message(method, json, types)),
-                            GrpcAdapter.Reader.checked(
-                                    request.check(),
-                                    reply -> Json.MAPPER.readTree(
-                                            printer.print(DynamicMessage.parseFrom(method.getOutputType(), reply)))));
-                })
-                .toList();
+        calls = RequestEncoding.of(requests, request -> {
+            String name = service(request) + "/"
+                    + request.method().get(TargetKey.METHOD).replaceFirst(".*[./]", "");
+            MethodDescriptor method = methods.get(name);
+            if (method == null || method.isClientStreaming() || method.isServerStreaming()) {
+                throw new BadInputException("method "
+                        + (method == null
+                                ? Words.unknown(name, methods.keySet())
+                                : name + " streams, and only unary calls are supported"));
+            }
+            files.requireTypesOf(method);
+            JsonFormat.Printer printer =
+                    JsonFormat.printer().usingTypeRegistry(types).alwaysPrintFieldsWithNoPresence();
+            return GrpcAdapter.Unary.of(
+                    "/" + name,
+                    request.pairs(TargetKey.HEADERS, ":"),
+                    request.fromJson("{}", json -> message(method, json, types)),
+                    GrpcAdapter.Reader.checked(
+                            request.check(),
+                            reply -> Json.MAPPER.readTree(
+                                    printer.print(DynamicMessage.parseFrom(method.getOutputType(), reply)))));
+        });
     }
 
     private static byte[] message(MethodDescriptor method, JsonNode json, JsonFormat.TypeRegistry types) {

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import rpcbench.load.protocol.GrpcAdapter;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.Requests;
 import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
@@ -101,7 +102,8 @@ final class GrpcReflection {
                     reader);
             LoadResult result = Probe.once(
                     server,
-                    secured.apply(new GrpcAdapter(server, TargetPreparer.isSecure(target), PATIENCE, List.of(call))),
+                    secured.apply(
+                            new GrpcAdapter(server, TargetPreparer.isSecure(target), PATIENCE, Requests.of(call))),
                     PATIENCE);
             if (found.get() || (field == FILE_BY_NAME && (result.ok() > 0 || version.equals("v1alpha")))) {
                 return;

@@ -9,14 +9,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
+import rpcbench.load.protocol.Requests;
+import rpcbench.load.variables.Escape;
+import rpcbench.load.variables.Template;
+import rpcbench.load.variables.Values;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.BadInputException;
@@ -32,7 +39,8 @@ final class HttpEncoder {
     private HttpEncoder() {}
 
     static RequestEncoder of(Target target, List<RequestSpec> requests, Settings settings) {
-        List<HttpCall> calls = requests.stream().map(HttpEncoder::call).toList();
+        Requests<HttpCall> calls =
+                RequestEncoding.of(requests, HttpEncoder::call, template -> Optional.of(filler(template)));
         boolean http2 = target.is(TargetKey.HTTP2);
         return endpoint -> http2
                 ? new Http2Adapter(endpoint, calls)
@@ -58,6 +66,29 @@ final class HttpEncoder {
                 request.check());
     }
 
+    /** Works out the method and the headers once, and for each request only fills in the values. */
+    private static Function<Values, HttpCall> filler(RequestTemplate template) {
+        HttpCall written = call(template.written());
+        Template path = Template.ofUrl(written.path(), template.variables());
+        Template body = template.body(written.body());
+        List<Template> values = written.headers().stream()
+                .map(header -> Template.of(header.getValue(), template.variables(), Escape.HEADER))
+                .toList();
+        boolean fixedHeaders = values.stream().allMatch(Template::isFixed);
+        return each -> new HttpCall(
+                written.method(),
+                path.fill(each),
+                fixedHeaders
+                        ? written.headers()
+                        : IntStream.range(0, values.size())
+                                .mapToObj(index -> Map.entry(
+                                        written.headers().get(index).getKey(),
+                                        values.get(index).fill(each).strip()))
+                                .toList(),
+                body == null ? written.body() : ByteBuffer.wrap(body.fillBytes(each)),
+                written.check());
+    }
+
     /** As in curl, {@code Name:} leaves out a default header, and {@code Name;} sends a header with no value. */
     private static List<Map.Entry<String, String>> headers(RequestSpec request, ByteBuffer body) {
         Map<Boolean, List<String>> byEmptiness = request.method().all(TargetKey.HEADERS).stream()
@@ -71,7 +102,7 @@ final class HttpEncoder {
         }
         Map<String, String> defaults = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         defaults.putAll(Map.of("User-Agent", "rpcbench", "Accept", "*/*"));
-        defaults.put("Content-Type", looksLikeJson(body) ? "application/json" : FORM);
+        defaults.put("Content-Type", looksLikeJson(asWritten(request, body)) ? "application/json" : FORM);
         List<Map.Entry<String, String>> headers = new ArrayList<>(given);
         headers.removeIf(header -> header.getValue().isEmpty() && defaults.containsKey(header.getKey()));
         requireNonNull(byEmptiness.get(true))
@@ -84,12 +115,21 @@ final class HttpEncoder {
         return headers;
     }
 
+    /** The default content type must not depend on the values of variables. */
+    private static ByteBuffer asWritten(RequestSpec request, ByteBuffer body) {
+        RequestSpec.Filled filled = request.filled();
+        return filled == null
+                ? body
+                : Objects.requireNonNullElse(filled.template().written().data(), body);
+    }
+
     static boolean looksLikeJson(ByteBuffer body) {
         int first = 0;
         while (first < body.limit() && Character.isWhitespace(body.get(first))) {
             first++;
         }
-        return first < body.limit() && (body.get(first) == '{' || body.get(first) == '[');
+        boolean placeholder = first + 1 < body.limit() && body.get(first) == '{' && body.get(first + 1) == '{';
+        return first < body.limit() && !placeholder && (body.get(first) == '{' || body.get(first) == '[');
     }
 
     static boolean isForm(List<Map.Entry<String, String>> headers) {

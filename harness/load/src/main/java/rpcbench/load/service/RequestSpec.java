@@ -6,8 +6,11 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.ReplyCheck;
+import rpcbench.load.variables.JsonTemplate;
+import rpcbench.load.variables.Values;
 import rpcbench.model.file.TextFile;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
@@ -25,9 +28,26 @@ import tools.jackson.databind.ObjectReader;
  * @param method the options that hold for it
  * @param place where its data came from, for messages
  * @param data absent if none was given
+ * @param filled absent if it has no variable. Otherwise this is only one example, and {@link RequestEncoding} makes the rest
  */
-record RequestSpec(Target method, String place, @Nullable ByteBuffer data, ReplyCheck check) {
-    private static final ObjectReader STRICT = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+record RequestSpec(
+        Target method,
+        String place,
+        @Nullable ByteBuffer data,
+        ReplyCheck check,
+        @Nullable Filled filled) {
+    static final ObjectReader STRICT = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
+
+    private static final ObjectReader EXACT = STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\t]]");
+
+    /** The template that a request was made from, and the values that it was given. */
+    record Filled(RequestTemplate template, Values values) {}
+
+    RequestSpec(Target method, String place, @Nullable ByteBuffer data, ReplyCheck check) {
+        this(method, place, data, check, null);
+    }
 
     /** Reads its data as JSON, and says where that came from if it is refused. */
     <T> T fromJson(String absent, Function<JsonNode, T> reader) {
@@ -36,11 +56,15 @@ record RequestSpec(Target method, String place, @Nullable ByteBuffer data, Reply
 
     /** The same, with every digit of each decimal. */
     <T> T fromExactJson(String absent, Function<JsonNode, T> reader) {
-        return read(STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS), absent, reader);
+        return read(EXACT, absent, reader);
     }
 
     private <T> T read(ObjectReader json, String absent, Function<JsonNode, T> reader) {
         try {
+            JsonTemplate template = filled == null ? null : filled.template().json(json);
+            if (filled != null && template != null) {
+                return reader.apply(template.fill(filled.values()));
+            }
             return reader.apply(json.readTree(
                     data == null ? absent : TextFile.decode("it", ByteBufUtil.getBytes(Unpooled.wrappedBuffer(data)))));
         } catch (JacksonException e) {
@@ -64,8 +88,8 @@ record RequestSpec(Target method, String place, @Nullable ByteBuffer data, Reply
                 .map(typed -> {
                     String[] parts = typed.strip().split(separator, 2);
                     if (parts.length < 2
-                            || !parts[0].strip().matches("[\\w!#$%&'*+.^`|~-]+")
-                            || parts[1].matches("(?s).*[\\p{Cntrl}&&[^\\t]].*")) {
+                            || !NAME.matcher(parts[0].strip()).matches()
+                            || CONTROL.matcher(parts[1]).find()) {
                         throw new BadInputException(
                                 "one of the " + key + " is not NAME" + separator + "VALUE on one line");
                     }

@@ -1,8 +1,14 @@
 package rpcbench.load.service;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +16,8 @@ import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Tls;
+import rpcbench.load.variables.Variables;
+import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -20,9 +28,14 @@ import rpcbench.wire.settings.Settings;
 
 /** Prepares the calls to a user's own service. Whatever is wrong with a target is refused here, before any load. */
 public final class TargetPreparer {
+    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(30);
+
     private final TargetFiles sources;
     private final Path scratch;
     private final @Nullable Consumer<String> printer;
+
+    /** Kept, so that a CSV is parsed once and a login is made once, however many cells call the target. */
+    private final Map<Target, TargetData> dataByTarget = new ConcurrentHashMap<>();
 
     /**
      * @param scratch where to put a jar that this host was sent
@@ -38,7 +51,23 @@ public final class TargetPreparer {
     public void check(Target target, Settings settings) {
         if (!target.isEcho()) {
             var unusedTls = tls(target, false);
-            var unused = encoder(target, RequestMix.of(target, sources, printer).orders(), settings);
+            TargetData data = data(target);
+            if (target.has(TargetKey.SETUP)) {
+                check(TargetData.setup(target, sources), Settings.DEFAULTS);
+            }
+            try {
+                var unused = encoder(
+                        target,
+                        RequestMix.of(target, sources, data.variables(), null).requests(),
+                        settings);
+            } catch (BadInputException e) {
+                // A captured value is only a stand-in until the login. The real one is checked when the target is
+                // prepared.
+                if (data.login().variables().stream()
+                        .noneMatch(each -> each.isNamedIn(String.valueOf(e.getMessage())))) {
+                    throw e;
+                }
+            }
         }
     }
 
@@ -57,7 +86,20 @@ public final class TargetPreparer {
     }
 
     private PreparedTarget prepare(Target target, Settings settings, List<Endpoint> providers, boolean asksServer) {
-        RequestMix mix = RequestMix.of(target, sources, printer);
+        TargetData data = data(target);
+        if (target.has(TargetKey.SETUP)) {
+            // What is wrong with the target is refused before the login is made.
+            if (!data.login().hasStarted()) {
+                check(target, settings);
+            }
+            data.login().start();
+        }
+        Consumer<String> shown = printer;
+        RequestMix mix = RequestMix.of(
+                target,
+                sources,
+                data.variables(),
+                shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
         List<Endpoint> endpoints = target.has(TargetKey.JAR)
                 ? providers
                 : target.scheme() == Endpoint.Scheme.ZOOKEEPER
@@ -73,19 +115,50 @@ public final class TargetPreparer {
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
         RequestEncoder written = target.isEcho()
                 ? endpoint -> ProtocolAdapter.of(endpoint, settings)
-                : encoder(target, mix.orders(), settings);
+                : encoder(target, mix.requests(), settings);
         RequestEncoder encoder =
                 asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
         return new PreparedTarget(
                 endpoints,
-                endpoint -> secured.apply(encoder.adapter(endpoint), endpoint),
-                mix.deck(),
-                Credentials.scrubber(target).andThen(DubboHints.of(target))::apply,
+                endpoint -> {
+                    data.login().renewIfDue();
+                    return secured.apply(encoder.adapter(endpoint), endpoint);
+                },
+                mix.rotation(),
+                Credentials.scrubber(target).compose(data::hideSecrets).andThen(DubboHints.of(target))::apply,
                 () -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
                         ? new ThriftDiagnosis(target, settings, tls).explain()
                         : first.scheme() == Endpoint.Scheme.TRI
-                                ? DubboHints.tripleSilence(mix.orders())
-                                : Optional.empty());
+                                ? DubboHints.tripleSilence(mix.requests())
+                                : Optional.empty(),
+                target.isEcho() ? null : data.origins(mix.requests()));
+    }
+
+    private TargetData data(Target target) {
+        return dataByTarget.computeIfAbsent(target, unseen -> TargetData.of(target, sources, this::replyTo));
+    }
+
+    /** Makes the one request of a login, and gives the body of its reply. */
+    private String replyTo(Target login) {
+        AtomicReference<String> body = new AtomicReference<>("");
+        // Its variables are made anew, so that each login gets another uuid.
+        Variables variables = Variables.of(login, sources, null, List.of());
+        RequestEncoder encoder = HttpEncoder.of(
+                login, RequestMix.of(login, sources, variables, body::set).requests(), Settings.DEFAULTS);
+        Endpoint server = login.endpoint();
+        Tls tls = tls(login, login.is(TargetKey.HTTP2));
+        LoadResult result = Probe.once(
+                server,
+                tls == null ? encoder.adapter(server) : tls.under(encoder.adapter(server), server),
+                LOGIN_TIMEOUT);
+        if (result.ok() == 0) {
+            throw new BadInputException("setup: the call to " + server.authority() + " failed: "
+                    + Credentials.scrubber(login)
+                            .apply(variables.hideSecrets(String.join(
+                                    "; ",
+                                    requireNonNull(result.detail()).examples().values()))));
+        }
+        return requireNonNull(body.get());
     }
 
     static boolean isSecure(Target target) {

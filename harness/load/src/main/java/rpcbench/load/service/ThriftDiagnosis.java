@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.protocol.ReplyListener;
+import rpcbench.load.protocol.Requests;
 import rpcbench.load.protocol.Session;
 import rpcbench.load.protocol.ThriftCalls;
 import rpcbench.load.protocol.Tls;
@@ -131,7 +132,7 @@ final class ThriftDiagnosis {
                 ReplyCheck.NONE,
                 variant.encoding(),
                 variant.framed());
-        ProtocolAdapter plain = new ThriftCalls(variant.encoding(), variant.framed(), List.of(ping));
+        ProtocolAdapter plain = new ThriftCalls(variant.encoding(), variant.framed(), Requests.of(ping));
         Endpoint server = target.endpoint();
         LoadResult result = variant.tls()
                 ? Probe.once(

@@ -1,12 +1,17 @@
 package rpcbench.load.service;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.JavaCalls;
+import rpcbench.load.protocol.Requests;
+import rpcbench.load.protocol.ThriftCallTemplate;
 import rpcbench.load.protocol.ThriftCalls;
+import rpcbench.load.variables.Values;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
@@ -24,7 +29,7 @@ final class ThriftEncoders {
     private final Target target;
     private final TargetFiles sources;
     private final Idl idl;
-    private final Map<String, ThriftMethod> methods = new HashMap<>();
+    private final Map<String, ThriftMethod> methods = new ConcurrentHashMap<>();
 
     private enum Transport {
         FRAMED,
@@ -64,17 +69,15 @@ final class ThriftEncoders {
             if (!settings.get(Keys.SERVER).isThrift()) {
                 DubboSerialization serial = DubboSerialization.of(settings);
                 TypedCalls typed = new TypedCalls(service, serial);
-                List<JavaCalls.Checked> calls = requests.stream()
-                        .map(request -> typed.call(method(request), request))
-                        .toList();
+                Requests<JavaCalls.Checked> calls =
+                        RequestEncoding.of(requests, request -> typed.call(method(request), request));
                 return endpoint -> JavaCalls.of(endpoint, false, settings, calls);
             }
         }
         Choices.Encoding encoding = settings.get(Keys.PROTOCOL);
         boolean framed = isFramed(target);
-        List<ThriftCalls.Encoded> calls = requests.stream()
-                .map(request -> encode(request, encoding, framed))
-                .toList();
+        Requests<ThriftCalls.Encoded> calls = RequestEncoding.of(
+                requests, request -> encode(request, encoding, framed), template -> filler(template, encoding, framed));
         return endpoint -> new ThriftCalls(encoding, framed, calls);
     }
 
@@ -84,6 +87,14 @@ final class ThriftEncoders {
         return request.fromJson(
                 "{}",
                 arguments -> new ThriftCalls.Encoded(method, prefix, arguments, request.check(), encoding, framed));
+    }
+
+    private Optional<Function<Values, ThriftCalls.Encoded>> filler(
+            RequestTemplate template, Choices.Encoding encoding, boolean framed) {
+        return Optional.ofNullable(template.json(RequestSpec.STRICT))
+                .flatMap(arguments -> ThriftCallTemplate.of(
+                        encode(RequestEncoding.sample(template), encoding, framed), arguments, encoding, framed))
+                .map(call -> call::fill);
     }
 
     private ThriftMethod method(RequestSpec request) {

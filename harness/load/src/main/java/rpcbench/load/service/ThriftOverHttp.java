@@ -7,6 +7,7 @@ import java.util.function.Function;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
+import rpcbench.load.protocol.Requests;
 import rpcbench.load.protocol.ThriftCalls;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -22,14 +23,12 @@ final class ThriftOverHttp {
     static RequestEncoder of(Target target, List<RequestSpec> requests, TargetFiles sources, Settings settings) {
         ThriftEncoders idl = new ThriftEncoders(target, sources);
         Encoding encoding = settings.get(Keys.PROTOCOL);
-        List<Function<ThriftCalls, HttpCall>> posts = requests.stream()
-                .map(request -> post(request, idl.encode(request, encoding, false)))
-                .toList();
+        Requests<Function<ThriftCalls, HttpCall>> posts =
+                RequestEncoding.of(requests, request -> post(request, idl.encode(request, encoding, false)));
         boolean http2 = target.is(TargetKey.HTTP2);
         return endpoint -> {
-            ThriftCalls reader = new ThriftCalls(encoding, false, List.of());
-            List<HttpCall> calls =
-                    posts.stream().map(post -> post.apply(reader)).toList();
+            ThriftCalls reader = new ThriftCalls(encoding, false, Requests.of());
+            Requests<HttpCall> calls = posts.map(post -> post.apply(reader));
             return http2
                     ? new Http2Adapter(endpoint, calls)
                     : new HttpAdapter(endpoint, calls, settings.get(Keys.KEEP_ALIVE), settings.get(Keys.PIPELINE));

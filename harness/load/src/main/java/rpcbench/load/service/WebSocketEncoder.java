@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.Requests;
 import rpcbench.load.protocol.WebSocketAdapter;
+import rpcbench.load.variables.Variable;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Endpoint;
@@ -25,9 +27,14 @@ import rpcbench.wire.settings.Syntax;
 /**
  * WebSocket messages.
  *
+ * @param path with its query, and with its variables filled in
  * @param greetings how many messages the server sends by itself on a new connection
  */
-record WebSocketEncoder(List<Map.Entry<String, String>> headers, List<WebSocketAdapter.Message> messages, int greetings)
+record WebSocketEncoder(
+        String path,
+        List<Map.Entry<String, String>> headers,
+        Requests<WebSocketAdapter.Message> messages,
+        int greetings)
         implements RequestEncoder {
     private static final Duration LISTENING = Duration.ofMillis(300);
 
@@ -39,11 +46,20 @@ record WebSocketEncoder(List<Map.Entry<String, String>> headers, List<WebSocketA
     static RequestEncoder of(List<RequestSpec> requests, Settings settings) {
         ByteBuffer filler =
                 ByteBuffer.wrap(Payloads.of(settings.get(Keys.PAYLOAD), 0).getBytes(US_ASCII));
+        RequestSpec.Filled filled = requests.get(0).filled();
+        for (Variable variable :
+                filled == null ? List.<Variable>of() : filled.template().usedOutsideData()) {
+            if (variable.kind() != Variable.Kind.SECRET) {
+                throw new BadInputException(
+                        variable
+                                + " changes, but a WebSocket's URL and headers are sent only when it opens; use it in the data");
+            }
+        }
         return new WebSocketEncoder(
+                requests.get(0).method().httpPath(),
                 requests.get(0).pairs(TargetKey.HEADERS, ":"),
-                requests.stream()
-                        .map(request -> message(request, Objects.requireNonNullElse(request.data(), filler)))
-                        .toList(),
+                RequestEncoding.of(
+                        requests, request -> message(request, Objects.requireNonNullElse(request.data(), filler))),
                 0);
     }
 
@@ -63,14 +79,18 @@ record WebSocketEncoder(List<Map.Entry<String, String>> headers, List<WebSocketA
 
     @Override
     public ProtocolAdapter adapter(Endpoint endpoint) {
-        return new WebSocketAdapter(endpoint, headers, messages, greetings);
+        return new WebSocketAdapter(withPath(endpoint), headers, messages, greetings);
     }
 
     /** A greeting that was taken for a reply would make every reply after it look early. */
     @Override
     public RequestEncoder completedBy(Endpoint server, UnaryOperator<ProtocolAdapter> secured) {
-        WebSocketAdapter listener = new WebSocketAdapter(server, headers, messages, 0);
+        WebSocketAdapter listener = new WebSocketAdapter(withPath(server), headers, messages, 0);
         Probe.listen(server, secured.apply(listener), LISTENING);
-        return new WebSocketEncoder(headers, messages, listener.unsolicited());
+        return new WebSocketEncoder(path, headers, messages, listener.unsolicited());
+    }
+
+    private Endpoint withPath(Endpoint server) {
+        return new Endpoint(server.scheme(), server.host(), server.port(), path);
     }
 }

@@ -8,7 +8,6 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.remoting.Channel;
@@ -63,7 +62,7 @@ class DubboEventsTest implements ReplyListener {
                 getClass().getClassLoader(),
                 new Class<?>[] {Channel.class},
                 (proxy, method, arguments) -> method.getName().equals("getUrl") ? url : null);
-        new DubboAdapter(serial, List.of()).attach(channel, this);
+        new DubboAdapter(serial, Requests.of()).attach(channel, this);
         channel.freezeTime();
         channel.pipeline().fireChannelActive();
     }

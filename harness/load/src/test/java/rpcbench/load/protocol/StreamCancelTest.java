@@ -47,7 +47,7 @@ class StreamCancelTest implements ReplyListener {
     @Test
     void aCancelledCallFreesItsStreamAndOneThatWaitedIsNeverSent() throws Exception {
         Endpoint target = Endpoint.parse("http://127.0.0.1:1/");
-        Session session = new Http2Adapter(target, List.of(HttpCall.get(target))).attach(client, this);
+        Session session = new Http2Adapter(target, Requests.of(HttpCall.get(target))).attach(client, this);
         client.register();
         exchange();
         List.of(1L, 2L, 3L).forEach(session::write);

@@ -173,6 +173,22 @@ public class GenericTargetTest extends Targeted {
                 .hasMessageContaining("group \"north\" version \"1.2.0\"");
     }
 
+    @ParameterizedTest
+    @CsvSource({"dubbo", "tri"})
+    void variablesFillArgumentsAndAttachmentsAndAnExceptionCanBeAGoodAnswer(String protocol) throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "shelf,label,worth\n7,\"a,\"\"\u978b\",19.90\n0,007,1\n");
+        String target = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, null) + "', " + CALL
+                + "csv: a.csv, vars: n=sequence:1, attachments: {tenant: 't{{n}}'}, data: ['{{shelf}}', ['{{n}}'], {label: '{{label}}', grams: {{n}}, worth: {{worth}}}], expect-exception: Full";
+
+        assertThat(load(target, 3).ok()).isEqualTo(3);
+
+        assertThat(received)
+                .containsExactlyInAnyOrder(
+                        "7 [1] a,\"\u978b 1 19.90 t1", "0 [2] 007 2 1 t2", "7 [3] a,\"\u978b 3 19.90 t3");
+        Files.writeString(folder.resolve("a.csv"), "shelf,label,worth\n7,a,1\ntop,b,1\n");
+        assertThatThrownBy(() -> load(target, 1)).hasMessageContainingAll("row 3, column shelf", "long");
+    }
+
     private Path keyFile() throws Exception {
         var manager = (X509KeyManager) keys().getKeyManagers()[0];
         return Files.writeString(

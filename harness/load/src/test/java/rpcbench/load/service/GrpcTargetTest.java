@@ -127,6 +127,22 @@ class GrpcTargetTest extends Targeted {
     }
 
     /** Knows this one file, and none that it imports. */
+    @Test
+    void variablesFillMessagesAndHeadersAndNoCellIsStored() throws Exception {
+        Files.writeString(folder.resolve("a.csv"), "name,token\nshop,first\n42,second\n");
+        String target = serve(false, List.of(ProtoReflectionServiceV1.newInstance())) + CHECK
+                + "csv: a.csv, headers: 'Token: {{token}}', data: {service: {{name}}}";
+
+        LoadResult result = load(target, 10);
+
+        assertThat(received).hasSize(10).containsOnly("shop", "42");
+        assertThat(tokens).containsOnly("first", "second");
+        assertThat(result.detail().examples()).containsOnly(entry(FailureKind.EXCEPTION, "NOT_FOUND: no {{name}}"));
+        assertThat(result.detail().replies().failureSamples())
+                .containsOnly(entry("NOT_FOUND", "NOT_FOUND: no {{name}} (a.csv: row 3)"));
+        assertThat(load(target + ", expect-exception: NOT_FOUND", 10).ok()).isEqualTo(10);
+    }
+
     private static BindableService reflecting(FileDescriptorProto file) {
         return new ServerReflectionGrpc.ServerReflectionImplBase() {
             @Override

@@ -13,6 +13,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
@@ -182,6 +183,66 @@ class ThriftTargetTest extends Targeted {
         assertThat(beating.open()).isEqualTo(8);
         assertThat(beating.neverOpened()).containsOnly(entry(FailureKind.TIMEOUT, 12L));
         assertThat(hold(ping, 20, null, held -> true).open()).isEqualTo(20);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"binary, framed, ''", "compact, buffered, ''", "compact, framed, ', gift: {{gift}}'"})
+    void aVariableTakesTheTypeOfItsField(String protocol, String transport, String more) throws Exception {
+        Files.writeString(
+                folder.resolve("a.csv"),
+                "card,off,gift,currency\n\"" + VariablesTest.AWKWARD.replace("\"", "\"\"")
+                        + "\",0.5,TRUE,EUR\n007,2,true,USD\n");
+        String url = serve(Words.parse(Encoding.class, protocol), transport.equals("framed"), false, false);
+
+        LoadResult result = load(
+                url + IDL + "protocol: " + protocol + ", transport: " + transport
+                        + ", csv: a.csv, vars: [n=sequence:100, u=uuid], method: place, expect: '/store={{n}}', data: {order: {id: {{u}}, payment: {card: {{card}}}, accepted: [{{currency}}], discount: '{{off}}', store: '{{n}}'"
+                        + more + "}}",
+                100);
+
+        assertThat(result.ok()).isEqualTo(100);
+        List<Order> orders = received.stream().map(Order.class::cast).toList();
+        assertThat(orders).extracting(Order::getId).doesNotHaveDuplicates();
+        assertThat(orders).extracting(Order::getStore).hasSize(100).doesNotHaveDuplicates();
+        assertThat(orders)
+                .extracting(order -> order.getStore() % 2
+                        + order.getPayment().getCard()
+                        + order.getDiscount()
+                        + order.getAccepted()
+                        + order.isGift())
+                .containsOnly("0" + VariablesTest.AWKWARD + "0.5[EUR]true", "10072.0[USD]true");
+    }
+
+    @Test
+    void aValueThatDoesNotFitIsRefusedBeforeAnyLoadWithItsRow() throws Exception {
+        Files.writeString(folder.resolve("a.csv"), "name,id\na,1\n\nb,twelve\n");
+        String url = serve(Encoding.BINARY, true, false, false) + IDL;
+
+        assertThatThrownBy(() -> load(url + "csv: a.csv, method: find, data: {id: {{id}}}", 1))
+                .hasMessageContainingAll("a.csv: row 4, column id", "at /id: expected a whole number")
+                .hasMessageNotContaining("twelve");
+        assertThatThrownBy(
+                        () -> load(url + "vars: 'p=random:1..128', method: place, data: {order: {priority: {{p}}}}", 1))
+                .hasMessageContainingAll("fits an i8", "{{p}}");
+        assertThat(received).isEmpty();
+    }
+
+    @Test
+    void aDeclaredExceptionCanBeAGoodAnswer() throws Exception {
+        LoadResult result = load(
+                serve(Encoding.BINARY, true, false, false) + IDL
+                        + "vars: id=sequence:991, method: find, data: {id: {{id}}}, expect: '/id={{id}}', expect-exception: NotFound",
+                30);
+
+        assertThat(result.ok()).isEqualTo(30);
+        assertThat(result.latency().histogram().getTotalCount()).isEqualTo(30);
+        assertThat(result.detail()
+                        .replies()
+                        .outcomes()
+                        .get("NotFound")
+                        .requests()
+                        .ok())
+                .isEqualTo(20);
     }
 
     private String serve(Encoding encoding, boolean framed, boolean multiplexed, boolean tls) throws Exception {

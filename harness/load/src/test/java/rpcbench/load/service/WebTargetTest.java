@@ -163,6 +163,24 @@ public class WebTargetTest extends Targeted {
         assertThat(load(url + "expect: '=ho'", 2).errors()).containsOnly(entry(FailureKind.BAD_REPLY, 2L));
     }
 
+    @Test
+    void variablesFillHttp2RequestsAndWebSocketMessages() throws Exception {
+        int port = serve(false);
+        String data = "vars: n=sequence:9, data: {n: {{n}}}, expect: '/n={{n}}', ";
+
+        assertThat(load(data + "url: 'http://127.0.0.1:" + port + "/{{n}}', headers: 'X-Key: {{n}}', http2: true", 2)
+                        .ok())
+                .isEqualTo(2);
+        assertThat(load(data + "url: 'ws://127.0.0.1:" + port + "/echo'", 20).ok())
+                .isEqualTo(20);
+
+        assertThat(received)
+                .containsExactlyInAnyOrder(
+                        "POST /9 null HTTP/2.0 9 null application/json {\"n\":9}",
+                        "POST /10 null HTTP/2.0 10 null application/json {\"n\":10}");
+        assertThat(MESSAGES).contains("{\"n\":9}", "{\"n\":28}");
+    }
+
     private int serve(boolean tls) throws Exception {
         var unused = keys();
         Tomcat tomcat = new Tomcat();

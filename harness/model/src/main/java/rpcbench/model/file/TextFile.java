@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -40,12 +41,15 @@ public final class TextFile {
         return HexFormat.of().formatHex(bytes, 0, Math.min(3, bytes.length)).matches("efbbbf|(fffe|feff).*");
     }
 
+    /** Keeps the line ends as they are. It throws {@link java.nio.charset.CharacterCodingException} on what is not text. */
+    public static Reader reader(byte[] bytes) {
+        return new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+    }
+
     /** Every line of the result ends with a line feed. */
     public static String decode(String name, byte[] bytes) {
         try {
-            return new BufferedReader(new YamlUnicodeReader(new ByteArrayInputStream(bytes)))
-                    .lines()
-                    .collect(Collectors.joining("\n", "", "\n"));
+            return new BufferedReader(reader(bytes)).lines().collect(Collectors.joining("\n", "", "\n"));
         } catch (UncheckedIOException e) {
             throw new BadInputException(name + ": this is not text in UTF-8 or UTF-16; save it as UTF-8");
         }

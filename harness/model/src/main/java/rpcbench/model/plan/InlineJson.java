@@ -1,5 +1,6 @@
 package rpcbench.model.plan;
 
+import java.util.Optional;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -30,6 +31,8 @@ final class InlineJson {
             boolean literal = scalar.isPlain()
                     && scalar.getValue().matches("true|false|null|-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d+)?");
             json.append(literal ? scalar.getValue() : Json.MAPPER.writeValueAsString(scalar.getValue()));
+        } else if (placeholder(node).isPresent()) {
+            json.append(placeholder(node).get());
         } else if (node instanceof MappingNode map) {
             json.append('{');
             for (NodeTuple entry : map.getValue()) {
@@ -49,6 +52,23 @@ final class InlineJson {
             }
             json.append(']');
         }
+    }
+
+    /** Without quotes, YAML reads <code>{{name}}</code> as a map whose only key is a map whose only key is the name. */
+    private static Optional<String> placeholder(Node node) {
+        return onlyKey(node)
+                .flatMap(InlineJson::onlyKey)
+                .filter(ScalarNode.class::isInstance)
+                .map(name -> "{{" + ((ScalarNode) name).getValue() + "}}");
+    }
+
+    private static Optional<Node> onlyKey(Node node) {
+        return node instanceof MappingNode map
+                        && map.getValue().size() == 1
+                        && map.getValue().get(0).getValueNode() instanceof ScalarNode value
+                        && value.getValue().isEmpty()
+                ? Optional.of(map.getValue().get(0).getKeyNode())
+                : Optional.empty();
     }
 
     private void separate() {

@@ -217,6 +217,8 @@ public final class PlanReader {
                         hosts.read("consumers", most(cells, Keys.CONSUMERS)));
         BadInputException.throwIfAny(problems);
         DecisionSpec decision = DecisionKeys.read(scalars);
+        int seed = get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000));
+        targets().useSeed(seed);
         return new Plan(
                 get("name", NAME).orElseThrow(),
                 cells,
@@ -229,7 +231,7 @@ public final class PlanReader {
                 get("requests", REQUESTS).orElse(null),
                 get("warmup", WARMUP).flatMap(time -> time).orElse(null),
                 get("warmup-cap", WARMUP_CAP).orElse(Duration.ofMinutes(2)),
-                get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000)),
+                seed,
                 placed,
                 targets().keepFor(cells),
                 decision);

@@ -45,6 +45,7 @@ public final class Targets {
     public static Targets of(Plan plan) {
         Targets targets = new Targets();
         plan.targets().forEach(targets::put);
+        targets.useSeed(plan.seed());
         return targets;
     }
 
@@ -63,6 +64,13 @@ public final class Targets {
                 .filter(target -> places.containsKey(target.getKey()))
                 .flatMap(target -> TargetWarnings.of(target.getValue(), sources).stream()
                         .map(warning -> places.get(target.getKey()) + warning));
+    }
+
+    /** The plan's seed decides the random values of each target that has no seed of its own. */
+    void useSeed(long seed) {
+        live.replaceAll((name, target) -> target.has(TargetKey.VARS) && !target.has(TargetKey.SEED)
+                ? target.with(TargetKey.SEED, List.of(Long.toString(seed)))
+                : target);
     }
 
     /** Forgets those that no cell calls, and returns the rest without their credentials. */

@@ -36,7 +36,8 @@ record Yaml(String file, Node node, Set<String> problems) {
         String file = path.toString();
         byte[] bytes = TextFile.bytes(path, MAX_BYTES);
         try {
-            Node root = new Compose(LoadSettings.builder().build())
+            Node root = new Compose(
+                            LoadSettings.builder().setAllowNonScalarKeys(true).build())
                     .composeInputStream(new ByteArrayInputStream(bytes))
                     .orElseThrow(() -> new BadInputException(file + ": the file is empty"));
             return new Yaml(file, root, problems);

@@ -25,7 +25,7 @@ public final class Credentials {
     private static final Pattern USER = Pattern.compile("(?<=://)([^/?#]*)@");
 
     /** Shorter pieces would match ordinary words. */
-    private static final int SHORTEST_SECRET = 6;
+    public static final int SHORTEST_SECRET = 6;
 
     private Credentials() {}
 
@@ -33,8 +33,13 @@ public final class Credentials {
         return target.map((key, value) -> switch (key) {
             case URL, PATH -> maskUrl(value);
             case HEADERS ->
-                HARMLESS.matcher(value).matches() ? value : value.replaceFirst("(?s)(^[^:]*:)?.*", "$1 " + MASK);
-            case ATTACHMENTS, ENV -> value.replaceFirst("(?s)(^[^=]*=)?.*", "$1" + MASK);
+                HARMLESS.matcher(value).matches() || isOnlyVariable(value, ":")
+                        ? value
+                        : value.replaceFirst("(?s)(^[^:]*:)?.*", "$1 " + MASK);
+            case ATTACHMENTS, ENV ->
+                key == TargetKey.ATTACHMENTS && isOnlyVariable(value, "=")
+                        ? value
+                        : value.replaceFirst("(?s)(^[^=]*=)?.*", "$1" + MASK);
             default -> value;
         });
     }
@@ -57,7 +62,9 @@ public final class Credentials {
                 ? path
                 : path + "?"
                         + Arrays.stream(parts[1].split("&"))
-                                .map(pair -> pair.replaceFirst("(?s)(^[^=]*=(?=[^=]))?.*", "$1" + MASK))
+                                .map(pair -> isOnlyVariable(pair, "=")
+                                        ? pair
+                                        : pair.replaceFirst("(?s)(^[^=]*=(?=[^=]))?.*", "$1" + MASK))
                                 .collect(Collectors.joining("&"));
     }
 
@@ -95,7 +102,15 @@ public final class Credentials {
                         .toList());
     }
 
+    private static boolean isOnlyVariable(String pair, String separator) {
+        return pair.contains(separator) && Placeholders.isOnlyPlaceholder(pair.substring(pair.indexOf(separator) + 1));
+    }
+
     static String basic(String userAndPassword) {
+        if (Placeholders.PATTERN.matcher(userAndPassword).find()) {
+            throw new BadInputException(
+                    "a variable cannot be part of a user and password; give the header 'Authorization: Basic {{name}}' a value in base64");
+        }
         return "Authorization: Basic "
                 + Base64.getEncoder()
                         .encodeToString((userAndPassword.contains(":") ? userAndPassword : userAndPassword + ":")

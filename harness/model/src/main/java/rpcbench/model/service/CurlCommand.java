@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Words;
@@ -53,17 +56,21 @@ final class CurlCommand {
             "--http1.1",
             "--no-progress-meter");
 
+    private static final Pattern ENCODED_PLACEHOLDER = Pattern.compile("%7B%7B(?:(?!%7B|%7D|%22).)+%7D%7D");
+
     private final Deque<byte[]> words;
     private final List<String> headers = new ArrayList<>();
     private final Map<String, String> defaultHeaders = new LinkedHashMap<>();
     private final ByteArrayOutputStream data = new ByteArrayOutputStream();
     private final Map<TargetKey, List<String>> options = new HashMap<>();
+    private final boolean hasVariables;
     private boolean hasData;
     private boolean dataInQuery;
     private boolean globOff;
     private boolean pathAsIs;
 
-    private CurlCommand(List<byte[]> words) {
+    private CurlCommand(List<byte[]> words, boolean hasVariables) {
+        this.hasVariables = hasVariables;
         this.words = new ArrayDeque<>(words);
     }
 
@@ -73,7 +80,7 @@ final class CurlCommand {
             if (beside.has(TargetKey.URL)) {
                 throw new BadInputException("it names its own URL; give no other");
             }
-            Target saved = new CurlCommand(ShellWords.split(text)).parse();
+            Target saved = new CurlCommand(ShellWords.split(text), Placeholders.areDeclaredBy(beside)).parse();
             Map<TargetKey, List<String>> merged = new HashMap<>(saved.options());
             merged.putAll(beside.options());
             return new Target(merged, beside.mix())
@@ -188,7 +195,13 @@ final class CurlCommand {
             String letter = String.valueOf((char) each);
             encoded.append(letter.matches("[\\w.~-]") ? letter : each == ' ' ? "+" : "%%%02X".formatted(each));
         }
-        addData(encoded.toString().getBytes(ISO_8859_1));
+        // A placeholder must stay readable. Its value is encoded when it is filled in.
+        String text = hasVariables
+                ? ENCODED_PLACEHOLDER
+                        .matcher(encoded)
+                        .replaceAll(name -> Matcher.quoteReplacement(URLDecoder.decode(name.group(), ISO_8859_1)))
+                : encoded.toString();
+        addData(text.getBytes(ISO_8859_1));
     }
 
     private void addData(byte[] part) {

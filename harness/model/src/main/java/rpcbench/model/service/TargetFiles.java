@@ -1,5 +1,7 @@
 package rpcbench.model.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -10,10 +12,15 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import rpcbench.model.file.TextFile;
 import rpcbench.model.file.WholeFile;
+import rpcbench.wire.BadInputException;
+import rpcbench.wire.Words;
 import rpcbench.wire.control.PeerException;
 
 /** The files that targets name. The harness reads each from disk once, and hands them to hosts that do not have them. */
 public final class TargetFiles {
+    public static final int MAX_CSV_BYTES = 128 << 20;
+
+    private static final String ENVIRONMENT = "env:";
     private static final int MAX_BYTES = 16 << 20;
     private static final int MAX_JAR_BYTES = 64 << 20;
 
@@ -38,12 +45,35 @@ public final class TargetFiles {
     }
 
     public byte[] bytes(String path) {
+        return bytes(path, path.endsWith(".jar") ? MAX_JAR_BYTES : MAX_BYTES);
+    }
+
+    public byte[] bytes(String path, int maxBytes) {
         return files.computeIfAbsent(path, unread -> {
             if (!disk) {
                 throw new PeerException("the harness did not send " + path);
             }
-            return TextFile.bytes(Path.of(path), path.endsWith(".jar") ? MAX_JAR_BYTES : MAX_BYTES);
+            return TextFile.bytes(Path.of(path), maxBytes);
         });
+    }
+
+    /** A variable of the environment in which rpcbench was started. It goes to other hosts as a file does. */
+    public String environment(String name) {
+        return new String(
+                files.computeIfAbsent(ENVIRONMENT + name, unread -> {
+                    String value = disk ? System.getenv(name) : null;
+                    if (value == null || value.isEmpty()) {
+                        throw new BadInputException("the environment variable " + Words.quote(name)
+                                + " is not set, or is empty; export it first");
+                    }
+                    return value.replaceFirst("[\\r\\n]+$", "").getBytes(UTF_8);
+                }),
+                UTF_8);
+    }
+
+    /** Whether an entry of {@link #read} is an environment variable, and not a file. */
+    public static boolean isEnvironment(String path) {
+        return path.startsWith(ENVIRONMENT);
     }
 
     public String text(String path) {

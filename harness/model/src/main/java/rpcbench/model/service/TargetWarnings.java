@@ -1,9 +1,17 @@
 package rpcbench.model.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.model.file.TextFile;
+import rpcbench.wire.BadInputException;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
 import tools.jackson.core.JacksonException;
@@ -19,7 +27,11 @@ public final class TargetWarnings {
     /** Takes a target whose curl and header files have been read into it. */
     public static List<String> of(Target target, TargetFiles sources) {
         return target.methods().stream()
-                .flatMap(method -> Stream.concat(shellVariables(method), linesThatAreNotJson(method, sources)))
+                .flatMap(method -> Stream.of(
+                                shellVariables(method),
+                                undeclared(method, sources),
+                                linesThatAreNotJson(method, sources))
+                        .flatMap(each -> each))
                 .distinct()
                 .toList();
     }
@@ -28,8 +40,53 @@ public final class TargetWarnings {
         return SENT.stream()
                 .flatMap(key -> method.all(key).stream()
                         .flatMap(value -> SHELL_VARIABLE.matcher(value).results())
-                        .map(found -> "${%s} in the %s is sent as it is written, and is not read from the environment"
-                                .formatted(found.group(1), key)));
+                        .map(found ->
+                                "${%s} in the %s is sent as it is written, and is not read from the environment; use {{name}} with the var name=env:%s"
+                                        .formatted(found.group(1), key, found.group(1))));
+    }
+
+    /** Only where some variable is declared, since a body may hold double braces for its own reasons. */
+    private static Stream<String> undeclared(Target method, TargetFiles sources) {
+        if (!Placeholders.areDeclaredBy(method)) {
+            return Stream.empty();
+        }
+        Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Stream.of(TargetKey.VARS, TargetKey.CAPTURE)
+                .flatMap(key -> method.all(key).stream())
+                .forEach(typed -> declared.add(typed.split("=", 2)[0].strip()));
+        String header =
+                method.find(TargetKey.CSV).map(file -> header(file, sources)).orElse("");
+        Stream<String> dataFile = method
+                .find(TargetKey.DATA)
+                .filter(data -> data.startsWith("@") && sources.exists(data.substring(1)))
+                .map(data -> new String(sources.bytes(data.substring(1)), UTF_8))
+                .stream();
+        return Stream.concat(
+                        Stream.concat(SENT.stream(), Stream.of(TargetKey.EXPECT))
+                                .flatMap(key -> method.all(key).stream()),
+                        dataFile)
+                .flatMap(text -> Placeholders.PATTERN.matcher(text).results())
+                .map(found -> found.group(1).strip())
+                .distinct()
+                .filter(name -> !declared.contains(name)
+                        && !Pattern.compile("(?iu)(^|[,;\\t])[\\s\"]*" + Pattern.quote(name) + "[\\s\"]*([,;\\t]|$)")
+                                .matcher(header)
+                                .find())
+                .map(name -> "{{" + name
+                        + "}} is not a var, a capture or a column of the csv, and is sent as it is written");
+    }
+
+    /** The first line that is not empty. A file that cannot be read is refused later, with its reason. */
+    private static String header(String file, TargetFiles sources) {
+        try {
+            return new BufferedReader(TextFile.reader(sources.bytes(file, TargetFiles.MAX_CSV_BYTES)))
+                    .lines()
+                    .filter(line -> !line.matches("[\\s,\"]*"))
+                    .findFirst()
+                    .orElse("");
+        } catch (BadInputException | UncheckedIOException unreadable) {
+            return "";
+        }
     }
 
     /** The other protocols encode each line, and so refuse one that is not JSON. */
@@ -42,7 +99,10 @@ public final class TargetWarnings {
         }
         List<String> lines = sources.text(data.substring(1)).lines().toList();
         int[] wrong = IntStream.range(0, lines.size())
-                .filter(line -> !isJson(lines.get(line)))
+                .filter(line -> !isJson(
+                        Placeholders.areDeclaredBy(method)
+                                ? Placeholders.PATTERN.matcher(lines.get(line)).replaceAll("1")
+                                : lines.get(line)))
                 .toArray();
         return wrong.length == 0
                 ? Stream.empty()

@@ -31,9 +31,11 @@ final class UrlPath {
 
     /** Drops the fragment, percent-encodes what is not ASCII, and leaves all else as it was typed. */
     static String asSent(String typed) {
-        String path = NOT_ASCII
+        // The name of a variable may have spaces.
+        String spaced = Placeholders.PATTERN
                 .matcher(typed.replaceFirst("(?s)#.*", ""))
-                .replaceAll(text -> URLEncoder.encode(text.group(), UTF_8));
+                .replaceAll(name -> Matcher.quoteReplacement(name.group().replace(" ", "%20")));
+        String path = NOT_ASCII.matcher(spaced).replaceAll(text -> URLEncoder.encode(text.group(), UTF_8));
         if (!path.matches("\\p{Graph}*")) {
             throw new BadInputException(
                     "the URL is not valid: its path or query holds a space or a control character; write a space as %20");
