@@ -106,14 +106,11 @@ public record RunComparison(
         }
         RequestCounts before = old.total().requests();
         RequestCounts after = cell.total().requests();
-        double expected = before.failedShare() * after.total();
         boolean newKind = !old.total()
                 .failures()
                 .keySet()
                 .containsAll(cell.total().failures().keySet());
-        boolean more = after.failed()
-                > 1.5 * expected + 3 * Math.sqrt(expected * (1 + (double) after.total() / Math.max(1, before.total())));
-        return before.total() > 0 && (newKind || more)
+        return before.total() > 0 && (newKind || after.failsMoreThan(before))
                 ? "%s of %s requests failed (%s), against %s of %s"
                         .formatted(
                                 Units.count(after.failed()),

@@ -36,6 +36,7 @@ public final class Main {
                 .addSubcommand(CapacityCommand.create())
                 .addSubcommand(new SizeCommand())
                 .addSubcommand(HoldCommand.create())
+                .addSubcommand(VersusCommand.create())
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new ImportCommand())
                 .addSubcommand(new ReportCommand())

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -74,11 +75,17 @@ final class TargetFlags {
 
     /** The target that the flags describe. Refuses a flag that would have no effect on it, and prints any warnings. */
     Target target(@Nullable String url, TargetFiles sources) {
+        return target(url, sources, UnaryOperator.identity());
+    }
+
+    /** The same, with further options that no flag gives. */
+    Target target(@Nullable String url, TargetFiles sources, UnaryOperator<Target> more) {
         if (url == null && !options().has(TargetKey.CURL)) {
             throw new BadInputException("the URL is missing");
         }
-        Target target =
-                options().with(TargetKey.URL, Stream.ofNullable(url).toList()).within(Path.of(""));
+        Target target = more.apply(options())
+                .with(TargetKey.URL, Stream.ofNullable(url).toList())
+                .within(Path.of(""));
         Target expanded = target.expanded(sources);
         Map<Key<?>, String> purposes = Map.of(
                 Keys.PAYLOAD,

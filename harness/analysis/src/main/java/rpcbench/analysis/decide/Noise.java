@@ -47,11 +47,15 @@ public record Noise(
      * @param chances how many such margins share the risk of 5%; 2 gives half of a plain 95% interval
      */
     public double margin(double chances) {
+        return margin(chances, chances);
+    }
+
+    double margin(double chancesInRounds, double chancesInLaunches) {
         if (!isKnown()) {
             return Double.POSITIVE_INFINITY;
         }
-        double ofRounds = quantile(roundFreedom, chances);
-        double ofLaunches = quantile(launchFreedom, chances);
+        double ofRounds = quantile(roundFreedom, chancesInRounds);
+        double ofLaunches = quantile(launchFreedom, chancesInLaunches);
         return Math.sqrt(ofRounds * ofRounds * perRound / rounds + ofLaunches * ofLaunches * perLaunch / launches);
     }
 

@@ -87,7 +87,7 @@ public final class QuestionData {
     }
 
     /** Of the cell's windows and short turns together. */
-    private static RequestCounts requests(Run run, int cell) {
+    static RequestCounts requests(Run run, int cell) {
         RequestCounts total = new RequestCounts(0, 0);
         for (TrialRecord trial : run.trials()) {
             for (LoadResult driver : trial.cell() == cell ? trial.drivers() : List.<LoadResult>of()) {

@@ -20,14 +20,14 @@ import rpcbench.wire.Units;
 public record Race(List<Standing> standings, Duration spent, Duration budget) {
     public static Race of(Run run) {
         Plan plan = run.header().plan();
-        Jvms jvms = Jvms.of(plan);
-        List<QuestionData> questions = Rivals.of(plan).stream()
-                .map(rivals -> QuestionData.of(run, rivals, jvms, Set.of()))
-                .toList();
+
         double spent = secondsSpent(run);
         Duration budget = plan.budget();
         return new Race(
-                RaceStep.standings(questions, plan.forks(), spent, Units.seconds(budget)),
+                Versus.of(run)
+                        .map(versus -> List.of(VersusStep.standing(run, versus, spent, Units.seconds(budget))))
+                        .orElseGet(
+                                () -> RaceStep.standings(questions(run), plan.forks(), spent, Units.seconds(budget))),
                 Duration.ofMillis(Math.round(spent * 1000)),
                 budget);
     }
@@ -49,5 +49,12 @@ public record Race(List<Standing> standings, Duration spent, Duration budget) {
 
     public boolean isOver() {
         return standings.stream().allMatch(standing -> standing.next() == Standing.Next.DONE);
+    }
+
+    private static List<QuestionData> questions(Run run) {
+        Jvms jvms = Jvms.of(run.header().plan());
+        return Rivals.of(run.header().plan()).stream()
+                .map(rivals -> QuestionData.of(run, rivals, jvms, Set.of()))
+                .toList();
     }
 }

@@ -19,7 +19,7 @@ import rpcbench.model.TurnRound;
  */
 final class RaceStep {
     /** Rounds of short turns are cheap, so a cell gets more of them than the statistics need. */
-    private static final int MIN_TURN_ROUNDS = 5;
+    static final int MIN_TURN_ROUNDS = 5;
 
     /** A cell that is behind is dropped once its figure has this standard error, or after this many rounds. */
     private static final double PRINTABLE_ERROR = 0.06;
@@ -27,7 +27,7 @@ final class RaceStep {
     private static final int PRINTABLE_ROUNDS = 8;
 
     /** JVMs are measured for at least this share of the time that new ones take to start, before they are replaced. */
-    private static final double MEASURING_FOR_STARTING = 0.6;
+    static final double MEASURING_FOR_STARTING = 0.6;
 
     private final QuestionData question;
     private final Ranking ranking;

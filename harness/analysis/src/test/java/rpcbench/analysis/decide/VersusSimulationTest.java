@@ -1,0 +1,98 @@
+package rpcbench.analysis.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.analysis.decide.VersusCheck.Outcome;
+import rpcbench.model.RequestCounts;
+import rpcbench.model.TurnRound;
+
+/** Seeded gates at 5% on a {@link Machine}, with the default budget, for builds that take 15 s to start and warm. */
+class VersusSimulationTest {
+    private static final int GATES = Integer.getInteger("races", 150);
+    private static final double TOLERANCE = 0.05;
+    private static final double START_SECONDS = 15;
+    private static final double ROUND_SECONDS = 0.5;
+
+    /** Each build's first windows come before any turn. */
+    private static final double WINDOW_SECONDS = 15;
+
+    @Test
+    void theSameBuildPassesNineTimesOfTenAndNeverFails() {
+        Map<Outcome, Double> shares = gates(1, true);
+        assertThat(shares.get(Outcome.PASS)).isGreaterThanOrEqualTo(0.9);
+        assertThat(shares).doesNotContainKey(Outcome.REGRESSION);
+    }
+
+    @Test
+    void aBuildThatIsATenthSlowerFailsNineTimesOfTenAndNeverPasses() {
+        Map<Outcome, Double> shares = gates(0.9, true);
+        assertThat(shares.get(Outcome.REGRESSION)).isGreaterThanOrEqualTo(0.9);
+        assertThat(shares).doesNotContainKey(Outcome.PASS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true", "false"})
+    void aLossRightAtTheLimitGetsEitherVerdictAtMostOnceInTwenty(boolean fresh) {
+        Map<Outcome, Double> shares = gates(1 - TOLERANCE, fresh);
+        assertThat(shares.getOrDefault(Outcome.PASS, 0.0)).isLessThanOrEqualTo(0.05);
+        assertThat(shares.getOrDefault(Outcome.REGRESSION, 0.0)).isLessThanOrEqualTo(0.05);
+    }
+
+    private static Map<Outcome, Double> gates(double speed, boolean fresh) {
+        Random random = new Random(20_261_227);
+        Map<Outcome, Double> shares = new EnumMap<>(Outcome.class);
+        double seconds = 0;
+        for (int gate = 0; gate < GATES; gate++) {
+            Versus result = gate(new Machine(random, 2, 0.02), speed, fresh);
+            shares.merge(result.verdict(), 1.0 / GATES, Double::sum);
+            seconds += WINDOW_SECONDS + result.rounds() * ROUND_SECONDS + result.launches() * START_SECONDS;
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "new over old %.2f, %s: pass %.1f%%, regression %.1f%%, undecided %.1f%%, %.0f s%n",
+                speed,
+                fresh ? "commands" : "URLs",
+                100 * shares.getOrDefault(Outcome.PASS, 0.0),
+                100 * shares.getOrDefault(Outcome.REGRESSION, 0.0),
+                100 * shares.getOrDefault(Outcome.UNDECIDED, 0.0),
+                seconds / GATES);
+        return shares;
+    }
+
+    private static Versus gate(Machine machine, double speed, boolean fresh) {
+        Versus.Build sound = new Versus.Build(new RequestCounts(1, 0), null);
+        List<Round> rounds = new ArrayList<>();
+        int launch = 1;
+        while (true) {
+            machine.nextRound();
+            rounds.add(new Round(
+                    Round.id(launch, rounds.size()) + 1,
+                    ROUND_SECONDS,
+                    List.of(
+                            new TurnRound.Part(0, Math.round(4000 * machine.sample(0)), 0, 0.2),
+                            new TurnRound.Part(1, Math.round(4000 * speed * machine.sample(1)), 0, 0.2))));
+            List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
+            VersusCheck check =
+                    VersusCheck.of(VersusCheck.Figure.THROUGHPUT, rates.get(0), rates.get(1), TOLERANCE, fresh);
+            Versus versus = new Versus(TOLERANCE, check, List.of(check), sound, sound, rounds.size(), launch, fresh);
+            Standing.Next next = new VersusStep(
+                            versus, rounds, START_SECONDS, WINDOW_SECONDS + rounds.size() * ROUND_SECONDS, 150)
+                    .next();
+            if (next == Standing.Next.DONE) {
+                return versus;
+            } else if (next == Standing.Next.FORK) {
+                machine.startJvms();
+                launch++;
+            }
+        }
+    }
+}

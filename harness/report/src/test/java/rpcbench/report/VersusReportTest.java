@@ -1,0 +1,110 @@
+package rpcbench.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.Test;
+import rpcbench.analysis.Analysis;
+import rpcbench.model.Latencies;
+import rpcbench.model.LoadResult;
+import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
+import rpcbench.model.RunHeader;
+import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Hosts;
+import rpcbench.model.plan.Plan;
+import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
+import rpcbench.wire.settings.Settings;
+import tools.jackson.databind.JsonNode;
+
+/** Two running services, each measured in six windows. The old one always answers 1,000 calls in 10 ms each. */
+class VersusReportTest {
+    @Test
+    void aSlowerBuildFailsAndTheRatioIsNewOverOld() {
+        Analysis analysis = versus("none", round -> result(878 + round % 2 * 4, 0, 10));
+        VersusReport report = new VersusReport(analysis);
+
+        JsonNode json = Json.MAPPER.readTree(report.json());
+        assertThat(json.get("format").asInt()).isEqualTo(1);
+        assertThat(json.get("verdict").asString()).isEqualTo("regression");
+        assertThat(json.get("ratio").asDouble()).isCloseTo(0.88, within(1e-9));
+        assertThat(json.at("/interval/1").asDouble()).isBetween(0.89, 0.95);
+        assertThat(report.gate().passes()).isFalse();
+        assertThat(report.gate().markdown()).contains("REGRESSION: throughput changed by -12.0%");
+        assertThat(Document.of(analysis).answer().get(0)).contains("Is the new build slower? REGRESSION");
+        assertThat(analysis.isComplete()).isTrue();
+    }
+
+    @Test
+    void theSameBuildPasses() {
+        Gate gate = gate("none", round -> result(998 + round % 2 * 4, 0, 10));
+
+        assertThat(gate.failingUndecided().verdict()).isEqualTo("passed");
+    }
+
+    @Test
+    void anUndecidedResultNamesTheLossThatCouldBeMissedAndFailsOnlyIfAsked() {
+        Gate gate = gate("none", round -> result(900 + round % 2 * 100, 0, 10));
+
+        assertThat(gate.headline()).containsPattern("^UNDECIDED.* A loss of up to 1\\d% could have been missed");
+        assertThat(gate.passes()).isTrue();
+        assertThat(gate.failingUndecided().passes()).isFalse();
+    }
+
+    @Test
+    void aFasterBuildWithNewFailuresFails() {
+        Gate gate = gate("none", round -> result(2000, 5, 5));
+
+        assertThat(gate.passes()).isFalse();
+        assertThat(gate.headline()).contains("30 of the new build's 12,030 requests failed (reset)");
+    }
+
+    @Test
+    void atASetRateLatencyGates() {
+        assertThat(gate("1000", round -> result(1000, 0, 12)).headline())
+                .contains("REGRESSION: median latency changed by +20.");
+        assertThat(gate("1000", round -> result(1000, 0, 10)).verdict()).isEqualTo("passed");
+    }
+
+    private static Gate gate(String rate, IntFunction<LoadResult> next) {
+        return new VersusReport(versus(rate, next)).gate();
+    }
+
+    private static Analysis versus(String rate, IntFunction<LoadResult> next) {
+        List<Settings> cells = Stream.of("old", "new")
+                .map(name -> Settings.of(Map.of("target", name, "rate", rate)).resolved())
+                .toList();
+        Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE)
+                .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of(), 0.05));
+        List<TrialRecord> trials = new ArrayList<>();
+        for (int round = 1; round <= 6; round++) {
+            trials.add(trial(0, round, result(1000, 0, 10)));
+            trials.add(trial(1, round, next.apply(round)));
+        }
+        RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
+                .read()
+                .header();
+        return Analysis.of(new Run(stored.with(plan), List.of(), trials, Map.of()));
+    }
+
+    private static TrialRecord trial(int cell, int round, LoadResult result) {
+        return new TrialRecord(cell, 1, round, 1, 0, null, List.of(result), List.of(), List.of(), List.of());
+    }
+
+    private static LoadResult result(int ok, long failed, int millis) {
+        Histogram latency = Latencies.newHistogram();
+        latency.recordValueWithCount(millis * 1_000_000L, ok);
+        Map<FailureKind, Long> errors = failed == 0 ? Map.of() : Map.of(FailureKind.RESET, failed);
+        return new LoadResult(1, ok, 0, ok, errors, Latencies.of(latency), 0, null, null, null);
+    }
+}
