@@ -15,7 +15,8 @@ class VersusIT extends EndToEnd {
 
     @Test
     void aBuildThatTakesFourTimesAsLongFailsTheGateInEveryFormat() throws IOException {
-        Product.Result result = versus(PROVIDER + "sleep:10ms", PROVIDER + "sleep:40ms").expect(1);
+        Product.Result result =
+                versus(PROVIDER + "sleep:10ms", PROVIDER + "sleep:40ms").expect(1);
 
         assertThat(result.out()).contains("REGRESSION: throughput changed by -");
         assertThat(product.json("versus.json").get("verdict").asString()).isEqualTo("regression");
@@ -27,7 +28,8 @@ class VersusIT extends EndToEnd {
 
     @Test
     void aNewBuildThatExitsIsARegression() throws IOException {
-        Product.Result result = versus(PROVIDER + "none", "echo cannot start; exit 3").expect(1);
+        Product.Result result =
+                versus(PROVIDER + "none", "echo cannot start; exit 3").expect(1);
 
         assertThat(result.out()).contains("REGRESSION: the new build failed");
         assertThat(product.json("versus.json").at("/new/failure").asString()).contains("cannot start");

@@ -11,9 +11,9 @@ import rpcbench.wire.Words;
  */
 public record VersusCheck(Figure figure, double old, double next, Noise noise, double tolerance) {
     /** The figures are looked at after every round, and after each of a few launches. Set by simulation. */
-    private static final double CHANCES_IN_ROUNDS = 6;
+    private static final double CHANCES_IN_ROUNDS = 20;
 
-    private static final double CHANCES_IN_LAUNCHES = 3;
+    private static final double CHANCES_IN_LAUNCHES = 3.5;
 
     /** What can be checked. */
     public enum Figure {
