@@ -14,6 +14,7 @@ interface StudyReport {
     static List<StudyReport> all(Analysis analysis) {
         return List.of(
                 SafeRateReport.of(analysis),
+                VersusReport.of(analysis),
                 CapacityStudyReport.of(analysis),
                 new TimeoutReport(analysis),
                 new SlowTailReport(analysis),

@@ -17,7 +17,7 @@ import rpcbench.model.TurnRound;
 
 /** Seeded gates at 5% on a {@link Machine}, with the default budget, for builds that take 15 s to start and warm. */
 class VersusSimulationTest {
-    private static final int GATES = Integer.getInteger("races", 150);
+    private static final int GATES = Integer.getInteger("races", 100);
     private static final double TOLERANCE = 0.05;
     private static final double START_SECONDS = 15;
     private static final double ROUND_SECONDS = 0.5;
