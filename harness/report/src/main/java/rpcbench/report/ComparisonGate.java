@@ -64,7 +64,7 @@ public final class ComparisonGate {
             return "A verdict needs 3 samples with replies on each side.";
         }
         return undecided.stream().anyMatch(change -> change.driftHides(runs.tolerance()))
-                ? "A machine's speed drifts too much between two runs for more samples to settle it. Measure both versions in one run, or raise --max-regression."
+                ? "A machine's speed drifts too much between two runs for more samples to settle it. Measure both versions in one run with rpcbench versus, or raise --max-regression."
                 : "More " + runs.sampleUnit() + "s on both sides would narrow the intervals.";
     }
 
