@@ -46,6 +46,18 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-test</artifactId>
+      <version>5.9.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <properties>
@@ -55,6 +67,44 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- Older providers run in JVMs of their own, on these jars. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/old-dubbo</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.alibaba</groupId>
+                  <artifactId>dubbo</artifactId>
+                  <version>2.6.12</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.dubbo</groupId>
+                  <artifactId>dubbo</artifactId>
+                  <version>2.7.23</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.netty</groupId>
+                  <artifactId>netty-all</artifactId>
+                  <version>4.1.51.Final</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.alibaba</groupId>
+                  <artifactId>fastjson</artifactId>
+                  <version>1.2.83</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -89,11 +89,30 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Dubbo's registry code needs these two, and does not bring them itself. -->
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-x-discovery</artifactId>
       <version>5.9.0</version>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.nacos</groupId>
+      <artifactId>nacos-client</artifactId>
+      <version>2.5.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.alibaba.nacos</groupId>
+          <artifactId>nacos-logback-adapter-12</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.alibaba.nacos</groupId>
+          <artifactId>logback-adapter</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.alibaba.nacos</groupId>
+          <artifactId>nacos-log4j2-adapter</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,11 @@
     </encoder>
   </appender>
   <logger name="org.apache.dubbo" level="ERROR"/>
+  <!-- A registry that cannot be reached is reported once, by whoever asked it. -->
+  <logger name="org.apache.zookeeper" level="OFF"/>
+  <logger name="org.apache.curator" level="OFF"/>
+  <logger name="com.alibaba.nacos" level="OFF"/>
+  <logger name="org.apache.dubbo.configcenter" level="OFF"/>
   <logger name="oshi" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>

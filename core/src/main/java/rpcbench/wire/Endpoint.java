@@ -25,6 +25,10 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     private static final Pattern UNDERSCORED_HOST = Pattern.compile("^(\\w+://)(?=[\\w.-]*_)([\\w.-]++)(?=[:/?#]|$)");
 
+    /** A registry's URL may list several hosts. Its endpoint is the first. */
+    private static final Pattern FURTHER_REGISTRY_HOSTS =
+            Pattern.compile("(?i)^((?:zookeeper|nacos)://[^,/?]*),[^/?]*");
+
     /** A wire protocol, as a URL names it. */
     public enum Scheme {
         HTTP(80),
@@ -35,8 +39,8 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
         WS(80),
         WSS(443),
         GRPC(50051),
-        /** A registry that names Dubbo or Triple providers. */
-        ZOOKEEPER(2181);
+        ZOOKEEPER(2181),
+        NACOS(8848);
 
         private final int defaultPort;
 
@@ -50,6 +54,11 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
         public boolean isWebSocket() {
             return this == WS || this == WSS;
+        }
+
+        /** Whether it is a registry that names Dubbo or Triple providers. */
+        public boolean isRegistry() {
+            return this == ZOOKEEPER || this == NACOS;
         }
 
         /** Whether a provider can serve it. */
@@ -69,7 +78,8 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Endpoint parse(String url) {
         // URI refuses an underscore in a host name, which the names of containers often have.
-        Matcher underscored = UNDERSCORED_HOST.matcher(url.strip());
+        Matcher underscored = UNDERSCORED_HOST.matcher(
+                FURTHER_REGISTRY_HOSTS.matcher(url.strip()).replaceFirst("$1"));
         String host = underscored.find() ? underscored.group(2) : null;
         URI uri;
         try {

@@ -128,6 +128,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
         private long number;
         private boolean awaitingReply;
         private boolean established;
+        private boolean toldToLeave;
         private boolean ended;
 
         IdleConnection(int index) {
@@ -207,6 +208,15 @@ public final class IdleConnectionHolder implements AutoCloseable {
         @Override
         public void sawStatus(int status) {}
 
+        /** A server that shuts down waits for its clients to go, so the connection ends as soon as it owes no reply. */
+        @Override
+        public void leaving() {
+            toldToLeave = true;
+            if (!awaitingReply) {
+                fail(FailureKind.RESET, "the server asked for no more requests on the connection");
+            }
+        }
+
         @Override
         public void closing() {
             fail(FailureKind.RESET, "the server closed the connection");
@@ -247,6 +257,9 @@ public final class IdleConnectionHolder implements AutoCloseable {
             }
             open += established ? 0 : 1;
             established = true;
+            if (toldToLeave) {
+                leaving();
+            }
         }
 
         private void fail(FailureKind kind, String message) {

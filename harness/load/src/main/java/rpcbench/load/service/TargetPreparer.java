@@ -16,6 +16,7 @@ import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Tls;
+import rpcbench.load.registry.ProviderDirectory;
 import rpcbench.load.variables.Variables;
 import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
@@ -102,9 +103,7 @@ public final class TargetPreparer {
                 shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
         List<Endpoint> endpoints = target.has(TargetKey.JAR)
                 ? providers
-                : target.scheme() == Endpoint.Scheme.ZOOKEEPER
-                        ? ZooKeeperLookup.providers(target)
-                        : List.of(target.endpoint());
+                : target.scheme().isRegistry() ? ProviderDirectory.of(target).endpoints() : List.of(target.endpoint());
         Endpoint first = endpoints.get(0);
         Tls tls = tls(
                 target,
@@ -115,7 +114,7 @@ public final class TargetPreparer {
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
         RequestEncoder written = target.isEcho()
                 ? endpoint -> ProtocolAdapter.of(endpoint, settings)
-                : encoder(target, mix.requests(), settings);
+                : encoder(withContextPath(target), mix.requests(), settings);
         RequestEncoder encoder =
                 asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
         return new PreparedTarget(
@@ -161,6 +160,15 @@ public final class TargetPreparer {
         return requireNonNull(body.get());
     }
 
+    /** Only the registry knows whether its providers have a context path. */
+    private static Target withContextPath(Target target) {
+        return target.scheme().isRegistry()
+                ? target.with(
+                        TargetKey.INTERFACE,
+                        List.of(ProviderDirectory.of(target).servicePath()))
+                : target;
+    }
+
     static boolean isSecure(Target target) {
         return target.is(TargetKey.TLS)
                 || target.scheme() == Endpoint.Scheme.HTTPS
@@ -175,7 +183,7 @@ public final class TargetPreparer {
                         : HttpEncoder.of(target, requests, settings);
             case WS, WSS -> WebSocketEncoder.of(requests, settings);
             case THRIFT -> new ThriftEncoders(target, sources).of(requests, settings, scratch);
-            case DUBBO, TRI, ZOOKEEPER ->
+            case DUBBO, TRI, ZOOKEEPER, NACOS ->
                 DubboEncoder.of(
                         target,
                         requests,

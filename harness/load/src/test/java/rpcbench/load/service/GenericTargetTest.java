@@ -1,7 +1,6 @@
 package rpcbench.load.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
@@ -14,10 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.X509KeyManager;
-import org.apache.curator.test.InstanceSpec;
-import org.apache.curator.test.TestingServer;
 import org.apache.dubbo.config.ProtocolConfig;
-import org.apache.dubbo.config.RegistryConfig;
 import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.config.SslConfig;
 import org.apache.dubbo.rpc.RpcContext;
@@ -28,13 +24,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.model.LoadResult;
-import rpcbench.model.RequestCounts;
-import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.Json;
 import rpcbench.wire.transport.DubboSetup;
 
-/** Against Dubbo's own server, and a real ZooKeeper. */
+/** Against Dubbo's own server. */
 public class GenericTargetTest extends Targeted {
     private static final String CALL = "interface: '" + Depot.class.getName()
             + "', group: north, version: 1.2.0, method: store, types: ['long, List<String>', '"
@@ -70,7 +64,7 @@ public class GenericTargetTest extends Targeted {
         Files.writeString(
                 folder.resolve("calls.jsonl"),
                 "[5000000000, [\"a\"], {\"label\": \"x\", \"grams\": 3, \"worth\": 12345678901234567.891}]\n[0, [], {}]");
-        String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null, null) + "', ";
+        String url = "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null) + "', ";
 
         LoadResult result = load(
                 url + CALL + "attachments: {tenant: secret-tenant}, data: '@calls.jsonl', expect: [/grams=3, /label=x]",
@@ -94,7 +88,7 @@ public class GenericTargetTest extends Targeted {
     @CsvSource({"dubbo, hessian2", "tri, fastjson2"})
     void aDecimalKeepsItsScaleAndAnAttachmentItsCase(String protocol, String serialization) throws IOException {
         LoadResult result = load(
-                "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null, null) + "', " + CALL
+                "url: '" + protocol + "://127.0.0.1:" + export(protocol, serialization, null) + "', " + CALL
                         + "attachments: {traceId: Ab}, data: '[1, [], {\"worth\": 19.90}]'",
                 1,
                 "serialization=" + serialization);
@@ -109,7 +103,7 @@ public class GenericTargetTest extends Targeted {
     @CsvSource({"dubbo, Depot", "tri, Other"})
     void aMissingGroupOrVersionIsHintedAt(String protocol, String name) throws IOException {
         LoadResult result = load(
-                "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, null) + "', "
+                "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null) + "', "
                         + CALL.replace("group: north, ", "").replace("Depot", name) + "data: [1, [], {}]",
                 1);
 
@@ -121,7 +115,7 @@ public class GenericTargetTest extends Targeted {
     @Test
     void aLargeTripleReplyArrivesAndARequestPastTheProvidersWindowIsExplained() throws IOException {
         Files.writeString(folder.resolve("large.json"), "[1, [], {\"label\": \"" + "a".repeat(9 << 20) + "\"}]");
-        String call = "url: 'tri://127.0.0.1:" + export("tri", "hessian2", null, null) + "', " + CALL;
+        String call = "url: 'tri://127.0.0.1:" + export("tri", "hessian2", null) + "', " + CALL;
 
         LoadResult largeReply = load(call + "data: [-" + (7 << 20) + ", [], {}]", 1);
         LoadResult largeRequest = load(call + "data: '@large.json'", 1, "timeout=500ms");
@@ -134,43 +128,12 @@ public class GenericTargetTest extends Targeted {
     @ParameterizedTest
     @ValueSource(strings = {"dubbo", "tri"})
     void aCertificateIsVerifiedUnderEitherProtocol(String protocol) throws Exception {
-        String call = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, keyFile())
-                + "', tls: true, " + CALL + "data: [1, [], {}]";
+        String call = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", keyFile()) + "', tls: true, "
+                + CALL + "data: [1, [], {}]";
 
         assertThat(load(call, 2).errors()).containsOnly(entry(FailureKind.TLS, 2L));
         assertThat(load(call + ", cacert: " + CERTIFICATE, 6).ok()).isEqualTo(6);
         assertThat(received).hasSize(6);
-    }
-
-    @Test
-    void zooKeeperNamesEveryProviderOfTheGroupAndVersion() throws Exception {
-        System.setProperty("zookeeper.admin.enableServer", "false");
-        TestingServer zooKeeper = new TestingServer(
-                new InstanceSpec(
-                        folder.resolve("zk").toFile(),
-                        freePort(),
-                        freePort(),
-                        freePort(),
-                        false,
-                        -1,
-                        -1,
-                        -1,
-                        Map.of("clientPortAddress", Endpoint.LOOPBACK),
-                        Endpoint.LOOPBACK),
-                true);
-        String registry = "zookeeper://127.0.0.1:" + zooKeeper.getPort();
-        List<String> addresses = List.of(
-                "127.0.0.1:" + export("dubbo", "hessian2", registry, null),
-                "127.0.0.1:" + export("dubbo", "hessian2", registry, null));
-        servers.add(zooKeeper);
-        String call = "url: '" + registry + "', " + CALL + "data: [1, [], {}]";
-
-        LoadResult result = load(call, 20);
-
-        assertThat(received).hasSize(20);
-        assertThat(result.detail().addresses()).containsOnlyKeys(addresses).containsValue(new RequestCounts(10, 0));
-        assertThatThrownBy(() -> load(call.replace("1.2.0", "2.0.0"), 1))
-                .hasMessageContaining("group \"north\" version \"1.2.0\"");
     }
 
     @ParameterizedTest
@@ -196,8 +159,7 @@ public class GenericTargetTest extends Targeted {
                 pem("PRIVATE KEY", manager.getPrivateKey("a").getEncoded()));
     }
 
-    private int export(String scheme, String serialization, @Nullable String registry, @Nullable Path key)
-            throws IOException {
+    private int export(String scheme, String serialization, @Nullable Path key) throws IOException {
         ModuleModel module = DubboSetup.newModule("depot");
         servers.add(() -> DubboSetup.destroy(module));
         ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel(), scheme, freePort());
@@ -221,13 +183,6 @@ public class GenericTargetTest extends Targeted {
             parcel.label = shelf < 0 ? "a".repeat((int) -shelf) : parcel.label;
             return parcel;
         });
-        if (registry != null) {
-            RegistryConfig config = new RegistryConfig(module.getApplicationModel(), registry + "?file.cache=false");
-            config.setRegisterMode("interface");
-            config.setUseAsConfigCenter(false);
-            config.setUseAsMetadataCenter(false);
-            service.setRegistry(config);
-        }
         service.export();
         ServiceConfig<Depot> closed = service(module, protocol, "south");
         closed.setRef((shelf, marks, parcel) -> {

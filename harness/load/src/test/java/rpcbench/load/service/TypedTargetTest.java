@@ -3,12 +3,14 @@ package rpcbench.load.service;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -17,12 +19,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.jar.JarOutputStream;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
+import org.apache.dubbo.rpc.GracefulShutdown;
 import org.apache.dubbo.rpc.RpcContext;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.transport.DubboSetup;
@@ -30,6 +34,8 @@ import rpcbench.wire.transport.DubboSetup;
 /** Typed calls against Dubbo's own server. Here the interface is on the class path, and so the jar is empty. */
 public class TypedTargetTest extends Targeted {
     private static final String API = "api-jar: api.jar, interface: '" + Orders.class.getName() + "', ";
+
+    private ModuleModel module;
 
     /** A generic interface that a user's extends. */
     public interface Store<T> {
@@ -157,9 +163,22 @@ public class TypedTargetTest extends Targeted {
         }
     }
 
+    @Test
+    void heldConnectionsLeaveAProviderThatTurnsReadOnly() throws IOException {
+        String call = export("dubbo", "hessian2") + API + "method: count, types: String, data: [a]";
+
+        IdleConnectionCounts held = hold(call, 3, Duration.ofMinutes(5), state -> {
+            GracefulShutdown.getGracefulShutdowns(module.getApplicationModel().getFrameworkModel())
+                    .forEach(GracefulShutdown::readonly);
+            return state.open() == 0;
+        });
+
+        assertThat(held.examples().values()).singleElement(STRING).contains("no more requests");
+    }
+
     /** Under a context path. */
     private String export(String scheme, String serialization) throws IOException {
-        ModuleModel module = DubboSetup.newModule("orders");
+        module = DubboSetup.newModule("orders");
         servers.add(() -> DubboSetup.destroy(module));
         ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel(), scheme, freePort());
         protocol.setHost(DubboSetup.host(InetAddress.getLoopbackAddress()));
