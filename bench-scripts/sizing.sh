@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Runs the checks in docs/sizing.md. Needs jq, and takes about 20 minutes. Run nothing else meanwhile.
-#   sizing.sh [capacity|compare|leak|soak]...
+# Runs the checks in docs/sizing.md. Needs jq, and takes about 30 minutes. Run nothing else meanwhile.
+#   sizing.sh [capacity|safe-rate|compare|leak|soak]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- capacity compare leak soak
+[ $# -gt 0 ] || set -- capacity safe-rate compare leak soak
 
 capacity() {
   provider "$rpcbench" provider --server hsha --workers 10 --workload sleep:20ms
@@ -13,6 +13,26 @@ capacity() {
   rate=$(jq .rate "$work/capacity.json")
   check "capacity found $rate/s in $((SECONDS - began)) s" "$rate >= 425 and $rate <= 505 and $((SECONDS - began)) <= 120"
   kill "$pid"
+}
+
+# survives LEAST MOST RETRIES PROVIDER_FLAG...
+survives() {
+  provider "$rpcbench" provider --server netty --workers 10 --workload sleep:20ms "${@:4}"
+  local began=$SECONDS out rate
+  out=$(mktemp -d -p "$work")
+  "$rpcbench" capacity "$url" --slo 'p99<100ms' --timeout 200ms --retries "$3" --survive 1s \
+    --out "$out/run" --json "$out/found.json" >"$work/run.log" 2>&1
+  rate=$(jq .safe_rate "$out/found.json")
+  check "with $3 retries ${*:4}: the safe rate is $rate/s, found in $((SECONDS - began)) s" \
+    "$rate > $1 and $rate < $2 and $((SECONDS - began)) < 300"
+  kill "$pid"
+}
+
+safe_rate() {
+  survives 400 505 0
+  survives 90 167 2
+  survives 400 505 2 --queue 20
+  survives 400 505 2 --max-queue-wait 100ms
 }
 
 compare() {
@@ -37,6 +57,7 @@ growth() {
 for name; do
   case $name in
     capacity) capacity ;;
+    safe-rate) safe_rate ;;
     compare) compare ;;
     leak) growth leak true --set leak=64b --set duration=2m ;;
     soak) growth soak false ;;

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.sizing.SearchHistory;
+import rpcbench.model.BurstGoal;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
 import rpcbench.model.plan.Plan;
@@ -31,9 +33,14 @@ import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.Syntax;
 
 /** The {@code capacity} command. */
-@Command(name = "capacity", description = "Finds the highest rate that meets an objective.", sortOptions = false)
+@Command(
+        name = "capacity",
+        description = "Finds the highest rate that meets an objective. It overloads the service on purpose.",
+        sortOptions = false)
 final class CapacityCommand implements Callable<Integer> {
     private static final Syntax<Duration> WINDOW = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(1));
+
+    private static final Syntax<Duration> BURST = Syntax.time(Duration.ofMillis(100), Duration.ofMinutes(10));
 
     private final TargetFlags flags = new TargetFlags(new KeyFlags()
             .addAs(Keys.CONCURRENCY, "-c", "--concurrency")
@@ -56,6 +63,19 @@ final class CapacityCommand implements Callable<Integer> {
             paramLabel = "RATE",
             description = "recommend the smallest setup that holds this rate.")
     private @Nullable String targetRate;
+
+    @Option(
+            names = "--survive",
+            paramLabel = "TIME",
+            description =
+                    "also find the safe rate: the highest from which the service recovers after a burst of this length, at twice its capacity.")
+    private @Nullable String survive;
+
+    @Option(
+            names = "--recover",
+            paramLabel = "TIME",
+            description = "how soon after that burst the objective must hold again. Default: 20s.")
+    private @Nullable String recover;
 
     @Option(names = "--step", paramLabel = "TIME", description = "the window of each step. Default: 2s.")
     private String step = "2s";
@@ -84,6 +104,7 @@ final class CapacityCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--slo: throughput is what capacity looks for; to ask for a rate, give --target-rate");
         }
+        BurstGoal burst = burst();
         Installation installation = Installation.current();
         List<String> command = new ArrayList<>(List.of("./rpcbench", "capacity"));
         PreparedPlan setup = setup(installation, command);
@@ -95,7 +116,8 @@ final class CapacityCommand implements Callable<Integer> {
                 targetRate == null ? null : Commands.flag("--target-rate", Syntax.rate(Integer.MAX_VALUE), targetRate),
                 Commands.flag("--step", WINDOW, step),
                 Commands.flag("--confirm", WINDOW, confirmation),
-                fits);
+                fits,
+                burst);
         flags.settings()
                 .keys()
                 .forEach(key -> command.addAll(List.of(
@@ -103,6 +125,12 @@ final class CapacityCommand implements Callable<Integer> {
                         flags.settings().text(key))));
         command.addAll(List.of("--slo", objective.toString(), "--step", step, "--confirm", confirmation));
         Optional.ofNullable(targetRate).ifPresent(rate -> command.addAll(List.of("--target-rate", rate)));
+        if (burst != null) {
+            command.addAll(
+                    List.of("--survive", BURST.format(burst.length()), "--recover", WINDOW.format(burst.recover())));
+        }
+        System.err.println("This search overloads the service on purpose"
+                + (burst == null ? "." : ", and then sends it bursts at twice its capacity."));
         command.addAll(changes.repeat(setup.plan().seed()));
         return new TerminalRun(
                         setup,
@@ -115,10 +143,21 @@ final class CapacityCommand implements Callable<Integer> {
                         analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
     }
 
+    private @Nullable BurstGoal burst() {
+        if (survive == null && recover != null) {
+            throw new BadInputException("--recover needs --survive, the length of the burst to recover from");
+        }
+        return survive == null
+                ? null
+                : new BurstGoal(
+                        Commands.flag("--survive", BURST, survive),
+                        Commands.flag("--recover", WINDOW, Objects.requireNonNullElse(recover, "20s")));
+    }
+
     /** The search sets each step's rate and length, so the plan's own are replaced. The rate is set only so that the key arrival is not dropped. */
     private PreparedPlan setup(Installation installation, List<String> command) {
-        List<String> own =
-                new ArrayList<>(List.of("rate=1", "forks=1", "rounds=" + SearchHistory.MAX_TRIALS, "duration=3s"));
+        List<String> own = new ArrayList<>(
+                List.of("rate=1", "stages=none", "forks=1", "rounds=" + SearchHistory.MAX_TRIALS, "duration=3s"));
         Path file = Path.of("");
         PlanReader reader;
         if (subject == null || subject.contains("://")) {
@@ -139,6 +178,11 @@ final class CapacityCommand implements Callable<Integer> {
         plan.dropped().forEach(System.err::println);
         if (plan.cells().stream().anyMatch(cell -> cell.get(Keys.OUTAGE) != Choices.Outage.NONE)) {
             throw new BadInputException("a provider with an outage has no capacity to find");
+        } else if (survive != null
+                && plan.cells().stream()
+                        .anyMatch(cell -> cell.get(Keys.ABORT_ON).isPresent())) {
+            throw new BadInputException(
+                    "abort-on would end each step during its burst, so it cannot be used with --survive");
         }
         return PreparedPlan.of(
                 installation,
