@@ -90,6 +90,9 @@ final class CapacityCommand implements Callable<Integer> {
     private @Nullable Path out;
 
     @Mixin
+    private WatchOptions watch = new WatchOptions();
+
+    @Mixin
     private PlanChanges changes = new PlanChanges();
 
     static CommandLine create() {
@@ -131,6 +134,7 @@ final class CapacityCommand implements Callable<Integer> {
         }
         System.err.println("This search overloads the service on purpose"
                 + (burst == null ? "." : ", and then sends it bursts at twice its capacity."));
+        command.addAll(watch.repeat());
         command.addAll(changes.repeat(setup.plan().seed()));
         return new TerminalRun(
                         setup,
@@ -138,7 +142,7 @@ final class CapacityCommand implements Callable<Integer> {
                         TerminalRun.folder(out, setup.plan().name()))
                 .begin(
                         command,
-                        false,
+                        watch.profile(),
                         header -> header.with(search),
                         analysis -> OutputFile.write(json, new CapacityReport(analysis)::json));
     }
@@ -163,8 +167,9 @@ final class CapacityCommand implements Callable<Integer> {
         if (subject == null || subject.contains("://")) {
             Target target = flags.target(subject, TargetFiles.onDisk());
             command.addAll(flags.repeat(target));
-            reader = PlanReader.of("capacity", target, flags.settings()).change(List.of("warmup-cap=20s"), null);
-        } else if (flags.options().options().isEmpty()) {
+            reader = PlanReader.of("capacity", watch.addTo(target), flags.settings())
+                    .change(List.of("warmup-cap=20s"), null);
+        } else if (flags.options().options().isEmpty() && !watch.namesAService()) {
             command.add(subject);
             file = installation.plan(subject);
             reader = PlanReader.of(file);

@@ -3,8 +3,11 @@ package rpcbench.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
 import rpcbench.model.watch.WatchSpec;
 import rpcbench.wire.BadInputException;
 
@@ -28,7 +31,11 @@ final class WatchOptions {
     private boolean profile;
 
     boolean isEmpty() {
-        return pid == null && metrics == null && !profile;
+        return !namesAService() && !profile;
+    }
+
+    boolean namesAService() {
+        return pid != null || metrics != null;
     }
 
     boolean profile() {
@@ -50,6 +57,19 @@ final class WatchOptions {
             throw new BadInputException("--pid: there is no process " + id + " on this machine");
         });
         return spec;
+    }
+
+    /** The target as a plan would describe it, with the keys pid and metrics. */
+    Target addTo(Target target) {
+        return spec().map(spec -> target.with(
+                                TargetKey.PID,
+                                Stream.ofNullable(spec.pid())
+                                        .map(String::valueOf)
+                                        .toList())
+                        .with(
+                                TargetKey.METRICS,
+                                Stream.ofNullable(spec.metrics()).toList()))
+                .orElse(target);
     }
 
     /** The arguments that give the same flags. */
