@@ -1,12 +1,15 @@
 #!/usr/bin/env bash
 # Measures the table in docs/performance.md, with servers on core 0 and generators on core 1.
-# Needs Linux, nginx, wrk and jq, and takes about 25 minutes. Run nothing else meanwhile.
-#   speed.sh [none|pipelined|large|bare|http|thrift|idl|garbage|memory]...
+# Needs Linux, nginx, wrk, h2load and jq, and a C compiler for the floor. Run nothing else meanwhile.
+#   speed.sh [ROW]...
+# The rows are those of all_rows below, which is the default, and memory, which takes 10 minutes.
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- none pipelined large bare http thrift idl garbage memory
+all_rows=(floor none pipelined large bare http http2 thrift idl dubbo dubbo-large triple multiplexed garbage)
+[ $# -gt 0 ] || set -- "${all_rows[@]}"
 
+# start_nginx PORT: HTTP/1.1 on that port, and HTTP/2 on the next.
 start_nginx() {
   cat >"$work/nginx.conf" <<CONFIG
 daemon off;
@@ -16,7 +19,13 @@ events {}
 http {
   access_log off;
   keepalive_requests 1000000000;
-  server { listen 127.0.0.1:$1; location / { return 200 true; } }
+  keepalive_timeout 1h;
+  server {
+    listen 127.0.0.1:$1;
+    listen 127.0.0.1:$(($1 + 1)) http2;
+    location / { return 200 true; }
+    location = /status { stub_status; }
+  }
 }
 CONFIG
   taskset -c 0 nginx -e stderr -c "$work/nginx.conf" &
@@ -45,10 +54,13 @@ if [ ${#rows[@]} -gt 0 ]; then
   port=${NGINX_PORT:-18080}
   start_nginx "$port"
   compile_programs
-  echo '| what | ours | against | ratio (range) | target |'
-  echo '| --- | ---: | --- | --- | --- |'
+  if command -v cc >/dev/null; then
+    cc -O2 -o "$work/echo" "$checkout/bench-scripts/src/main/c/echo.c"
+  else
+    echo 'There is no C compiler, so the floor is left out.' >&2
+  fi
   taskset -c 1 "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -Xms64m -Xmn16m -cp "$classes" \
-    rpcbench.bench.SpeedTable "$rpcbench" "http://127.0.0.1:$port/" "$work" "${rows[@]}" || missed=1
+    rpcbench.bench.SpeedTable "$rpcbench" "$port" "$work" "${rows[@]}" || missed=1
 fi
 [ ${#rows[@]} -eq $# ] || memory
 finish

@@ -8,7 +8,8 @@ import rpcbench.wire.settings.Settings;
 
 /** The handler in a plain loop, with no RPC around it. */
 public interface BareWorkload {
-    double callsASecond(Duration time);
+    /** Calls the handler for this long, and returns the number of calls. */
+    long callFor(Duration time);
 
     static void main(String[] arguments) {
         EchoHandler handler = new EchoHandler(Settings.DEFAULTS.get(Keys.WORKLOAD));
@@ -18,7 +19,7 @@ public interface BareWorkload {
             while (System.nanoTime() - start < time.toNanos()) {
                 handler.echo("");
             }
-            return (handler.calls() - before) * 1e9 / (System.nanoTime() - start);
+            return handler.calls() - before;
         });
     }
 }

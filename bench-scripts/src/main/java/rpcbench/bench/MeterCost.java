@@ -3,6 +3,7 @@ package rpcbench.bench;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.hipparchus.stat.descriptive.rank.Median;
 import rpcbench.client.CallFailure;
 import rpcbench.client.CallMeter;
 import rpcbench.client.RpcClient;
@@ -42,8 +43,11 @@ public final class MeterCost {
             consumer[round] = nanos(CALLS, () -> metered(meter, client));
             sample[round] = nanos(SAMPLES, () -> Json.MAPPER.writeValueAsString(sampler.sample(meter::read)));
         }
-        System.out.printf(
-                Locale.ROOT, "%.0f %.0f %.0f%n", Race.median(provider), Race.median(consumer), Race.median(sample));
+        System.out.printf(Locale.ROOT, "%.0f %.0f %.0f%n", median(provider), median(consumer), median(sample));
+    }
+
+    private static double median(double[] values) {
+        return new Median().evaluate(values);
     }
 
     private static void metered(CallMeter meter, RpcClient client) {

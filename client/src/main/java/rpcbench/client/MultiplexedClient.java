@@ -1,9 +1,11 @@
 package rpcbench.client;
 
 import io.netty.channel.EventLoopGroup;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.transport.NettyIo;
 import rpcbench.wire.transport.Payload;
 
@@ -14,30 +16,41 @@ final class MultiplexedClient implements PayloadClient {
             NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());
 
     private final ThriftTarget target;
-    private final MultiplexedConnection[] connections;
+    private final AtomicReferenceArray<@Nullable MultiplexedConnection> connections;
     private final AtomicInteger sequences = new AtomicInteger();
 
     MultiplexedClient(ThriftTarget target, int count) {
         this.target = target;
-        connections = new MultiplexedConnection[count];
+        connections = new AtomicReferenceArray<>(count);
     }
 
     @Override
     public Object call(Payload payload) throws CallFailure {
         long deadlineNanos = System.nanoTime() + target.timeout().toNanos();
         int sequence = sequences.incrementAndGet();
-        return connection(Math.floorMod(sequence, connections.length)).call(sequence, payload, deadlineNanos);
+        return connection(Math.floorMod(sequence, connections.length())).call(sequence, payload, deadlineNanos);
     }
 
     @Override
     public synchronized void close() {
-        Arrays.stream(connections).filter(Objects::nonNull).forEach(MultiplexedConnection::close);
+        IntStream.range(0, connections.length())
+                .mapToObj(connections::get)
+                .filter(Objects::nonNull)
+                .forEach(MultiplexedConnection::close);
     }
 
-    private synchronized MultiplexedConnection connection(int index) {
-        if (connections[index] == null || connections[index].isClosed()) {
-            connections[index] = new MultiplexedConnection(target, LOOPS);
+    /** Callers take the lock only while the connection is down. */
+    private MultiplexedConnection connection(int index) {
+        MultiplexedConnection current = connections.get(index);
+        return current == null || current.isClosed() ? reconnect(index) : current;
+    }
+
+    private synchronized MultiplexedConnection reconnect(int index) {
+        MultiplexedConnection current = connections.get(index);
+        if (current == null || current.isClosed()) {
+            current = new MultiplexedConnection(target, LOOPS);
+            connections.set(index, current);
         }
-        return connections[index];
+        return current;
     }
 }

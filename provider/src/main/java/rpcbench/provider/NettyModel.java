@@ -1,5 +1,6 @@
 package rpcbench.provider;
 
+import io.netty.util.ResourceLeakDetector;
 import java.util.Map;
 import rpcbench.provider.netty.NettyThriftServer;
 import rpcbench.wire.settings.Choices;
@@ -10,6 +11,13 @@ import rpcbench.wire.transport.ThriftWire;
 
 /** The Netty server, over the same generated processor as the stock ones. */
 final class NettyModel implements ServerModel {
+    static {
+        // The detector is a debugging aid that the stock servers do not pay for. The tests turn it on.
+        if (System.getProperty("io.netty.leakDetection.level") == null) {
+            ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        }
+    }
+
     @Override
     public Running start(Setup setup) {
         Settings settings = setup.settings();

@@ -85,7 +85,11 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         } finally {
             serving = false;
         }
-        channel.config().setAutoRead(canServe());
+        // Setting it is an atomic write, and it seldom changes.
+        boolean read = canServe();
+        if (read != channel.config().isAutoRead()) {
+            channel.config().setAutoRead(read);
+        }
         if (!received.isReadable() || !channel.isActive()) {
             releaseReceived();
             return;

@@ -1,0 +1,140 @@
+package rpcbench.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import rpcbench.bench.Samples.Row;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Json;
+import rpcbench.wire.Payloads;
+import rpcbench.wire.Threads;
+import rpcbench.wire.Words;
+import rpcbench.wire.settings.ServerKind;
+
+/**
+ * The rows that compare the generator and the clients with other programs that make calls.
+ *
+ * @param nginxPort where nginx speaks HTTP/1.1; it speaks HTTP/2 on the next port
+ */
+record ClientRows(Programs programs, int nginxPort) {
+    private static final String OURS = "ours";
+    private static final AtomicLong STATUS_REQUESTS = new AtomicLong();
+
+    List<Row> http() throws IOException {
+        String url = "http://127.0.0.1:" + nginxPort + "/";
+        try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
+            Samples samples = rivals.add(OURS, programs.generator(url, "-c", "64"))
+                    .add("wrk", List.of("wrk", "-t1", "-c64", "-d10m", "--timeout", "1m", url))
+                    .add("h2load", List.of("h2load", "--h1", "-c64", "-D600", url))
+                    .measure();
+            String title = "generator, HTTP/1.1 against nginx, 64 connections";
+            return List.of(samples.compare(title, OURS, "wrk", 1.1), samples.compare(title, OURS, "h2load", 1.1));
+        }
+    }
+
+    List<Row> http2() throws IOException {
+        String url = "http://127.0.0.1:" + (nginxPort + 1) + "/";
+        try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
+            return List.of(rivals.add(OURS, programs.generator(url, "--http2", "-c", "4", "--pipeline", "16"))
+                    .add("h2load", List.of("h2load", "-c4", "-m16", "-D600", url))
+                    .measure()
+                    .compare("generator, HTTP/2 against nginx, 4 connections x 16 streams", OURS, "h2load", 1));
+        }
+    }
+
+    List<Row> thrift() throws IOException {
+        String url = nettyUrl();
+        return List.of(pair(
+                "generator, Thrift, 1k, 32 connections",
+                netty(),
+                programs.generator(url, "-c", "32"),
+                "threads on stock clients",
+                Programs.java(StockClients.class, url, "32"),
+                1.5));
+    }
+
+    /** Pipelined, so that the system calls do not hide what the generator itself does. */
+    List<Row> idl() throws IOException {
+        String url = nettyUrl();
+        List<String> builtIn = programs.generator(url, "-c", "4", "--pipeline", "16");
+        List<String> fromIdl = new ArrayList<>(builtIn);
+        fromIdl.addAll(List.of(
+                "--idl",
+                        programs.launcher()
+                                .resolveSibling("idl/src/main/thrift/bench.thrift")
+                                .toString(),
+                "--method", "Bench.echo",
+                "--data", Json.MAPPER.writeValueAsString(Map.of("payload", Payloads.of(1024, 0)))));
+        return List.of(pair(
+                "generator, echo from its IDL, 1k, 4 connections x 16 pipelined",
+                netty(),
+                fromIdl,
+                "the built-in echo",
+                builtIn,
+                0.9));
+    }
+
+    List<Row> dubbo(ServerKind server, String payload) throws IOException {
+        String model = Words.of(server);
+        ControlledJvm provider = programs.provider(model + " selectors=1 workers=1", "none");
+        String url = provider.endpoint(server.scheme()).toString();
+        return List.of(pair(
+                "generator, %s, %s, 32 calls on one connection".formatted(model, payload),
+                provider,
+                programs.generator(url, "-c", "1", "--pipeline", "32", "--payload", payload),
+                "Dubbo's client",
+                Programs.java(ClientThreads.class, url, "concurrency=32", "timeout=1m", "payload=" + payload),
+                2));
+    }
+
+    List<Row> multiplexed() throws IOException {
+        String url = nettyUrl();
+        return List.of(pair(
+                "multiplexed client, 1k, 64 callers",
+                netty(),
+                Programs.java(ClientThreads.class, url, "concurrency=64", "timeout=1m", "client=multiplexed"),
+                "the pool",
+                Programs.java(ClientThreads.class, url, "concurrency=64", "timeout=1m", "client=pooled"),
+                1.5));
+    }
+
+    private Row pair(
+            String title, ControlledJvm provider, List<String> ours, String rival, List<String> theirs, double target)
+            throws IOException {
+        try (ClientRivals rivals =
+                new ClientRivals(provider::servedCalls, provider.process()::compilerNanos, programs.scratch())) {
+            return rivals.add(OURS, ours).add(rival, theirs).measure().compare(title, OURS, rival, target);
+        }
+    }
+
+    private ControlledJvm netty() {
+        return programs.provider(Programs.NETTY, "none");
+    }
+
+    private String nettyUrl() {
+        return netty().endpoint(Endpoint.Scheme.THRIFT).toString();
+    }
+
+    /** The third line of nginx's status page ends with its total of requests, those for that page included. */
+    private long nginxRequests() {
+        Threads.sleep(Duration.ofMillis(3));
+        try (InputStream page =
+                URI.create("http://127.0.0.1:" + nginxPort + "/status").toURL().openStream()) {
+            String totals = new String(page.readAllBytes(), StandardCharsets.US_ASCII)
+                    .lines()
+                    .toList()
+                    .get(2)
+                    .strip();
+            return Long.parseLong(totals.substring(totals.lastIndexOf(' ') + 1)) - STATUS_REQUESTS.incrementAndGet();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package rpcbench.bench;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import rpcbench.load.engine.SlicedGenerator;
+import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.slices.RivalResult;
+import rpcbench.load.slices.SliceResults;
+import rpcbench.load.slices.SliceSpec;
+import rpcbench.model.LoadResult;
+import rpcbench.model.LoadSpec;
+import rpcbench.wire.Endpoint;
+import rpcbench.wire.Threads;
+import rpcbench.wire.control.PeerException;
+import rpcbench.wire.settings.Settings;
+
+/** Servers that the generator in this JVM calls in turn. The CPU time is the servers'. */
+final class ServerRivals implements Rivals {
+    private static final Duration TURN = Duration.ofMillis(20);
+    private static final int TURNS_IN_BLOCK = 4;
+
+    private final List<Server> servers;
+    private final Settings load;
+    private long seed;
+
+    record Server(String name, PinnedProcess process, Endpoint endpoint) {}
+
+    ServerRivals(List<Server> servers, Settings load) {
+        this.servers = servers;
+        this.load = load;
+    }
+
+    @Override
+    public Map<String, CpuUse> block() {
+        Map<Integer, LoadSpec> loads = new HashMap<>();
+        for (Server server : servers) {
+            loads.put(
+                    loads.size(),
+                    new LoadSpec(load, List.of(server.endpoint()), Duration.ZERO, TURN, null, 0, 1, false));
+        }
+        SliceSpec spec = new SliceSpec(0, 1, servers.size(), loads, TURN, TURNS_IN_BLOCK, seed++);
+        try (SlicedGenerator generator =
+                new SlicedGenerator(spec, each -> PreparedTarget.echo(each.targets(), each.settings()))) {
+            // Accepting the connections is not part of a call.
+            Threads.sleep(TURN);
+            List<Long> before = cpuNanos();
+            List<RivalResult> results = SliceResults.byRival(List.of(generator.run(System.nanoTime())));
+            List<Long> after = cpuNanos();
+            Map<String, CpuUse> block = new HashMap<>();
+            for (int i = 0; i < servers.size(); i++) {
+                LoadResult result = results.get(i).drivers().get(0);
+                if (result.failed() > 0) {
+                    throw new PeerException("calls to " + servers.get(i).name() + " failed: " + result.errors());
+                }
+                block.put(servers.get(i).name(), new CpuUse(result.ok(), after.get(i) - before.get(i)));
+            }
+            return block;
+        }
+    }
+
+    @Override
+    public long compilerNanos() {
+        return servers.stream()
+                        .mapToLong(server -> server.process().compilerNanos())
+                        .sum()
+                + PinnedProcess.compilerNanos(ProcessHandle.current().pid());
+    }
+
+    private List<Long> cpuNanos() {
+        return servers.stream().map(server -> server.process().cpuNanos()).toList();
+    }
+}
