@@ -9,7 +9,7 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>README.md</include>
+        <include>README*.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>jvm-profiles/*</include>

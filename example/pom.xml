@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>rpcbench-example</artifactId>
-  <description>A Thrift service and its handler, standing in for a user's own</description>
+  <description>A Thrift handler and an HTTP service, standing in for a user's own</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,18 @@
 
   <build>
     <finalName>shop</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>rpcbench.example.HttpShop</mainClass>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -6,5 +6,6 @@ matrix:
   server: [threaded-selector, dubbo]
   concurrency: [10, 20]
   payload: [1k, 100k]
-rounds: 4
+rounds: auto
+budget: 60s
 requests: 3000

@@ -4,4 +4,5 @@ matrix:
   server: [threaded-selector, netty]
   client: [pooled, per-call, thread-local, shared-locked, multiplexed]
   concurrency: 20
-rounds: 8
+compare: client
+budget: 40s

@@ -11,4 +11,4 @@ cases:
   - {server: thread-pool, workers: [32, 64]}
   - {server: nonblocking}
   - {server: netty, dispatch: [event-loop, workers], workers: 8}
-rounds: 7
+budget: 90s

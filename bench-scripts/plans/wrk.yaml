@@ -4,5 +4,6 @@ matrix:
   driver: wrk
   server: [threaded-selector, hsha, dubbo]
   concurrency: [10, 50]
-rounds: 8
+rounds: auto
+budget: 60s
 duration: 1s

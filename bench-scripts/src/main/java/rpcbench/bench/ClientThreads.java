@@ -20,7 +20,7 @@ public final class ClientThreads {
 
     private ClientThreads() {}
 
-    /** @param arguments the provider's URL, then settings as key=value; {@code concurrency} is the number of threads */
+    /** The argument {@code arguments} is the provider's URL, then settings as key=value; {@code concurrency} is the number of threads. */
     public static void main(String[] arguments) {
         Settings settings = Settings.of(Arrays.stream(arguments)
                 .skip(1)

@@ -2,6 +2,7 @@ package rpcbench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,27 @@ class FailureIT extends EndToEnd {
         assertThat(product.finishedTrials()).hasSize(10).containsAllEntriesOf(finished);
         assertThat(product.cells())
                 .allMatch(cell -> cell.get("status").asString().equals("ok"));
+    }
+
+    @Test
+    void aFullDiskStillShowsTheFinishedTrialsAndSaysHowToGoOn() throws IOException {
+        assumeTrue(System.getProperty("user.name").equals("root"), "a small disk of its own needs root");
+        Product.require("unshare");
+        product.plan("matrix:\n  path: direct\nrounds: 200\nduration: 100ms\n");
+
+        Product.Result result = product.exec(
+                        "unshare",
+                        "--mount",
+                        "sh",
+                        "-c",
+                        "mkdir disk && mount -t tmpfs -o size=100k tmpfs disk && exec \"$0\" run plan.yaml --out disk/out",
+                        Product.HOME.resolve("rpcbench").toString())
+                .finish()
+                .expect(1);
+
+        assertThat(result.out()).contains("calls/s");
+        assertThat(result.err())
+                .contains("No space left on device", "Free some space", "./rpcbench run --resume disk/out");
     }
 
     @Test

@@ -8,8 +8,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,11 +34,7 @@ class OwnServiceIT extends EndToEnd {
             curl = curl.replaceAll("\\b" + port + "\\b", free);
         }
         Files.writeString(product.path("example/health.curl"), curl);
-        List<String> commands = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(page)
-                .results()
-                .flatMap(block -> block.group(1).replace("\\\n", " ").lines())
-                .toList();
+        List<String> commands = new ManualPage(page).commands();
         assertThat(page).contains(Files.readString(Product.CHECKOUT.resolve("example/plan.yaml")));
         assertThat(commands).hasSizeGreaterThan(8).first().asString().startsWith("mvn ");
 
@@ -69,6 +65,39 @@ class OwnServiceIT extends EndToEnd {
                                             .asLong())
                             .isEqualTo(cell.at("/requests/ok").asLong());
                 });
+    }
+
+    /** The example's HTTP shop stands in for both builds, and the runs are made short. */
+    @Test
+    void everyCommandOfTheReadmesSectionWorks() throws IOException {
+        Files.createSymbolicLink(product.path("rpcbench"), Product.HOME.resolve("rpcbench"));
+        for (String jar : List.of("old.jar", "new.jar")) {
+            Files.copy(Product.CHECKOUT.resolve("example/target/shop.jar"), product.path(jar));
+        }
+        int port = Product.freePort();
+        Product.Running shop = product.exec("java", "-Dserver.port=" + port, "-jar", "old.jar");
+        shop.awaitOutput("shop ready");
+        List<String> commands =
+                ManualPage.read("README.md").section("Your own service").commands();
+        Map<String, String> brief = Map.of(
+                "versus", " --warmup 500ms -d 300ms --budget 2s --max-regression 50%",
+                "load", " -d 2s",
+                "capacity", " --step 1s --confirm 1s --set warmup=1s -c 4");
+
+        StringBuilder printed = new StringBuilder();
+        for (String command : commands) {
+            String local = command.replace(":8080", ":" + port)
+                    .replace("4711", String.valueOf(shop.process().pid()));
+            printed.append(product.exec("sh", "-c", "exec " + local + brief.getOrDefault(command.split(" ")[1], ""))
+                    .finish()
+                    .expect(0)
+                    .out());
+        }
+
+        assertThat(commands.get(0)).startsWith("./rpcbench versus ");
+        assertThat(commands.get(1)).contains("--pid");
+        assertThat(printed.toString())
+                .contains("Is the new build slower?", "provider-cpu", "calls/s under p99", "Machines: ");
     }
 
     /** Only a process of its own shows this: in a test's, the jar's classes are on the class path. */

@@ -71,6 +71,7 @@ class SizingIT extends EndToEnd {
 
         assertThat(product.run("run", "--resume", "out").expect(1).out()).contains("No rate meets p50<10ms");
 
+        assertThat(product.path("out/report.md")).content().doesNotContain("| yes |", "This is a floor");
         assertThat(product.finishedTrials()).containsAllEntriesOf(finished).hasSizeGreaterThan(finished.size());
         assertThat(product.cells().at("/0/capacity/steps").findValuesAsString("phase"))
                 .containsOnlyOnce("probe");

@@ -3,6 +3,8 @@ package rpcbench.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.example.orders.IdRecorder;
+import com.example.orders.OrderService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +112,58 @@ class SshLabIT extends EndToEnd {
                 .isPositive()
                 .isEqualTo(cell.at("/provider/calls").asLong());
         assertThat(cell.at("/idle_connections/held").asInt()).isEqualTo(150);
+    }
+
+    /** {@code -Dids=100000} sends more. */
+    @Test
+    void twoHostsNeverSendTheSameIdAndACsvArrivesUnchangedInEveryProtocol() throws IOException {
+        int ids = Integer.getInteger("ids", 4000);
+        Files.writeString(product.path("texts.csv"), "\ufefftext\r\n\"a, \"\"b\"\"\"\r\n\u84dd\u978b & co\r\n");
+        Product.Running server = product.exec(
+                lab.folder().resolve("bin/ssh").toString(),
+                "host1",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Product.BRISK,
+                "-cp",
+                "'" + Path.of("target/test-classes").toAbsolutePath() + ":"
+                        + Product.CHECKOUT.resolve("example/target/shop.jar") + ":"
+                        + Product.HOME.resolve("lib/rpcbench-provider.jar") + "'",
+                IdRecorder.class.getName(),
+                "198.18.0.2");
+        server.awaitOutput("recorder ready");
+        String variables = "vars: {id: 'sequence:1'}, csv: texts.csv";
+
+        product.run(product.plan(
+                        """
+                        target:
+                          - {url: 'thrift://198.18.0.2:9090', idl: '%1$s', method: Shop.search, %3$s,
+                             data: '{"words": "{{text}}", "limit": {{id}}}'}
+                          - {url: 'dubbo://198.18.0.2:20880/%2$s', method: place, %3$s,
+                             types: com.example.orders.OrderService$Order,
+                             data: '[{"summary": "{{text}}", "items": [{"product": {{id}}}]}]'}
+                          - {url: 'http://198.18.0.2:8080/', %3$s, data: '{"id": {{id}}, "text": "{{text}}"}'}
+                        rounds: 2
+                        requests: %4$d
+                        hosts:
+                          consumers: [{ssh: host2}, {ssh: host3}]
+                        """.formatted(
+                                        Product.CHECKOUT.resolve("example/src/main/thrift/shop.thrift"),
+                                        OrderService.class.getName(),
+                                        variables,
+                                        ids / 4),
+                        "--set",
+                        "timeout=30s"))
+                .expect(0);
+        server.process().getOutputStream().close();
+
+        JsonNode seen = Json.MAPPER.readTree(server.finish().out());
+        assertThat(seen.propertyNames()).containsExactlyInAnyOrder("thrift", "dubbo", "http");
+        assertThat(seen).allSatisfy(protocol -> {
+            assertThat(protocol.get("requests").asInt()).isEqualTo(ids);
+            assertThat(protocol.get("ids").asInt()).isEqualTo(ids);
+            assertThat(protocol.get("texts").valueStream().map(JsonNode::asString))
+                    .containsExactlyInAnyOrder("a, \"b\"", "\u84dd\u978b & co");
+        });
     }
 
     @Test

@@ -157,6 +157,14 @@ class RunnerTest {
     }
 
     @Test
+    void aTargetThatCannotBeProfiledSaysWhatItLacks() throws IOException {
+        FakeRun run = new FakeRun(scratch, "target: http://127.0.0.1:1/\nrounds: 1", true);
+
+        assertThat(run.run().flameGraphs()).isEmpty();
+        assertThat(run.warnings).singleElement().asString().contains("no flame graph", "give the target its pid");
+    }
+
+    @Test
     void eachStudyStoresItsOwnData() throws IOException {
         Run stored = new FakeRun(
                         scratch, "matrix: {path: direct}\ncases: [{outage: restart}, {idle: 5}, {}]\nrounds: 1")

@@ -103,6 +103,7 @@ final class RegistryConsumer implements AutoCloseable {
     }
 
     /** With several groups, Dubbo's list holds one list for each. */
+    @SuppressWarnings("deprecation") // The other constructors need the model of a real call.
     private static Stream<Provider> routed(Invoker<?> invoker, Map<String, String> attachments) {
         if (invoker instanceof LookupOnlyProtocol.Listed<?> listed) {
             return Stream.of(listed.provider());

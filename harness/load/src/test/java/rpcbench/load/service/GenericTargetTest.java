@@ -1,6 +1,7 @@
 package rpcbench.load.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
@@ -140,7 +141,7 @@ public class GenericTargetTest extends Targeted {
     @CsvSource({"dubbo", "tri"})
     void variablesFillArgumentsAndAttachmentsAndAnExceptionCanBeAGoodAnswer(String protocol) throws IOException {
         Files.writeString(folder.resolve("a.csv"), "shelf,label,worth\n7,\"a,\"\"\u978b\",19.90\n0,007,1\n");
-        String target = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null, null) + "', " + CALL
+        String target = "url: '" + protocol + "://127.0.0.1:" + export(protocol, "hessian2", null) + "', " + CALL
                 + "csv: a.csv, vars: n=sequence:1, attachments: {tenant: 't{{n}}'}, data: ['{{shelf}}', ['{{n}}'], {label: '{{label}}', grams: {{n}}, worth: {{worth}}}], expect-exception: Full";
 
         assertThat(load(target, 3).ok()).isEqualTo(3);
