@@ -6,7 +6,7 @@
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-all_rows=(floor none pipelined large bare http http2 thrift idl dubbo dubbo-large triple multiplexed garbage)
+all_rows=(floor none pipelined large bare http http2 thrift idl variables dubbo dubbo-large triple multiplexed garbage)
 [ $# -gt 0 ] || set -- "${all_rows[@]}"
 
 # start_nginx PORT: HTTP/1.1 on that port, and HTTP/2 on the next.

@@ -1,20 +1,20 @@
 #!/usr/bin/env bash
 # Checks rpcbench against cases whose answer is known; docs/method.md has the figures.
 # Needs jq, and takes about 4 minutes. Run nothing else meanwhile.
-#   trust.sh [stall|rate|killed|workers|overhead]...
+#   trust.sh [stall|rate|killed|stages|abort|workers|overhead]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- stall rate killed workers overhead
+[ $# -gt 0 ] || set -- stall rate killed stages abort workers overhead
 
 figure() {
   jq -r "$1" "$work/${2:-load.json}"
 }
 
-# Ten seconds at 1,000 requests/s. Returns after the first four, with the generator's id in load.
+# Ten seconds at 1,000 requests/s, with any further flags. Returns after the first four, with the generator's id in load.
 start_load() {
   : >"$work/load.log"
-  "$rpcbench" load "$url" --rate 1000 -d 10s --warmup 3s --json "$work/load.json" >"$work/load.log" 2>&1 &
+  "$rpcbench" load "$url" --rate 1000 -d 10s --warmup 3s "$@" --json "$work/load.json" >"$work/load.log" 2>&1 &
   load=$!
   until grep -q ' 4\.0s ' "$work/load.log"; do
     kill -0 $load
@@ -50,6 +50,26 @@ killed() {
   check "with the server killed, $(figure .requests.ok) requests are ok and $(figure .requests.failed) failed" "$(figure '.requests.ok + .requests.failed') == 10000"
 }
 
+stages() {
+  provider "$rpcbench" provider --server hsha
+  "$rpcbench" load "$url" -c 50 --stages '100:3s,100..500:4s,1000:3s' --json "$work/load.json" >"$work/load.log" 2>&1
+  kill "$pid"
+  local counts
+  counts=$(figure '[.stages[].requests.ok] | tojson')
+  check "stages that schedule 300, 1,200 and 3,000 requests get $counts replies" \
+    "[$counts, [300, 1200, 3000]] | transpose | all((.[0] / .[1] - 1 | fabs) <= 0.01)"
+}
+
+abort() {
+  provider "$rpcbench" provider --server hsha
+  start_load --abort-on 'errors>5%'
+  kill -KILL "$pid"
+  local began=$EPOCHREALTIME took
+  wait $load 2>/dev/null || true
+  took=$(jq -n "($EPOCHREALTIME - $began) * 10 | round / 10")
+  check "the load has ended $took s after its target began to fail: $(figure .stopped_because)" "$took <= 5 and $(figure .seconds) < 9"
+}
+
 workers() {
   plan workers <<'PLAN'
 matrix: {server: hsha, path: direct, workload: "sleep:300ms", workers: 10, concurrency: 100, timeout: 10s}
@@ -78,7 +98,7 @@ overhead() {
 for name; do
   case $name in
     stall) stall ;; rate) rate ;; killed) killed ;; workers) workers ;;
-    overhead) overhead ;;
+    stages) stages ;; abort) abort ;; overhead) overhead ;;
     *) echo "error: unknown check $name" >&2; exit 2 ;;
   esac
 done

@@ -32,6 +32,20 @@
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}${dashClassifier?}.jar</outputFileNameMapping>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>com.fasterxml.jackson.core:jackson-core</exclude>
+        <exclude>com.fasterxml.jackson.core:jackson-databind</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- The registries' clients need Jackson 2, whose jars have the same names as Jackson 3's. The agent's manifest lists them. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}-2.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>com.fasterxml.jackson.core:jackson-databind</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -5,11 +5,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import rpcbench.bench.Samples.Row;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Json;
@@ -25,6 +26,7 @@ import rpcbench.wire.settings.ServerKind;
  */
 record ClientRows(Programs programs, int nginxPort) {
     private static final String OURS = "ours";
+    private static final String FIXED = Payloads.of(1024, 0);
     private static final AtomicLong STATUS_REQUESTS = new AtomicLong();
 
     List<Row> http() throws IOException {
@@ -64,21 +66,37 @@ record ClientRows(Programs programs, int nginxPort) {
     List<Row> idl() throws IOException {
         String url = nettyUrl();
         List<String> builtIn = programs.generator(url, "-c", "4", "--pipeline", "16");
-        List<String> fromIdl = new ArrayList<>(builtIn);
-        fromIdl.addAll(List.of(
-                "--idl",
-                        programs.launcher()
-                                .resolveSibling("idl/src/main/thrift/bench.thrift")
-                                .toString(),
-                "--method", "Bench.echo",
-                "--data", Json.MAPPER.writeValueAsString(Map.of("payload", Payloads.of(1024, 0)))));
         return List.of(pair(
                 "generator, echo from its IDL, 1k, 4 connections x 16 pipelined",
                 netty(),
-                fromIdl,
+                withData(withIdl(builtIn), FIXED),
                 "the built-in echo",
                 builtIn,
                 0.9));
+    }
+
+    List<Row> variables() throws IOException {
+        List<String> thrift = withIdl(programs.generator(nettyUrl(), "-c", "32"));
+        Row overThrift = pair(
+                "generator with a sequence, Thrift, 1k, 32 connections",
+                netty(),
+                withSequence(thrift),
+                "a fixed request",
+                withData(thrift, FIXED),
+                0.8);
+        List<String> http = programs.generator("http://127.0.0.1:" + nginxPort + "/", "-c", "32");
+        try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
+            return List.of(
+                    overThrift,
+                    rivals.add(OURS, withSequence(http))
+                            .add("a fixed request", withData(http, FIXED))
+                            .measure()
+                            .compare(
+                                    "generator with a sequence, HTTP, 1k, 32 connections",
+                                    OURS,
+                                    "a fixed request",
+                                    0.8));
+        }
     }
 
     List<Row> dubbo(ServerKind server, String payload) throws IOException {
@@ -112,6 +130,23 @@ record ClientRows(Programs programs, int nginxPort) {
                 new ClientRivals(provider::servedCalls, provider.process()::compilerNanos, programs.scratch())) {
             return rivals.add(OURS, ours).add(rival, theirs).measure().compare(title, OURS, rival, target);
         }
+    }
+
+    private List<String> withIdl(List<String> command) {
+        Path idl = programs.launcher().resolveSibling("idl/src/main/thrift/bench.thrift");
+        return with(command, "--idl", idl.toString(), "--method", "Bench.echo");
+    }
+
+    private static List<String> withSequence(List<String> command) {
+        return withData(with(command, "--var", "id=sequence:1000000000"), FIXED.substring(10) + "{{id}}");
+    }
+
+    private static List<String> withData(List<String> command, String payload) {
+        return with(command, "--data", Json.MAPPER.writeValueAsString(Map.of("payload", payload)));
+    }
+
+    private static List<String> with(List<String> command, String... flags) {
+        return Stream.concat(command.stream(), Stream.of(flags)).toList();
     }
 
     private ControlledJvm netty() {

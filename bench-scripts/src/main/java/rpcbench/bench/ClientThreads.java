@@ -20,7 +20,7 @@ public final class ClientThreads {
 
     private ClientThreads() {}
 
-    /** The argument {@code arguments} is the provider's URL, then settings as key=value; {@code concurrency} is the number of threads. */
+    /** Takes the provider's URL, then settings as key=value; {@code concurrency} is the number of threads. */
     public static void main(String[] arguments) {
         Settings settings = Settings.of(Arrays.stream(arguments)
                 .skip(1)

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 
 /** Programs that do the same work, and take short turns at it so that all see the same changes in the machine's speed. */
 interface Rivals {
-    int BLOCKS = 2;
-    Duration WARM_UP_LIMIT = Duration.ofSeconds(0);
+    int BLOCKS = 12;
+    Duration WARM_UP_LIMIT = Duration.ofSeconds(90);
 
     /** The JVMs are warm once their compilers use less than this share of the time. */
     double WARM = 0.03;

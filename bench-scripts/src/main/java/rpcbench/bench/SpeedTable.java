@@ -31,7 +31,7 @@ public final class SpeedTable {
         List<Row> run() throws IOException;
     }
 
-    /** @param arguments the launcher, nginx's port, a scratch folder, and the names of the rows to measure */
+    /** Takes the launcher, nginx's port, a scratch folder, and the names of the rows to measure */
     public static void main(String[] arguments) throws IOException {
         boolean met = true;
         try (Programs programs = new Programs(Path.of(arguments[0]), Path.of(arguments[2]))) {
@@ -69,6 +69,7 @@ public final class SpeedTable {
         known.put("http2", clients::http2);
         known.put("thrift", clients::thrift);
         known.put("idl", clients::idl);
+        known.put("variables", clients::variables);
         known.put("dubbo", () -> clients.dubbo(ServerKind.DUBBO, "1k"));
         known.put("dubbo-large", () -> clients.dubbo(ServerKind.DUBBO, "100k"));
         known.put("triple", () -> clients.dubbo(ServerKind.TRIPLE, "1k"));

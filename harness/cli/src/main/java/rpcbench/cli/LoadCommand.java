@@ -31,7 +31,7 @@ import rpcbench.model.watch.WatchSpec;
 import rpcbench.report.Gate;
 import rpcbench.report.LoadReport;
 import rpcbench.report.WatchedLoadReport;
-import rpcbench.runner.studies.LoadRecorder;
+import rpcbench.runner.LoadRecorder;
 import rpcbench.wire.BadInputException;
 import rpcbench.wire.Units;
 import rpcbench.wire.service.Commands;

@@ -15,8 +15,8 @@ import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.Target;
 import rpcbench.report.Reports;
+import rpcbench.runner.LoadRecorder;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.studies.LoadRecorder;
 import rpcbench.wire.Units;
 import rpcbench.wire.settings.Keys;
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -199,9 +198,15 @@ final class CurlCommand {
         String text = hasVariables
                 ? ENCODED_PLACEHOLDER
                         .matcher(encoded)
-                        .replaceAll(name -> Matcher.quoteReplacement(URLDecoder.decode(name.group(), ISO_8859_1)))
+                        .replaceAll(name -> Matcher.quoteReplacement(urlDecoded(name.group())))
                 : encoded.toString();
         addData(text.getBytes(ISO_8859_1));
+    }
+
+    private static String urlDecoded(String text) {
+        return Pattern.compile("%(..)")
+                .matcher(text.replace('+', ' '))
+                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 
     private void addData(byte[] part) {

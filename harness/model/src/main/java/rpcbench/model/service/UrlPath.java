@@ -2,7 +2,7 @@ package rpcbench.model.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URLEncoder;
+import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rpcbench.wire.BadInputException;
@@ -14,6 +14,9 @@ import rpcbench.wire.BadInputException;
 final class UrlPath {
     private static final Pattern URL = Pattern.compile("(?is)((?:https?|wss?)://[^/?#]*)(.*)");
     private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}+");
+
+    private static final HexFormat PERCENT_ENCODED =
+            HexFormat.of().withPrefix("%").withUpperCase();
 
     private UrlPath() {}
 
@@ -35,7 +38,9 @@ final class UrlPath {
         String spaced = Placeholders.PATTERN
                 .matcher(typed.replaceFirst("(?s)#.*", ""))
                 .replaceAll(name -> Matcher.quoteReplacement(name.group().replace(" ", "%20")));
-        String path = NOT_ASCII.matcher(spaced).replaceAll(text -> URLEncoder.encode(text.group(), UTF_8));
+        String path = NOT_ASCII
+                .matcher(spaced)
+                .replaceAll(text -> PERCENT_ENCODED.formatHex(text.group().getBytes(UTF_8)));
         if (!path.matches("\\p{Graph}*")) {
             throw new BadInputException(
                     "the URL is not valid: its path or query holds a space or a control character; write a space as %20");

@@ -86,7 +86,7 @@ class TargetsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "target: {url: 'http://a.test', idl: a.thrift} | idl is for thrift:// URLs",
+                "target: {url: 'http://a.test', transport: framed} | transport is for thrift:// URLs",
                 "target: {url: 'http://a.test', metod: GET} | did you mean \"method\"",
                 "target: {method: GET} | url is missing",
                 "handler: {jar: a.jar, service: A} | class is missing",

@@ -1,4 +1,4 @@
-package rpcbench.runner.studies;
+package rpcbench.runner;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +24,6 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ShellQuoting;
 import rpcbench.wire.control.PeerException;
