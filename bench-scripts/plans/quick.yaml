@@ -16,3 +16,4 @@ cases:
   # Clients are called through the Spring Boot consumer. They hold their connections at the same time.
   - server: threaded-selector
     client: [pooled, per-call, shared-locked, multiplexed]
+budget: 85s

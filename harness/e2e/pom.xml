@@ -116,6 +116,8 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${tests}</groups>
+          <!-- These tests spend much of their time waiting, so two classes run at once. -->
+          <forkCount>2</forkCount>
         </configuration>
         <executions>
           <execution>
@@ -130,7 +132,7 @@
   </build>
 
   <profiles>
-    <!-- The slow tests spend much of their time waiting, so two classes run at once. A test tagged "alone" runs after them. -->
+    <!-- A slow test that is also tagged "alone" runs after the others. -->
     <profile>
       <id>slow</id>
       <activation>
@@ -148,7 +150,6 @@
                 <id>default</id>
                 <configuration>
                   <excludedGroups>alone</excludedGroups>
-                  <forkCount>2</forkCount>
                   <!-- This starts the longest, the SSH lab, first. -->
                   <runOrder>reversealphabetical</runOrder>
                 </configuration>
@@ -161,6 +162,7 @@
                 </goals>
                 <configuration>
                   <groups>alone</groups>
+                  <forkCount>1</forkCount>
                   <summaryFile>${project.build.directory}/failsafe-reports/alone-summary.xml</summaryFile>
                 </configuration>
               </execution>

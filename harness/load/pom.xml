@@ -115,4 +115,9 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <properties>
+    <!-- These tests mostly wait for servers, and the later modules wait for them. -->
+    <forkCount>2</forkCount>
+  </properties>
 </project>

@@ -15,7 +15,7 @@ import rpcbench.wire.Threads;
 public final class StockClients {
     private StockClients() {}
 
-    /** @param arguments the provider's URL, and the number of threads */
+    /** Takes the provider's URL, and the number of threads */
     public static void main(String[] arguments) {
         Endpoint target = Endpoint.parse(arguments[0]);
         for (int thread = 0; thread < Integer.parseInt(arguments[1]); thread++) {

@@ -3,7 +3,6 @@ package rpcbench.provider;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.thrift.TProcessor;
@@ -89,7 +88,7 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
         }
         long start = System.nanoTime();
         long cpuStart = workload.draws() > 0 ? meter.beginCpu() : WorkMeter.UNTIMED;
-        sums.add(sum(workload.draws()));
+        sums.add(sum(workload.draws(), start));
         meter.endCpu(cpuStart);
         if (workload.mayBlock() && sleeping) {
             Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
@@ -103,12 +102,20 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
                 && callNumber.incrementAndGet() * workload.slowShare() % 1 < workload.slowShare() - 1e-9;
     }
 
-    private static long sum(int draws) {
-        ThreadLocalRandom random = ThreadLocalRandom.current();
-        double sum = 0;
+    /**
+     * The numbers come from SplitMix64's mixing steps, written out in the loop. A call to a library's generator would cost twice as
+     * much in a JVM whose compiler does not inline it, and that would look like a difference between servers.
+     */
+    private static long sum(int draws, long seed) {
+        long random = seed;
+        long sum = 0;
         for (int i = 0; i < draws; i++) {
-            sum += random.nextDouble();
+            random += 0x9e3779b97f4a7c15L;
+            random = (random ^ (random >>> 30)) * 0xbf58476d1ce4e5b9L;
+            random = (random ^ (random >>> 27)) * 0x94d049bb133111ebL;
+            random ^= random >>> 31;
+            sum += random;
         }
-        return (long) sum;
+        return sum;
     }
 }

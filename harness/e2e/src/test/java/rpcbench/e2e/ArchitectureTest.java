@@ -211,6 +211,14 @@ class ArchitectureTest {
     }
 
     @Test
+    void theWorkloadsLoopCallsNothingSoItsCostDoesNotDependOnInlining() {
+        assertThat(CLASSES.get("rpcbench.provider.EchoHandler")
+                        .getMethod("sum", int.class, long.class)
+                        .getCallsFromSelf())
+                .isEmpty();
+    }
+
+    @Test
     void packagesFormNoCycle() {
         slices().matching("rpcbench.(**)").should().beFreeOfCycles().check(CLASSES);
     }

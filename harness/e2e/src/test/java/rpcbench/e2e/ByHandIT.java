@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.transport.ThriftWire;
@@ -116,6 +117,7 @@ class ByHandIT extends EndToEnd {
         }
     }
 
+    @Tag("slow")
     @Test
     void aThousandStalledLargeFramesDoNotTakeDownNetty() throws Exception {
         String url = urls(product.with("JAVA_OPTS", "-Xmx256m").start("provider", "--server", "netty", "--port", "0"))

@@ -33,6 +33,9 @@ class DubboDeployedIT extends EndToEnd {
     /** Given 127.0.0.1, Dubbo would bind every interface. */
     private static final String LOOPBACK = "[::ffff:127.0.0.1]";
 
+    /** Dubbo 2.6 refuses brackets in a host. */
+    private static final String LOOPBACK_AS_NUMBER = "2130706433";
+
     private static final Path TEST_CLASSES = Path.of("target/test-classes").toAbsolutePath();
 
     @BeforeEach
@@ -104,7 +107,7 @@ class DubboDeployedIT extends EndToEnd {
                             .collect(Collectors.joining(File.pathSeparator)),
                     OldProvider.class.getName(),
                     version.startsWith("2.6") ? "com.alibaba.dubbo.config" : "org.apache.dubbo.config",
-                    LOOPBACK,
+                    LOOPBACK_AS_NUMBER,
                     String.valueOf(port)));
             for (boolean typed : List.of(true, false)) {
                 // The generic calls of Dubbo 2.6 cannot make a java.time value.

@@ -6,11 +6,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.findings.FindingId;
 import tools.jackson.databind.JsonNode;
 
 /** Limits and faults planted for real, and the finding that each must get. */
+@Tag("slow")
 class FindingsIT extends EndToEnd {
     private static final List<String> FAULTS = Arrays.stream(FindingId.values())
             .filter(id -> id.kind() == FindingId.Kind.FAULT)

@@ -55,7 +55,7 @@ class ImportIT extends EndToEnd {
         product.run("import", "slow.txt", "--out", "slow").expect(0);
 
         assertThat(product.run("compare", "fast", "slow").expect(0).out())
-                .contains("-99.6%", "no verdict on 1 cell")
+                .contains("-99.6%", "In 1 of 1 cell the result is undecided")
                 .doesNotContain("shows no regression");
     }
 

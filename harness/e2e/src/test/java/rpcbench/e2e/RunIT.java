@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Whole runs that go well. */
 class RunIT extends EndToEnd {
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"builtin", "ab", "wrk"})
     void eachDriverMeasuresSuccessesAndCountsNon2xxAsFailures(String driver) throws IOException {
@@ -63,6 +65,7 @@ class RunIT extends EndToEnd {
         }
     }
 
+    @Tag("slow")
     @Test
     void aRunWithDefaultAddressesListensAndConnectsOnLoopbackOnly() throws IOException {
         Product.Running run = product.start(product.plan("""

@@ -25,7 +25,7 @@ class WatchingIT extends EndToEnd {
     void eachPlantedFaultIsNamedAndAHealthyRouteHasNoLimit() throws IOException {
         startService();
 
-        JsonNode cpu = load("/cpu", "-c", "16", "--profile", "--out", "cpu");
+        JsonNode cpu = load("/cpu", "-c", "16", "--warmup", "2s", "--profile", "--out", "cpu");
         assertThat(evidence(cpu, "provider-cpu")).contains("Stock.price");
         assertThat(cpu.at("/provider/cpu_percent").asDouble()).isPositive();
         assertThat(product.path("cpu/flames/cell-000-service.html")).content().contains("price");

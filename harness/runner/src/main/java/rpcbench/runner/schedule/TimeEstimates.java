@@ -12,10 +12,10 @@ import rpcbench.runner.processes.JvmSpec;
 
 /** Guesses how long a plan will take, from what starting and warming take on two cores. */
 public final class TimeEstimates {
-    private static final Duration START = Duration.ofSeconds(3);
+    private static final Duration START = Duration.ofSeconds(2);
     private static final Map<Role, Duration> WARM_UP =
-            Map.of(Role.PROVIDER, Duration.ofSeconds(9), Role.CONSUMER, Duration.ofSeconds(35));
-    private static final Duration WARM_UP_EACH_CELL = Duration.ofSeconds(6);
+            Map.of(Role.PROVIDER, Duration.ofSeconds(6), Role.CONSUMER, Duration.ofSeconds(25));
+    private static final Duration WARM_UP_EACH_CELL = Duration.ofSeconds(2);
 
     private TimeEstimates() {}
 
