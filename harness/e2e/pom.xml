@@ -118,6 +118,8 @@
           <groups>${tests}</groups>
           <!-- These tests spend much of their time waiting, so two classes run at once. -->
           <forkCount>2</forkCount>
+          <!-- This starts the longest ones early. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
         <executions>
           <execution>
@@ -150,8 +152,8 @@
                 <id>default</id>
                 <configuration>
                   <excludedGroups>alone</excludedGroups>
-                  <!-- This starts the longest, the SSH lab, first. -->
-                  <runOrder>reversealphabetical</runOrder>
+                  <!-- This leaves two short classes for the end. -->
+                  <runOrder>alphabetical</runOrder>
                 </configuration>
               </execution>
               <execution>

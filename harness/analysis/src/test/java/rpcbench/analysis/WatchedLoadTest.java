@@ -28,6 +28,7 @@ class WatchedLoadTest {
     private final List<PoolGauge> gauges = new ArrayList<>();
     private double cpuCores = 0.24;
     private double gcShare;
+    private double compilerShare;
 
     @Test
     void aLockIsNamedAndThePoolBehindItIsNot() {
@@ -36,6 +37,14 @@ class WatchedLoadTest {
 
         assertThat(limits())
                 .containsExactly("provider-lock: 31 of 32 `http-worker` threads wait for one lock, in `Stock.reserve`");
+    }
+
+    @Test
+    void aJvmThatHasJustStartedIsNotSaidToHaveALock() {
+        workers(32, new Group(LOCK, "Stock.reserve", null, 20));
+        compilerShare = 1;
+
+        assertThat(limits()).isEmpty();
     }
 
     @Test
@@ -157,6 +166,14 @@ class WatchedLoadTest {
     private ServiceReading reading(int second) {
         return new ServiceReading(
                 second,
-                Map.of(Figure.CPU_SECONDS, second * cpuCores, Figure.GC_SECONDS, second * gcShare, Figure.CORES, 2.0));
+                Map.of(
+                        Figure.CPU_SECONDS,
+                        second * cpuCores,
+                        Figure.GC_SECONDS,
+                        second * gcShare,
+                        Figure.JIT_SECONDS,
+                        second * compilerShare,
+                        Figure.CORES,
+                        2.0));
     }
 }

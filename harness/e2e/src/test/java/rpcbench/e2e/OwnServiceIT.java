@@ -97,7 +97,7 @@ class OwnServiceIT extends EndToEnd {
         assertThat(commands.get(0)).startsWith("./rpcbench versus ");
         assertThat(commands.get(1)).contains("--pid");
         assertThat(printed.toString())
-                .contains("Is the new build slower?", "provider-cpu", "calls/s under p99", "Machines: ");
+                .contains("Is the new build slower?", "its JVM", "pool-1-thread", "calls/s under p99", "Machines: ");
     }
 
     /** Only a process of its own shows this: in a test's, the jar's classes are on the class path. */

@@ -24,45 +24,53 @@ import tools.jackson.databind.JsonNode;
 
 /** Whole runs that go well. */
 class RunIT extends EndToEnd {
+    /** One run has all three drivers, so that they share its JVMs. */
     @Tag("slow")
-    @ParameterizedTest
-    @ValueSource(strings = {"builtin", "ab", "wrk"})
-    void eachDriverMeasuresSuccessesAndCountsNon2xxAsFailures(String driver) throws IOException {
-        if (!driver.equals("builtin")) {
-            Product.require(driver);
-        }
+    @Test
+    void eachDriverMeasuresSuccessesAndCountsNon2xxAsFailures() throws IOException {
+        Product.require("ab", "wrk");
         Product.Result result = product.run(product.plan("""
                         matrix:
-                          driver: %s
+                          driver: [builtin, ab, wrk]
                         cases:
                           - {keep-alive: [true, false]}
                           - {outage: down}
                         rounds: 1
                         duration: 2s
-                        """.formatted(driver))).expect(0);
+                        """)).expect(0);
 
         assertThat(result.out()).contains("calls/s", "Report: ");
-        for (JsonNode cell : List.of(product.cells().get(0), product.cells().get(1))) {
-            long ok = cell.at("/requests/ok").asLong();
-            assertThat(cell.get("status").asString()).isEqualTo("ok");
-            assertThat(ok).isPositive();
-            assertThat(cell.at("/requests/failed").asLong()).isZero();
-            assertThat(cell.at("/provider/calls").asLong()).isBetween(ok, ok + (driver.equals("builtin") ? 0 : 10));
-            assertThat(cell.at("/latency_ms/p50").asDouble())
-                    .isPositive()
-                    .isLessThanOrEqualTo(cell.at("/latency_ms/p99").asDouble());
-            assertThat(cell.at("/provider/cpu_percent").asDouble()).isPositive();
-            assertThat(Product.findings(cell)).contains("not-warm").doesNotContain("count-mismatch", "keep-alive-lost");
+        assertThat(product.cells()).hasSize(9);
+        for (int index = 0; index < 9; index++) {
+            JsonNode cell = product.cells().get(index);
+            String driver = cell.at("/settings/driver").asString();
+            if (index < 6) {
+                assertHealthy(cell, driver);
+                continue;
+            }
+            assertThat(cell.get("throughput").asDouble()).isZero();
+            assertThat(cell.get("errors").propertyNames())
+                    .containsExactly(driver.equals("builtin") ? "refused" : "status");
+            assertThat(Product.findings(cell)).contains("provider-down");
+            if (!driver.equals("builtin")) {
+                assertThat(product.path("out/raw/cell-00" + index + "-fork-1-round-1-consumer-1-" + driver + ".txt"))
+                        .content()
+                        .contains("Non-2xx");
+            }
         }
-        JsonNode down = product.cells().get(2);
-        assertThat(down.get("throughput").asDouble()).isZero();
-        assertThat(down.get("errors").propertyNames()).containsExactly(driver.equals("builtin") ? "refused" : "status");
-        assertThat(Product.findings(down)).contains("provider-down");
-        if (!driver.equals("builtin")) {
-            assertThat(product.path("out/raw/cell-002-fork-1-round-1-consumer-1-" + driver + ".txt"))
-                    .content()
-                    .contains("Non-2xx");
-        }
+    }
+
+    private static void assertHealthy(JsonNode cell, String driver) {
+        long ok = cell.at("/requests/ok").asLong();
+        assertThat(cell.get("status").asString()).isEqualTo("ok");
+        assertThat(ok).isPositive();
+        assertThat(cell.at("/requests/failed").asLong()).isZero();
+        assertThat(cell.at("/provider/calls").asLong()).isBetween(ok, ok + (driver.equals("builtin") ? 0 : 10));
+        assertThat(cell.at("/latency_ms/p50").asDouble())
+                .isPositive()
+                .isLessThanOrEqualTo(cell.at("/latency_ms/p99").asDouble());
+        assertThat(cell.at("/provider/cpu_percent").asDouble()).isPositive();
+        assertThat(Product.findings(cell)).contains("not-warm").doesNotContain("count-mismatch", "keep-alive-lost");
     }
 
     @Tag("slow")

@@ -64,7 +64,7 @@ class SizingIT extends EndToEnd {
         product.plan("matrix:\n  path: direct\n  workload: sleep:20ms\n  concurrency: 4\n");
         Product.Running search =
                 product.start("capacity", "plan.yaml", "--slo", "p50<10ms", "--step", "1s", "--out", "out");
-        search.awaitOutput("search ");
+        search.awaitOutput("\nsearch ");
         signal("TERM", search.process().toHandle());
         assertThat(search.finish().expect(1).out()).contains("The search is not over");
         Map<Path, String> finished = product.finishedTrials();

@@ -31,7 +31,7 @@ class WatchingIT extends EndToEnd {
         assertThat(product.path("cpu/flames/cell-000-service.html")).content().contains("price");
         assertThat(product.path("cpu/report.html")).content().contains("http-worker", "cell-000-service.html");
         assertThat(product.json("cpu/summary.json").at("/cells/0/provider")).isEqualTo(cpu.get("provider"));
-        assertThat(product.run("compare", "cpu", "cpu").expect(0).out()).contains("throughput");
+        assertThat(product.run("compare", "cpu", "cpu").expect(0).out()).contains("calls/s", "+0.0%");
 
         JsonNode lock = load("/lock", "-c", "32");
         assertThat(evidence(lock, "provider-lock")).matches("\\d+ of 16 `http-worker` threads .*Stock.reserve`");

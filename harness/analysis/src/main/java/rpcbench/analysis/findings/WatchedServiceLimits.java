@@ -30,6 +30,9 @@ final class WatchedServiceLimits {
     /** Fewer sightings of a pool's threads than this could all be busy by chance. */
     private static final int MIN_SIGHTINGS = 4;
 
+    /** A JVM that compiles this much of the time has only just started, and its threads wait for locks while classes load. */
+    private static final double COMPILING_AT_START = 0.5;
+
     private final Evidence cell;
     private final ServiceUsage service;
     private final List<PoolUsage> pools;
@@ -54,7 +57,8 @@ final class WatchedServiceLimits {
 
     /** Threads pile up behind a lock or a full CPU as well, so a full pool is named only if neither is the cause. */
     private Stream<Finding> all() {
-        Optional<Finding> lock = cpuCores >= SATURATED * cores ? Optional.empty() : lock();
+        boolean starting = service.rate(Figure.JIT_SECONDS).orElse(0.0) >= COMPILING_AT_START;
+        Optional<Finding> lock = starting || cpuCores >= SATURATED * cores ? Optional.empty() : lock();
         Optional<Finding> cpu = lock.isPresent() ? Optional.empty() : cpu();
         boolean explained = lock.isPresent() || cpu.isPresent();
         return Stream.of(

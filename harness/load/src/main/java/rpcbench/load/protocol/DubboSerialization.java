@@ -58,7 +58,13 @@ public enum DubboSerialization {
 
         @Override
         public Classes classesOf(ClassLoader jar) {
-            SerializerFactory factory = new SerializerFactory(jar);
+            // Hessian holds its loader only weakly, and would lose it in the first collection.
+            SerializerFactory factory = new SerializerFactory(jar) {
+                @Override
+                public ClassLoader getClassLoader() {
+                    return jar;
+                }
+            };
             return (in, type) -> {
                 Hessian2Input input = new Hessian2Input(new ByteBufInputStream(in));
                 input.setSerializerFactory(factory);

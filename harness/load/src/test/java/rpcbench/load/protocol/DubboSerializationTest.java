@@ -5,10 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DubboSerializationTest {
+    private enum Colour {
+        RED
+    }
+
+    @Test
+    void aTypedReplyKeepsItsClassesAfterACollection() throws IOException {
+        DubboSerialization.Classes classes =
+                DubboSerialization.HESSIAN2.classesOf(new ClassLoader(getClass().getClassLoader()) {});
+        System.gc();
+
+        assertThat(classes.read(Unpooled.wrappedBuffer(DubboSerialization.HESSIAN2.encode(Colour.RED)), Object.class))
+                .isEqualTo(Colour.RED);
+    }
+
     @ParameterizedTest
     @EnumSource
     void anExceptionIsNamedByItsOwnClassAndNotByItsStack(DubboSerialization serial) throws IOException {

@@ -37,10 +37,13 @@ import rpcbench.wire.settings.Settings;
 abstract class Targeted {
     static final String PASSWORD = "changeit";
 
-    /** Holds a certificate for 127.0.0.1 alone. */
-    static final Path KEY_STORE = Path.of("target", "test-keys.p12").toAbsolutePath();
+    /** Each of the JVMs that run the tests has keys of its own. */
+    private static final String KEYS = "test-keys-" + ProcessHandle.current().pid();
 
-    static final Path CERTIFICATE = KEY_STORE.resolveSibling("test-certificate.pem");
+    /** Holds a certificate for 127.0.0.1 alone. */
+    static final Path KEY_STORE = Path.of("target", KEYS + ".p12").toAbsolutePath();
+
+    static final Path CERTIFICATE = KEY_STORE.resolveSibling(KEYS + ".pem");
 
     final List<AutoCloseable> servers = new CopyOnWriteArrayList<>();
 

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Makes the reference runs in results/ again, from a clean commit. It takes over an hour, and three-consumers needs root.
+# Run nothing else meanwhile.
+#   results.sh [PLAN]...
+set -euo pipefail
+# shellcheck source=bench-scripts/measuring.sh
+. "$(dirname "$0")/measuring.sh"
+[ $# -gt 0 ] || set -- server-models pooling ab-classic wrk three-consumers timeouts slow-tail restart hold soak \
+  dubbo-models out-of-the-box overload
+if [ -n "$(git -C "$checkout" status --porcelain --untracked-files=no)" ]; then
+  echo 'error: commit your changes first, so that each run names the code that made it' >&2
+  exit 2
+fi
+
+in_lab() {
+  local status=0
+  "$checkout/bench-scripts/lab.sh" up "$work/lab" 4
+  PATH=$work/lab/bin:$PATH "$@" || status=$?
+  "$checkout/bench-scripts/lab.sh" down "$work/lab"
+  return $status
+}
+
+for name; do
+  case $name in
+    three-consumers) in_lab "$rpcbench" run "$name" --out "$work/$name" ;;
+    overload) "$rpcbench" capacity "$name" --slo 'p99<100ms' --survive 1s --out "$work/$name" ;;
+    soak) "$rpcbench" run "$name" --set duration=4m --out "$work/$name" ;;
+    *) "$rpcbench" run "$name" --out "$work/$name" ;;
+  esac
+done
+
+# Only now, since a changed file would mark the later runs as dirty.
+for name; do
+  rm -rf "${checkout:?}/results/$name"
+  cp -r "$work/$name" "$checkout/results/$name"
+done
