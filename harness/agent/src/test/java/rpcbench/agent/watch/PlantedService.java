@@ -71,7 +71,7 @@ public final class PlantedService {
 
         /** About 400 KB that lives long enough to be copied. */
         void copy() {
-            int first = (int) (sink++ * 4000 % KEPT.length);
+            int first = Math.floorMod(sink++ * 4000, KEPT.length);
             for (int i = 0; i < 4000; i++) {
                 KEPT[(first + i) % KEPT.length] = new byte[88];
             }
