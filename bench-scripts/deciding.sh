@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Checks that races reach the right answers on real processes; docs/method.md has the figures.
 # Needs jq, and takes about 45 minutes. Run nothing else meanwhile.
-#   deciding.sh [default|agreement|tie|heavier]...
+#   deciding.sh [default|agreement|luck|tie|heavier]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- default agreement tie heavier
+[ $# -gt 0 ] || set -- default agreement luck tie heavier
 
 # These checks need many runs of the same code. A JVM with only its first compiler is warm in a second.
 printf '%s\n' -Xms256m -Xmx256m -XX:+UseG1GC -XX:+AlwaysPreTouch -XX:TieredStopAtLevel=1 >"$work/quick-start"
@@ -70,14 +70,23 @@ repeat() {
   done
 }
 
+# Short races show how often luck makes a winner.
+luck() {
+  repeat luck 20 'replica: [1, 2, 3]' 'budget: 25s'
+  local winners
+  winners=$(over_runs luck "map(select($worse | length > 0)) | length")
+  check "of 20 short races of three replicas, $winners call one worse" "$winners <= 1"
+}
+
+# To show that all three are as good takes the default budget.
 tie() {
-  repeat tie 20 'replica: [1, 2, 3]' 'budget: 25s'
-  local decided equal winners
-  decided=$(over_runs tie 'map(select(.recommendations[0].decided)) | length')
-  equal=$(over_runs tie 'map(select(.recommendations[0].as_good | length == 2)) | length')
-  winners=$(over_runs tie "map(select($worse | length > 0)) | length")
-  check "of 20 races of three replicas, $decided are decided, $equal call all three as good, and $winners call one worse" \
-    "$decided >= 19 and $winners <= 1"
+  for run in 1 2; do
+    plan "tie-$run" <<<'matrix: {path: direct, replica: [1, 2, 3]}'
+    jq -c '.recommendations[0] | {cell, as_good, max_loss, decided}' "$work/tie-$run/summary.json"
+  done
+  local equal
+  equal=$(over_runs tie 'map(select(.recommendations[0] | .decided and (.as_good | length == 2))) | length')
+  check "$equal of 2 races of three replicas are decided, with all three as good" "$equal == 2"
 }
 
 heavier() {
@@ -89,7 +98,7 @@ heavier() {
 
 for name; do
   case $name in
-    default) default ;; agreement) agreement ;; tie) tie ;; heavier) heavier ;;
+    default) default ;; agreement) agreement ;; luck) luck ;; tie) tie ;; heavier) heavier ;;
     *) echo "error: unknown check $name" >&2; exit 2 ;;
   esac
 done

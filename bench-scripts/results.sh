@@ -24,7 +24,8 @@ for name; do
   case $name in
     three-consumers) in_lab "$rpcbench" run "$name" --out "$work/$name" ;;
     overload) "$rpcbench" capacity "$name" --slo 'p99<100ms' --survive 1s --out "$work/$name" ;;
-    soak) "$rpcbench" run "$name" --set duration=4m --out "$work/$name" ;;
+    restart) "$rpcbench" run "$name" --set duration=12s --out "$work/$name" ;;
+    soak) "$rpcbench" run "$name" --set duration=3m --out "$work/$name" ;;
     *) "$rpcbench" run "$name" --out "$work/$name" ;;
   esac
 done
