@@ -88,7 +88,9 @@ public final class Units {
     /** A figure for people: grouped, with at least three significant digits. */
     public static String figure(double value) {
         double size = Math.abs(value);
-        if (size >= 99.95 || size == 0) {
+        if (size < 0.0005) {
+            return "0";
+        } else if (size >= 99.95) {
             return String.format(Locale.ROOT, "%,.0f", value);
         }
         return String.format(Locale.ROOT, size >= 9.995 ? "%.1f" : size >= 0.9995 ? "%.2f" : "%.3f", value);
@@ -96,6 +98,11 @@ public final class Units {
 
     public static String count(long value) {
         return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    /** Such as "1 cell" or "2 cells". */
+    public static String plural(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
     public static String percent(double share) {

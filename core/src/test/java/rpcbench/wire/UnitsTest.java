@@ -13,6 +13,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UnitsTest {
+    @Test
+    void aFigureThatRoundsToNothingHasNoSignAndOneThingHasNoPlural() {
+        assertThat(Units.figure(-0.0001)).isEqualTo("0");
+        assertThat(Units.plural(1, "cell") + ", " + Units.plural(2, "cell")).isEqualTo("1 cell, 2 cells");
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',

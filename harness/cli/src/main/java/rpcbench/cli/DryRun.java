@@ -22,19 +22,19 @@ final class DryRun {
     static String summary(PreparedPlan setup) {
         Plan plan = setup.plan();
         if (plan.isRace()) {
-            return "%s: %d cells, raced until each choice is within %s of the best; about %s to start and warm, then at most %s of measuring"
+            return "%s: %s, raced until each choice is within %s of the best; about %s to start and warm, then at most %s of measuring"
                     .formatted(
                             plan.name(),
-                            plan.cells().size(),
+                            Units.plural(plan.cells().size(), "cell"),
                             Units.formatShare(plan.decision().within()),
                             TimeEstimates.format(TimeEstimates.warmup(plan)),
                             TimeEstimates.format(plan.budget()));
         }
-        return "%s: %d cells, %d trials; about %s (%s of trials, the rest starting and warming)"
+        return "%s: %s, %s; about %s (%s of trials, the rest starting and warming)"
                 .formatted(
                         plan.name(),
-                        plan.cells().size(),
-                        plan.cells().size() * plan.trialsPerCell(),
+                        Units.plural(plan.cells().size(), "cell"),
+                        Units.plural((long) plan.cells().size() * plan.trialsPerCell(), "trial"),
                         TimeEstimates.format(TimeEstimates.total(plan)),
                         TimeEstimates.format(TimeEstimates.measuring(plan)));
     }

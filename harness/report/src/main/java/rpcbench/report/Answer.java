@@ -14,6 +14,7 @@ import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.Role;
+import rpcbench.wire.Units;
 
 /** The sentences that any report may open with: a cell's result, its limit, and the reasons for care. */
 final class Answer {
@@ -43,7 +44,7 @@ final class Answer {
         long failed = cell.allRequests().failed();
         String p99 = Text.latency(cell.total(), Percentiles::p99);
         return cell.label() + " carried " + Text.rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
-                + (failed == 0 ? "" : ", with " + Text.plural(failed, "failed request")) + ".";
+                + (failed == 0 ? "" : ", with " + Units.plural(failed, "failed request")) + ".";
     }
 
     /** Empty where there is nothing to say. */

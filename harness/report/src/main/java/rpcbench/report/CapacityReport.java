@@ -140,7 +140,7 @@ public final class CapacityReport {
                             && cell.above().result().rate() > ranked.get(0).rate())
                     .map(this::label)
                     .toList();
-            paragraphs.add("That is the highest of " + Text.plural(ranked.size(), "cell")
+            paragraphs.add("That is the highest of " + Units.plural(ranked.size(), "cell")
                     + (alike.isEmpty() ? "" : ", though its bracket overlaps that of " + String.join(", ", alike))
                     + ". Each was searched once, and a machine's speed drifts, so close rates decide nothing.");
         }
@@ -304,7 +304,7 @@ public final class CapacityReport {
 
     private static String name(StepResult result) {
         return result.step().rate() == null
-                ? "the probe with " + Text.plural(result.step().connections(), "connection")
+                ? "the probe with " + Units.plural(result.step().connections(), "connection")
                 : "the step at " + Units.figure(result.rate()) + " calls/s";
     }
 

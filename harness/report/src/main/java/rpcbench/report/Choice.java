@@ -92,7 +92,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         return rounds == null
                 ? ""
                 : "About %s would %s: run again with --resume and --set rounds=%d."
-                        .formatted(Text.plural(rounds, "round"), verb, rounds);
+                        .formatted(Units.plural(rounds, "round"), verb, rounds);
     }
 
     Map<String, String> snippetsAmongRivals(CellResult rival) {

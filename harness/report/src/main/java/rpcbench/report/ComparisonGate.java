@@ -41,7 +41,7 @@ public final class ComparisonGate {
     }
 
     private static String headline(RunComparison runs, List<Gate.Case> cases, String limit) {
-        String cells = Text.plural(cases.size(), "cell");
+        String cells = Units.plural(cases.size(), "cell");
         long failed = Gate.count(cases, Gate.Result.FAILED);
         long undecided = Gate.count(cases, Gate.Result.UNDECIDED);
         if (cases.isEmpty()) {

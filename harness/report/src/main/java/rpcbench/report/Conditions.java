@@ -56,17 +56,17 @@ final class Conditions {
     /** One line, to stand before the numbers. */
     String brief() {
         if (header.isImported()) {
-            return Text.plural(plan.cells().size(), "cell") + ", imported from saved output";
+            return Units.plural(plan.cells().size(), "cell") + ", imported from saved output";
         }
         HostFacts first = header.hosts().get(0);
         return "%s, %s on %s, Java %d%s"
                 .formatted(
-                        Text.plural(plan.cells().size(), "cell"),
+                        Units.plural(plan.cells().size(), "cell"),
                         method(),
                         hardware(first),
                         first.javaFeature(),
                         header.hosts().size() > 1
-                                ? "; " + Text.plural(header.hosts().size(), "host")
+                                ? "; " + Units.plural(header.hosts().size(), "host")
                                         + (oneMachine() ? " on one machine" : "")
                                 : "");
     }
@@ -159,8 +159,8 @@ final class Conditions {
         }
         return plan.isRace()
                 ? "raced with a budget of " + Units.formatTime(plan.budget())
-                : (plan.forks() == 1 ? "" : Text.plural(plan.forks(), "fork") + " of ")
-                        + Text.plural(plan.rounds(), "round");
+                : (plan.forks() == 1 ? "" : Units.plural(plan.forks(), "fork") + " of ")
+                        + Units.plural(plan.rounds(), "round");
     }
 
     private Table jvms() {
@@ -184,7 +184,7 @@ final class Conditions {
 
     private String trials() {
         String lengths = plan.requests() != null
-                ? Text.plural(plan.requests(), "request") + " for each consumer"
+                ? Units.plural(plan.requests(), "request") + " for each consumer"
                 : plan.cells().stream()
                         .map(cell -> Units.formatTime(
                                 requireNonNull(Timing.of(plan, cell).window())))
@@ -192,7 +192,7 @@ final class Conditions {
                         .collect(Collectors.joining(" or ", "a window of ", ""));
         String turns = analysis.run().turns().isEmpty()
                 ? ""
-                : "; and " + Text.plural(analysis.run().turns().size(), "round") + " of short turns";
+                : "; and " + Units.plural(analysis.run().turns().size(), "round") + " of short turns";
         return "%s in all, each %s, shuffled with seed %d%s"
                 .formatted(Units.count(analysis.run().trials().size()), lengths, plan.seed(), turns);
     }
@@ -228,7 +228,7 @@ final class Conditions {
     private static String hardware(HostFacts host) {
         return "%s of %s, %s GB"
                 .formatted(
-                        Text.plural(host.cores(), "core"),
+                        Units.plural(host.cores(), "core"),
                         host.cpuModel(),
                         Units.figure(host.memoryBytes() / (double) (1L << 30)));
     }

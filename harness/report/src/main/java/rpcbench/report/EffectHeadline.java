@@ -53,10 +53,38 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                 .orElse(Map.of());
         List<String> details = new ArrayList<>(List.of(precision(closest)));
         effects.stream().skip(1).forEach(effect -> details.add(statement(effect)));
+        details.add(runnerUp(closest));
         details.add(unsettled());
         details.add(snippets.isEmpty() ? "" : "The settings to paste are those of " + example.label() + ".");
         return new Headline(
-                "Which " + closest.setting() + "?", statement(closest), details, List.of(table()), snippets);
+                "Which " + closest.setting() + "?",
+                choice(closest) + statement(closest),
+                details,
+                List.of(table()),
+                snippets);
+    }
+
+    /** Empty unless every condition is settled in favour of the same value. */
+    private String choice(OverallEffect closest) {
+        List<Integer> best =
+                closest.conditions().stream().map(OverallEffect.Row::better).toList();
+        return analysis.recommendations().stream().allMatch(each -> each.decided() && best.contains(each.cell()))
+                ? "Use " + closest.better() + ". "
+                : "";
+    }
+
+    /** A value that cannot be told from the best may be the one that the reader runs, so it gets its own leads. */
+    private String runnerUp(OverallEffect closest) {
+        List<String> leads = effects.stream()
+                .filter(effect -> closest.ahead() == 0 && effect.ahead() > 0 && !byLatency())
+                .filter(effect -> conditions(effect).equals(conditions(closest)))
+                .map(effect -> Text.times(effect.ratio() / closest.ratio()) + " over " + effect.worse())
+                .toList();
+        return leads.isEmpty() ? "" : closest.worse() + " comes second, with a lead of " + Text.allOf(leads) + ".";
+    }
+
+    private static List<String> conditions(OverallEffect effect) {
+        return effect.conditions().stream().map(OverallEffect.Row::condition).toList();
     }
 
     private String statement(OverallEffect effect) {

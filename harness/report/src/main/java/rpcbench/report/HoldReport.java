@@ -62,7 +62,7 @@ public final class HoldReport {
             String target, Map<String, IdleConnectionCounts> hosts, boolean served, boolean interrupted) {
         IdleConnectionCounts held = total(hosts);
         List<String> lines = new ArrayList<>(List.of("\nHeld %s of %s to %s."
-                .formatted(Units.count(held.open()), Text.plural(held.wanted(), "connection"), target)));
+                .formatted(Units.count(held.open()), Units.plural(held.wanted(), "connection"), target)));
         if (interrupted) {
             lines.add("It was interrupted, so this does not show that they stay open for the whole time.");
         }

@@ -86,7 +86,7 @@ public final class LoadReport {
                 "%s, %s, %s, %s s"
                         .formatted(
                                 target.label(),
-                                Text.plural(settings.get(Keys.CONCURRENCY), "connection"),
+                                Units.plural(settings.get(Keys.CONCURRENCY), "connection"),
                                 loop,
                                 Units.figure(result.seconds())));
         lines.put(

@@ -62,7 +62,7 @@ final class RestartReport implements StudyReport {
                                 unfinished == 0
                                         ? ""
                                         : "In %s a trial ended before the clients were seen to recover; set a longer duration."
-                                                .formatted(Text.plural(unfinished, "cell")),
+                                                .formatted(Units.plural(unfinished, "cell")),
                                 "The provider was killed on purpose in each trial, so calls were meant to fail while it was down.")));
     }
 

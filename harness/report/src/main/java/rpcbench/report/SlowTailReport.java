@@ -40,7 +40,7 @@ final class SlowTailReport implements StudyReport {
                 "Yes, in %s: each slow call held up as many as %s."
                         .formatted(
                                 Text.share(affected.size(), rows.size(), "cell"),
-                                Text.plural(delayed(affected.get(0)), "other")),
+                                Units.plural(delayed(affected.get(0)), "other")),
                 List.of(
                         unaffected.isEmpty()
                                 ? ""

@@ -42,7 +42,7 @@ final class SoakReport implements StudyReport {
                 .max()
                 .orElseThrow());
         String length =
-                seconds < 120 ? Text.plural(seconds, "second") : Text.plural(Math.round(seconds / 60.0), "minute");
+                seconds < 120 ? Units.plural(seconds, "second") : Units.plural(Math.round(seconds / 60.0), "minute");
         String question = "Does anything leak or slow down in " + length + " of load?";
         String carried =
                 analysis.cells().size() == 1 ? Answer.result(analysis.cells().get(0)) : "";

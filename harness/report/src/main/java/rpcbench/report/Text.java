@@ -58,9 +58,9 @@ final class Text {
     /** "3 of 5 cells", "all 5 cells", "both cells" or "the only cell". */
     static String share(long count, long all, String noun) {
         if (count < all) {
-            return Units.count(count) + " of " + plural(all, noun);
+            return Units.count(count) + " of " + Units.plural(all, noun);
         }
-        return all == 1 ? "the only " + noun : all == 2 ? "both " + noun + "s" : "all " + plural(all, noun);
+        return all == 1 ? "the only " + noun : all == 2 ? "both " + noun + "s" : "all " + Units.plural(all, noun);
     }
 
     static String allOf(List<String> items) {
@@ -118,9 +118,5 @@ final class Text {
 
     static String finding(Finding finding) {
         return finding.id() + ": " + finding.evidence() + ". Advice: " + finding.advice() + ".";
-    }
-
-    static String plural(long count, String noun) {
-        return Units.count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 }

@@ -166,9 +166,9 @@ public final class VersusReport implements StudyReport {
             notes.add(
                     "Measured in %s, on %s."
                             .formatted(
-                                    Text.plural(versus.rounds(), "round"),
+                                    Units.plural(versus.rounds(), "round"),
                                     versus.fresh()
-                                            ? Text.plural(versus.launches(), "pair") + " of fresh processes"
+                                            ? Units.plural(versus.launches(), "pair") + " of fresh processes"
                                             : "the two running services, with 2% allowed for how one process differs from the next"));
         }
         if (versus.verdict() == Outcome.UNDECIDED && !versus.checks().isEmpty()) {

@@ -38,8 +38,8 @@ public final class WatchedLoadReport {
                 part("CPU %s%% of a core", cost.cpuPercent(), 1),
                 part("%s \u00b5s a call", cost.cpuUsPerCall(), 1),
                 part("%s MB resident", cost.residentBytes(), 1 << 20),
-                Optional.ofNullable(service.threads()).map(threads -> Text.plural(threads, "thread")),
-                Optional.ofNullable(service.openFiles()).map(files -> Text.plural(files, "open file")));
+                Optional.ofNullable(service.threads()).map(threads -> Units.plural(threads, "thread")),
+                Optional.ofNullable(service.openFiles()).map(files -> Units.plural(files, "open file")));
         line(
                 lines,
                 "its JVM",

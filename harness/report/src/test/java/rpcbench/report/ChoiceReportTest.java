@@ -123,11 +123,24 @@ class ChoiceReportTest {
         assertThat(document.headlines()).hasSize(1);
         Headline headline = document.headlines().get(0);
         assertThat(headline.statement())
-                .contains("pooled carries 4.00x as many calls as per-call", "ahead in both conditions");
+                .contains("Use pooled. pooled carries 4.00x as many calls as per-call", "ahead in both conditions");
         assertThat(headline.tables().get(0).heading()).containsExactly("condition", "pooled", "per-call", "lead");
         assertThat(headline.tables().get(0).rows())
                 .extracting(row -> row.get(0) + " " + row.get(3))
                 .containsExactly("concurrency=10 2.00x", "concurrency=50 8.00x");
+    }
+
+    @Test
+    void aComparedValueThatIsCloseToTheBestGetsItsOwnLeads() {
+        MadeUpRun run = new MadeUpRun().comparing("client").noisy(12, 0.0002);
+        for (String load : List.of(" concurrency=10", " concurrency=50")) {
+            run.cell("client=pooled" + load, 2040)
+                    .cell("client=thread-local" + load, 2000)
+                    .cell("client=per-call" + load, 1000);
+        }
+
+        assertThat(run.document().headlines().get(0).details())
+                .contains("thread-local comes second, with a lead of 2.00x over per-call.");
     }
 
     @Test
