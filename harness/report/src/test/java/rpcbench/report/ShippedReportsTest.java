@@ -1,0 +1,44 @@
+package rpcbench.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import rpcbench.analysis.Analysis;
+import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
+
+/** The reports in {@code results/} are what today's code writes from their stored runs. */
+class ShippedReportsTest {
+    static List<Path> shipped() throws IOException {
+        try (Stream<Path> folders = Files.list(Path.of("../../results"))) {
+            return folders.filter(folder -> Files.isDirectory(folder) && !folder.endsWith("runs"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("shipped")
+    void aShippedReportIsCurrentCompleteAndFromACleanCommit(Path folder) throws IOException {
+        Run run = RunFolder.existing(folder).read();
+        Analysis analysis = Analysis.of(run);
+
+        assertThat(run.header().commit()).matches("[0-9a-f]{7,}");
+        assertThat(analysis.isComplete()).isTrue();
+        for (Map.Entry<String, String> file : Reports.files(analysis).entrySet()) {
+            assertThat(Files.readString(folder.resolve(file.getKey()), UTF_8).equals(file.getValue()))
+                    .withFailMessage(
+                            "%s is stale; rewrite it with: ./rpcbench report results/%s",
+                            file.getKey(), folder.getFileName())
+                    .isTrue();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+name: restart
+matrix:
+  payload: 1k
+  shape: string
+  driver: builtin
+  path: consumer
+  concurrency: 100
+  pipeline: 1
+  rate: 500
+  arrival: poisson
+  keep-alive: true
+  driver-threads: 1
+  driver-timeout: auto
+  workload: sleep:20ms
+  workers: 64
+  queue: unbounded
+  selectors: 2
+  idle: 0
+  leak: none
+  provider-jvm: small
+  provider-open-files: inherited
+  outage: restart
+  replica: 1
+  timeout: 5s
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+  consumers: 1
+  providers: 1
+cases:
+- server: threaded-selector
+  client: pooled
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+- server: threaded-selector
+  client: pooled
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: true
+  source-ports: all
+- server: threaded-selector
+  client: per-call
+  backlog: 1024
+  protocol: binary
+  source-ports: all
+- server: threaded-selector
+  client: thread-local
+  backlog: 1024
+  protocol: binary
+  source-ports: all
+- server: threaded-selector
+  client: multiplexed
+  backlog: 1024
+  protocol: binary
+  connections: 32
+  source-ports: all
+- server: dubbo
+  client: multiplexed
+  serialization: hessian2
+  connections: 1
+forks: 1
+rounds: 3
+duration: 12s
+warmup: auto
+warmup-cap: 120s
+seed: 606456

@@ -1,0 +1,45 @@
+name: soak
+matrix:
+  server: threaded-selector
+  client: pooled
+  payload: 1k
+  shape: string
+  driver: builtin
+  path: consumer
+  concurrency: 10
+  pipeline: 1
+  rate: none
+  keep-alive: true
+  driver-threads: 1
+  driver-timeout: auto
+  workload: sum:10000
+  workers: 64
+  queue: unbounded
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  idle: 0
+  leak: none
+  provider-jvm: g1-2g
+  provider-open-files: inherited
+  outage: none
+  replica: 1
+  timeout: 5s
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+  consumer-threads: 200
+  consumer-jvm: g1-4g
+  consumer-open-files: inherited
+  consumers: 1
+  providers: 1
+cases:
+- {}
+forks: 1
+rounds: 1
+duration: 180s
+warmup: auto
+warmup-cap: 120s
+seed: 228575

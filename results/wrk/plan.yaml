@@ -1,0 +1,90 @@
+name: wrk
+matrix:
+  payload: 1k
+  shape: string
+  driver: wrk
+  path: consumer
+  pipeline: 1
+  rate: none
+  keep-alive: true
+  driver-threads: 1
+  driver-timeout: auto
+  workload: sum:10000
+  workers: 64
+  queue: unbounded
+  idle: 0
+  leak: none
+  provider-jvm: g1-2g
+  provider-open-files: inherited
+  outage: none
+  replica: 1
+  timeout: 5s
+  consumer-threads: 200
+  consumer-jvm: g1-4g
+  consumer-open-files: inherited
+  consumers: 1
+  providers: 1
+cases:
+- server: threaded-selector
+  client: pooled
+  concurrency: 10
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+- server: threaded-selector
+  client: pooled
+  concurrency: 50
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+- server: hsha
+  client: pooled
+  concurrency: 10
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+- server: hsha
+  client: pooled
+  concurrency: 50
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
+- server: dubbo
+  client: multiplexed
+  concurrency: 10
+  selectors: 2
+  serialization: hessian2
+  connections: 1
+- server: dubbo
+  client: multiplexed
+  concurrency: 50
+  selectors: 2
+  serialization: hessian2
+  connections: 1
+forks: 1
+rounds: auto
+within: 5%
+budget: 60s
+slice: auto
+duration: 1s
+warmup: auto
+warmup-cap: 120s
+seed: 619979
