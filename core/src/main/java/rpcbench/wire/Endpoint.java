@@ -7,7 +7,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URLDecoder;
 import java.net.UnknownHostException;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -161,5 +163,10 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
     @Override
     public String toString() {
         return Words.of(scheme) + "://" + authority() + path;
+    }
+
+    /** Undoes the encoding of a value in a query or a form. */
+    public static String decode(String encoded, Charset charset) {
+        return URLDecoder.decode(encoded, charset);
     }
 }

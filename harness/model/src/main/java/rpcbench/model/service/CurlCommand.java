@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rpcbench.wire.BadInputException;
+import rpcbench.wire.Endpoint;
 import rpcbench.wire.Words;
 
 /** A command saved with a browser's or Postman's "copy as cURL". */
@@ -198,15 +199,9 @@ final class CurlCommand {
         String text = hasVariables
                 ? ENCODED_PLACEHOLDER
                         .matcher(encoded)
-                        .replaceAll(name -> Matcher.quoteReplacement(urlDecoded(name.group())))
+                        .replaceAll(name -> Matcher.quoteReplacement(Endpoint.decode(name.group(), ISO_8859_1)))
                 : encoded.toString();
         addData(text.getBytes(ISO_8859_1));
-    }
-
-    private static String urlDecoded(String text) {
-        return Pattern.compile("%(..)")
-                .matcher(text.replace('+', ' '))
-                .replaceAll(code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
     }
 
     private void addData(byte[] part) {
