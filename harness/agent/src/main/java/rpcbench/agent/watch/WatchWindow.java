@@ -21,7 +21,8 @@ import rpcbench.wire.Threads;
 /** Samples a service during one window. Counters, thread dumps and metrics each have a thread, since any may be slow. */
 final class WatchWindow {
     private static final long SECOND_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long MIN_DUMP_STEP_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long FIRST_DUMP_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long MIN_DUMP_STEP_NANOS = Duration.ofMillis(500).toNanos();
     private static final long UNLIMITED_NANOS = Duration.ofDays(3650).toNanos();
 
     /** In a longer window than this many seconds, samples are further apart. */
@@ -101,7 +102,7 @@ final class WatchWindow {
 
     /** At the start, at the end, and about each second between. */
     private void everySecond(Runnable sample) {
-        long step = Math.max(minStepNanos, Math.min(SECOND_NANOS, lengthNanos / 4));
+        long step = Math.max(minStepNanos, Math.min(SECOND_NANOS, lengthNanos / 2));
         if (!awaitOffset(0)) {
             return;
         }
@@ -120,7 +121,7 @@ final class WatchWindow {
             return;
         }
         sampler.beginWindow();
-        long next = MIN_DUMP_STEP_NANOS;
+        long next = FIRST_DUMP_NANOS;
         while (next < lengthNanos && awaitOffset(next)) {
             long began = System.nanoTime();
             String text = watcher.threadDump().orElse(null);
@@ -129,12 +130,13 @@ final class WatchWindow {
             if (text != null && !isOver()) {
                 dumps.add(new ServiceWatch.ThreadSample(second, sampler.add(DumpedThread.parse(text))));
             }
-            long step = WAIT_PER_DUMP * (text == null ? took : Math.min(took, MAX_NANOS_PER_CHAR * text.length()));
+            long cost = text == null ? took : Math.min(took, MAX_NANOS_PER_CHAR * text.length());
+            long step = Math.max(WAIT_PER_DUMP * cost, MIN_DUMP_STEP_NANOS);
             // The second dump comes soon, since a rate needs two.
             step = dumps.size() == 1 ? Math.min(step, Math.min(SECOND_NANOS, lengthNanos / 3)) : step;
             next = System.nanoTime()
                     - fromNanos
-                    + (long) (Math.max(step, Math.max(minStepNanos, MIN_DUMP_STEP_NANOS))
+                    + (long) (Math.max(step, Math.max(minStepNanos, FIRST_DUMP_NANOS))
                             * ThreadLocalRandom.current().nextDouble(0.8, 1.2));
         }
     }
