@@ -42,6 +42,9 @@ public interface Agent {
     /** The host's clock. The harness calls this regularly as its heartbeat. */
     long clockNanos();
 
+    /** The total compile time of the agent's own JVM, in which the generator runs. */
+    long compileMillis();
+
     HostFacts facts(String name);
 
     /** Opens a port for a short while, so that other hosts can prove that they reach this one. */
@@ -176,13 +179,11 @@ public interface Agent {
     /**
      * What was seen during one window.
      *
-     * @param ownJitMillis the agent's total compile time, since the generator runs in it
      * @param ownPageFaults the agent's page faults so far; absent where the system does not count them
      */
     record Watched(
             Map<String, List<Sample>> samples,
             Map<String, Long> residentBytes,
             HostRecord host,
-            long ownJitMillis,
             @Nullable Long ownPageFaults) {}
 }

@@ -2,7 +2,6 @@ package rpcbench.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +103,6 @@ final class WindowSampler {
                                 own -> own.getValue().stream().skip(first).toList())),
                 resident,
                 host,
-                ManagementFactory.getCompilationMXBean().getTotalCompilationTime(),
                 JvmSampler.pageFaults());
     }
 

@@ -110,6 +110,12 @@ final class FakeAgent implements Agent, AgentConnection {
         return hosts.nanos();
     }
 
+    /** All of it was spent before any load. */
+    @Override
+    public long compileMillis() {
+        return hosts.generatorCompileMillis;
+    }
+
     @Override
     public HostFacts facts(String name) {
         return new HostFacts(
@@ -285,7 +291,7 @@ final class FakeAgent implements Agent, AgentConnection {
             resident.put(name, 4096 * touchedPages());
         });
         return new Watched(
-                samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null), 0, null);
+                samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null), null);
     }
 
     @Override

@@ -53,6 +53,7 @@ final class FakeHosts implements RunClock {
     BiFunction<LoadSpec, LoadResult, LoadResult> report = (spec, result) -> result;
 
     long availableBytes = 64L << 30;
+    long generatorCompileMillis;
 
     private final AtomicLong nanos = new AtomicLong();
     private final Random noise = new Random(7);

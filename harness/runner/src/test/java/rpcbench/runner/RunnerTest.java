@@ -148,6 +148,15 @@ class RunnerTest {
     }
 
     @Test
+    void whatTheGeneratorCompiledInTheJointWarmUpIsNotChargedToTheNextSlice() throws IOException {
+        FakeRun run = new FakeRun(scratch, "matrix: {path: direct, server: [hsha, netty]}\nrounds: 1\nwarmup: auto");
+        run.hosts.generatorCompileMillis = 5000;
+        assertThat(run.run().launches().get(0).warmup())
+                .extracting(LaunchRecord.Slice::jitShare)
+                .containsOnly(0.0);
+    }
+
+    @Test
     void flameGraphsComeFromATrialThatIsNotStored() throws IOException {
         FakeRun run = new FakeRun(scratch, "matrix: {path: direct}\nrounds: 2", true);
         Run stored = run.run();

@@ -39,7 +39,7 @@ public final class ShortTurns {
      * What the turns came to.
      *
      * @param rivals in the order of the cells
-     * @param jitMillis the total compile time so far of each provider and consumer
+     * @param jitMillis the total compile time so far of each provider and consumer, and of each generator under its host's name
      */
     public record Outcome(List<RivalResult> rivals, Map<String, Long> jitMillis) {}
 
@@ -81,6 +81,8 @@ public final class ShortTurns {
             TrialParticipants.drain(rivals, tasks)
                     .forEach((jvm, sample) ->
                             jitMillis.put(jvm.name(), sample.jvm().jitMillis()));
+            drivers.forEach(
+                    host -> jitMillis.put(host.spec().name(), host.agent().compileMillis()));
             return new Outcome(SliceResults.byRival(results), jitMillis);
         });
     }

@@ -68,7 +68,7 @@ public final class Trial {
         after.forEach((jvm, sample) -> jit.put(jvm.name(), sample.jvm().jitMillis()));
         participants
                 .drivers()
-                .forEach(host -> jit.put(host.spec().name(), on.apply(host).ownJitMillis()));
+                .forEach(host -> jit.put(host.spec().name(), host.agent().compileMillis()));
         return new TrialOutcome(
                 window.startMillis(),
                 window.outputs(),
