@@ -1,13 +1,14 @@
 package rpcbench.load.protocol;
 
 import io.netty.handler.codec.http2.Http2Headers;
-import java.util.regex.Pattern;
+import io.netty.util.AsciiString;
+import org.apache.commons.lang3.StringUtils;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.FailureKind;
 
 /** Plain requests on HTTP/2: agreed in the TLS handshake, or without TLS, assumed. */
 public final class Http2Adapter extends StreamAdapter {
-    private static final Pattern STATUS = Pattern.compile("\\d{3}");
+    private static final AsciiString CONTENT_ENCODING = AsciiString.cached("content-encoding");
 
     private final Requests<HttpCall> calls;
     private final Requests<Outgoing> requests;
@@ -34,7 +35,7 @@ public final class Http2Adapter extends StreamAdapter {
     @Override
     void finish(ReplyListener replies, long id, Reply reply) {
         String status = String.valueOf(reply.headers.status());
-        if (STATUS.matcher(status).matches()) {
+        if (status.length() == 3 && StringUtils.isNumeric(status)) {
             calls.sample(replies.request(id))
                     .finish(
                             replies,
@@ -43,7 +44,7 @@ public final class Http2Adapter extends StreamAdapter {
                             FailureKind.STATUS,
                             reply.bytes,
                             reply.body,
-                            reply.headers.get("content-encoding", "").toString());
+                            reply.headers.get(CONTENT_ENCODING, "").toString());
         } else {
             replies.failed(id, FailureKind.BAD_REPLY, "the reply has no status");
         }

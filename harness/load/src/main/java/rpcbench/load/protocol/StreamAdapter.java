@@ -6,7 +6,11 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.DefaultHttp2Connection;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.DefaultHttp2RemoteFlowController;
+import io.netty.handler.codec.http2.EmptyHttp2Headers;
+import io.netty.handler.codec.http2.Http2Connection;
 import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2ConnectionHandlerBuilder;
 import io.netty.handler.codec.http2.Http2Error;
@@ -14,6 +18,7 @@ import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameAdapter;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.handler.codec.http2.UniformStreamByteDistributor;
 import io.netty.util.AsciiString;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -35,7 +40,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
         private final int tag;
 
         /** Its headers and trailers together. */
-        final Http2Headers headers = new DefaultHttp2Headers(false);
+        Http2Headers headers = EmptyHttp2Headers.INSTANCE;
 
         /** On the heap and unpooled, so that a lost connection has nothing to release. Null if it was not kept. */
         final @Nullable ByteBuf body;
@@ -66,15 +71,29 @@ abstract class StreamAdapter implements ProtocolAdapter {
 
     static Http2Headers headers(Endpoint target, boolean secure, HttpCall call) {
         Http2Headers headers = new DefaultHttp2Headers()
-                .method(call.method())
-                .scheme(secure ? "https" : "http")
-                .authority(call.host(target))
-                .path(call.absolutePath());
+                .method(bytesOf(call.method()))
+                .scheme(bytesOf(secure ? "https" : "http"))
+                .authority(bytesOf(call.host(target)))
+                .path(bytesOf(call.absolutePath()));
         call.ownHeaders()
-                .forEach(header -> headers.add(
-                        header.getKey().toLowerCase(Locale.ROOT),
-                        new AsciiString(header.getValue().getBytes(UTF_8))));
+                .forEach(header ->
+                        headers.add(bytesOf(header.getKey().toLowerCase(Locale.ROOT)), bytesOf(header.getValue())));
         return headers;
+    }
+
+    /** Unlike a String, this keeps the hash by which each request's headers are looked up for compression. */
+    private static AsciiString bytesOf(String text) {
+        return new AsciiString(text.getBytes(UTF_8));
+    }
+
+    /** All streams are equal, so the default's tree of priorities would be kept up for nothing. */
+    private static Http2Connection newConnection() {
+        Http2Connection connection = new DefaultHttp2Connection(false);
+        connection
+                .remote()
+                .flowController(
+                        new DefaultHttp2RemoteFlowController(connection, new UniformStreamByteDistributor(connection)));
+        return connection;
     }
 
     @Override
@@ -101,7 +120,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
         Streams(Channel channel, ReplyListener replies) {
             this.replies = replies;
             http2 = new Http2ConnectionHandlerBuilder()
-                    .server(false)
+                    .connection(newConnection())
                     .frameListener(this)
                     .gracefulShutdownTimeoutMillis(0)
                     .encoderEnforceMaxConcurrentStreams(true)
@@ -223,7 +242,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
                 boolean end) {
             Reply reply = pending.get(stream);
             if (reply != null) {
-                reply.headers.setAll(read);
+                reply.headers = reply.headers.isEmpty() ? read : reply.headers.setAll(read);
             }
             if (end) {
                 complete(stream);
