@@ -22,7 +22,10 @@ import rpcbench.wire.control.PeerException;
  * time, so that tools such as wrk can take short turns too. The server counts the calls. The CPU time is the clients'.
  */
 final class ClientRivals implements Rivals, AutoCloseable {
-    private static final Duration TURN = Duration.ofMillis(100);
+    private static final Duration TURN = Duration.ofMillis(40);
+    private static final int PASSES_IN_BLOCK = 8;
+    private static final Duration WARM_UP_TURN = Duration.ofMillis(250);
+    private static final int MAX_WARM_UP_TURNS = 12;
 
     private final Map<String, PinnedProcess> clients = new LinkedHashMap<>();
     private final LongSupplier servedCalls;
@@ -45,12 +48,13 @@ final class ClientRivals implements Rivals, AutoCloseable {
                 PinnedProcess.start(PinnedProcess.CLIENT_CORE, command, ProcessBuilder.Redirect.to(log.toFile()));
         clients.put(name, client);
         try {
-            if (!Threads.waitFor(() -> turn(name).calls() > 0, Duration.ofMinutes(1))) {
+            if (!Threads.waitFor(() -> turn(client) > 0, Duration.ofMinutes(1))) {
                 throw new PeerException("no call reached the server");
             }
         } catch (PeerException | UncheckedIOException e) {
             throw new PeerException(name + " did not start: " + e.getMessage() + "\n" + Files.readString(log));
         }
+        client.unpinCompilers();
         return this;
     }
 
@@ -59,11 +63,31 @@ final class ClientRivals implements Rivals, AutoCloseable {
     public Map<String, CpuUse> block() {
         List<String> order = new ArrayList<>(clients.keySet());
         Map<String, CpuUse> block = new HashMap<>();
-        for (int pass = 0; pass < 2; pass++) {
-            order.forEach(name -> block.merge(name, turn(name), CpuUse::plus));
+        clients.forEach((name, client) -> block.put(name, new CpuUse(0, -client.cpuNanos())));
+        for (int pass = 0; pass < PASSES_IN_BLOCK; pass++) {
+            order.forEach(name ->
+                    block.merge(name, new CpuUse(turn(requireNonNull(clients.get(name))), 0), CpuUse::plus));
             Collections.reverse(order);
         }
+        clients.forEach((name, client) -> block.merge(name, new CpuUse(0, client.cpuNanos()), CpuUse::plus));
         return block;
+    }
+
+    /** A paused JVM cannot compile, so a client keeps its turn while its compiler is busy. */
+    @Override
+    public void warmUp() {
+        for (PinnedProcess client : clients.values()) {
+            client.resume();
+            boolean compiling = true;
+            for (int turn = 0; compiling && turn < MAX_WARM_UP_TURNS; turn++) {
+                long before = client.compilerNanos();
+                Threads.sleep(WARM_UP_TURN);
+                compiling = client.compilerNanos() - before > WARM * WARM_UP_TURN.toNanos();
+            }
+            client.pause();
+        }
+        served = servedCalls.getAsLong();
+        var unused = block();
     }
 
     @Override
@@ -79,14 +103,13 @@ final class ClientRivals implements Rivals, AutoCloseable {
         clients.values().forEach(PinnedProcess::close);
     }
 
-    private CpuUse turn(String name) {
-        PinnedProcess client = requireNonNull(clients.get(name));
-        long cpuBefore = client.cpuNanos();
+    /** Returns how many calls the client made. */
+    private long turn(PinnedProcess client) {
         long servedBefore = served;
         client.resume();
         Threads.sleep(TURN);
         client.pause();
         served = servedCalls.getAsLong();
-        return new CpuUse(served - servedBefore, client.cpuNanos() - cpuBefore);
+        return served - servedBefore;
     }
 }

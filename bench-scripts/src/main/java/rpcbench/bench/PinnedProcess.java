@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rpcbench.wire.control.PeerException;
@@ -13,6 +14,7 @@ import rpcbench.wire.control.PeerException;
 record PinnedProcess(Process process) implements AutoCloseable {
     static final int SERVER_CORE = 0;
     static final int CLIENT_CORE = 1;
+    private static final Predicate<String> COMPILER = name -> name.contains("CompilerThre");
 
     /** @param output where its standard output and its errors go */
     static PinnedProcess start(int core, List<String> command, ProcessBuilder.Redirect output) {
@@ -30,9 +32,9 @@ record PinnedProcess(Process process) implements AutoCloseable {
         }
     }
 
-    /** Of all its threads: the collector's and the compiler's too. */
+    /** Of all its threads, the collector's too. The compilers are left out, since their work ends in a long run. */
     long cpuNanos() {
-        return cpuNanos(process.pid(), name -> true);
+        return cpuNanos(threads(process.pid(), COMPILER.negate()));
     }
 
     long compilerNanos() {
@@ -41,7 +43,14 @@ record PinnedProcess(Process process) implements AutoCloseable {
 
     /** The CPU time of a JVM's compiler threads, and 0 for any other program. */
     static long compilerNanos(long pid) {
-        return cpuNanos(pid, name -> name.contains("CompilerThre"));
+        return cpuNanos(threads(pid, COMPILER));
+    }
+
+    /** Lets a JVM's compilers use either core. Beside dozens of busy threads on one core they would need minutes. */
+    void unpinCompilers() {
+        for (Path thread : threads(process.pid(), COMPILER)) {
+            require(Shell.run("taskset -pc %d,%d %s".formatted(SERVER_CORE, CLIENT_CORE, thread.getFileName())));
+        }
     }
 
     void pause() {
@@ -58,38 +67,39 @@ record PinnedProcess(Process process) implements AutoCloseable {
     }
 
     private void signal(String name) {
-        try {
-            if (!process.isAlive()
-                    || new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
-                                    .start()
-                                    .onExit()
-                                    .join()
-                                    .exitValue()
-                            != 0) {
-                throw new PeerException("a process ended early");
-            }
+        require(process.isAlive() && Shell.run("kill -" + name + " " + process.pid()));
+    }
+
+    private static void require(boolean running) {
+        if (!running) {
+            throw new PeerException("a process ended early");
+        }
+    }
+
+    private static List<Path> threads(long pid, Predicate<String> name) {
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
+            return threads.filter(
+                            thread -> read(thread.resolve("comm")).filter(name).isPresent())
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     /** A process's own total is in steps of 10 ms, which is too coarse. Each thread has one in nanoseconds. */
-    private static long cpuNanos(long pid, Predicate<String> threadName) {
-        try (Stream<Path> threads = Files.list(Path.of("/proc/" + pid + "/task"))) {
-            return threads.mapToLong(thread -> threadNanos(thread, threadName)).sum();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static long cpuNanos(List<Path> threads) {
+        return threads.stream()
+                .flatMap(thread -> read(thread.resolve("schedstat")).stream())
+                .mapToLong(line -> Long.parseLong(line.split(" ", -1)[0]))
+                .sum();
     }
 
-    private static long threadNanos(Path thread, Predicate<String> threadName) {
+    /** Empty if the thread has ended. */
+    private static Optional<String> read(Path file) {
         try {
-            return threadName.test(Files.readString(thread.resolve("comm")))
-                    ? Long.parseLong(
-                            Files.readString(thread.resolve("schedstat")).split(" ", -1)[0])
-                    : 0;
+            return Optional.of(Files.readString(file));
         } catch (IOException ended) {
-            return 0;
+            return Optional.empty();
         }
     }
 }

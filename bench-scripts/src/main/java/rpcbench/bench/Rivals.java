@@ -1,15 +1,14 @@
 package rpcbench.bench;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Programs that do the same work, and take short turns at it so that all see the same changes in the machine's speed. */
 interface Rivals {
-    int BLOCKS = 12;
-    Duration WARM_UP_LIMIT = Duration.ofSeconds(90);
-
+    Duration MEASURING = Duration.ofSeconds(25);
+    Duration WARM_UP_LIMIT = Duration.ofSeconds(150);
     /** The JVMs are warm once their compilers use less than this share of the time. */
     double WARM = 0.03;
 
@@ -19,18 +18,29 @@ interface Rivals {
     /** The CPU time that the compilers of all the JVMs involved have used so far. */
     long compilerNanos();
 
-    /** Takes turns until the JVMs are warm, and then measures. */
+    /** Gives every rival some load that is not measured. */
+    default void warmUp() {
+        var unused = block();
+    }
+
     default Samples measure() {
+        return measure(MEASURING);
+    }
+
+    /** Takes turns until the JVMs are warm, and then measures for this long. */
+    default Samples measure(Duration length) {
         int quietBlocks = 0;
         long deadline = System.nanoTime() + WARM_UP_LIMIT.toNanos();
         while (quietBlocks < 2 && System.nanoTime() - deadline < 0) {
             long compiled = compilerNanos();
             long start = System.nanoTime();
-            var unused = block();
+            warmUp();
             quietBlocks = compilerNanos() - compiled < WARM * (System.nanoTime() - start) ? quietBlocks + 1 : 0;
         }
-        List<Map<String, CpuUse>> blocks =
-                Stream.generate(this::block).limit(BLOCKS).toList();
+        List<Map<String, CpuUse>> blocks = new ArrayList<>();
+        for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() - end < 0; ) {
+            blocks.add(block());
+        }
         return new Samples(blocks, quietBlocks == 2);
     }
 }

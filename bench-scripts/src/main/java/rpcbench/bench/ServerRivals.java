@@ -19,7 +19,7 @@ import rpcbench.wire.settings.Settings;
 /** Servers that the generator in this JVM calls in turn. The CPU time is the servers'. */
 final class ServerRivals implements Rivals {
     private static final Duration TURN = Duration.ofMillis(20);
-    private static final int TURNS_IN_BLOCK = 4;
+    private static final int TURNS_IN_BLOCK = 16;
 
     private final List<Server> servers;
     private final Settings load;

@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import rpcbench.bench.Samples.Row;
 import rpcbench.bench.ServerRivals.Server;
 import rpcbench.wire.Endpoint;
@@ -19,6 +19,9 @@ record ServerRows(Programs programs) {
     private static final String NETTY = "netty";
     private static final String FLOOR = "an echo in C";
     private static final String BARE = "the bare workload";
+    /** The cheapest stock server is found first, and then only that one takes turns with ours. */
+    private static final Duration CHOOSING = Duration.ofSeconds(8);
+
     private static final List<String> STOCK = List.of(
             "nonblocking",
             "thread-pool workers=32",
@@ -78,7 +81,7 @@ record ServerRows(Programs programs) {
                 public Map<String, CpuUse> block() {
                     Map<String, CpuUse> block = new HashMap<>(server.block());
                     long before = bare.process().cpuNanos();
-                    long calls = bare.as(BareWorkload.class).callFor(Duration.ofMillis(100));
+                    long calls = bare.as(BareWorkload.class).callFor(Duration.ofMillis(200));
                     block.put(BARE, new CpuUse(calls, bare.process().cpuNanos() - before));
                     return block;
                 }
@@ -95,10 +98,13 @@ record ServerRows(Programs programs) {
 
     private Row againstStock(
             String title, String workload, List<String> stock, Map<String, Object> load, double target) {
-        List<Server> servers = new ArrayList<>(List.of(netty(workload)));
-        stock.forEach(model -> servers.add(server(model, programs.provider(model, workload))));
-        Samples samples = new ServerRivals(servers, Settings.of(load)).measure();
-        return samples.compare(title, NETTY, samples.cheapest(stock), target);
+        Function<String, Server> started = model -> server(model, programs.provider(model, workload));
+        String cheapest = new ServerRivals(stock.stream().map(started).toList(), Settings.of(load))
+                .measure(CHOOSING)
+                .cheapest(stock);
+        return new ServerRivals(List.of(netty(workload), started.apply(cheapest)), Settings.of(load))
+                .measure()
+                .compare(title, NETTY, cheapest, target);
     }
 
     private Server netty(String workload) {
