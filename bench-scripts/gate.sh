@@ -50,7 +50,7 @@ watching() {
   done
   plan watching <<PLAN
 target: [{name: watched, url: 'http://127.0.0.1:$port/find', pid: $shop}, {name: alone, url: 'http://127.0.0.1:$port/find'}]
-rounds: 20
+rounds: 40
 duration: 1s
 PLAN
   kill $shop
