@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks versus, watching and launch: on the example's HTTP shop; docs/versus.md and docs/watching.md have the figures.
-# Needs jq and "mvn package", and takes about 25 minutes. Run nothing else meanwhile.
+# Needs jq and "mvn package", and takes about 35 minutes. Run nothing else meanwhile.
 #   gate.sh [slower|same|watching|options]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
