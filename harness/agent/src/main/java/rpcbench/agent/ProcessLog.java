@@ -15,6 +15,7 @@ final class ProcessLog {
 
     private final Path file;
     private final Deque<String> tail = new ArrayDeque<>();
+    private String fatal = "";
     private long chars;
     private boolean outOfMemory;
 
@@ -24,7 +25,11 @@ final class ProcessLog {
 
     synchronized void add(String line) {
         outOfMemory |= line.contains("java.lang.OutOfMemoryError") || line.contains("insufficient memory for the Java");
-        tail.add(line.substring(0, Math.min(line.length(), TAIL_LINE_CHARS)));
+        String kept = line.substring(0, Math.min(line.length(), TAIL_LINE_CHARS));
+        tail.add(kept);
+        if (line.startsWith("Exception in thread \"main\"")) {
+            fatal = kept;
+        }
         if (tail.size() > TAIL_LINES) {
             tail.remove();
         }
@@ -43,8 +48,12 @@ final class ProcessLog {
         }
     }
 
+    /** Starts with the exception that ended a JVM, if its stack or the messages of its shutdown have pushed that out. */
     synchronized String tail() {
-        return tail.isEmpty() ? "  (none)" : String.join("\n", tail).indent(2).stripTrailing();
+        String before = fatal.isEmpty() || tail.contains(fatal) ? "" : fatal + "\n[...]\n";
+        return tail.isEmpty()
+                ? "  (none)"
+                : (before + String.join("\n", tail)).indent(2).stripTrailing();
     }
 
     synchronized boolean sawOutOfMemory() {

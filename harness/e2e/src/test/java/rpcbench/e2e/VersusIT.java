@@ -32,6 +32,7 @@ class VersusIT extends EndToEnd {
                 versus(PROVIDER + "none", "echo cannot start; exit 3").expect(1);
 
         assertThat(result.out()).contains("REGRESSION: the new build failed");
+        assertThat(product.json("versus.json").at("/summary").asString()).endsWith("exited with code 3.");
         assertThat(product.json("versus.json").at("/new/failure").asString()).contains("cannot start");
     }
 

@@ -49,7 +49,12 @@ public record TrialRecord(
      *
      * @param role of the process that failed, if it was one
      */
-    public record Failure(String message, @Nullable Role role, boolean oom) {}
+    public record Failure(String message, @Nullable Role role, boolean oom) {
+        /** The first line of such a message, without the words that lead to the log lines below it. */
+        public static String headline(String message) {
+            return message.lines().findFirst().orElse("").replace(" Its last log lines:", "");
+        }
+    }
 
     public long okInWindow() {
         return drivers.stream().mapToLong(LoadResult::okInWindow).sum();

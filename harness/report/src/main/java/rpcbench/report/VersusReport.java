@@ -19,6 +19,7 @@ import rpcbench.analysis.decide.VersusCheck.Outcome;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
+import rpcbench.model.TrialRecord;
 import rpcbench.wire.Json;
 import rpcbench.wire.Units;
 
@@ -131,9 +132,9 @@ public final class VersusReport implements StudyReport {
         String oldFailure = versus.old().failure();
         String newFailure = versus.next().failure();
         if (oldFailure != null) {
-            return "Nothing was compared, because the old build failed: " + firstLine(oldFailure);
+            return "Nothing was compared, because the old build failed: " + TrialRecord.Failure.headline(oldFailure);
         } else if (newFailure != null) {
-            return "REGRESSION: the new build failed: " + firstLine(newFailure);
+            return "REGRESSION: the new build failed: " + TrialRecord.Failure.headline(newFailure);
         } else if (versus.checks().isEmpty()) {
             return "Nothing was compared, because the run ended before both builds were measured.";
         }
@@ -263,9 +264,5 @@ public final class VersusReport implements StudyReport {
 
     private static String change(double ratio) {
         return String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1));
-    }
-
-    private static String firstLine(String text) {
-        return text.lines().findFirst().orElse("");
     }
 }

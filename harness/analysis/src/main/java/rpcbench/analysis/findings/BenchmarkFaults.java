@@ -210,6 +210,6 @@ final class BenchmarkFaults {
     }
 
     private static String firstLine(TrialRecord.Failure failure) {
-        return failure.message().lines().findFirst().orElse("").replace(" Its last log lines:", "");
+        return TrialRecord.Failure.headline(failure.message());
     }
 }
