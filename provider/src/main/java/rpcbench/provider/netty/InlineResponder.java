@@ -4,17 +4,18 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
+import rpcbench.wire.transport.SocketWriter;
 
 /** Runs handlers on the event loop, and gathers the replies to one read into one buffer. */
 final class InlineResponder implements Responder {
     private static final int BATCH_BYTES = 64 << 10;
 
-    private final Channel channel;
+    private final SocketWriter writer;
     private final FrameProcessor processor;
     private @Nullable ByteBuf batch;
 
     InlineResponder(Channel channel, FrameProcessor processor) {
-        this.channel = channel;
+        writer = new SocketWriter(channel);
         this.processor = processor;
     }
 
@@ -22,7 +23,7 @@ final class InlineResponder implements Responder {
     public void accept(ByteBuf in, int length) throws TException {
         if (batch == null) {
             // Replies are guessed to be about as large as the requests that have arrived.
-            batch = channel.alloc().ioBuffer(Math.max(length, Math.min(in.readableBytes(), BATCH_BYTES)) + 64);
+            batch = writer.buffer(Math.max(length, Math.min(in.readableBytes(), BATCH_BYTES)) + 64);
         }
         processor.process(in, length, batch);
         if (batch.readableBytes() >= BATCH_BYTES) {
@@ -40,7 +41,7 @@ final class InlineResponder implements Responder {
         ByteBuf ready = batch;
         if (ready != null) {
             batch = null;
-            var unused = channel.writeAndFlush(ready, channel.voidPromise());
+            writer.send(ready);
         }
     }
 

@@ -39,6 +39,11 @@ public final class ThriftWire {
     }
 
     public static byte[] call(Encoding encoding, int sequence, Payload payload) {
+        return bytesOf(callFrame(encoding, sequence, payload));
+    }
+
+    /** The same frame, left in the array that it was written to. */
+    public static ByteBuffer callFrame(Encoding encoding, int sequence, Payload payload) {
         return frame(
                 encoding, new TMessage(payload.method(), TMessageType.CALL, sequence), payload.arguments(), payload);
     }
@@ -49,7 +54,8 @@ public final class ThriftWire {
     }
 
     public static byte[] reply(Encoding encoding, int sequence, Payload payload) {
-        return frame(encoding, new TMessage(payload.method(), TMessageType.REPLY, sequence), payload.result(), payload);
+        return bytesOf(frame(
+                encoding, new TMessage(payload.method(), TMessageType.REPLY, sequence), payload.result(), payload));
     }
 
     /** Reads what follows a reply's header, as the generated client does. */
@@ -90,18 +96,22 @@ public final class ThriftWire {
         return String.valueOf(error.getMessage()).startsWith("rejected: ");
     }
 
-    private static byte[] frame(Encoding encoding, TMessage header, TSerializable body, Payload payload) {
+    private static byte[] bytesOf(ByteBuffer frame) {
+        byte[] bytes = new byte[frame.remaining()];
+        frame.get(bytes);
+        return bytes;
+    }
+
+    private static ByteBuffer frame(Encoding encoding, TMessage header, TSerializable body, Payload payload) {
         try {
             TMemoryBuffer buffer =
                     new TMemoryBuffer(64 + (payload.value() instanceof String text ? text.length() : 1024));
             TProtocol out = protocols(encoding).getProtocol(buffer);
+            buffer.write(new byte[Integer.BYTES]);
             out.writeMessageBegin(header);
             body.write(out);
             out.writeMessageEnd();
-            return ByteBuffer.allocate(Integer.BYTES + buffer.length())
-                    .putInt(buffer.length())
-                    .put(buffer.getArray(), 0, buffer.length())
-                    .array();
+            return ByteBuffer.wrap(buffer.getArray(), 0, buffer.length()).putInt(0, buffer.length() - Integer.BYTES);
         } catch (TException e) {
             throw new IllegalStateException("writing to memory failed", e);
         }

@@ -172,6 +172,11 @@ final class HttpReplyParser {
     }
 
     private void header(ByteBuf in, int start, int end) {
+        // Most headers are of no interest, and their first letter shows it.
+        int first = in.getByte(start) | 0x20;
+        if (first != CONNECTION[0] && first != TRANSFER_ENCODING[0] && first != FAILURE[0]) {
+            return;
+        }
         if (startsWith(in, start, end, CONTENT_LENGTH)) {
             remaining = number(in, start + CONTENT_LENGTH.length, end, 10);
         } else if (startsWith(in, start, end, CONNECTION)) {

@@ -8,18 +8,21 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import rpcbench.wire.transport.SocketWriter;
 
 /** A session over a plain byte stream. It gathers the requests between two flushes into one write. */
 abstract class StreamSession extends ByteToMessageDecoder implements Session {
     private static final int BATCH_BYTES = 64 << 10;
 
     private final Channel channel;
+    private final SocketWriter writer;
     private @Nullable ByteBuf batch;
     private int lastBatchBytes;
     private List<Runnable> awaitingSend = new ArrayList<>();
 
     StreamSession(Channel channel) {
         this.channel = channel;
+        writer = new SocketWriter(channel);
     }
 
     /** The bytes of a request. They are copied at once, so the same array may serve every time. */
@@ -45,7 +48,7 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
     public final void write(long id) {
         byte[] request = request(id);
         if (batch == null) {
-            batch = channel.alloc().ioBuffer(Math.max(request.length, lastBatchBytes));
+            batch = writer.buffer(Math.max(request.length, lastBatchBytes));
         }
         int start = batch.writerIndex();
         written(batch.writeBytes(request), start, id);
@@ -60,7 +63,11 @@ abstract class StreamSession extends ByteToMessageDecoder implements Session {
         if (ready != null) {
             batch = null;
             lastBatchBytes = ready.readableBytes();
-            var unused = channel.writeAndFlush(ready, awaitingSend.isEmpty() ? channel.voidPromise() : afterSend());
+            if (awaitingSend.isEmpty()) {
+                writer.send(ready);
+            } else {
+                var unused = channel.writeAndFlush(ready, afterSend());
+            }
         }
     }
 
