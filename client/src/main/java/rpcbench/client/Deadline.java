@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.wire.Threads;
 
 /**
- * Closes the socket of a call that outlives its time. A socket's own time-out will not do: it starts again with each
+ * Ends a call that outlives its time, as by closing its socket. A socket's own time-out will not do: it starts again with each
  * read, and does not cover a write.
  */
 final class Deadline implements AutoCloseable {
@@ -31,8 +31,12 @@ final class Deadline implements AutoCloseable {
         RUNNING.add(this);
     }
 
+    long nanosLeft() {
+        return atNanos - System.nanoTime();
+    }
+
     boolean hasPassed() {
-        return System.nanoTime() - atNanos >= 0;
+        return nanosLeft() <= 0;
     }
 
     /** A caller that then finds that the deadline has not passed knows that the action will never run. */

@@ -26,9 +26,11 @@ final class MultiplexedClient implements PayloadClient {
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-        long deadlineNanos = System.nanoTime() + target.timeout().toNanos();
+
         int sequence = sequences.incrementAndGet();
-        return connection(Math.floorMod(sequence, connections.length())).call(sequence, payload, deadlineNanos);
+        try (Deadline deadline = new Deadline(target.timeout())) {
+            return connection(Math.floorMod(sequence, connections.length())).call(sequence, payload, deadline);
+        }
     }
 
     @Override

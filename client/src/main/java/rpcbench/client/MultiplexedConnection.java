@@ -3,25 +3,25 @@ package rpcbench.client;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.flush.FlushConsolidationHandler;
 import java.io.EOFException;
+import java.nio.channels.ClosedChannelException;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TProtocol;
+import org.jspecify.annotations.Nullable;
 import rpcbench.wire.FailureKind;
 import rpcbench.wire.transport.ByteBufTransport;
 import rpcbench.wire.transport.FrameDecoder;
@@ -37,6 +37,7 @@ final class MultiplexedConnection {
     private final ThriftTarget target;
     private final Map<Integer, PendingCall> waiting = new ConcurrentHashMap<>();
     private final ChannelFuture connected;
+    private volatile @Nullable RequestBatcher requests;
 
     private record PendingCall(Payload sent, CompletableFuture<Object> reply) {}
 
@@ -46,33 +47,30 @@ final class MultiplexedConnection {
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        channel.pipeline()
-                                .addLast(
-                                        new FlushConsolidationHandler(
-                                                FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true),
-                                        new FrameDecoder(ThriftWire.MAX_FRAME_BYTES),
-                                        new ReplyHandler());
+                        channel.pipeline().addLast(new FrameDecoder(ThriftWire.MAX_FRAME_BYTES), new ReplyHandler());
+
+                        requests = new RequestBatcher(channel, () -> failAll(new ClosedChannelException()));
                     }
                 })
                 .connect(
                         target.address(), target.sources().next(target.address().getAddress()));
     }
 
-    Object call(int sequence, Payload payload, long deadlineNanos) throws CallFailure {
-        awaitConnection(deadlineNanos);
+    /** It waits with no timer of its own, since setting one for each call costs more than the shared {@link Deadline}. */
+    Object call(int sequence, Payload payload, Deadline deadline) throws CallFailure {
+        awaitConnection(deadline);
         Channel channel = connected.channel();
         CompletableFuture<Object> reply = new CompletableFuture<>();
         waiting.put(sequence, new PendingCall(payload, reply));
+        deadline.onExpiry(() -> reply.cancel(false));
         try {
-            var unused = channel.writeAndFlush(
-                            Unpooled.wrappedBuffer(ThriftWire.call(target.encoding(), sequence, payload)))
-                    .addListener(written -> {
-                        if (!written.isSuccess()) {
-                            reply.completeExceptionally(written.cause());
-                        }
-                    });
-            return reply.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
+            requireNonNull(requests).send(ThriftWire.callFrame(target.encoding(), sequence, payload));
+            Object echoed = reply.get();
+            if (deadline.hasPassed()) {
+                throw CallFailure.after(FailureKind.TIMEOUT, target.timeout());
+            }
+            return echoed;
+        } catch (CancellationException e) {
             if (channel.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
                 close();
             }
@@ -97,10 +95,10 @@ final class MultiplexedConnection {
         }
     }
 
-    private void awaitConnection(long deadlineNanos) throws CallFailure {
+    private void awaitConnection(Deadline deadline) throws CallFailure {
         if (!connected.isDone()) {
             long start = System.nanoTime();
-            connected.awaitUninterruptibly(deadlineNanos - start, TimeUnit.NANOSECONDS);
+            connected.awaitUninterruptibly(deadline.nanosLeft(), TimeUnit.NANOSECONDS);
             target.meter().connectedSince(start);
         }
         if (!connected.isSuccess()) {
@@ -109,6 +107,10 @@ final class MultiplexedConnection {
                     ? CallFailure.after(FailureKind.CONNECT_TIMEOUT, target.timeout())
                     : new CallFailure(ThriftWire.kindOf(cause), cause);
         }
+    }
+
+    private void failAll(Throwable cause) {
+        waiting.values().forEach(call -> call.reply().completeExceptionally(cause));
     }
 
     private final class ReplyHandler extends SimpleChannelInboundHandler<ByteBuf> {
@@ -139,10 +141,6 @@ final class MultiplexedConnection {
         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
             close();
             failAll(cause);
-        }
-
-        private void failAll(Throwable cause) {
-            waiting.values().forEach(call -> call.reply().completeExceptionally(cause));
         }
     }
 }
