@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Makes the reference runs in results/ again, from a clean commit. It takes about 40 minutes, and three-consumers needs root.
+# Makes the reference runs in results/ again, from a clean commit. It takes about an hour, and three-consumers needs root.
 # Run nothing else meanwhile.
 #   results.sh [PLAN]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-[ $# -gt 0 ] || set -- quick server-models pooling ab-classic wrk three-consumers timeouts slow-tail restart hold soak
+[ $# -gt 0 ] || set -- quick server-models pooling ab-classic wrk three-consumers timeouts slow-tail restart hold soak \
+  dubbo-models out-of-the-box overload
 if [ -n "$(git -C "$checkout" status --porcelain --untracked-files=no)" ]; then
   echo 'error: commit your changes first, so that each run names the code that made it' >&2
   exit 2
