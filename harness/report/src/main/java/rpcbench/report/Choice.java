@@ -25,11 +25,19 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         return cell(recommendation.cell());
     }
 
-    /** Spells out the two names in a question that say little by themselves: a payload size, and a started target. */
+    /** Spells out the names in a question that say little by themselves: a payload size, a workload, and a started target. */
     String question() {
         String payload = cell().settings().text(Keys.PAYLOAD);
-        String question =
-                recommendation.question().replaceFirst("(?<= )" + payload + "(?=[ ,?])", payload + " payloads");
+        String workload = cell().settings().text(Keys.WORKLOAD);
+        String kind = cell().settings().get(Keys.WORKLOAD).mayBlock() ? "blocks" : "computes";
+        String question = recommendation
+                .question()
+                .replaceFirst("(?<= )" + payload + "(?=[ ,?])", payload + " payloads")
+                .replace(
+                        ", at " + workload + "?",
+                        workload.equals("none")
+                                ? ", with no work?"
+                                : ", for work that " + kind + " (" + workload + ")?");
         return CellSnippets.command(cell()).isPresent()
                 ? question.replaceFirst("^Which target", "Which way to start the service")
                 : question;

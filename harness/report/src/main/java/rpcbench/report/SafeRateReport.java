@@ -37,6 +37,16 @@ final class SafeRateReport implements StudyReport {
         double rate() {
             return search.rate().orElse(-1.0);
         }
+
+        /** The safe rate lies below this. For a cell that recovers from its capacity, that is the rate that it did not hold. */
+        double upperBound() {
+            return search.lowestNotRecovered()
+                    .map(BurstResult::rate)
+                    .orElse(
+                            capacity.above() == null
+                                    ? rate()
+                                    : capacity.above().result().rate());
+        }
     }
 
     private SafeRateReport(Analysis analysis, BurstGoal burst) {
@@ -70,12 +80,7 @@ final class SafeRateReport implements StudyReport {
         } else {
             List<String> alike = ranked.stream()
                     .skip(1)
-                    .filter(row -> row.rate() > 0
-                            && row.search()
-                                            .lowestNotRecovered()
-                                            .map(BurstResult::rate)
-                                            .orElse(row.rate())
-                                    >= best.rate())
+                    .filter(row -> row.rate() > 0 && row.upperBound() >= best.rate())
                     .map(Row::label)
                     .toList();
             details.add(
@@ -86,6 +91,12 @@ final class SafeRateReport implements StudyReport {
                     .filter(row -> row.rate() >= 0)
                     .reduce((higher, lower) -> lower)
                     .orElse(best);
+            List<String> between = ranked.stream()
+                    .skip(1)
+                    .filter(row -> row.rate() > 0 && !row.equals(worst))
+                    .map(row -> row.label() + " (" + Units.figure(row.rate()) + ")")
+                    .toList();
+            details.add(between.isEmpty() ? "" : "Next: " + Text.allOf(between) + ".");
             details.add(
                     worst.equals(best) ? reason(best) : "At the other end: " + statement(worst) + " " + reason(worst));
             ranked.stream()
@@ -246,14 +257,15 @@ final class SafeRateReport implements StudyReport {
                 Chart.Axis.linear("seconds since the burst began"),
                 Chart.Axis.linear("good replies/s"),
                 Stream.concat(row.search().highestRecovered().stream(), row.search().lowestNotRecovered().stream())
-                        .map(SafeRateReport::line)
+                        .map(this::line)
                         .toList());
     }
 
-    private static Chart.Line line(BurstResult result) {
+    private Chart.Line line(BurstResult result) {
         List<List<Tick>> drivers = result.trial().ticks();
         return new Chart.Line(
-                Units.figure(result.rate()) + "/s " + (result.recovered() ? "recovers" : "does not recover"),
+                Units.figure(result.rate()) + "/s "
+                        + (result.recovered() ? "recovers" : "does not within " + Units.formatTime(burst.recover())),
                 IntStream.range(0, drivers.stream().mapToInt(List::size).min().orElse(0))
                         .filter(second -> drivers.get(0).get(second).seconds() >= SHORTEST_TICK_SECONDS)
                         .mapToObj(second -> new Chart.Point(

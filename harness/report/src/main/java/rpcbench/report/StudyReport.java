@@ -16,6 +16,7 @@ interface StudyReport {
                 SafeRateReport.of(analysis),
                 VersusReport.of(analysis),
                 CapacityStudyReport.of(analysis),
+                new DefaultsReport(analysis),
                 new TimeoutReport(analysis),
                 new SlowTailReport(analysis),
                 new RestartReport(analysis),

@@ -28,16 +28,26 @@ import rpcbench.wire.settings.Settings;
  */
 public record Rivals(String question, String condition, List<Integer> cells, boolean byLatency) {
     private static final Map<String, String> NOUNS = Map.of(
-            "workers", "number of workers",
-            "selectors", "number of selectors",
-            "connections", "number of connections",
-            "providers", "number of providers",
-            "consumers", "number of consumers",
-            "consumer-threads", "number of consumer threads",
-            "pool-size", "pool size",
-            "provider-jvm", "provider JVM",
-            "consumer-jvm", "consumer JVM",
-            "validate", "validate setting");
+            "workers",
+            "number of workers",
+            "selectors",
+            "number of selectors",
+            "connections",
+            "number of connections",
+            "providers",
+            "number of providers",
+            "consumers",
+            "number of consumers",
+            "consumer-threads",
+            "number of consumer threads",
+            "pool-size",
+            "pool size",
+            "provider-jvm",
+            "provider JVM",
+            "consumer-jvm",
+            "consumer JVM",
+            "validate",
+            "validate setting");
 
     /** Every cell of the plan is in exactly one of them, alone if it has no rival. */
     public static List<Rivals> of(Plan plan) {
@@ -54,9 +64,12 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
                 cells -> cells.stream().map(all::get).toList();
         Map<Settings, String> subjects = new LinkedHashMap<>();
         groups.forEach((condition, cells) -> subjects.put(condition, subject(settings.apply(cells), compared)));
-        Function<Settings, String> label = labels(groups.keySet());
+        Function<Settings, String> label = labels(groups.keySet(), Set.of());
+        // An answer for one workload may be the worst choice for another, so each question names its own.
+        Set<Key<?>> named = new CellLabels(all).varying().contains(Keys.WORKLOAD) ? Set.of(Keys.WORKLOAD) : Set.of();
         Map<String, Function<Settings, String>> labelBySubject = groups.keySet().stream()
-                .collect(groupingBy(subjects::get, Collectors.collectingAndThen(toList(), Rivals::labels)));
+                .collect(groupingBy(
+                        subjects::get, Collectors.collectingAndThen(toList(), alike -> labels(alike, named))));
         return groups.entrySet().stream()
                 .map(group -> {
                     String subject = subjects.get(group.getKey());
@@ -132,9 +145,9 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
                         .collect(Collectors.joining(" and "));
     }
 
-    private static Function<Settings, String> labels(Collection<Settings> conditions) {
+    private static Function<Settings, String> labels(Collection<Settings> conditions, Set<Key<?>> named) {
         List<Key<?>> varying = new CellLabels(List.copyOf(conditions)).varying();
-        return condition -> CellLabels.of(condition.only(varying::contains), true);
+        return condition -> CellLabels.of(condition.only(key -> varying.contains(key) || named.contains(key)), true);
     }
 
     private static boolean shareOneRate(List<Settings> rivals) {

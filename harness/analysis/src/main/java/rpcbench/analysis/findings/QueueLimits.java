@@ -156,7 +156,7 @@ final class QueueLimits {
                     "all %d workers were busy %s of the time at %s a call, which caps it at %s calls/s"
                             .formatted(workers, percent(Math.min(1, busy)), millis(handlerNanos(jvm)), figure(cap)),
                     (settings.hasWorkers() ? "raise workers: " : "use a model with workers: ") + figure(wanted)
-                            + " calls/s needs at least " + count(Math.round(Math.ceil(wanted * seconds - 0.5))));
+                            + " calls/s needs at least " + count(Math.max(workers + 1, Math.round(wanted * seconds))));
         });
     }
 

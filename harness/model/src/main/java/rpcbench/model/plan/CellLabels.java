@@ -60,9 +60,10 @@ public final class CellLabels {
                 .collect(Collectors.joining(" "));
     }
 
-    /** A default that only says "no limit" or "nothing special" adds nothing to a name. */
+    /** A default that only says "no limit" or "nothing special" adds nothing to a name. Dubbo's dispatcher "all" is a name. */
     private static boolean isShown(Key<?> key, Settings settings) {
         return !settings.text(key).equals(key.fallback())
+                || key.equals(Keys.DUBBO_DISPATCHER)
                 || !Set.of("none", "inherited", "all", "auto", "unbounded").contains(key.fallback());
     }
 }
