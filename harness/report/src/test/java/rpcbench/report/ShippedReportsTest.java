@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.analysis.Analysis;
 import rpcbench.model.Run;
@@ -23,6 +25,33 @@ class ShippedReportsTest {
                     .sorted()
                     .toList();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "out-of-the-box | What do I gain by changing the defaults? | by changing workers from 5 to 64",
+                "dubbo-models | Which dubbo-dispatcher and serialization, for work that computes (sum:10000)? | Use dubbo-dispatcher=",
+                "overload | From what load does it recover by itself after a burst of 1s? | is safe up to"
+            })
+    void aReportOpensWithItsPlansQuestionAndItsAnswer(String name, String question, String answer) throws IOException {
+        List<String> lines =
+                markdown(name).lines().filter(line -> !line.isEmpty()).toList();
+
+        assertThat(lines.get(2)).isEqualTo("## " + question);
+        assertThat(lines.get(3)).contains(answer);
+    }
+
+    @Test
+    void tenBusyWorkersAreNeverSaidToBeEnoughForMore() throws IOException {
+        assertThat(markdown("overload")).contains("all 10 workers were busy").doesNotContain("needs at least 10.");
+    }
+
+    private static String markdown(String name) throws IOException {
+        return Reports.files(Analysis.of(
+                        RunFolder.existing(Path.of("../../results", name)).read()))
+                .get("report.md");
     }
 
     @ParameterizedTest

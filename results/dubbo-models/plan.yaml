@@ -1,0 +1,100 @@
+name: dubbo-models
+matrix:
+  server: dubbo
+  payload: 1k
+  shape: string
+  driver: builtin
+  path: direct
+  concurrency: 32
+  pipeline: 1
+  rate: none
+  keep-alive: true
+  driver-threads: 1
+  driver-timeout: auto
+  selectors: 2
+  idle: 0
+  leak: none
+  provider-jvm: small
+  provider-open-files: inherited
+  outage: none
+  replica: 1
+  timeout: 5s
+  source-ports: all
+  consumers: 1
+  providers: 1
+cases:
+- workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sum:10000
+  dubbo-dispatcher: direct
+  serialization: hessian2
+- workload: sum:10000
+  dubbo-dispatcher: message
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sum:10000
+  dubbo-dispatcher: execution
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sum:10000
+  dubbo-dispatcher: connection
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: fastjson2
+- workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: cached
+  workers: 64
+  queue: 0
+  serialization: hessian2
+- workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: limited
+  workers: 64
+  queue: 0
+  serialization: hessian2
+- workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: eager
+  workers: 64
+  queue: unbounded
+  serialization: hessian2
+- workload: sleep:5ms
+  dubbo-dispatcher: direct
+  serialization: hessian2
+- workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  workers: 64
+  queue: unbounded
+  serialization: fastjson2
+forks: 1
+rounds: auto
+within: 5%
+budget: 60s
+slice: auto
+duration: auto
+warmup: auto
+warmup-cap: 120s
+seed: 883078
