@@ -109,4 +109,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 25795
+seed: 492239
