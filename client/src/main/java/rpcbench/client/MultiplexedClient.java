@@ -26,7 +26,6 @@ final class MultiplexedClient implements PayloadClient {
 
     @Override
     public Object call(Payload payload) throws CallFailure {
-
         int sequence = sequences.incrementAndGet();
         try (Deadline deadline = new Deadline(target.timeout())) {
             return connection(Math.floorMod(sequence, connections.length())).call(sequence, payload, deadline);

@@ -48,7 +48,6 @@ final class MultiplexedConnection {
                     @Override
                     protected void initChannel(Channel channel) {
                         channel.pipeline().addLast(new FrameDecoder(ThriftWire.MAX_FRAME_BYTES), new ReplyHandler());
-
                         requests = new RequestBatcher(channel, () -> failAll(new ClosedChannelException()));
                     }
                 })

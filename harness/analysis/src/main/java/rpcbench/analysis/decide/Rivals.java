@@ -28,26 +28,16 @@ import rpcbench.wire.settings.Settings;
  */
 public record Rivals(String question, String condition, List<Integer> cells, boolean byLatency) {
     private static final Map<String, String> NOUNS = Map.of(
-            "workers",
-            "number of workers",
-            "selectors",
-            "number of selectors",
-            "connections",
-            "number of connections",
-            "providers",
-            "number of providers",
-            "consumers",
-            "number of consumers",
-            "consumer-threads",
-            "number of consumer threads",
-            "pool-size",
-            "pool size",
-            "provider-jvm",
-            "provider JVM",
-            "consumer-jvm",
-            "consumer JVM",
-            "validate",
-            "validate setting");
+            "workers", "number of workers",
+            "selectors", "number of selectors",
+            "connections", "number of connections",
+            "providers", "number of providers",
+            "consumers", "number of consumers",
+            "consumer-threads", "number of consumer threads",
+            "pool-size", "pool size",
+            "provider-jvm", "provider JVM",
+            "consumer-jvm", "consumer JVM",
+            "validate", "validate setting");
 
     /** Every cell of the plan is in exactly one of them, alone if it has no rival. */
     public static List<Rivals> of(Plan plan) {
