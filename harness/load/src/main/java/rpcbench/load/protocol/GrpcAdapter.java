@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.util.AsciiString;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -19,6 +22,8 @@ import tools.jackson.databind.JsonNode;
 /** Unary calls in gRPC's framing, which Triple shares. */
 public final class GrpcAdapter extends StreamAdapter {
     private static final int PREFIX_BYTES = 5;
+    private static final AsciiString STATUS = AsciiString.cached("grpc-status");
+    private static final AsciiString EXCEPTION_CODE = AsciiString.cached("tri-exception-code");
     private static final List<String> STATUSES = List.of(
             "OK",
             "CANCELLED",
@@ -106,10 +111,12 @@ public final class GrpcAdapter extends StreamAdapter {
                             target,
                             secure,
                             new HttpCall("POST", call.path(), call.headers(), ByteBuffer.allocate(0), ReplyCheck.NONE))
-                    .set("content-type", "application/grpc+proto")
-                    .set("te", "trailers");
+                    .set(HttpHeaderNames.CONTENT_TYPE, bytesOf("application/grpc+proto"))
+                    .set(HttpHeaderNames.TE, HttpHeaderValues.TRAILERS);
             return new Outgoing(
-                    own.contains("grpc-timeout") ? own : own.set("grpc-timeout", timeoutHeader(timeout)),
+                    own.contains("grpc-timeout")
+                            ? own
+                            : own.set(bytesOf("grpc-timeout"), bytesOf(timeoutHeader(timeout))),
                     call.framed());
         });
     }
@@ -141,7 +148,7 @@ public final class GrpcAdapter extends StreamAdapter {
     @Override
     void finish(ReplyListener replies, long id, Reply reply) {
         ByteBuf body = requireNonNull(reply.body);
-        Integer status = reply.headers.getInt("grpc-status");
+        Integer status = reply.headers.getInt(STATUS);
         if (status == null) {
             replies.failed(
                     id,
@@ -167,7 +174,7 @@ public final class GrpcAdapter extends StreamAdapter {
             try {
                 Reader reader = calls.sample(replies.request(id)).reader();
                 byte[] message = ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES);
-                if (reply.headers.getInt("tri-exception-code", 0) == 0) {
+                if (reply.headers.getInt(EXCEPTION_CODE, 0) == 0) {
                     reader.finish(replies, id, message);
                 } else {
                     reader.threw(replies, id, message);

@@ -82,7 +82,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
     }
 
     /** Unlike a String, this keeps the hash by which each request's headers are looked up for compression. */
-    private static AsciiString bytesOf(String text) {
+    static AsciiString bytesOf(String text) {
         return new AsciiString(text.getBytes(UTF_8));
     }
 
