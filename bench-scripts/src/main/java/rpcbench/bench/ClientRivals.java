@@ -62,14 +62,17 @@ final class ClientRivals implements Rivals, AutoCloseable {
     @Override
     public Map<String, CpuUse> block() {
         List<String> order = new ArrayList<>(clients.keySet());
-        Map<String, CpuUse> block = new HashMap<>();
-        clients.forEach((name, client) -> block.put(name, new CpuUse(0, -client.cpuNanos())));
+        Map<String, Long> cpuBefore = new HashMap<>();
+        clients.forEach((name, client) -> cpuBefore.put(name, client.cpuNanos()));
+        Map<String, Long> calls = new HashMap<>();
         for (int pass = 0; pass < PASSES_IN_BLOCK; pass++) {
-            order.forEach(name ->
-                    block.merge(name, new CpuUse(turn(requireNonNull(clients.get(name))), 0), CpuUse::plus));
+            order.forEach(name -> calls.merge(name, turn(requireNonNull(clients.get(name))), Long::sum));
             Collections.reverse(order);
         }
-        clients.forEach((name, client) -> block.merge(name, new CpuUse(0, client.cpuNanos()), CpuUse::plus));
+        Map<String, CpuUse> block = new HashMap<>();
+        clients.forEach((name, client) -> block.put(
+                name,
+                new CpuUse(requireNonNull(calls.get(name)), client.cpuNanos() - requireNonNull(cpuBefore.get(name)))));
         return block;
     }
 

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import rpcbench.bench.Samples.Row;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.Json;
 import rpcbench.wire.Payloads;
@@ -29,7 +28,7 @@ record ClientRows(Programs programs, int nginxPort) {
     private static final String FIXED = Payloads.of(1024, 0);
     private static final AtomicLong STATUS_REQUESTS = new AtomicLong();
 
-    List<Row> http() throws IOException {
+    List<Comparison> http() throws IOException {
         String url = "http://127.0.0.1:" + nginxPort + "/";
         try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
             Samples samples = rivals.add(OURS, programs.generator(url, "-c", "64"))
@@ -41,7 +40,7 @@ record ClientRows(Programs programs, int nginxPort) {
         }
     }
 
-    List<Row> http2() throws IOException {
+    List<Comparison> http2() throws IOException {
         String url = "http://127.0.0.1:" + (nginxPort + 1) + "/";
         try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
             return List.of(rivals.add(OURS, programs.generator(url, "--http2", "-c", "4", "--pipeline", "16"))
@@ -51,7 +50,7 @@ record ClientRows(Programs programs, int nginxPort) {
         }
     }
 
-    List<Row> thrift() throws IOException {
+    List<Comparison> thrift() throws IOException {
         String url = nettyUrl();
         return List.of(pair(
                 "generator, Thrift, 1k, 32 connections",
@@ -63,7 +62,7 @@ record ClientRows(Programs programs, int nginxPort) {
     }
 
     /** Pipelined, so that the system calls do not hide what the generator itself does. */
-    List<Row> idl() throws IOException {
+    List<Comparison> idl() throws IOException {
         String url = nettyUrl();
         List<String> builtIn = programs.generator(url, "-c", "4", "--pipeline", "16");
         return List.of(pair(
@@ -75,9 +74,9 @@ record ClientRows(Programs programs, int nginxPort) {
                 0.9));
     }
 
-    List<Row> variables() throws IOException {
+    List<Comparison> variables() throws IOException {
         List<String> thrift = withIdl(programs.generator(nettyUrl(), "-c", "32"));
-        Row overThrift = pair(
+        Comparison overThrift = pair(
                 "generator with a sequence, Thrift, 1k, 32 connections",
                 netty(),
                 withSequence(thrift),
@@ -99,9 +98,11 @@ record ClientRows(Programs programs, int nginxPort) {
         }
     }
 
-    List<Row> dubbo(ServerKind server, String payload) throws IOException {
+    List<Comparison> dubbo(ServerKind server, String payload) throws IOException {
         String model = Words.of(server);
-        ControlledJvm provider = programs.provider(model + " selectors=1 workers=1", "none");
+        // With workers, the size of each batch of replies would depend on how the threads are scheduled.
+        ControlledJvm provider = programs.unmeasuredProvider(
+                model + " selectors=1 workers=1" + (server == ServerKind.DUBBO ? " dubbo-dispatcher=direct" : ""));
         String url = provider.endpoint(server.scheme()).toString();
         return List.of(pair(
                 "generator, %s, %s, 32 calls on one connection".formatted(model, payload),
@@ -112,7 +113,7 @@ record ClientRows(Programs programs, int nginxPort) {
                 2));
     }
 
-    List<Row> multiplexed() throws IOException {
+    List<Comparison> multiplexed() throws IOException {
         String url = nettyUrl();
         return List.of(pair(
                 "multiplexed client, 1k, 64 callers",
@@ -123,7 +124,7 @@ record ClientRows(Programs programs, int nginxPort) {
                 1.5));
     }
 
-    private Row pair(
+    private Comparison pair(
             String title, ControlledJvm provider, List<String> ours, String rival, List<String> theirs, double target)
             throws IOException {
         try (ClientRivals rivals =
@@ -150,7 +151,7 @@ record ClientRows(Programs programs, int nginxPort) {
     }
 
     private ControlledJvm netty() {
-        return programs.provider(Programs.NETTY, "none");
+        return programs.unmeasuredProvider(Programs.NETTY);
     }
 
     private String nettyUrl() {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import rpcbench.wire.control.PeerException;
 
 /** A child process on one core, whose CPU time is read from Linux. The kernel kills it when this process ends. */
-record PinnedProcess(Process process) implements AutoCloseable {
+record PinnedProcess(Process process, List<String> command) implements AutoCloseable {
     static final int SERVER_CORE = 0;
     static final int CLIENT_CORE = 1;
     private static final Predicate<String> COMPILER = name -> name.contains("CompilerThre");
@@ -23,10 +23,12 @@ record PinnedProcess(Process process) implements AutoCloseable {
                         command.stream())
                 .toList();
         try {
-            return new PinnedProcess(new ProcessBuilder(pinned)
-                    .redirectErrorStream(true)
-                    .redirectOutput(output)
-                    .start());
+            return new PinnedProcess(
+                    new ProcessBuilder(pinned)
+                            .redirectErrorStream(true)
+                            .redirectOutput(output)
+                            .start(),
+                    command);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -70,9 +72,9 @@ record PinnedProcess(Process process) implements AutoCloseable {
         require(process.isAlive() && Shell.run("kill -" + name + " " + process.pid()));
     }
 
-    private static void require(boolean running) {
+    private void require(boolean running) {
         if (!running) {
-            throw new PeerException("a process ended early");
+            throw new PeerException("a process ended early: " + String.join(" ", command));
         }
     }
 

@@ -7,13 +7,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import rpcbench.agent.Agent;
 
-/** The programs that the rows run. A provider is started once and shared, so that it has to warm up only once. */
+/** The programs that the rows run. The rows of one fork share a provider, so that it has to warm up only once. */
 final class Programs implements AutoCloseable {
     static final String NETTY = "netty selectors=1";
 
     private final Path launcher;
     private final Path scratch;
     private final Map<String, ControlledJvm> providers = new HashMap<>();
+    private final Map<String, ControlledJvm> unmeasured = new HashMap<>();
 
     Programs(Path launcher, Path scratch) {
         this.launcher = launcher;
@@ -30,9 +31,12 @@ final class Programs implements AutoCloseable {
 
     /** @param model a server, then its settings as key=value */
     ControlledJvm provider(String model, String workload) {
-        return providers.computeIfAbsent(
-                "--server=" + model.replace(" ", " --") + " --workload=" + workload,
-                flags -> ControlledJvm.provider(launcher.toString(), flags));
+        return startOnce(providers, model, workload);
+    }
+
+    /** One that only answers the clients that are measured. It does no work, and all forks share it. */
+    ControlledJvm unmeasuredProvider(String model) {
+        return startOnce(unmeasured, model, "none");
     }
 
     /** The command for {@code rpcbench load}. Its time-out is long, since it is paused while its rivals run. */
@@ -69,8 +73,21 @@ final class Programs implements AutoCloseable {
                 .toList();
     }
 
+    /** The rows that come next get fresh ones. */
+    void stopProviders() {
+        providers.values().forEach(ControlledJvm::close);
+        providers.clear();
+    }
+
     @Override
     public void close() {
-        providers.values().forEach(ControlledJvm::close);
+        stopProviders();
+        unmeasured.values().forEach(ControlledJvm::close);
+    }
+
+    private ControlledJvm startOnce(Map<String, ControlledJvm> started, String model, String workload) {
+        return started.computeIfAbsent(
+                "--server=" + model.replace(" ", " --") + " --workload=" + workload,
+                flags -> ControlledJvm.provider(launcher.toString(), flags));
     }
 }

@@ -9,18 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import rpcbench.bench.Samples.Row;
 import rpcbench.bench.ServerRivals.Server;
 import rpcbench.wire.Endpoint;
 import rpcbench.wire.settings.Settings;
 
 /** The rows that compare the Netty server with other servers. */
-record ServerRows(Programs programs) {
+final class ServerRows {
     private static final String NETTY = "netty";
     private static final String FLOOR = "an echo in C";
     private static final String BARE = "the bare workload";
-    /** The cheapest stock server is found first, and then only that one takes turns with ours. */
-    private static final Duration CHOOSING = Duration.ofSeconds(8);
 
     private static final List<String> STOCK = List.of(
             "nonblocking",
@@ -33,12 +30,20 @@ record ServerRows(Programs programs) {
     /** At 100k the others only add a hand-over to the same copying, and each would need a warm-up of its own. */
     private static final List<String> STOCK_FOR_LARGE = STOCK.subList(0, 2);
 
-    List<Row> none() {
+    private final Programs programs;
+    /** The cheapest stock server of each row. The first fork finds it. */
+    private final Map<String, String> cheapestByTitle = new HashMap<>();
+
+    ServerRows(Programs programs) {
+        this.programs = programs;
+    }
+
+    List<Comparison> none() {
         return List.of(
                 againstStock("netty, 1k, no work, 32 connections", "none", STOCK, Map.of("concurrency", 32), 1.3));
     }
 
-    List<Row> pipelined() {
+    List<Comparison> pipelined() {
         return List.of(againstStock(
                 "netty, 1k, no work, 4 connections x 16 pipelined",
                 "none",
@@ -47,7 +52,7 @@ record ServerRows(Programs programs) {
                 5));
     }
 
-    List<Row> large() {
+    List<Comparison> large() {
         return List.of(againstStock(
                 "netty, 100k, sum:10000, 32 connections",
                 "sum:10000",
@@ -57,7 +62,7 @@ record ServerRows(Programs programs) {
     }
 
     /** No row if the script found no C compiler. */
-    List<Row> floor() throws IOException {
+    List<Comparison> floor() throws IOException {
         Path program = programs.scratch().resolve("echo");
         if (!Files.exists(program)) {
             return List.of();
@@ -72,7 +77,7 @@ record ServerRows(Programs programs) {
         }
     }
 
-    List<Row> bare() {
+    List<Comparison> bare() {
         ServerRivals server =
                 new ServerRivals(List.of(netty("sum:10000")), Settings.of(Map.of("concurrency", 4, "pipeline", 16)));
         try (ControlledJvm bare = ControlledJvm.start(Programs.java(BareWorkload.class))) {
@@ -96,12 +101,14 @@ record ServerRows(Programs programs) {
         }
     }
 
-    private Row againstStock(
+    private Comparison againstStock(
             String title, String workload, List<String> stock, Map<String, Object> load, double target) {
         Function<String, Server> started = model -> server(model, programs.provider(model, workload));
-        String cheapest = new ServerRivals(stock.stream().map(started).toList(), Settings.of(load))
-                .measure(CHOOSING)
-                .cheapest(stock);
+        String cheapest = cheapestByTitle.computeIfAbsent(
+                title,
+                first -> new ServerRivals(stock.stream().map(started).toList(), Settings.of(load))
+                        .measure()
+                        .cheapest(stock));
         return new ServerRivals(List.of(netty(workload), started.apply(cheapest)), Settings.of(load))
                 .measure()
                 .compare(title, NETTY, cheapest, target);
