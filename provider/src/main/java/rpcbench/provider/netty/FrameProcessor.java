@@ -17,10 +17,13 @@ final class FrameProcessor {
     private final ByteBufTransport output = new ByteBufTransport();
     private final TProtocol in;
     private final TProtocol out;
+    private final boolean readsCopy;
 
     FrameProcessor(TProcessor processor, TProtocolFactory protocols) {
         this.processor = processor;
-        in = protocols.getProtocol(input);
+        TProtocol reader = protocols.getProtocol(input);
+        readsCopy = BinaryCopyingProtocol.canWrap(reader);
+        in = readsCopy ? new BinaryCopyingProtocol(reader) : reader;
         out = protocols.getProtocol(output);
     }
 
@@ -49,7 +52,12 @@ final class FrameProcessor {
         int start = replies.writerIndex();
         int replyBytes = 0;
         try {
-            input.over(requests.writerIndex(end));
+            requests.writerIndex(end);
+            if (readsCopy) {
+                input.overCopy(requests);
+            } else {
+                input.over(requests);
+            }
             output.over(replies.writeInt(0));
             handler.process(in, out);
             replyBytes = replies.writerIndex() - start - Integer.BYTES;
