@@ -154,7 +154,7 @@ public final class ThriftCalls implements ProtocolAdapter {
                     }
                     try {
                         protocol.reset();
-                        transport.over(body);
+                        transport.overCopy(body);
                         finish(protocol.readMessageBegin(), call, id, bytes, replies);
                     } catch (TException e) {
                         replies.failed(
@@ -181,7 +181,7 @@ public final class ThriftCalls implements ProtocolAdapter {
     private void check(ByteBuf reply, int bytes, ReplyListener replies) {
         try {
             protocol.reset();
-            transport.over(reply);
+            transport.overCopy(reply);
             TMessage header = protocol.readMessageBegin();
             long id = replies.claim(header.seqid ^ SequenceId.WIDE);
             if (id < 0) {
