@@ -48,7 +48,8 @@ final class MultiplexedConnection {
                     @Override
                     protected void initChannel(Channel channel) {
                         channel.pipeline().addLast(new FrameDecoder(ThriftWire.MAX_FRAME_BYTES), new ReplyHandler());
-                        requests = new RequestBatcher(channel, () -> failAll(new ClosedChannelException()));
+                        requests = new RequestBatcher(
+                                channel, target.encoding(), () -> failAll(new ClosedChannelException()));
                     }
                 })
                 .connect(
@@ -63,7 +64,7 @@ final class MultiplexedConnection {
         waiting.put(sequence, new PendingCall(payload, reply));
         deadline.onExpiry(() -> reply.cancel(false));
         try {
-            requireNonNull(requests).send(ThriftWire.callFrame(target.encoding(), sequence, payload));
+            requireNonNull(requests).send(sequence, payload);
             Object echoed = reply.get();
             if (deadline.hasPassed()) {
                 throw CallFailure.after(FailureKind.TIMEOUT, target.timeout());
@@ -119,7 +120,7 @@ final class MultiplexedConnection {
 
         @Override
         protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws TException {
-            transport.over(frame);
+            transport.overCopy(frame);
             TMessage header = protocol.readMessageBegin();
             PendingCall call = waiting.get(header.seqid);
             if (call != null) {

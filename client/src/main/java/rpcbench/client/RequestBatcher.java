@@ -2,32 +2,45 @@ package rpcbench.client;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
-import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import rpcbench.wire.settings.Choices.Encoding;
+import rpcbench.wire.transport.Payload;
 import rpcbench.wire.transport.SocketWriter;
 
 /** Gathers the frames that many threads send on one connection into few writes, and wakes its event loop once for them. */
 final class RequestBatcher {
     private static final int BATCH_BYTES = 64 << 10;
+    private static final int MAX_SPARE_BYTES = 128 << 10;
 
     private final Channel channel;
+    private final Encoding encoding;
     private final SocketWriter writer;
     private final Runnable onClosed;
-    private final Queue<ByteBuffer> frames = new ConcurrentLinkedQueue<>();
+    private final Queue<RequestFrame> frames = new ConcurrentLinkedQueue<>();
+
+    /** Small frames that have been sent. Using one again costs less than making a new one. */
+    private final Queue<RequestFrame> spare = new ConcurrentLinkedQueue<>();
+
     private final AtomicBoolean scheduled = new AtomicBoolean();
 
     /** @param onClosed run when frames are dropped because the connection has closed */
-    RequestBatcher(Channel channel, Runnable onClosed) {
+    RequestBatcher(Channel channel, Encoding encoding, Runnable onClosed) {
         this.channel = channel;
+        this.encoding = encoding;
         this.onClosed = onClosed;
         writer = new SocketWriter(channel);
     }
 
-    /** Any thread may call it. */
-    void send(ByteBuffer frame) {
+    /** Any thread may call it. That thread encodes the call, so that one event loop does not have to do it for all. */
+    void send(int sequence, Payload payload) {
+        RequestFrame frame = spare.poll();
+        if (frame == null) {
+            frame = new RequestFrame(encoding);
+        }
+        frame.encode(sequence, payload);
         frames.add(frame);
         if (scheduled.compareAndSet(false, true)) {
             channel.eventLoop().execute(this::sendQueued);
@@ -40,7 +53,11 @@ final class RequestBatcher {
             int bytes = nextBatchBytes();
             ByteBuf batch = writer.buffer(bytes);
             while (batch.readableBytes() < bytes) {
-                batch.writeBytes(frames.remove());
+                RequestFrame frame = frames.remove();
+                batch.writeBytes(frame.bytes());
+                if (frame.bytes().capacity() <= MAX_SPARE_BYTES) {
+                    spare.add(frame);
+                }
             }
             writer.send(batch);
         }
@@ -51,8 +68,8 @@ final class RequestBatcher {
 
     private int nextBatchBytes() {
         int bytes = 0;
-        for (Iterator<ByteBuffer> queued = frames.iterator(); queued.hasNext() && bytes < BATCH_BYTES; ) {
-            bytes += queued.next().remaining();
+        for (Iterator<RequestFrame> queued = frames.iterator(); queued.hasNext() && bytes < BATCH_BYTES; ) {
+            bytes += queued.next().bytes().readableBytes();
         }
         return bytes;
     }
