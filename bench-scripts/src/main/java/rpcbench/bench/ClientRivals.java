@@ -22,16 +22,25 @@ import rpcbench.wire.control.PeerException;
  * time, so that tools such as wrk can take short turns too. The server counts the calls. The CPU time is the clients'.
  */
 final class ClientRivals implements Rivals, AutoCloseable {
-    private static final Duration TURN = Duration.ofMillis(40);
+    private static final Duration SHORTEST_TURN = Duration.ofMillis(40);
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(1);
+
+    /** In a turn of only a few calls, the cost of starting again after the pause would be most of what is measured. */
+    private static final int MIN_CALLS_IN_TURN = 200;
+
     private static final int PASSES_IN_BLOCK = 8;
     private static final Duration WARM_UP_TURN = Duration.ofMillis(250);
     private static final int MAX_WARM_UP_TURNS = 12;
+
+    /** A JVM optimises a method only after thousands of calls. Until then, quiet compilers do not mean that it is warm. */
+    private static final int WARM_UP_CALLS = 20_000;
 
     private final Map<String, PinnedProcess> clients = new LinkedHashMap<>();
     private final LongSupplier servedCalls;
     private final LongSupplier serverCompilerNanos;
     private final Path scratch;
     private long served;
+    private Duration turnLength = SHORTEST_TURN;
 
     /** @param servedCalls waits until the server has finished the calls that it has received, and returns its total */
     ClientRivals(LongSupplier servedCalls, LongSupplier serverCompilerNanos, Path scratch) {
@@ -41,20 +50,26 @@ final class ClientRivals implements Rivals, AutoCloseable {
         served = servedCalls.getAsLong();
     }
 
-    /** Starts a client, and pauses it once its calls reach the server. */
+    /** Starts a client, and pauses it once it has made its first calls. */
     ClientRivals add(String name, List<String> command) throws IOException {
         Path log = Files.createTempFile(scratch, "client", ".log");
         PinnedProcess client =
                 PinnedProcess.start(PinnedProcess.CLIENT_CORE, command, ProcessBuilder.Redirect.to(log.toFile()));
         clients.put(name, client);
         try {
-            if (!Threads.waitFor(() -> turn(client) > 0, Duration.ofMinutes(1))) {
+            if (!makesCalls(client, 1, SHORTEST_TURN)) {
                 throw new PeerException("no call reached the server");
+            }
+            client.unpinCompilers();
+            if (!makesCalls(client, WARM_UP_CALLS, WARM_UP_TURN)) {
+                throw new PeerException("too few calls reached the server to warm it up");
             }
         } catch (PeerException | UncheckedIOException e) {
             throw new PeerException(name + " did not start: " + e.getMessage() + "\n" + Files.readString(log));
         }
-        client.unpinCompilers();
+        Duration needed =
+                WARM_UP_TURN.multipliedBy(MIN_CALLS_IN_TURN).dividedBy(Math.max(1, turn(client, WARM_UP_TURN)));
+        turnLength = Collections.min(List.of(LONGEST_TURN, Collections.max(List.of(turnLength, needed))));
         return this;
     }
 
@@ -66,7 +81,7 @@ final class ClientRivals implements Rivals, AutoCloseable {
         clients.forEach((name, client) -> cpuBefore.put(name, client.cpuNanos()));
         Map<String, Long> calls = new HashMap<>();
         for (int pass = 0; pass < PASSES_IN_BLOCK; pass++) {
-            order.forEach(name -> calls.merge(name, turn(requireNonNull(clients.get(name))), Long::sum));
+            order.forEach(name -> calls.merge(name, turn(requireNonNull(clients.get(name)), turnLength), Long::sum));
             Collections.reverse(order);
         }
         Map<String, CpuUse> block = new HashMap<>();
@@ -106,11 +121,17 @@ final class ClientRivals implements Rivals, AutoCloseable {
         clients.values().forEach(PinnedProcess::close);
     }
 
+    /** Gives the client turns until it has made that many calls. Returns false if it took too long. */
+    private boolean makesCalls(PinnedProcess client, int calls, Duration turn) {
+        long goal = served + calls;
+        return Threads.waitFor(() -> turn(client, turn) > 0 && served >= goal, WARM_UP_LIMIT);
+    }
+
     /** Returns how many calls the client made. */
-    private long turn(PinnedProcess client) {
+    private long turn(PinnedProcess client, Duration length) {
         long servedBefore = served;
         client.resume();
-        Threads.sleep(TURN);
+        Threads.sleep(length);
         client.pause();
         served = servedCalls.getAsLong();
         return served - servedBefore;
