@@ -100,4 +100,4 @@ slice: auto
 requests: 3000
 warmup: auto
 warmup-cap: 120s
-seed: 135001
+seed: 263588

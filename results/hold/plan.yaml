@@ -144,4 +144,4 @@ rounds: 3
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 105198
+seed: 186998

@@ -85,4 +85,4 @@ compare:
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 820324
+seed: 655470

@@ -178,4 +178,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 915134
+seed: 483865

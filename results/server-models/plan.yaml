@@ -109,4 +109,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 492239
+seed: 389732

@@ -35,7 +35,7 @@ rounds: 6
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 234484
+seed: 406154
 hosts:
   providers:
   - ssh: host1

@@ -87,4 +87,4 @@ slice: auto
 duration: 1s
 warmup: auto
 warmup-cap: 120s
-seed: 619979
+seed: 559990
