@@ -1,11 +1,14 @@
 package rpcbench.provider;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
+import java.util.function.ToIntFunction;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
 import org.apache.dubbo.common.threadpool.support.eager.EagerThreadPoolExecutor;
@@ -19,7 +22,6 @@ import rpcbench.wire.BadInputException;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 import rpcbench.wire.transport.DubboSetup;
 import rpcbench.wire.transport.ThriftWire;
 
@@ -28,18 +30,52 @@ import rpcbench.wire.transport.ThriftWire;
  * setting, and takes the system's largest.
  */
 final class DubboModel implements ServerModel {
+    private static final int BIND_ATTEMPTS = 3;
+
+    private final ToIntFunction<InetSocketAddress> choosePort;
+
+    DubboModel() {
+        this(DubboModel::port);
+    }
+
+    DubboModel(ToIntFunction<InetSocketAddress> choosePort) {
+        this.choosePort = choosePort;
+    }
+
+    /** Another socket can take the chosen port before Dubbo binds it. The port is then chosen again. */
     @Override
     public Running start(Setup setup) {
-        Settings settings = setup.settings();
-        BadInputException.throwIfAny(DubboProperties.whyNot(settings).stream().toList());
+        BadInputException.throwIfAny(
+                DubboProperties.whyNot(setup.settings()).stream().toList());
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return start(setup, choosePort.applyAsInt(setup.address()));
+            } catch (BindException e) {
+                if (attempt == BIND_ATTEMPTS) {
+                    throw cannotListen(setup.address(), e);
+                }
+            }
+        }
+    }
+
+    private static Running start(Setup setup, int port) throws BindException {
         ModuleModel module = DubboSetup.newModule("rpcbench-provider");
         module.addClassLoader(setup.handler().serviceInterface().getClassLoader());
         ServiceConfig<Object> service = new ServiceConfig<>(module);
         service.setInterface(setup.handler().serviceInterface());
         service.setRef(setup.handler().implementation());
-        service.setProtocol(protocol(module.getApplicationModel(), setup));
+        service.setProtocol(protocol(module.getApplicationModel(), setup, port));
         service.setScope("remote");
-        service.export();
+        try {
+            service.export();
+        } catch (RuntimeException e) {
+            DubboSetup.destroy(module);
+            BindException portTaken = ExceptionUtils.throwableOfType(e, BindException.class);
+            if (portTaken != null) {
+                throw portTaken;
+            }
+            throw e;
+        }
 
         URL url = service.getExportedUrls().get(0);
         ExecutorService executor =
@@ -48,9 +84,9 @@ final class DubboModel implements ServerModel {
         return new Running(url.getPort(), inForce(url), workers, () -> DubboSetup.destroy(module));
     }
 
-    private static ProtocolConfig protocol(ApplicationModel application, Setup setup) {
+    private static ProtocolConfig protocol(ApplicationModel application, Setup setup, int port) {
         Map<String, String> properties = DubboProperties.protocol(setup.settings());
-        ProtocolConfig protocol = new ProtocolConfig(application, properties.get("name"), port(setup.address()));
+        ProtocolConfig protocol = new ProtocolConfig(application, properties.get("name"), port);
         protocol.setHost(DubboSetup.host(setup.address().getAddress()));
         protocol.setDispatcher(properties.get("dispatcher"));
         protocol.setThreadpool(properties.get("threadpool"));
@@ -83,7 +119,11 @@ final class DubboModel implements ServerModel {
         try {
             return Ports.probe(address);
         } catch (IOException e) {
-            throw new PeerException("cannot listen on " + address + ": " + e.getMessage());
+            throw cannotListen(address, e);
         }
+    }
+
+    private static PeerException cannotListen(InetSocketAddress address, IOException cause) {
+        return new PeerException("cannot listen on " + address + ": " + cause.getMessage());
     }
 }
