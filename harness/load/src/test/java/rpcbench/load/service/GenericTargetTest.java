@@ -172,6 +172,8 @@ public class GenericTargetTest extends Targeted {
             tls.setServerPrivateKeyPath(key.toString());
             module.getApplicationModel().getApplicationConfigManager().setSsl(tls);
             protocol.setSslEnabled(true);
+            // Dubbo reads the key files for each new connection through shared streams, so two threads can collide.
+            protocol.setIothreads(1);
         }
         ServiceConfig<Depot> service = service(module, protocol, "north");
         service.setRef((shelf, marks, parcel) -> {
