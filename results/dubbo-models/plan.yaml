@@ -97,4 +97,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 883078
+seed: 311515

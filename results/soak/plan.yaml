@@ -42,4 +42,4 @@ rounds: 1
 duration: 180s
 warmup: auto
 warmup-cap: 120s
-seed: 228575
+seed: 607724
