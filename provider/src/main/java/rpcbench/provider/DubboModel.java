@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
-import java.util.function.ToIntFunction;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableToIntFunction;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
 import org.apache.dubbo.common.threadpool.support.eager.EagerThreadPoolExecutor;
@@ -19,7 +19,6 @@ import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.jspecify.annotations.Nullable;
 import rpcbench.wire.BadInputException;
-import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.DubboProperties;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.transport.DubboSetup;
@@ -32,19 +31,20 @@ import rpcbench.wire.transport.ThriftWire;
 final class DubboModel implements ServerModel {
     private static final int BIND_ATTEMPTS = 3;
 
-    private final ToIntFunction<InetSocketAddress> choosePort;
+    private final FailableToIntFunction<InetSocketAddress, IOException> choosePort;
 
+    /** Dubbo takes port 0 to mean its default, so a free one is chosen for it. */
     DubboModel() {
-        this(DubboModel::port);
+        this(Ports::probe);
     }
 
-    DubboModel(ToIntFunction<InetSocketAddress> choosePort) {
+    DubboModel(FailableToIntFunction<InetSocketAddress, IOException> choosePort) {
         this.choosePort = choosePort;
     }
 
     /** Another socket can take the chosen port before Dubbo binds it. The port is then chosen again. */
     @Override
-    public Running start(Setup setup) {
+    public Running start(Setup setup) throws IOException {
         BadInputException.throwIfAny(
                 DubboProperties.whyNot(setup.settings()).stream().toList());
         for (int attempt = 1; ; attempt++) {
@@ -52,7 +52,7 @@ final class DubboModel implements ServerModel {
                 return start(setup, choosePort.applyAsInt(setup.address()));
             } catch (BindException e) {
                 if (attempt == BIND_ATTEMPTS) {
-                    throw cannotListen(setup.address(), e);
+                    throw e;
                 }
             }
         }
@@ -112,18 +112,5 @@ final class DubboModel implements ServerModel {
         inForce.put(Keys.DUBBO_POOL.name(), url.getParameter("threadpool"));
         inForce.values().removeIf(Objects::isNull);
         return inForce;
-    }
-
-    /** Dubbo takes port 0 to mean its default. */
-    private static int port(InetSocketAddress address) {
-        try {
-            return Ports.probe(address);
-        } catch (IOException e) {
-            throw cannotListen(address, e);
-        }
-    }
-
-    private static PeerException cannotListen(InetSocketAddress address, IOException cause) {
-        return new PeerException("cannot listen on " + address + ": " + cause.getMessage());
     }
 }

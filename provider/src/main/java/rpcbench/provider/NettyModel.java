@@ -1,6 +1,8 @@
 package rpcbench.provider;
 
 import io.netty.util.ResourceLeakDetector;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import rpcbench.provider.netty.NettyThriftServer;
 import rpcbench.wire.settings.Choices;
@@ -19,7 +21,7 @@ final class NettyModel implements ServerModel {
     }
 
     @Override
-    public Running start(Setup setup) {
+    public Running start(Setup setup) throws IOException {
         Settings settings = setup.settings();
         WorkerPool workers = new WorkerPool(WorkerPool.newExecutor(settings));
         NettyThriftServer.Options options = new NettyThriftServer.Options(
@@ -31,7 +33,12 @@ final class NettyModel implements ServerModel {
                 ThriftWire.MAX_FRAME_BYTES,
                 Runtime.getRuntime().maxMemory() / 4,
                 settings.get(Keys.MAX_QUEUE_WAIT).orElse(null));
-        NettyThriftServer server = new NettyThriftServer(setup.handler().processor(), setup.address(), options);
+        NettyThriftServer server;
+        try {
+            server = new NettyThriftServer(setup.handler().processor(), setup.address(), options);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
         server.onClose(() -> setup.onStop().accept("the listening socket closed"));
         return new Running(
                 server.port(),

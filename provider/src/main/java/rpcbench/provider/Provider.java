@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.FastThreadLocalThread;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -74,7 +75,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
         try {
             server = ServerModel.of(settings.get(Keys.SERVER))
                     .start(new ServerModel.Setup(settings, address, handler, onStop));
-        } catch (TTransportException e) {
+        } catch (IOException | TTransportException e) {
             throw new PeerException("cannot listen on " + address + ": " + FailureKind.describe(e));
         }
         workers = server.workers();

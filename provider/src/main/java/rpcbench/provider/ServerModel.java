@@ -1,5 +1,6 @@
 package rpcbench.provider;
 
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -10,8 +11,8 @@ import rpcbench.wire.settings.Settings;
 
 /** One way to serve the handler. */
 interface ServerModel {
-    /** Returns once the port accepts connections. */
-    Running start(Setup setup) throws TTransportException;
+    /** Returns once the port accepts connections. Either exception means that it cannot listen. */
+    Running start(Setup setup) throws IOException, TTransportException;
 
     /**
      * What a model is given.

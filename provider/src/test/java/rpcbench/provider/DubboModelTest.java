@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -13,7 +14,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
@@ -40,11 +40,10 @@ class DubboModelTest {
 
     @ParameterizedTest
     @EnumSource(names = {"DUBBO", "TRIPLE"})
-    void aPortThatStaysTakenIsAClearError(ServerKind kind) throws IOException {
+    void aPortThatStaysTakenIsGivenUp(ServerKind kind) throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, ANY_PORT.getAddress())) {
             assertThatThrownBy(() -> new DubboModel(address -> taken.getLocalPort()).start(setup(kind)))
-                    .isInstanceOf(PeerException.class)
-                    .hasMessageContainingAll("cannot listen on", "in use");
+                    .isInstanceOf(BindException.class);
         }
     }
 

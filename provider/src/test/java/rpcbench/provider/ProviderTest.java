@@ -1,6 +1,7 @@
 package rpcbench.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.wire.Endpoint;
+import rpcbench.wire.control.PeerException;
 import rpcbench.wire.settings.Keys;
 import rpcbench.wire.settings.ServerKind;
 import rpcbench.wire.settings.Settings;
@@ -38,6 +40,18 @@ class ProviderTest {
                 assertThat(next.getLocalPort()).isEqualTo(provider.port());
                 provider.close();
             }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("models")
+    void aTakenPortIsAnErrorThatNamesThePortAndTheCause(ServerKind kind) throws Exception {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName(Endpoint.LOOPBACK))) {
+            InetSocketAddress address = new InetSocketAddress(Endpoint.LOOPBACK, taken.getLocalPort());
+            assertThatThrownBy(() -> new Provider(Settings.DEFAULTS.with(Keys.SERVER, kind), address, reason -> {}))
+                    .isInstanceOf(PeerException.class)
+                    .hasMessageStartingWith("cannot listen on " + address)
+                    .hasMessageContaining("Address already in use");
         }
     }
 
