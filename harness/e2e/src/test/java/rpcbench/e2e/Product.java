@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +32,8 @@ final class Product implements AutoCloseable {
     /** Starts fast, and has next to no warm-up. */
     static final String BRISK = "-Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1";
 
+    private static final Pattern STACK_TRACE_FILE = Pattern.compile("The stack trace is in (.+\\.log)");
+
     private final Path folder;
     private final Map<String, String> environment = new HashMap<>(Map.of("JAVA_HOME", System.getProperty("java.home")));
     private final List<Running> started = new ArrayList<>();
@@ -39,9 +43,12 @@ final class Product implements AutoCloseable {
         Files.writeString(folder.resolve("brisk"), BRISK);
     }
 
-    record Result(int exit, String out, String err) {
+    /** @param stackTrace what the product kept in a file, if it has failed by a fault of its own */
+    record Result(int exit, String out, String err, String stackTrace) {
         Result expect(int code) {
-            assertThat(exit).as("exit code, after:%n%s%n%s", err, out).isEqualTo(code);
+            assertThat(exit)
+                    .as("exit code, after:%n%s%n%s%s", err, out, stackTrace)
+                    .isEqualTo(code);
             assertThat(err).doesNotContain("\tat ");
             return this;
         }
@@ -169,7 +176,10 @@ final class Product implements AutoCloseable {
 
         Result finish() throws IOException {
             int exit = process.onExit().orTimeout(4, TimeUnit.MINUTES).join().exitValue();
-            return new Result(exit, Files.readString(outFile), Files.readString(errFile));
+            String err = Files.readString(errFile);
+            Matcher kept = STACK_TRACE_FILE.matcher(err);
+            String stackTrace = kept.find() ? Files.readString(errFile.resolveSibling(kept.group(1))) : "";
+            return new Result(exit, Files.readString(outFile), err, stackTrace);
         }
     }
 }
