@@ -176,14 +176,6 @@ public interface Agent {
         }
     }
 
-    /**
-     * What was seen during one window.
-     *
-     * @param ownPageFaults the agent's page faults so far; absent where the system does not count them
-     */
-    record Watched(
-            Map<String, List<Sample>> samples,
-            Map<String, Long> residentBytes,
-            HostRecord host,
-            @Nullable Long ownPageFaults) {}
+    /** What was seen during one window. */
+    record Watched(Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host) {}
 }

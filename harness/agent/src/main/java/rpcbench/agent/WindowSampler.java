@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.HostRecord;
 import rpcbench.wire.Threads;
-import rpcbench.wire.control.JvmSampler;
 import rpcbench.wire.control.PeerException;
 import rpcbench.wire.control.Sample;
 import rpcbench.wire.control.ServiceControl;
@@ -102,8 +101,7 @@ final class WindowSampler {
                                 Map.Entry::getKey,
                                 own -> own.getValue().stream().skip(first).toList())),
                 resident,
-                host,
-                JvmSampler.pageFaults());
+                host);
     }
 
     private synchronized void sample() {

@@ -290,8 +290,7 @@ final class FakeAgent implements Agent, AgentConnection {
             samples.put(name, List.of(first, sample(name)));
             resident.put(name, 4096 * touchedPages());
         });
-        return new Watched(
-                samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null), null);
+        return new Watched(samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null));
     }
 
     @Override
@@ -319,13 +318,18 @@ final class FakeAgent implements Agent, AgentConnection {
         if (hosts.dead.containsKey(process)) {
             throw new PeerException(hosts.dead.get(process).message());
         }
+        Long pageFaults = hosts.outOfDescriptors.test(millis()) ? null : touchedPages();
         return new Sample(
                 hosts.nanos(),
-                new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, touchedPages()),
+                new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, pageFaults),
                 Sample.Calls.NONE);
     }
 
     private long touchedPages() {
-        return hosts.touchedPages.applyAsLong(Duration.ofNanos(hosts.nanos()).toMillis());
+        return hosts.touchedPages.applyAsLong(millis());
+    }
+
+    private long millis() {
+        return Duration.ofNanos(hosts.nanos()).toMillis();
     }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import org.HdrHistogram.Histogram;
@@ -48,6 +49,9 @@ final class FakeHosts implements RunClock {
 
     /** The pages that a process has touched, from the milliseconds of load so far. */
     LongUnaryOperator touchedPages = millis -> 0;
+
+    /** Whether a process has no descriptor to read its page faults with, from the milliseconds of load so far. */
+    LongPredicate outOfDescriptors = millis -> false;
 
     /** Changes what a driver reports. */
     BiFunction<LoadSpec, LoadResult, LoadResult> report = (spec, result) -> result;

@@ -148,6 +148,19 @@ class RunnerTest {
     }
 
     @Test
+    void aProcessThatRunsOutOfDescriptorsNowAndThenIsStillMeasured() throws IOException {
+        FakeRun run = new FakeRun(scratch, "matrix: {path: direct}\nrounds: 1\nwarmup: 5s");
+        run.hosts.outOfDescriptors = millis -> millis >= 1000 && millis < 3000;
+        Run stored = run.run();
+        assertThat(FakeRun.statuses(stored)).containsOnly("ok");
+        assertThat(stored.launches().get(0).warmup())
+                .extracting(LaunchRecord.Slice::newPagesPerSecond)
+                .startsWith(0.0)
+                .containsNull()
+                .endsWith(0.0);
+    }
+
+    @Test
     void whatTheGeneratorCompiledInTheJointWarmUpIsNotChargedToTheNextSlice() throws IOException {
         FakeRun run = new FakeRun(scratch, "matrix: {path: direct, server: [hsha, netty]}\nrounds: 1\nwarmup: auto");
         run.hosts.generatorCompileMillis = 5000;

@@ -1,11 +1,10 @@
 package rpcbench.runner.warmup;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.ProcessRecord;
 
@@ -18,20 +17,25 @@ final class NewPages {
 
     private final Map<String, Long> residentBytes = new HashMap<>();
 
-    /** Of the process that touched most during one trial; null if the system does not count page faults. */
+    /** Of the process that touched most during one trial; null if none of them could count its page faults. */
     @Nullable
     Double perSecond(List<ProcessRecord> processes) {
         return processes.stream()
-                .filter(process -> process.last().jvm().pageFaults() != null && process.seconds() > 0)
-                .map(process -> count(process) / process.seconds())
+                .flatMap(process -> perSecond(process).stream())
                 .max(Double::compare)
                 .orElse(null);
     }
 
-    private long count(ProcessRecord process) {
-        long before = Objects.requireNonNullElse(residentBytes.put(process.name(), process.residentBytes()), 0L);
-        long faults = process.grew(sample -> requireNonNull(sample.jvm().pageFaults()));
-        return count(faults, process.residentBytes() - before);
+    /** A process that has no descriptor left cannot read its count, so either end of the window can lack one. */
+    private Optional<Double> perSecond(ProcessRecord process) {
+        long residentBefore =
+                Objects.requireNonNullElse(residentBytes.put(process.name(), process.residentBytes()), 0L);
+        Long first = process.window().get(0).jvm().pageFaults();
+        Long last = process.last().jvm().pageFaults();
+        if (first == null || last == null || process.seconds() <= 0) {
+            return Optional.empty();
+        }
+        return Optional.of(count(last - first, process.residentBytes() - residentBefore) / process.seconds());
     }
 
     static long count(long pageFaults, long residentGrowthBytes) {
