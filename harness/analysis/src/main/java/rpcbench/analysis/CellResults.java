@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import rpcbench.analysis.decide.CountingError;
 import rpcbench.analysis.decide.Jvms;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Rivals;
@@ -75,7 +76,7 @@ record CellResults(List<CellResult> cells, List<QuestionData> questions) {
                     label(cell, named.get(index), labels),
                     cell,
                     total,
-                    intervals.of(index, total.throughput(), launches),
+                    intervals.of(index, total.throughput(), launches, CountingError.of(run, index)),
                     sampling));
         }
         return new CellResults(List.copyOf(cells), questions);

@@ -34,8 +34,9 @@ final class ThroughputIntervals {
         typicalVariance = variances.length == 0 ? 0 : StatUtils.percentile(variances, 50);
     }
 
+    /** @param countingError as a fraction of the throughput */
     @Nullable
-    Interval of(int cell, double throughput, long launches) {
+    Interval of(int cell, double throughput, long launches, double countingError) {
         double[] own = samples.get(cell);
         if (own.length < Statistics.MIN_SAMPLES) {
             return null;
@@ -43,7 +44,8 @@ final class ThroughputIntervals {
         double least = followsTheMachine(cell)
                 ? NORMAL_QUANTILE * Math.sqrt(typicalVariance / own.length + jvms.of(cell) / (double) launches)
                 : 0;
-        double half = Math.max(least * throughput, Statistics.halfWidth(Statistics.deviation(own), own.length, 1));
+        double half = countingError * throughput
+                + Math.max(least * throughput, Statistics.halfWidth(Statistics.deviation(own), own.length, 1));
         return throughput - half < throughput / Interval.WIDEST
                 ? null
                 : new Interval(throughput - half, throughput + half);

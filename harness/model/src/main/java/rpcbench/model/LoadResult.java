@@ -57,6 +57,7 @@ public record LoadResult(
      * @param attempts how often the generator tried to send a request, retries included
      * @param stages each stage that began. Its counts and latencies are of the requests that were due in it
      * @param stoppedBecause why the generator ended the load before its time, if it did
+     * @param edgeCorrection of a closed loop: what to multiply the window's counts by, for the calls that cross its ends
      */
     public record Detail(
             @Nullable Latencies sendLatency,
@@ -73,7 +74,8 @@ public record LoadResult(
             @Nullable DataPosition position,
             @Nullable List<LoadResult> stages,
             @Nullable String stoppedBecause,
-            @Nullable ReplyBreakdown replies) {
+            @Nullable ReplyBreakdown replies,
+            @Nullable Double edgeCorrection) {
         /** Older records lack these maps. */
         public Detail {
             exceptions = Objects.requireNonNullElse(exceptions, Map.of());
@@ -81,7 +83,7 @@ public record LoadResult(
             failedByMillis = Objects.requireNonNullElse(failedByMillis, Map.of());
         }
 
-        /** With no breakdown of the replies. */
+        /** With no breakdown of the replies, and no correction. */
         public Detail(
                 @Nullable Latencies sendLatency,
                 long waitNanos,
@@ -112,6 +114,7 @@ public record LoadResult(
                     position,
                     stages,
                     stoppedBecause,
+                    null,
                     null);
         }
 
@@ -137,6 +140,7 @@ public record LoadResult(
                     null,
                     null,
                     null,
+                    null,
                     null);
         }
     }
@@ -157,7 +161,16 @@ public record LoadResult(
         return Optional.ofNullable(detail).map(Detail::stoppedBecause);
     }
 
+    public Optional<Double> edgeCorrection() {
+        return Optional.ofNullable(detail).map(Detail::edgeCorrection);
+    }
+
+    /** One of the window's counts, as rates are made from it. */
+    public double corrected(long count) {
+        return (double) count * edgeCorrection().orElse(1.0);
+    }
+
     public double throughput() {
-        return stated != null ? stated.throughput() : seconds > 0 ? okInWindow / seconds : 0;
+        return stated != null ? stated.throughput() : seconds > 0 ? corrected(okInWindow) / seconds : 0;
     }
 }

@@ -67,11 +67,17 @@ public record TrialRecord(
     public double seconds(Plan plan) {
         double rate = drivers.stream().mapToDouble(LoadResult::throughput).sum();
         double longest = drivers.stream().mapToDouble(LoadResult::seconds).max().orElse(0);
-        return plan.requests() != null || rate == 0 || drivers.size() == 1 ? longest : okInWindow() / rate;
+        return plan.requests() != null || rate == 0 || drivers.size() == 1 ? longest : correctedOk() / rate;
     }
 
     public double throughput(Plan plan) {
-        return okInWindow() == 0 ? 0 : okInWindow() / seconds(plan);
+        return okInWindow() == 0 ? 0 : correctedOk() / seconds(plan);
+    }
+
+    private double correctedOk() {
+        return drivers.stream()
+                .mapToDouble(driver -> driver.corrected(driver.okInWindow()))
+                .sum();
     }
 
     public List<ProcessRecord> processes(Role role) {

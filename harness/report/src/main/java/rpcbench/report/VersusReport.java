@@ -173,8 +173,7 @@ public final class VersusReport implements StudyReport {
                                             : "the two running services, with 2% allowed for how one process differs from the next"));
         }
         if (versus.verdict() == Outcome.UNDECIDED && !versus.checks().isEmpty()) {
-            notes.add("To decide it, raise --budget or --max-regression"
-                    + (versus.fresh() ? "." : ", or give two commands, so that fresh processes can be tried."));
+            notes.add(howToDecide());
         }
         if (analysis.cells().get(0).settings().isOpenLoop()
                 && versus.checks().stream().noneMatch(check -> check.figure() == VersusCheck.Figure.CPU)) {
@@ -194,6 +193,14 @@ public final class VersusReport implements StudyReport {
                             .formatted(build.index() == 0 ? "old" : "new", finding.id(), finding.evidence())));
         }
         return notes;
+    }
+
+    private String howToDecide() {
+        if (versus.checks().stream().anyMatch(check -> check.noise().countingError() > versus.tolerance() / 2)) {
+            return "To decide it, raise -d to several times the latency. The calls are too slow to count in these windows.";
+        }
+        return "To decide it, raise --budget or --max-regression"
+                + (versus.fresh() ? "." : ", or give two commands, so that fresh processes can be tried.");
     }
 
     private Table table() {

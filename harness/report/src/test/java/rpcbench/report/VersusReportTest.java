@@ -27,7 +27,7 @@ import rpcbench.wire.Json;
 import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
-/** Two running services, each measured in six windows. The old one always answers 1,000 calls in 10 ms each. */
+/** Two running services, each measured in six windows. Unless a test says otherwise, the old one answers 1,000 calls in 10 ms each. */
 class VersusReportTest {
     @Test
     void aSlowerBuildFailsAndTheRatioIsNewOverOld() {
@@ -62,6 +62,28 @@ class VersusReportTest {
     }
 
     @Test
+    void buildsWithTheSameCountOfRepliesAreToldApartByTheCallsThatCrossTheWindowsEnds() {
+        Analysis analysis = versus("none", result(40, 0, 230, 250.0 / 230), round -> result(40, 0, 270, 250.0 / 270));
+
+        assertThat(new VersusReport(analysis).gate().headline()).contains("REGRESSION: throughput changed by -14.8%");
+        assertThat(analysis.cells().get(1).total().throughput()).isCloseTo(10 / 0.27, within(1e-6));
+    }
+
+    @Test
+    void aFewUncorrectedRepliesCannotPassButCanShowALargeLoss() {
+        Analysis close = versus("none", result(40, 0, 230, null), round -> result(40, 0, 270, null));
+        Gate gate = new VersusReport(close).gate();
+        assertThat(gate.headline()).startsWith("UNDECIDED");
+        assertThat(gate.markdown()).contains("To decide it, raise -d");
+        assertThat(close.cells().get(1).throughputInterval().low()).isLessThan(10 / 0.27);
+
+        assertThat(new VersusReport(versus("none", round -> result(10, 0, 900, null)))
+                        .gate()
+                        .headline())
+                .startsWith("REGRESSION");
+    }
+
+    @Test
     void aFasterBuildWithNewFailuresFails() {
         Gate gate = gate("none", round -> result(2000, 5, 5));
 
@@ -81,6 +103,10 @@ class VersusReportTest {
     }
 
     private static Analysis versus(String rate, IntFunction<LoadResult> next) {
+        return versus(rate, result(1000, 0, 10), next);
+    }
+
+    private static Analysis versus(String rate, LoadResult old, IntFunction<LoadResult> next) {
         List<Settings> cells = Stream.of("old", "new")
                 .map(name -> Settings.of(Map.of("target", name, "rate", rate)).resolved())
                 .toList();
@@ -88,7 +114,7 @@ class VersusReportTest {
                 .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of(), 0.05));
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= 6; round++) {
-            trials.add(trial(0, round, result(1000, 0, 10)));
+            trials.add(trial(0, round, old));
             trials.add(trial(1, round, next.apply(round)));
         }
         RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
@@ -102,9 +128,30 @@ class VersusReportTest {
     }
 
     private static LoadResult result(int ok, long failed, int millis) {
+        return result(ok, failed, millis, 1.0);
+    }
+
+    private static LoadResult result(int ok, long failed, int millis, Double edgeCorrection) {
         Histogram latency = Latencies.newHistogram();
         latency.recordValueWithCount(millis * 1_000_000L, ok);
         Map<FailureKind, Long> errors = failed == 0 ? Map.of() : Map.of(FailureKind.RESET, failed);
-        return new LoadResult(1, ok, 0, ok, errors, Latencies.of(latency), 0, null, null, null);
+        LoadResult.Detail detail = new LoadResult.Detail(
+                null,
+                0,
+                0,
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                edgeCorrection);
+        return new LoadResult(1, ok, 0, ok, errors, Latencies.of(latency), 0, null, null, detail);
     }
 }

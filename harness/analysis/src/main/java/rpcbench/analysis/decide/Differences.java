@@ -114,7 +114,7 @@ final class Differences {
         }
         int seen = launches - 1;
         if (seen == 0) {
-            return new Noise(rounds, perRound, freedom, 1, jvms, Noise.KNOWN, true);
+            return new Noise(rounds, perRound, freedom, 1, jvms, Noise.KNOWN, true, countingError());
         }
         double scatter = sumOfSquares - sum * sum / weights;
         double measured = Math.max(0, jvms + (scatter - seen) / (weights - squaredWeights / weights));
@@ -126,13 +126,14 @@ final class Differences {
                 shares * shares / squaredShares,
                 surprising ? measured : (PRIOR_LAUNCHES * jvms + seen * measured) / (PRIOR_LAUNCHES + seen),
                 surprising ? seen : Noise.KNOWN,
-                true);
+                true,
+                countingError());
     }
 
     private Noise unpaired(double jvms) {
         int fewest = Math.min(a.size(), b.size());
         if (fewest < Noise.MIN_ROUNDS) {
-            return new Noise(fewest, 0, 0, 1, jvms, Noise.KNOWN, rounds > 0);
+            return new Noise(fewest, 0, 0, 1, jvms, Noise.KNOWN, rounds > 0, countingError());
         }
         int[] first = a.launches();
         int[] second = b.launches();
@@ -144,7 +145,12 @@ final class Differences {
                 Math.min(first.length, second.length),
                 met ? jvms : jvms + DRIFT,
                 Noise.KNOWN,
-                false);
+                false,
+                countingError());
+    }
+
+    private double countingError() {
+        return a.countingError() + b.countingError();
     }
 
     /** With about one round in each launch, the two kinds of noise cannot be told apart, and count as the rounds'. */

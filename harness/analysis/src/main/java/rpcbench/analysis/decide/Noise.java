@@ -14,6 +14,7 @@ import org.hipparchus.distribution.continuous.TDistribution;
  * @param launchFreedom the degrees of freedom behind it
  * @param launches how many equally long launches the rounds are worth
  * @param paired whether the two cells ran in the same rounds
+ * @param countingError of both cells together, which nothing reduces; see {@link CountingError}
  */
 public record Noise(
         int rounds,
@@ -22,7 +23,8 @@ public record Noise(
         double launches,
         double perLaunch,
         int launchFreedom,
-        boolean paired) {
+        boolean paired,
+        double countingError) {
     /** Below this there is no estimate of the noise. */
     public static final int MIN_ROUNDS = 3;
 
@@ -56,7 +58,8 @@ public record Noise(
         }
         double ofRounds = quantile(roundFreedom, chancesInRounds);
         double ofLaunches = quantile(launchFreedom, chancesInLaunches);
-        return Math.sqrt(ofRounds * ofRounds * perRound / rounds + ofLaunches * ofLaunches * perLaunch / launches);
+        return countingError
+                + Math.sqrt(ofRounds * ofRounds * perRound / rounds + ofLaunches * ofLaunches * perLaunch / launches);
     }
 
     /** What is expected after more rounds, on the JVMs that there are or spread over more launches. */
@@ -68,7 +71,8 @@ public record Noise(
                 launches + moreLaunches,
                 perLaunch,
                 launchFreedom + (int) moreLaunches,
-                paired);
+                paired,
+                countingError);
     }
 
     private static double quantile(int freedom, double chances) {

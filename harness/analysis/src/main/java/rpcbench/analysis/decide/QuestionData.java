@@ -65,7 +65,7 @@ public final class QuestionData {
         Plan plan = run.header().plan();
         List<Round> rounds = Round.of(run, rivals.cells());
         boolean adjust = isAdjusted(plan.isRace(), rounds);
-        List<Series> throughputs = Throughputs.of(rivals.cells(), rounds, adjust);
+        List<Series> throughputs = Throughputs.of(run, rivals.cells(), rounds, adjust);
         Set<Integer> failed = new HashSet<>(miscounted);
         run.trials().stream().filter(trial -> trial.failure() != null).forEach(trial -> failed.add(trial.cell()));
         Map<Integer, Double> failedShares = new HashMap<>();

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
+import rpcbench.model.plan.Plan;
 
 /**
  * One sample of each cell that took part, from short turns or from whole windows.
@@ -66,8 +67,11 @@ record Round(long id, double seconds, List<TurnRound.Part> parts) {
         return id % (1 << ROUND_SHIFT) != 0;
     }
 
+    /** A part counts whole replies, so the correction for the window's ends goes into its time. */
     private static TurnRound.Part part(Run run, TrialRecord trial) {
+        Plan plan = run.header().plan();
+        long ok = trial.okInWindow();
         return new TurnRound.Part(
-                trial.cell(), trial.okInWindow(), 0, trial.seconds(run.header().plan()));
+                trial.cell(), ok, 0, ok == 0 ? trial.seconds(plan) : (double) ok / trial.throughput(plan));
     }
 }

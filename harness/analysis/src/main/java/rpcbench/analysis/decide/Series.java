@@ -16,12 +16,18 @@ public final class Series {
     private final double figure;
     private final long[] rounds;
     private final double[] deviations;
+    private final double countingError;
 
     /**
      * @param rounds the id of each, rising
      * @param deviations how far each round was from the figure, as a fraction of it
      */
     Series(int cell, double figure, long[] rounds, double[] deviations) {
+        this(cell, figure, rounds, deviations, 0);
+    }
+
+    private Series(int cell, double figure, long[] rounds, double[] deviations, double countingError) {
+        this.countingError = countingError;
         this.cell = cell;
         this.figure = figure;
         this.rounds = rounds;
@@ -57,6 +63,15 @@ public final class Series {
                         .mapToLong(trial -> Round.id(trial.launch(), trial.round()))
                         .toArray(),
                 deviations);
+    }
+
+    /** See {@link CountingError}. */
+    Series withCountingError(double fraction) {
+        return new Series(cell, figure, rounds, deviations, fraction);
+    }
+
+    double countingError() {
+        return countingError;
     }
 
     public int cell() {

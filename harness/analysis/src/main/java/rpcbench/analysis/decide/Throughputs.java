@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import rpcbench.model.Run;
 import rpcbench.model.TurnRound;
 
 /**
@@ -61,6 +62,13 @@ final class Throughputs {
         }
         Arrays.fill(speeds, 1);
         fitRates();
+    }
+
+    /** The throughputs of a run's cells, in their order. */
+    static List<Series> of(Run run, List<Integer> cells, List<Round> rounds, boolean adjust) {
+        return of(cells, rounds, adjust).stream()
+                .map(series -> series.withCountingError(CountingError.of(run, series.cell())))
+                .toList();
     }
 
     /** One series for each cell, in their order. */

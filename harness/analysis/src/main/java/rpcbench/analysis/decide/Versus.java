@@ -53,7 +53,7 @@ public record Versus(
         Plan plan = run.header().plan();
         boolean fresh = Jvms.of(plan).secondsToStart(CELLS) > 0;
         List<Round> rounds = Round.of(run, CELLS);
-        List<Series> rates = Throughputs.of(CELLS, rounds, true);
+        List<Series> rates = Throughputs.of(run, CELLS, rounds, true);
         boolean atRate = plan.cells().get(0).isOpenLoop();
         List<VersusCheck> checks = new ArrayList<>();
         VersusCheck throughput = null;

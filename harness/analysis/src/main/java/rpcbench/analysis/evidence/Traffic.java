@@ -74,8 +74,12 @@ public record Traffic(List<LoadResult> results, double seconds, long consumerRet
                 .sum();
     }
 
-    public double aSecond(ToLongFunction<LoadResult> figure) {
-        return seconds > 0 ? total(figure) / seconds : 0;
+    /** The rate of something that is counted in the windows. */
+    public double aSecond(ToLongFunction<LoadResult> count) {
+        double total = results.stream()
+                .mapToDouble(result -> result.corrected(count.applyAsLong(result)))
+                .sum();
+        return seconds > 0 ? total / seconds : 0;
     }
 
     public long total(ToLongFunction<LoadResult> figure) {

@@ -18,6 +18,9 @@ final class Call {
     @Nullable
     String outcome;
 
+    /** How many requests have been given this slot, with the current one. */
+    long uses;
+
     long dueNanos;
 
     /** When it was given this slot. The connection may still have been opening. */

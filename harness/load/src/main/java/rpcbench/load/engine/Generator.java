@@ -168,13 +168,18 @@ public final class Generator implements AutoCloseable {
         finished.join();
         // A window that is shorter than the time-out shows a server that hangs only now.
         mustAbort();
-        return result((end - windowStart) / 1e9, cpuCores, true);
+        boolean wholeWindow = spec.window() != null && end == plannedEnd && !stoppedBecause.isDone();
+        return result(
+                (end - windowStart) / 1e9,
+                cpuCores,
+                true,
+                wholeWindow && !spec.settings().isOpenLoop());
     }
 
     /** The result so far, or null when the window is not open. Any thread may ask, until the generator is closed. */
     public @Nullable LoadResult soFar() {
         Long since = openSinceNanos;
-        return since == null ? null : result((System.nanoTime() - since) / 1e9, null, false);
+        return since == null ? null : result((System.nanoTime() - since) / 1e9, null, false, false);
     }
 
     /** Whether the load ended because the generator had too little memory. */
@@ -236,7 +241,7 @@ public final class Generator implements AutoCloseable {
                 recent.getMaxValue() / 1e6);
     }
 
-    LoadResult result(double seconds, @Nullable Double cpuCores, boolean over) {
+    LoadResult result(double seconds, @Nullable Double cpuCores, boolean over, boolean correctEdges) {
         LoadCounters total =
                 new LoadCounters(spec.settings(), target.deck().names().size());
         Map<String, RequestCounts> addresses = new TreeMap<>();
@@ -255,7 +260,8 @@ public final class Generator implements AutoCloseable {
                                 ? target.diagnosis().get().orElse(null)
                                 : null,
                         requests.position(),
-                        stoppedBecause.getNow(null)));
+                        stoppedBecause.getNow(null),
+                        correctEdges ? total.edgeCorrection(seconds) : null));
     }
 
     private long lastEnd() {

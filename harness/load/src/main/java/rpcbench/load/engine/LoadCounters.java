@@ -43,6 +43,7 @@ final class LoadCounters {
     private final LoadCounters[] methods;
 
     private final @Nullable StageCounters stages;
+    private final WindowEdges edges;
 
     private long windowStartNanos;
     private long attempts;
@@ -83,9 +84,10 @@ final class LoadCounters {
     }
 
     /**
-     * What the generator knows of the load as a whole. The result of one method or stage has none of it.
+     * What the generator knows of the load as a whole.
      *
-     * @param position null for such a part
+     * @param position null for one method or stage
+     * @param edgeCorrection of the whole load, which its methods share
      */
     record RunFacts(
             long lateNanos,
@@ -93,12 +95,18 @@ final class LoadCounters {
             Map<String, RequestCounts> addresses,
             @Nullable String diagnosis,
             @Nullable DataPosition position,
-            @Nullable String stoppedBecause) {
-        static final RunFacts NONE = new RunFacts(0, null, Map.of(), null, null, null);
+            @Nullable String stoppedBecause,
+            @Nullable Double edgeCorrection) {
+        static final RunFacts NONE = new RunFacts(0, null, Map.of(), null, null, null, null);
+
+        RunFacts forMethod() {
+            return new RunFacts(0, null, Map.of(), null, null, null, edgeCorrection);
+        }
     }
 
     LoadCounters(Settings settings, int methodCount) {
         stages = settings.get(Keys.STAGES).map(StageCounters::new).orElse(null);
+        edges = new WindowEdges(settings.get(Keys.CONCURRENCY) * settings.get(Keys.PIPELINE));
         sendLatency = settings.isOpenLoop() ? Latencies.newHistogram() : null;
         recordsFailureTimes = settings.get(Keys.OUTAGE) == Choices.Outage.RESTART;
         methods = Stream.generate(() -> new LoadCounters(Settings.DEFAULTS, 1))
@@ -122,6 +130,11 @@ final class LoadCounters {
     void succeeded(Call call, long nowNanos, long bytes) {
         countArrival(nowNanos, bytes);
         countOutcome(call, nowNanos);
+        edges.succeeded(
+                call.dueNanos - windowStartNanos,
+                nowNanos - windowStartNanos,
+                windowEndNanos - windowStartNanos,
+                call.uses == 1);
         if (inWindow(nowNanos)) {
             recentLatency.recordValue(nowNanos - call.dueNanos);
         }
@@ -236,6 +249,7 @@ final class LoadCounters {
         addAll(failedByMillis, other.failedByMillis);
         other.examples.forEach(examples::putIfAbsent);
         replies.add(other.replies);
+        edges.add(other.edges);
         Arrays.setAll(statuses, status -> statuses[status] + other.statuses[status]);
         IntStream.range(0, methods.length).forEach(method -> methods[method].add(other.methods[method]));
         if (stages != null && other.stages != null) {
@@ -248,6 +262,12 @@ final class LoadCounters {
         waitNanos += other.waitNanos;
         connectNanos += other.connectNanos;
         notKeptAlive += other.notKeptAlive;
+    }
+
+    /** For a closed loop whose window ran to its planned end; see {@link WindowEdges}. */
+    @Nullable
+    Double edgeCorrection(double seconds) {
+        return edges.correction(okInWindow, seconds);
     }
 
     /** Whether requests were made and the server was reached, but nothing sensible came back. */
@@ -271,7 +291,7 @@ final class LoadCounters {
         Map<String, LoadResult> parts = new LinkedHashMap<>();
         IntStream.range(0, methods.length)
                 .forEach(method -> parts.put(
-                        target.deck().names().get(method), methods[method].result(target, seconds, RunFacts.NONE)));
+                        target.deck().names().get(method), methods[method].result(target, seconds, facts.forMethod())));
         Map<FailureKind, String> messages = new EnumMap<>(FailureKind.class);
         examples.forEach((kind, failure) -> messages.put(kind, failure.shown(target)));
         LoadResult.Detail detail = new LoadResult.Detail(
@@ -289,7 +309,8 @@ final class LoadCounters {
                 facts.position(),
                 stages == null ? null : stages.results(target, seconds),
                 facts.stoppedBecause(),
-                replies.result(target));
+                replies.result(target),
+                facts.edgeCorrection());
         return new LoadResult(
                 seconds,
                 okInWindow,

@@ -305,6 +305,7 @@ final class LoadWorker {
         }
         Call call = free.remove();
         requestsLeft--;
+        call.uses++;
         call.dueNanos = dueNanos;
         call.takenNanos = now;
         call.retriesLeft = policy.retries();

@@ -53,7 +53,8 @@ public final class SlicedGenerator implements AutoCloseable {
                             generator.result(
                                     rival.activeNanos / 1e9,
                                     rival.slices.isEmpty() ? null : cpuNanos / rival.activeNanos,
-                                    true),
+                                    true,
+                                    false),
                             List.copyOf(rival.slices),
                             rival.stalled));
         });

@@ -150,6 +150,22 @@ class GeneratorTest {
     }
 
     @Test
+    void onlyAClosedLoopWithATimedWindowIsCorrectedForItsEnds() throws IOException {
+        Endpoint target = http(call -> {
+            Threads.sleep(Duration.ofMillis(300));
+            return 200;
+        });
+        Settings oneCaller = Settings.of(Map.of("concurrency", 1));
+
+        assertThat(run(oneCaller, target, null, 1).edgeCorrection()).isEmpty();
+        assertThat(run(oneCaller.withText(Keys.RATE, "2"), target, Duration.ofSeconds(1), null)
+                        .edgeCorrection())
+                .isEmpty();
+        assertThat(run(oneCaller, target, Duration.ofSeconds(1), null).edgeCorrection())
+                .isPresent();
+    }
+
+    @Test
     void aStallIsChargedToEveryRequestThatWasDueDuringIt() throws IOException {
         Endpoint target = http(call -> {
             Threads.sleep(Duration.ofMillis(call == 1 ? 1000 : 0));

@@ -252,6 +252,6 @@ class LoadWorkerTest {
                 .result(
                         PreparedTarget.echo(List.of(), Settings.DEFAULTS),
                         seconds,
-                        new LoadCounters.RunFacts(0, null, Map.of(), null, new DataPosition(0, List.of()), null));
+                        new LoadCounters.RunFacts(0, null, Map.of(), null, new DataPosition(0, List.of()), null, null));
     }
 }
