@@ -84,6 +84,15 @@ class VersusReportTest {
     }
 
     @Test
+    void callsThatOutlastEveryWindowAreNotSaidToHaveFailed() {
+        LoadResult late =
+                new LoadResult(1, 0, 0, 10, Map.of(), Latencies.of(Latencies.newHistogram()), 0, null, null, null);
+
+        assertThat(new VersusReport(versus("none", late, round -> late)).gate().headline())
+                .contains("its calls outlasted every window; raise -d");
+    }
+
+    @Test
     void aFasterBuildWithNewFailuresFails() {
         Gate gate = gate("none", round -> result(2000, 5, 5));
 

@@ -39,7 +39,7 @@ public record Versus(
     /**
      * How one build's requests went.
      *
-     * @param failure why it could not be measured: it exited, never listened, or gave no good reply
+     * @param failure why it could not be measured: it exited, never listened, or gave no good reply in any window
      */
     public record Build(RequestCounts requests, @Nullable String failure) {}
 
@@ -97,13 +97,17 @@ public record Versus(
     }
 
     private static Build build(Run run, Series rate) {
+        RequestCounts requests = QuestionData.requests(run, rate.cell());
+        String whyNoFigure = requests.ok() == 0
+                ? "no request succeeded"
+                : "its calls outlasted every window; raise -d to several times their latency";
         return new Build(
-                QuestionData.requests(run, rate.cell()),
+                requests,
                 run.trials().stream()
                         .filter(trial -> trial.cell() == rate.cell() && trial.failure() != null)
                         .map(trial -> requireNonNull(trial.failure()).message())
                         .findFirst()
-                        .orElse(rate.size() > 0 && rate.figure() == 0 ? "no request succeeded" : null));
+                        .orElse(rate.size() > 0 && rate.figure() == 0 ? whyNoFigure : null));
     }
 
     private static void add(
