@@ -47,19 +47,21 @@ public record IdleConnectionCost(
         double connections = footprints.stream()
                 .mapToDouble(jvm -> connectionsIn(jvm, cell.run()))
                 .sum();
-        Function<ToLongFunction<Census>, @Nullable Double> each = figure -> !whole || connections == 0
+        Function<ToLongFunction<Extras.Footprint>, @Nullable Double> each = growth -> !whole || connections == 0
                 ? null
-                : footprints.stream()
-                                .mapToLong(jvm -> figure.applyAsLong(jvm.after()) - figure.applyAsLong(jvm.before()))
-                                .sum()
-                        / connections;
+                : footprints.stream().mapToLong(growth).sum() / connections;
         return new IdleConnectionCost(
                 worst.wanted(),
                 worst.open(),
                 worst.failures(),
-                each.apply(Census::liveHeapBytes),
-                each.apply(census -> census.liveHeapBytes() + census.nativeBytes()),
-                each.apply(Census::threads));
+                each.apply(jvm -> grew(jvm, Census::liveHeapBytes)),
+                // Connections free nothing off the heap, so a fall there is the compiler's, and is no saving.
+                each.apply(jvm -> grew(jvm, Census::liveHeapBytes) + Math.max(0, grew(jvm, Census::nativeBytes))),
+                each.apply(jvm -> grew(jvm, Census::threads)));
+    }
+
+    private static long grew(Extras.Footprint jvm, ToLongFunction<Census> figure) {
+        return figure.applyAsLong(jvm.after()) - figure.applyAsLong(jvm.before());
     }
 
     /**
