@@ -5,7 +5,7 @@ rpcbench=$checkout/rpcbench
 # Set KEEP to an empty folder to keep the runs there.
 work=${KEEP:-$(mktemp -d)}
 missed=0
-trap 'jobs -p | xargs -r kill 2>/dev/null; wait; [ -n "${KEEP:-}" ] || rm -r "$work"' EXIT
+trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait; [ -n "${KEEP:-}" ] || rm -r "$work"' EXIT
 "$rpcbench" --version >&2
 
 # provider COMMAND...: starts one on a free port, and sets url and pid.
