@@ -97,4 +97,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 311515
+seed: 881276

@@ -183,4 +183,4 @@ slice: auto
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 344876
+seed: 572096

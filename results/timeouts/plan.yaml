@@ -83,4 +83,4 @@ rounds: 3
 duration: auto
 warmup: auto
 warmup-cap: 20s
-seed: 234938
+seed: 214590
