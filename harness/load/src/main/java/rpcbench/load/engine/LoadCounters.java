@@ -130,11 +130,6 @@ final class LoadCounters {
     void succeeded(Call call, long nowNanos, long bytes) {
         countArrival(nowNanos, bytes);
         countOutcome(call, nowNanos);
-        edges.succeeded(
-                call.dueNanos - windowStartNanos,
-                nowNanos - windowStartNanos,
-                windowEndNanos - windowStartNanos,
-                call.uses == 1);
         if (inWindow(nowNanos)) {
             recentLatency.recordValue(nowNanos - call.dueNanos);
         }
@@ -145,6 +140,15 @@ final class LoadCounters {
             stages.at(nowNanos).countArrival(nowNanos, bytes);
             stages.at(call.dueNanos).countOutcome(call, nowNanos);
         }
+    }
+
+    /** Also counts a closed loop's successful call by the part of it that lies in the window. */
+    void countPartInWindow(Call call, long nowNanos) {
+        edges.succeeded(
+                call.dueNanos - windowStartNanos,
+                nowNanos - windowStartNanos,
+                windowEndNanos - windowStartNanos,
+                call.uses == 1);
     }
 
     private void countArrival(long nowNanos, long bytes) {

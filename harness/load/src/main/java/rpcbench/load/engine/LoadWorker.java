@@ -217,6 +217,8 @@ final class LoadWorker {
         counters.countReply(call, null, nowNanos);
         if (slice != null) {
             slice.succeeded(nowNanos, bytes);
+        } else if (schedule == null) {
+            counters.countPartInWindow(call, nowNanos);
         }
         release(call, free);
     }
