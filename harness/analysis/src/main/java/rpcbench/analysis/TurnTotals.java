@@ -19,10 +19,7 @@ public record TurnTotals(double sliceMs, int rounds, double seconds, RequestCoun
         List<TurnRound> rounds = run.turns().stream()
                 .filter(round -> round.cells().stream().anyMatch(part -> part.cell() == cell))
                 .toList();
-        List<TurnRound.Part> parts = rounds.stream()
-                .flatMap(round -> round.cells().stream())
-                .filter(part -> part.cell() == cell)
-                .toList();
+        List<TurnRound.Part> parts = run.turnsOf(cell);
         return rounds.isEmpty()
                 ? null
                 : new TurnTotals(

@@ -23,4 +23,12 @@ public record Run(
             Map<Integer, List<String>> flameGraphs) {
         this(header, launches, trials, flameGraphs, List.of());
     }
+
+    /** The cell's part in each round of short turns; empty if it took none. */
+    public List<TurnRound.Part> turnsOf(int cell) {
+        return turns.stream()
+                .flatMap(round -> round.cells().stream())
+                .filter(part -> part.cell() == cell)
+                .toList();
+    }
 }

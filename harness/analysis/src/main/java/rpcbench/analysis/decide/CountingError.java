@@ -18,8 +18,7 @@ public final class CountingError {
     public static double of(Run run, int cell) {
         Plan plan = run.header().plan();
         Settings settings = plan.cells().get(cell);
-        boolean tookTurns =
-                run.turns().stream().flatMap(round -> round.cells().stream()).anyMatch(part -> part.cell() == cell);
+        boolean tookTurns = !run.turnsOf(cell).isEmpty();
         if (settings.ownService().isEmpty() || settings.isOpenLoop() || plan.requests() != null || tookTurns) {
             return 0;
         }

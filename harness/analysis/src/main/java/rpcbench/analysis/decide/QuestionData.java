@@ -94,9 +94,7 @@ public final class QuestionData {
                 total = total.plus(new RequestCounts(driver.ok(), driver.failed()));
             }
         }
-        return run.turns().stream()
-                .flatMap(round -> round.cells().stream())
-                .filter(part -> part.cell() == cell)
+        return run.turnsOf(cell).stream()
                 .map(part -> new RequestCounts(part.ok(), part.failed()))
                 .reduce(total, RequestCounts::plus);
     }
