@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.PoolState.Group;
@@ -27,6 +29,7 @@ class WatchedLoadTest {
     private final List<PoolState> pools = new ArrayList<>();
     private final List<PoolGauge> gauges = new ArrayList<>();
     private double cpuCores = 0.24;
+    private double threadsWaitingForACore = 6;
     private double gcShare;
     private double compilerShare;
 
@@ -92,6 +95,43 @@ class WatchedLoadTest {
         cpuCores = 1.2;
 
         assertThat(limits()).singleElement().asString().contains("provider-cpu", "other processes take the rest");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 3", "5, 11"})
+    void threadsThatWaitForALockBehindALongQueueForCoresAreACpuLimit(int running, int locked) {
+        workers(16, new Group(RUNNING, "Prices.compute", null, running), new Group(LOCK, "Reply.send", null, locked));
+        load.put("concurrency", 16);
+        cpuCores = 1.63;
+        compilerShare = 0.14;
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-cpu: the service uses 1.63");
+    }
+
+    @Test
+    void aLockIsStillNamedWhenItsHolderAndAFewOthersRun() {
+        workers(16, new Group(LOCK, "Stock.reserve", null, 13), new Group(RUNNING, "Prices.compute", null, 3));
+        cpuCores = 1.3;
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-lock: 13 of 16");
+    }
+
+    @Test
+    void threadsThatNeitherUseACoreNorWaitForOneAreBlockedInNativeCode() {
+        workers(8, new Group(RUNNING, "Labels.print", null, 8));
+        threadsWaitingForACore = 0.1;
+
+        assertThat(limits())
+                .containsExactly(
+                        "provider-workers: all 8 `http-worker` threads are busy, while the CPU is at 12%",
+                        "provider-waits: 8 of 8 `http-worker` threads wait for a file, a pipe or other native code, in `Labels.print`");
+    }
+
+    @Test
+    void aServiceThatGetsLittleOfItsCoresIsNotSaidToBeBlocked() {
+        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-cpu: the service uses 0.24");
     }
 
     @Test
@@ -169,6 +209,8 @@ class WatchedLoadTest {
                 Map.of(
                         Figure.CPU_SECONDS,
                         second * cpuCores,
+                        Figure.CPU_WAIT_SECONDS,
+                        second * threadsWaitingForACore,
                         Figure.GC_SECONDS,
                         second * gcShare,
                         Figure.JIT_SECONDS,

@@ -41,6 +41,10 @@ class WatchingIT extends EndToEnd {
         assertThat(evidence(dependency, "provider-workers")).startsWith("all 16 `http-worker` threads are busy");
         assertThat(evidence(dependency, "provider-waits")).contains("the network", "Stock.askSupplier");
 
+        JsonNode pipe = load("/pipe", "-c", "32");
+        assertThat(evidence(pipe, "provider-waits")).contains("native code", "Stock.printLabel");
+        assertThat(Product.findings(pipe)).doesNotContain("provider-cpu");
+
         assertThat(evidence(load("/garbage", "-c", "8"), "gc")).startsWith("GC pauses take");
 
         assertThat(Product.findings(load("/healthy", "--rate", "50")))

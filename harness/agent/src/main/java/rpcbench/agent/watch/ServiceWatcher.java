@@ -29,6 +29,7 @@ public final class ServiceWatcher implements AutoCloseable {
     private @Nullable AttachedJvm jvm;
     private @Nullable JvmCounters counters;
     private @Nullable ThreadSampler threads;
+    private @Nullable CpuWaitTime cpuWait;
     private Optional<Double> jvmCores = Optional.empty();
     private String dumpCommand = "Thread.print -e";
     private @Nullable WatchWindow window;
@@ -151,6 +152,11 @@ public final class ServiceWatcher implements AutoCloseable {
         }
     }
 
+    /** It reads a file for each of the JVM's threads, so it is taken only as often as a thread dump. */
+    Optional<Double> cpuWaitSeconds() {
+        return Optional.ofNullable(cpuWait).flatMap(CpuWaitTime::readSeconds);
+    }
+
     /** Of several JVMs, the service is the last: the others are build tools or launchers that started it. */
     private void findJvm(List<ProcessHandle> members) {
         for (int i = members.size() - 1; i >= 0; i--) {
@@ -187,6 +193,7 @@ public final class ServiceWatcher implements AutoCloseable {
         List<DumpedThread> idle = DumpedThread.parse(attached.command(dumpCommand));
         Threads.sleep(BETWEEN_IDLE_DUMPS);
         threads = new ThreadSampler(idle, DumpedThread.parse(attached.command(dumpCommand)));
+        cpuWait = new CpuWaitTime(pid);
         jvm = attached;
     }
 

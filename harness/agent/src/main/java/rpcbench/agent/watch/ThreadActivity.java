@@ -27,7 +27,7 @@ record ThreadActivity(
             + "|ForkJoinPool\\.awaitWork|idleJobPoll|ReservedThread\\.(reservedWait|waitForTask)|ThreadBody\\.park"
             + "|PoolThreadNode\\.park|TimerThread\\.mainLoop|waitForNextTick|ReferenceQueue\\.remove"
             + "|waitForReferencePendingList|[sS]electorImpl\\.(select|lockAndDoSelect)|Native\\.(epollWait|keventWait).*"
-            + "|EPoll\\.wait|(ServerSocket|ServerSocketChannelImpl)\\.accept)");
+            + "|waitForProcessExit0|EPoll\\.wait|(ServerSocket|ServerSocketChannelImpl)\\.accept)");
 
     private static final Predicate<String> QUEUE = matching(".*(Queue|Deque)\\.(take|poll)(First)?");
     private static final Predicate<String> BLOCKING_SOCKET = matching(

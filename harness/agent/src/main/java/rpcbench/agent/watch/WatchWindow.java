@@ -43,6 +43,7 @@ final class WatchWindow {
     private final CompletableFuture<Void> finished;
     private final List<ServiceReading> counters = new ArrayList<>();
     private final List<ServiceReading> metrics = new ArrayList<>();
+    private final List<ServiceReading> cpuWaits = new ArrayList<>();
     private final List<ServiceWatch.PoolGauge> gauges = new ArrayList<>();
     private final List<ServiceWatch.ThreadSample> dumps = new ArrayList<>();
 
@@ -67,7 +68,8 @@ final class WatchWindow {
                 .collect(Collectors.toSet());
         metrics.forEach(reading -> reading.figures().keySet().removeAll(known));
         return new ServiceWatch(
-                Stream.concat(counters.stream(), metrics.stream())
+                Stream.of(counters, metrics, cpuWaits)
+                        .flatMap(List::stream)
                         .filter(reading -> !reading.figures().isEmpty())
                         .sorted(Comparator.comparingDouble(ServiceReading::second))
                         .toList(),
@@ -85,6 +87,12 @@ final class WatchWindow {
 
     private void readCounters() {
         counters.add(watcher.read(second()));
+    }
+
+    private void readCpuWait() {
+        watcher.cpuWaitSeconds()
+                .ifPresent(
+                        waited -> cpuWaits.add(new ServiceReading(second(), Map.of(Figure.CPU_WAIT_SECONDS, waited))));
     }
 
     private void scrape() {
@@ -129,6 +137,7 @@ final class WatchWindow {
             double second = second();
             if (text != null && !isOver()) {
                 dumps.add(new ServiceWatch.ThreadSample(second, sampler.add(DumpedThread.parse(text))));
+                readCpuWait();
             }
             long cost = text == null ? took : Math.min(took, MAX_NANOS_PER_CHAR * text.length());
             long step = Math.max(WAIT_PER_DUMP * cost, MIN_DUMP_STEP_NANOS);

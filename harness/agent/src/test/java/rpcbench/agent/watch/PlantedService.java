@@ -28,12 +28,20 @@ public final class PlantedService {
         server.setExecutor(Executors.newFixedThreadPool(
                 Integer.parseInt(arguments[0]), task -> new Thread(task, "http-worker-" + workers.incrementAndGet())));
         Map.<String, Runnable>of(
-                        "/healthy", () -> {},
-                        "/lock", stock::reserve,
-                        "/sleep", stock::rest,
-                        "/dependency", stock::askSupplier,
-                        "/garbage", stock::copy,
-                        "/cpu", stock::price)
+                        "/healthy",
+                        () -> {},
+                        "/lock",
+                        stock::reserve,
+                        "/sleep",
+                        stock::rest,
+                        "/dependency",
+                        stock::askSupplier,
+                        "/pipe",
+                        stock::printLabel,
+                        "/garbage",
+                        stock::copy,
+                        "/cpu",
+                        stock::price)
                 .forEach((path, work) -> server.createContext(path, exchange -> {
                     work.run();
                     exchange.sendResponseHeaders(200, -1);
@@ -66,6 +74,18 @@ public final class PlantedService {
                 sink += supplier.get().getInputStream().read();
             } catch (IOException timedOut) {
                 sink++;
+            }
+        }
+
+        /** A thread that reads from another program is blocked in native code. */
+        void printLabel() {
+            try {
+                sink += new ProcessBuilder("sleep", "0.5")
+                        .start()
+                        .getInputStream()
+                        .read();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
 

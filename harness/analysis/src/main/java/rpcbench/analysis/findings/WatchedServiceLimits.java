@@ -22,6 +22,7 @@ import rpcbench.wire.settings.Keys;
 /** Why a user's own service is slow, from what was seen of its process and its metrics. */
 final class WatchedServiceLimits {
     private static final Predicate<Activity> RUNS = Activity.RUNNING::equals;
+    private static final Predicate<Activity> WAITS_FOR_LOCK = Activity.LOCK::equals;
     private static final Predicate<Activity> WAITS_OUTSIDE = EnumSet.of(Activity.NETWORK, Activity.WAITING)::contains;
 
     /** A pool is too small only if this many times its size in calls wants to use it. */
@@ -32,6 +33,9 @@ final class WatchedServiceLimits {
 
     /** A JVM that compiles this much of the time has only just started, and its threads wait for locks while classes load. */
     private static final double COMPILING_AT_START = 0.5;
+
+    /** With this many threads ready to run for each core, a thread that loses its core waits long for the next. */
+    private static final double LONG_QUEUE = 2;
 
     private final Evidence cell;
     private final ServiceUsage service;
@@ -58,7 +62,9 @@ final class WatchedServiceLimits {
     /** Threads pile up behind a lock or a full CPU as well, so a full pool is named only if neither is the cause. */
     private Stream<Finding> all() {
         boolean starting = service.rate(Figure.JIT_SECONDS).orElse(0.0) >= COMPILING_AT_START;
-        Optional<Finding> lock = starting || cpuCores >= SATURATED * cores ? Optional.empty() : lock();
+        boolean shortOfCores = cpuCores >= SATURATED * cores
+                || (cpu().isPresent() && pools.stream().anyMatch(this::hasLongQueueForCores));
+        Optional<Finding> lock = starting || shortOfCores ? Optional.empty() : lock();
         Optional<Finding> cpu = lock.isPresent() ? Optional.empty() : cpu();
         boolean explained = lock.isPresent() || cpu.isPresent();
         return Stream.of(
@@ -86,7 +92,7 @@ final class WatchedServiceLimits {
     private Optional<Finding> lock() {
         return pools.stream()
                 .flatMap(pool -> pool
-                        .mostCommon(Activity.LOCK::equals)
+                        .mostCommon(WAITS_FOR_LOCK)
                         .filter(place -> holdsMostCalls(pool, place.threads()))
                         .map(place -> FindingId.PROVIDER_LOCK.found(
                                 some(pool, place.threads(), "waits", "wait") + " for one lock, in " + where(place),
@@ -134,7 +140,7 @@ final class WatchedServiceLimits {
 
     private Optional<Finding> workers() {
         return pools.stream()
-                .filter(pool -> isFull(pool) && cpuCores >= pool.threadsThat(RUNS) / 4)
+                .filter(pool -> isFull(pool) && (cpuCores >= pool.threadsThat(RUNS) / 4 || isBlockedInNativeCode(pool)))
                 .min(Comparator.comparingDouble(PoolUsage::threads))
                 .map(pool -> tooFewWorkers(pool.name(), pool.threads()));
     }
@@ -169,17 +175,22 @@ final class WatchedServiceLimits {
     }
 
     private Optional<Finding> waits() {
-        return pools.stream()
-                .filter(pool -> holdsMostCalls(pool, pool.threadsThat(WAITS_OUTSIDE)))
-                .flatMap(pool -> pool
-                        .mostCommon(WAITS_OUTSIDE)
-                        .map(place -> FindingId.PROVIDER_WAITS.found(
-                                some(pool, place.threads(), "waits", "wait")
-                                        + (place.activity() == Activity.NETWORK ? " for the network, in " : " in ")
-                                        + where(place),
-                                "the time goes to what they wait for: make that faster, or call it less often"))
-                        .stream())
-                .findFirst();
+        return pools.stream().flatMap(pool -> waits(pool).stream()).findFirst();
+    }
+
+    private Optional<Finding> waits(PoolUsage pool) {
+        Predicate<Activity> waiting = isBlockedInNativeCode(pool) ? WAITS_OUTSIDE.or(RUNS) : WAITS_OUTSIDE;
+        return pool.mostCommon(waiting)
+                .filter(place -> holdsMostCalls(pool, pool.threadsThat(waiting)))
+                .map(place -> FindingId.PROVIDER_WAITS.found(
+                        some(pool, place.threads(), "waits", "wait")
+                                + switch (place.activity()) {
+                                    case NETWORK -> " for the network, in ";
+                                    case RUNNING -> " for a file, a pipe or other native code, in ";
+                                    default -> " in ";
+                                }
+                                + where(place),
+                        "the time goes to what they wait for: make that faster, or call it less often"));
     }
 
     private Optional<Finding> stillCompiling() {
@@ -193,10 +204,28 @@ final class WatchedServiceLimits {
     /** With more threads ready to run than there are cores, the CPU is the limit even if others take much of it. */
     private boolean queuesForCores(PoolUsage pool) {
         double running = pool.threadsThat(RUNS);
+        double heldUp = running + (hasLongQueueForCores(pool) ? pool.threadsThat(WAITS_FOR_LOCK) : 0);
         return running >= cores
-                && running >= 0.75 * pool.busy()
-                && holdsMostCalls(pool, running)
-                && (!cell.settings().isOpenLoop() || isFull(pool));
+                && heldUp >= 0.75 * pool.busy()
+                && holdsMostCalls(pool, heldUp)
+                && (!cell.settings().isOpenLoop() || isFull(pool))
+                && !isBlockedInNativeCode(pool);
+    }
+
+    /** A thread in such a queue often holds a lock, so others wait for locks that would otherwise be free. */
+    private boolean hasLongQueueForCores(PoolUsage pool) {
+        return pool.threadsThat(RUNS) >= LONG_QUEUE * cores && !isBlockedInNativeCode(pool);
+    }
+
+    /**
+     * A thread dump shows a thread as running while it is blocked in native code. The kernel knows better: such a thread
+     * neither uses a core nor waits for one.
+     */
+    private boolean isBlockedInNativeCode(PoolUsage pool) {
+        return cpuCores < cores / 2
+                && service.rate(Figure.CPU_WAIT_SECONDS)
+                        .filter(waiting -> cpuCores + waiting < pool.threadsThat(RUNS) / 4)
+                        .isPresent();
     }
 
     private boolean isFull(PoolUsage pool) {

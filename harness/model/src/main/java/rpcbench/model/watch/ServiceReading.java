@@ -14,6 +14,8 @@ public record ServiceReading(double second, Map<Figure, Double> figures) {
     /** Times, counts and allocated bytes are running totals. The others are levels. */
     public enum Figure {
         CPU_SECONDS,
+        /** The time for which threads were ready to run but had no core, added up over the threads. */
+        CPU_WAIT_SECONDS,
         CORES,
         RESIDENT_BYTES,
         THREADS,
