@@ -18,6 +18,7 @@ class ThreadSamplerTest {
     @ParameterizedTest
     @CsvSource({
         "WAITING, " + PARK + "org.apache.tomcat.util.threads.ThreadPoolExecutor.getTask, idle",
+        "RUNNABLE, java.lang.ProcessHandleImpl.waitForProcessExit0 java.lang.Thread.run, idle",
         "RUNNABLE, io.netty.channel.epoll.Native.epollWait0 io.netty.channel.epoll.EpollEventLoop.run, idle",
         "RUNNABLE, " + READ + "org.apache.thrift.server.TThreadPoolServer$WorkerProcess.run, idle",
         "WAITING, " + PARK + "java.util.concurrent.ArrayBlockingQueue.take shop.Worker.run java.lang.Thread.run, idle",
