@@ -15,6 +15,7 @@ import rpcbench.model.HostRecord;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
 import rpcbench.wire.FailureKind;
+import rpcbench.wire.Json;
 import rpcbench.wire.settings.Settings;
 
 class FindingsTest {
@@ -101,21 +102,11 @@ class FindingsTest {
             int waitMillis,
             Map<FailureKind, Long> errors,
             Map<String, Long> exceptions) {
-        LoadResult.Detail detail = new LoadResult.Detail(
-                null,
-                1_000_000L * waitMillis * ok,
-                0,
-                Map.of(),
-                Map.of(),
-                Map.of(FailureKind.EXCEPTION, "BizError"),
-                exceptions,
-                Map.of(),
-                Map.of(),
-                null,
-                null,
-                null,
-                null,
-                null);
+        LoadResult.Detail detail = Json.MAPPER.readValue(
+                """
+                {"wait_nanos": %d, "connect_nanos": 0, "addresses": {}, "statuses": {},
+                 "examples": {"exception": "BizError"}, "exceptions": %s}
+                """.formatted(1_000_000L * waitMillis * ok, Json.pretty(exceptions)), LoadResult.Detail.class);
         return new LoadResult(
                 seconds, okInWindow, 0, ok, errors, Runs.latencies(Map.of(latencyMillis, ok)), 0, null, null, detail);
     }

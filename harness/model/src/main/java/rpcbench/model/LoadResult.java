@@ -82,67 +82,6 @@ public record LoadResult(
             methods = Objects.requireNonNullElse(methods, Map.of());
             failedByMillis = Objects.requireNonNullElse(failedByMillis, Map.of());
         }
-
-        /** With no breakdown of the replies, and no correction. */
-        public Detail(
-                @Nullable Latencies sendLatency,
-                long waitNanos,
-                long connectNanos,
-                Map<String, RequestCounts> addresses,
-                Map<Integer, Long> statuses,
-                Map<FailureKind, String> examples,
-                Map<String, Long> exceptions,
-                Map<String, LoadResult> methods,
-                Map<Integer, Long> failedByMillis,
-                @Nullable String diagnosis,
-                @Nullable Long attempts,
-                @Nullable DataPosition position,
-                @Nullable List<LoadResult> stages,
-                @Nullable String stoppedBecause) {
-            this(
-                    sendLatency,
-                    waitNanos,
-                    connectNanos,
-                    addresses,
-                    statuses,
-                    examples,
-                    exceptions,
-                    methods,
-                    failedByMillis,
-                    diagnosis,
-                    attempts,
-                    position,
-                    stages,
-                    stoppedBecause,
-                    null,
-                    null);
-        }
-
-        public Detail(
-                @Nullable Latencies sendLatency,
-                long waitNanos,
-                long connectNanos,
-                Map<String, RequestCounts> addresses,
-                Map<Integer, Long> statuses,
-                Map<FailureKind, String> examples) {
-            this(
-                    sendLatency,
-                    waitNanos,
-                    connectNanos,
-                    addresses,
-                    statuses,
-                    examples,
-                    Map.of(),
-                    Map.of(),
-                    Map.of(),
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null);
-        }
     }
 
     public long failed() {

@@ -144,23 +144,10 @@ class VersusReportTest {
         Histogram latency = Latencies.newHistogram();
         latency.recordValueWithCount(millis * 1_000_000L, ok);
         Map<FailureKind, Long> errors = failed == 0 ? Map.of() : Map.of(FailureKind.RESET, failed);
-        LoadResult.Detail detail = new LoadResult.Detail(
-                null,
-                0,
-                0,
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                edgeCorrection);
+        LoadResult.Detail detail = Json.MAPPER.readValue("""
+                {"wait_nanos": 0, "connect_nanos": 0, "addresses": {}, "statuses": {}, "examples": {},
+                 "edge_correction": %s}
+                """.formatted(edgeCorrection), LoadResult.Detail.class);
         return new LoadResult(1, ok, 0, ok, errors, Latencies.of(latency), 0, null, null, detail);
     }
 }

@@ -21,6 +21,7 @@ import rpcbench.model.LoadSpec;
 import rpcbench.model.Run;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunLoad;
+import rpcbench.wire.Json;
 import rpcbench.wire.settings.Keys;
 
 /** What the loads of one run share: the position in the data, the stages and the abort rule. */
@@ -84,21 +85,13 @@ class RunLoadTest {
     }
 
     private static LoadResult with(LoadResult result, long nextNumber, String stoppedBecause) {
-        LoadResult.Detail detail = new LoadResult.Detail(
-                null,
-                0,
-                0,
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                Map.of(),
-                null,
-                result.ok(),
-                new DataPosition(nextNumber, List.of()),
-                null,
-                stoppedBecause);
+        LoadResult.Detail detail = Json.MAPPER.readValue(
+                """
+                {"wait_nanos": 0, "connect_nanos": 0, "addresses": {}, "statuses": {}, "examples": {},
+                 "attempts": %d, "position": %s, "stopped_because": %s}
+                """.formatted(
+                        result.ok(), Json.pretty(new DataPosition(nextNumber, List.of())), Json.pretty(stoppedBecause)),
+                LoadResult.Detail.class);
         return new LoadResult(
                 result.seconds(), result.ok(), 0, result.ok(), Map.of(), result.latency(), 0, 0.5, null, detail);
     }
