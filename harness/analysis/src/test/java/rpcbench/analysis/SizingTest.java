@@ -124,6 +124,15 @@ class SizingTest {
                 .matches(term -> term.isMet() == met);
     }
 
+    @Test
+    void aPercentileThatFallsOnAFailedRequestIsSaidInWords() {
+        Objective.Term term = Objective.parse("p99<20ms").terms().get(0);
+
+        assertThat(new TermResult(term, Double.POSITIVE_INFINITY).describe("p99<20ms"))
+                .isEqualTo("too many requests failed for p99<20ms to hold");
+        assertThat(new TermResult(term, 250).describe("it")).isEqualTo("it was 250 ms");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "p99<20", "errors<0.1", "p99>20ms", "p0<1s", "p99<20ms,", "latency<1s"})
     void anObjectiveThatCouldMeanTwoThingsIsRefused(String typed) {

@@ -35,8 +35,8 @@ public record Gate(String name, String headline, Table table, List<String> notes
 
     public static Gate of(List<TermResult> terms, boolean openLoop) {
         List<Case> cases = terms.stream()
-                .map(term -> new Case(
-                        term.term().text(), term.isMet() ? Result.PASSED : Result.FAILED, "it was " + term.found()))
+                .map(term ->
+                        new Case(term.term().text(), term.isMet() ? Result.PASSED : Result.FAILED, term.describe("it")))
                 .toList();
         return new Gate(
                 "objective",

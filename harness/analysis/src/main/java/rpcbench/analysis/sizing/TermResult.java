@@ -33,7 +33,7 @@ public record TermResult(Objective.Term term, double value) {
     static List<String> missed(Objective objective, Traffic traffic) {
         return of(objective, traffic).stream()
                 .filter(term -> !term.isMet())
-                .map(term -> term.term().text() + " was " + term.found())
+                .map(term -> term.describe(term.term().text()))
                 .toList();
     }
 
@@ -41,10 +41,17 @@ public record TermResult(Objective.Term term, double value) {
         return term.allows(value);
     }
 
+    /** What was measured, as a clause in which the term goes by that name. */
+    public String describe(String name) {
+        return Double.isInfinite(value)
+                ? "too many requests failed for " + name + " to hold"
+                : name + " was " + found();
+    }
+
     /** The value with its unit. */
     public String found() {
         return switch (term.subject()) {
-            case LATENCY -> Double.isInfinite(value) ? "a failed request" : Units.figure(value) + " ms";
+            case LATENCY -> Double.isInfinite(value) ? "too many failed" : Units.figure(value) + " ms";
             case ERRORS -> Units.figure(100 * value) + "%";
             case THROUGHPUT -> Units.figure(value) + "/s";
         };
