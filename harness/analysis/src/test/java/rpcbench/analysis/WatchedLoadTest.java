@@ -72,6 +72,17 @@ class WatchedLoadTest {
     }
 
     @Test
+    void aSmallPoolThatUsesNoCpuIsStillNamedWhenOneThreadWasSeenRunning() {
+        workers(
+                16,
+                new Group(NETWORK, "PgStatement.execute", "Orders.find", 15),
+                new Group(RUNNING, "Reply.send", null, 1));
+        cpuCores = 0.02;
+
+        assertThat(limits()).first().asString().startsWith("provider-workers: all 16");
+    }
+
+    @Test
     void aPoolWithAThreadForEveryCallIsNotTooSmall() {
         workers(32, new Group(WAITING, "Thread.sleep", "Orders.find", 32));
 
@@ -105,7 +116,11 @@ class WatchedLoadTest {
         cpuCores = 1.63;
         compilerShare = 0.14;
 
-        assertThat(limits()).singleElement().asString().startsWith("provider-cpu: the service uses 1.63");
+        assertThat(limits())
+                .singleElement()
+                .asString()
+                .startsWith("provider-cpu: the service uses 1.63")
+                .endsWith("`Prices.compute`");
     }
 
     @Test

@@ -26,7 +26,7 @@ record ThreadActivity(
     private static final Predicate<String> WAITS_FOR_WORK = matching(".*(Executor\\.(getTask|takeTask)"
             + "|ForkJoinPool\\.awaitWork|idleJobPoll|ReservedThread\\.(reservedWait|waitForTask)|ThreadBody\\.park"
             + "|PoolThreadNode\\.park|TimerThread\\.mainLoop|waitForNextTick|ReferenceQueue\\.remove"
-            + "|waitForReferencePendingList|[sS]electorImpl\\.(select|lockAndDoSelect)|Native\\.(epollWait|keventWait).*"
+            + "|waitForReferencePendingList|[sS]electorImpl\\.(select|lockAndDoSelect)|Native\\.(epollWait|keventWait|ioUringEnter).*"
             + "|waitForProcessExit0|EPoll\\.wait|(ServerSocket|ServerSocketChannelImpl)\\.accept)");
 
     private static final Predicate<String> QUEUE = matching(".*(Queue|Deque)\\.(take|poll)(First)?");

@@ -18,6 +18,7 @@ class ThreadSamplerTest {
     @ParameterizedTest
     @CsvSource({
         "WAITING, " + PARK + "org.apache.tomcat.util.threads.ThreadPoolExecutor.getTask, idle",
+        "RUNNABLE, io.netty.channel.uring.Native.ioUringEnter io.netty.channel.uring.IoUringIoHandler.run, idle",
         "RUNNABLE, java.lang.ProcessHandleImpl.waitForProcessExit0 java.lang.Thread.run, idle",
         "RUNNABLE, io.netty.channel.epoll.Native.epollWait0 io.netty.channel.epoll.EpollEventLoop.run, idle",
         "RUNNABLE, " + READ + "org.apache.thrift.server.TThreadPoolServer$WorkerProcess.run, idle",

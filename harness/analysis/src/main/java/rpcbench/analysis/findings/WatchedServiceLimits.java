@@ -121,7 +121,8 @@ final class WatchedServiceLimits {
                                     + pools.stream()
                                             .flatMap(pool -> pool
                                                     .mostCommon(RUNS)
-                                                    .filter(place -> place.threads() >= pool.busy() / 2)
+                                                    .filter(place -> place.threads() >= pool.threadsThat(RUNS) / 2
+                                                            && place.threads() >= pool.busy() / 4)
                                                     .stream())
                                             .findFirst()
                                             .map(place -> "; its threads are mostly in " + where(place))
@@ -140,9 +141,15 @@ final class WatchedServiceLimits {
 
     private Optional<Finding> workers() {
         return pools.stream()
-                .filter(pool -> isFull(pool) && (cpuCores >= pool.threadsThat(RUNS) / 4 || isBlockedInNativeCode(pool)))
+                .filter(pool -> isFull(pool) && pool.busy() - possiblyIdle(pool) >= SATURATED * pool.threads())
                 .min(Comparator.comparingDouble(PoolUsage::threads))
                 .map(pool -> tooFewWorkers(pool.name(), pool.threads()));
+    }
+
+    /** Threads that are shown as running but use little CPU, when the kernel does not confirm that they are blocked. */
+    private double possiblyIdle(PoolUsage pool) {
+        double running = pool.threadsThat(RUNS);
+        return cpuCores >= running / 4 || isBlockedInNativeCode(pool) ? 0 : running;
     }
 
     private Optional<Finding> meteredWorkers() {
