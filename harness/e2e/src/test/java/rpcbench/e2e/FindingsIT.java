@@ -48,6 +48,8 @@ class FindingsIT extends EndToEnd {
         assertThat(cells).noneMatch(cell -> Product.findings(cell).contains("count-mismatch"));
     }
 
+    /** What limits a provider depends on what else uses its cores. */
+    @Tag("alone")
     @Test
     void eachPlantedLimitIsNamed() throws IOException {
         Files.writeString(product.path("cramped"), "-XX:+UseSerialGC -Xmx48m -Xmn1m");

@@ -21,11 +21,13 @@ class WatchingIT extends EndToEnd {
     private String url = "";
     private String pid = "";
 
+    /** What limits a service depends on what else uses its cores. */
+    @Tag("alone")
     @Test
     void eachPlantedFaultIsNamedAndAHealthyRouteHasNoLimit() throws IOException {
         startService();
 
-        JsonNode cpu = load("/cpu", "-c", "16", "--warmup", "2s", "--profile", "--out", "cpu");
+        JsonNode cpu = load("/cpu", "5s", "-c", "16", "--warmup", "2s", "--profile", "--out", "cpu");
         assertThat(evidence(cpu, "provider-cpu")).contains("Stock.price");
         assertThat(cpu.at("/provider/cpu_percent").asDouble()).isPositive();
         assertThat(product.path("cpu/flames/cell-000-service.html")).content().contains("price");
@@ -33,21 +35,21 @@ class WatchingIT extends EndToEnd {
         assertThat(product.json("cpu/summary.json").at("/cells/0/provider")).isEqualTo(cpu.get("provider"));
         assertThat(product.run("compare", "cpu", "cpu").expect(0).out()).contains("calls/s", "+0.0%");
 
-        JsonNode lock = load("/lock", "-c", "32");
+        JsonNode lock = load("/lock", "2s", "-c", "32");
         assertThat(evidence(lock, "provider-lock")).matches("\\d+ of 16 `http-worker` threads .*Stock.reserve`");
         assertThat(Product.findings(lock)).doesNotContain("provider-workers", "provider-cpu");
 
-        JsonNode dependency = load("/dependency", "-c", "32");
+        JsonNode dependency = load("/dependency", "2s", "-c", "32");
         assertThat(evidence(dependency, "provider-workers")).startsWith("all 16 `http-worker` threads are busy");
         assertThat(evidence(dependency, "provider-waits")).contains("the network", "Stock.askSupplier");
 
-        JsonNode pipe = load("/pipe", "-c", "32");
+        JsonNode pipe = load("/pipe", "2s", "-c", "32");
         assertThat(evidence(pipe, "provider-waits")).contains("native code", "Stock.printLabel");
         assertThat(Product.findings(pipe)).doesNotContain("provider-cpu");
 
-        assertThat(evidence(load("/garbage", "-c", "8"), "gc")).startsWith("GC pauses take");
+        assertThat(evidence(load("/garbage", "2s", "-c", "8"), "gc")).startsWith("GC pauses take");
 
-        assertThat(Product.findings(load("/healthy", "--rate", "50")))
+        assertThat(Product.findings(load("/healthy", "2s", "--rate", "50")))
                 .noneMatch(id -> id.startsWith("provider-") || id.equals("gc"));
     }
 
@@ -66,9 +68,9 @@ class WatchingIT extends EndToEnd {
         pid = String.valueOf(service.process().pid());
     }
 
-    private JsonNode load(String route, String... flags) throws IOException {
+    private JsonNode load(String route, String duration, String... flags) throws IOException {
         product.run(Stream.concat(
-                                Stream.of("load", url + route, "--pid", pid, "-d", "2s", "--json", "load.json"),
+                                Stream.of("load", url + route, "--pid", pid, "-d", duration, "--json", "load.json"),
                                 Stream.of(flags))
                         .toArray(String[]::new))
                 .expect(0);
