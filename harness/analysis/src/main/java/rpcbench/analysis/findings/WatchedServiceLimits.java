@@ -62,16 +62,15 @@ final class WatchedServiceLimits {
     /** Threads pile up behind a lock or a full CPU as well, so a full pool is named only if neither is the cause. */
     private Stream<Finding> all() {
         boolean starting = service.rate(Figure.JIT_SECONDS).orElse(0.0) >= COMPILING_AT_START;
+        Optional<Finding> cpu = cpu();
         boolean shortOfCores = cpuCores >= SATURATED * cores
-                || (cpu().isPresent() && pools.stream().anyMatch(this::hasLongQueueForCores));
+                || (cpu.isPresent() && pools.stream().anyMatch(this::hasLongQueueForCores));
         Optional<Finding> lock = starting || shortOfCores ? Optional.empty() : lock();
-        Optional<Finding> cpu = lock.isPresent() ? Optional.empty() : cpu();
-        boolean explained = lock.isPresent() || cpu.isPresent();
+        Optional<Finding> lockOrCpu = lock.or(() -> cpu);
         return Stream.of(
                         gc(),
-                        lock,
-                        cpu,
-                        workers().or(this::meteredWorkers).filter(finding -> !explained),
+                        lockOrCpu,
+                        workers().or(this::meteredWorkers).filter(finding -> lockOrCpu.isEmpty()),
                         connectionPool().or(this::waits),
                         stillCompiling())
                 .flatMap(Optional::stream);
