@@ -1,7 +1,7 @@
 <configuration>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
-    <filter class="rpcbench.wire.service.LogThrottle"/>
+    <filter class="rpcbench.process.service.LogThrottle"/>
     <encoder>
       <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0}: %.-500msg%replace( [%ex{0}]){'\R| \[\]', ''}%nopex%n</pattern>
     </encoder>

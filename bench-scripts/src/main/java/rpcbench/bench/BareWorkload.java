@@ -1,10 +1,10 @@
 package rpcbench.bench;
 
 import java.time.Duration;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.Callee;
 import rpcbench.provider.EchoHandler;
-import rpcbench.wire.control.Callee;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The handler in a plain loop, with no RPC around it. */
 public interface BareWorkload {

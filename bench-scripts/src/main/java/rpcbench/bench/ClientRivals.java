@@ -14,8 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.core.Threads;
+import rpcbench.process.control.PeerException;
 
 /**
  * Programs that call one server. All keep running with their connections open, and signals let one of them run at a

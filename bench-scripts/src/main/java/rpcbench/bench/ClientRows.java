@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Json;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.ServerKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Json;
+import rpcbench.core.Payloads;
+import rpcbench.core.Threads;
+import rpcbench.core.Words;
+import rpcbench.core.settings.ServerKind;
 
 /**
  * The rows that compare the generator and the clients with other programs that make calls.

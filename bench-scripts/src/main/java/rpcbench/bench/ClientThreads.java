@@ -7,11 +7,11 @@ import java.util.stream.Collectors;
 import rpcbench.client.CallFailure;
 import rpcbench.client.Clients;
 import rpcbench.client.RpcClient;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Payloads;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** Threads that call a provider through a consumer's client, with no HTTP in front. They check and time each reply. */
 public final class ClientThreads {

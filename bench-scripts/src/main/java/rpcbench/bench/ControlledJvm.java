@@ -3,9 +3,9 @@ package rpcbench.bench;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.Caller;
-import rpcbench.wire.control.ServiceControl;
+import rpcbench.core.Endpoint;
+import rpcbench.process.control.Caller;
+import rpcbench.process.control.ServiceControl;
 
 /** A JVM on the server's core that takes commands on its standard input. */
 record ControlledJvm(PinnedProcess process, Caller caller) implements AutoCloseable {

@@ -4,15 +4,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Threads;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.JvmSampler;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceControl;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.JvmSampler;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceControl;
 
 /** What this whole process allocates in the middle of one run of the generator. */
 final class Garbage {

@@ -7,11 +7,11 @@ import org.hipparchus.stat.descriptive.rank.Median;
 import rpcbench.client.CallFailure;
 import rpcbench.client.CallMeter;
 import rpcbench.client.RpcClient;
+import rpcbench.core.Json;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Workload;
+import rpcbench.process.control.JvmSampler;
 import rpcbench.provider.EchoHandler;
-import rpcbench.wire.Json;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.JvmSampler;
-import rpcbench.wire.settings.Workload;
 
 /**
  * What taking the time split costs. The cost is far below the difference between two JVMs, so it cannot be seen by

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** A child process on one core, whose CPU time is read from Linux. The kernel kills it when this process ends. */
 record PinnedProcess(Process process, List<String> command) implements AutoCloseable {

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.StatUtils;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** One line of the table: the same comparison in several forks. Each fork is one sample. */
 record Row(List<Comparison> forks) {

@@ -4,17 +4,17 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import rpcbench.load.engine.SlicedGenerator;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Settings;
+import rpcbench.load.engine.TurnGenerator;
 import rpcbench.load.protocol.PreparedTarget;
-import rpcbench.load.slices.RivalResult;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.load.turns.RivalResult;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.PeerException;
 
 /** Servers that the generator in this JVM calls in turn. The CPU time is the servers'. */
 final class ServerRivals implements Rivals {
@@ -40,13 +40,13 @@ final class ServerRivals implements Rivals {
                     loads.size(),
                     new LoadSpec(load, List.of(server.endpoint()), Duration.ZERO, TURN, null, 0, 1, false));
         }
-        SliceSpec spec = new SliceSpec(0, 1, servers.size(), loads, TURN, TURNS_IN_BLOCK, seed++);
-        try (SlicedGenerator generator =
-                new SlicedGenerator(spec, each -> PreparedTarget.echo(each.targets(), each.settings()))) {
+        TurnSpec spec = new TurnSpec(0, 1, servers.size(), loads, TURN, TURNS_IN_BLOCK, seed++);
+        try (TurnGenerator generator =
+                new TurnGenerator(spec, each -> PreparedTarget.echo(each.targets(), each.settings()))) {
             // Accepting the connections is not part of a call.
             Threads.sleep(TURN);
             List<Long> before = cpuNanos();
-            List<RivalResult> results = SliceResults.byRival(List.of(generator.run(System.nanoTime())));
+            List<RivalResult> results = TurnResults.byRival(List.of(generator.run(System.nanoTime())));
             List<Long> after = cpuNanos();
             Map<String, CpuUse> block = new HashMap<>();
             for (int i = 0; i < servers.size(); i++) {

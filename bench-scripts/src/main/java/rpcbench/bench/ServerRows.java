@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import rpcbench.bench.ServerRivals.Server;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Settings;
 
 /** The rows that compare the Netty server with other servers. */
 final class ServerRows {

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import rpcbench.bench.Forks.Measurement;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.ServerKind;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.service.Commands;
 
 /** Prints the table of {@code speed.sh}. This JVM runs on the clients' core, and the servers on another. */
 public final class SpeedTable {

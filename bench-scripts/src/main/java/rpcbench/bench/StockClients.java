@@ -6,10 +6,10 @@ import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Payloads;
+import rpcbench.core.Threads;
 import rpcbench.idl.generated.Bench;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.Threads;
 
 /** The load generator that people write by hand: a thread and a stock blocking client for each connection. */
 public final class StockClients {

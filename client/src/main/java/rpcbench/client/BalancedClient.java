@@ -3,8 +3,8 @@ package rpcbench.client;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.settings.Choices;
+import rpcbench.wire.Payload;
 
 /** Spreads calls over one client for each provider, in the same way for every protocol. */
 final class BalancedClient implements PayloadClient {

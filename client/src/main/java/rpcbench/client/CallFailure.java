@@ -1,8 +1,8 @@
 package rpcbench.client;
 
 import java.time.Duration;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
 
 /** A call did not return a reply. It has no stack trace, since an outage makes thousands a second. */
 public final class CallFailure extends Exception {

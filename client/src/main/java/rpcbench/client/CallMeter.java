@@ -4,9 +4,9 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.FailureKind;
+import rpcbench.process.control.Sample;
+import rpcbench.wire.Payload;
 
 /** Where the time of calls went, and how they ended. Thread-safe; it outlives any one client. */
 public final class CallMeter {

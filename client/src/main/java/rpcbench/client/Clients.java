@@ -1,14 +1,14 @@
 package rpcbench.client;
 
 import java.util.List;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.SourceAddresses;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.ClientKind;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.SourceAddresses;
+import rpcbench.core.Words;
+import rpcbench.core.settings.ClientKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
 
 /** Makes the clients of one process, which share its meter and its Dubbo application. */
 public final class Clients implements AutoCloseable {

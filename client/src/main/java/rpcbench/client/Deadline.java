@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Threads;
+import rpcbench.core.Threads;
 
 /**
  * Ends a call that outlives its time, as by closing its socket. A socket's own time-out will not do: it starts again with each

@@ -10,15 +10,15 @@ import java.util.stream.Collectors;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.model.ModuleModel;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Words;
+import rpcbench.core.settings.DubboProperties;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.idl.EchoService;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.DubboProperties;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.DubboSetup;
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.DubboSetup;
+import rpcbench.wire.Payload;
 
 /**
  * Dubbo's own client, for {@code dubbo://} and {@code tri://}. Dubbo looks for a restarted provider only once a minute,

@@ -2,7 +2,7 @@ package rpcbench.client;
 
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.wire.DubboSetup;
 
 /** Starts Dubbo when the first client needs it, so that a Thrift consumer never loads it. */
 final class DubboRuntime implements AutoCloseable {

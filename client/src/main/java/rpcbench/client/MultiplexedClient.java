@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.transport.NettyIo;
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.NettyIo;
+import rpcbench.wire.Payload;
 
 /** Many Thrift calls in flight on a few connections. */
 final class MultiplexedClient implements PayloadClient {

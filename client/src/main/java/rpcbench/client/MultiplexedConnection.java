@@ -22,12 +22,12 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TProtocol;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.FrameDecoder;
-import rpcbench.wire.transport.NettyIo;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.FailureKind;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.FrameDecoder;
+import rpcbench.wire.NettyIo;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /** One socket whose replies are matched to calls by sequence id. A reply that nobody waits for is dropped. */
 final class MultiplexedConnection {

@@ -1,6 +1,6 @@
 package rpcbench.client;
 
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** A client that carries every shape of payload. */
 interface PayloadClient extends RpcClient {

@@ -1,6 +1,6 @@
 package rpcbench.client;
 
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** A new socket for each call. */
 record PerCallClient(ThriftTarget target) implements PayloadClient {

@@ -7,11 +7,11 @@ import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.PeerException;
+import rpcbench.wire.Payload;
 
 /**
  * A commons-pool2 pool. Its objects open their socket under the call's deadline, and close a failed one

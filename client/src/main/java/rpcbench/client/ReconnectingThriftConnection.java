@@ -3,9 +3,9 @@ package rpcbench.client;
 import java.time.Duration;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.FailureKind;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /**
  * At most one connection, opened when a call needs it and dropped when a call fails on it. It serves one thread at a

@@ -6,9 +6,9 @@ import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.SocketWriter;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.wire.Payload;
+import rpcbench.wire.SocketWriter;
 
 /** Gathers the frames that many threads send on one connection into few writes, and wakes its event loop once for them. */
 final class RequestBatcher {

@@ -6,10 +6,10 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /** Holds one encoded call after another. Its buffer is on the heap and unpooled, so it needs no release. Not thread-safe. */
 final class RequestFrame {

@@ -1,6 +1,6 @@
 package rpcbench.client;
 
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** Makes a call again after a time-out or a lost connection. Each attempt has a fresh time-out. */
 record RetryingClient(RpcClient client, int retries, CallMeter meter) implements PayloadClient {

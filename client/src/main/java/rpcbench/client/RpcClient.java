@@ -1,6 +1,6 @@
 package rpcbench.client;
 
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** One connection strategy. Thread-safe. It may be made before its provider is up, and retries only if {@code retries} is set. */
 public interface RpcClient extends AutoCloseable {

@@ -3,8 +3,8 @@ package rpcbench.client;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.FailureKind;
+import rpcbench.wire.Payload;
 
 /** One connection, and a lock that lets one call use it at a time. */
 final class SharedLockedClient implements PayloadClient {

@@ -3,7 +3,7 @@ package rpcbench.client;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
 final class ThreadLocalClient implements PayloadClient {

@@ -15,11 +15,11 @@ import org.apache.thrift.transport.TTransportException;
 import org.apache.thrift.transport.layered.TFramedTransport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import rpcbench.core.FailureKind;
 import rpcbench.idl.generated.Bench;
 import rpcbench.idl.generated.ItemBench;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /** One socket under the stock blocking client. */
 final class ThriftConnection {

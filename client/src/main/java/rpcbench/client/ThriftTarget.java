@@ -2,8 +2,8 @@ package rpcbench.client;
 
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import rpcbench.wire.SourceAddresses;
-import rpcbench.wire.settings.Choices;
+import rpcbench.core.SourceAddresses;
+import rpcbench.core.settings.Choices;
 
 /** One Thrift provider, and how to reach it. */
 record ThriftTarget(

@@ -27,19 +27,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Payloads;
+import rpcbench.core.Threads;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.ClientKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.Preparation;
 import rpcbench.provider.Provider;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Words;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientKind;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /** What every client must do against every server, on real sockets. */
 @Timeout(60)

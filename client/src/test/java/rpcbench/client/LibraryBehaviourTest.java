@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.provider.Provider;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Retries, Dubbo's own models and the libraries' defaults, on real sockets. */
 @Timeout(60)

@@ -9,14 +9,14 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import rpcbench.client.CallMeter;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.JvmSampler;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceControl;
-import rpcbench.wire.control.ServiceFacts;
-import rpcbench.wire.settings.Keys;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.process.control.JvmSampler;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceControl;
+import rpcbench.process.control.ServiceFacts;
 
 /** A running consumer, with the counters that its agent and its metrics read. */
 final class ConsumerControl implements ServiceControl {

@@ -6,15 +6,15 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.service.AdminServer;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.service.ServiceOptions;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.service.AdminServer;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
+import rpcbench.process.service.ServiceOptions;
 
 /** The {@code consumer} command. */
 @Command(

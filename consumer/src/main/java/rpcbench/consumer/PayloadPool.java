@@ -5,8 +5,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.settings.Choices;
+import rpcbench.wire.Payload;
 
 /** Payloads that are built in advance. No two calls in flight have the same one, so a reply to another call is detected. */
 final class PayloadPool {

@@ -12,10 +12,10 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 import rpcbench.client.CallFailure;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Syntax;
 
 /** Answers {@code true} after a correct echo. */
 @RestController

@@ -9,12 +9,12 @@ import rpcbench.client.CallFailure;
 import rpcbench.client.CallMeter;
 import rpcbench.client.Clients;
 import rpcbench.client.RpcClient;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.process.control.Preparation;
+import rpcbench.wire.Payload;
 
 /**
  * The client in use, or a client for each rival while several take short turns. An agent replaces them between trials,

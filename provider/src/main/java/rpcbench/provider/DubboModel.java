@@ -18,11 +18,11 @@ import org.apache.dubbo.remoting.Constants;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.DubboProperties;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.transport.DubboSetup;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.DubboProperties;
+import rpcbench.core.settings.Keys;
+import rpcbench.wire.DubboSetup;
+import rpcbench.wire.ThriftWire;
 
 /**
  * Dubbo's server with its own dispatcher and thread pool, speaking its own protocol or Triple. It has no backlog

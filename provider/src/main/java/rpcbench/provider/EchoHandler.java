@@ -6,11 +6,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.thrift.TProcessor;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Workload;
 import rpcbench.idl.EchoService;
 import rpcbench.idl.generated.Item;
 import rpcbench.idl.generated.ItemBench;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Workload;
 
 /** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
 public final class EchoHandler implements ItemBench.Iface, EchoService, Handler {

@@ -4,12 +4,12 @@ import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.provider.netty.NettyThriftServer;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.NettyIo;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.NettyIo;
+import rpcbench.wire.ThriftWire;
 
 /** The Netty server, over the same generated processor as the stock ones. */
 final class NettyModel implements ServerModel {

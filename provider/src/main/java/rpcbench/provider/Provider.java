@@ -18,18 +18,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.thrift.transport.TTransportException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.JvmSampler;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceControl;
-import rpcbench.wire.control.ServiceFacts;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.UserService;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.JvmSampler;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceControl;
+import rpcbench.process.control.ServiceFacts;
+import rpcbench.wire.UserService;
 
 /** A running server, with the counters that its agent and its metrics read. */
 public final class Provider implements ServiceControl, AutoCloseable {

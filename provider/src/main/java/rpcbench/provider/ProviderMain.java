@@ -8,15 +8,15 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.service.AdminServer;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.service.ServiceOptions;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.UserService;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.service.AdminServer;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
+import rpcbench.process.service.ServiceOptions;
+import rpcbench.wire.UserService;
 
 /** The {@code provider} command. */
 @Command(

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.thrift.transport.TTransportException;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
 
 /** One way to serve the handler. */
 interface ServerModel {

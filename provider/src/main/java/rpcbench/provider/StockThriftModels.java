@@ -17,14 +17,14 @@ import org.apache.thrift.transport.TServerTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerTrait;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.PeerException;
 import rpcbench.provider.ServerModel.Running;
 import rpcbench.provider.ServerModel.Setup;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerTrait;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ThriftWire;
 
 /** The five servers of libthrift. They get equal workers, backlog and limits, but for what is left to the library. */
 final class StockThriftModels {

@@ -6,8 +6,8 @@ import java.lang.reflect.Proxy;
 import java.util.Objects;
 import org.apache.thrift.TProcessor;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.transport.UserService;
+import rpcbench.core.BadInputException;
+import rpcbench.wire.UserService;
 
 /** A user's handler, behind a proxy that counts and times its calls. */
 final class UserHandler implements Handler {

@@ -4,7 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
-import rpcbench.wire.control.Sample;
+import rpcbench.process.control.Sample;
 
 /**
  * Counts and times a handler's calls. CPU time, unlike elapsed time, leaves out waits for a core. Reading it is a system

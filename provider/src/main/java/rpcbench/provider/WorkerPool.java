@@ -11,13 +11,13 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.ServerTrait;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Threads;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.ServerTrait;
+import rpcbench.core.settings.Settings;
 
 /** Reads the counters of the executor that runs a server's handlers, whether rpcbench or a library made it. */
 final class WorkerPool {

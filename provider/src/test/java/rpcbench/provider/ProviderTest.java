@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
+import rpcbench.process.control.PeerException;
 
 /** What holds for a provider under every model. */
 @Timeout(60)

@@ -22,13 +22,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
 import rpcbench.idl.generated.Bench;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ThriftWire;
 
 /** Each Thrift model, as a user's own libthrift client sees it. */
 @Timeout(30)

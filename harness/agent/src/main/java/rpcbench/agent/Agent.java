@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.Driver;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -21,10 +21,10 @@ import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.wire.control.Census;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceFacts;
+import rpcbench.process.control.Census;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceFacts;
 
 /** What the harness can ask of a host. Every time is on the host's own monotonic clock. */
 public interface Agent {
@@ -115,11 +115,11 @@ public interface Agent {
 
     Driver.Output drive(int share, long startNanos);
 
-    /** Opens the connections of all the rivals that {@link #driveSlices} then calls in short turns. */
-    void prepareSlices(SliceSpec spec);
+    /** Opens the connections of all the rivals that {@link #driveTurns} then calls in short turns. */
+    void prepareTurns(TurnSpec spec);
 
     /** Starts at {@code startNanos} and blocks until every call has ended. */
-    SliceResults driveSlices(int share, long startNanos);
+    TurnResults driveTurns(int share, long startNanos);
 
     /** Starts sampling the processes and the host at {@code fromNanos}. Without a length, it goes on until it is ended. */
     void beginSampling(List<String> processes, long fromNanos, @Nullable Duration length);

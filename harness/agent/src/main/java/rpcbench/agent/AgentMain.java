@@ -3,9 +3,9 @@ package rpcbench.agent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.Callee;
-import rpcbench.wire.service.Commands;
+import rpcbench.core.Threads;
+import rpcbench.process.control.Callee;
+import rpcbench.process.service.Commands;
 
 /** The agent's process. It ends, with its children, when its input closes or its heartbeat stops. */
 public final class AgentMain {

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Threads;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.Caller;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.ServiceControl;
+import rpcbench.process.control.Caller;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.ServiceControl;
 
 /** A provider or consumer JVM that this agent started. It exits by itself when its input closes. */
 final class ChildProcess {

@@ -20,9 +20,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.watch.ServiceWatcher;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Threads;
 import rpcbench.load.Driver;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.IdleConnectionCounts;
@@ -34,13 +36,11 @@ import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.Census;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceControl;
-import rpcbench.wire.control.ServiceFacts;
+import rpcbench.process.control.Census;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceControl;
+import rpcbench.process.control.ServiceFacts;
 
 /** The agent of the host that this process runs on. */
 final class HostAgent implements Agent {
@@ -240,13 +240,13 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void prepareSlices(SliceSpec spec) {
-        loads.armSlices(spec);
+    public void prepareTurns(TurnSpec spec) {
+        loads.armTurns(spec);
     }
 
     @Override
-    public SliceResults driveSlices(int share, long startNanos) {
-        return loads.driveSlices(share, startNanos);
+    public TurnResults driveTurns(int share, long startNanos) {
+        return loads.driveTurns(share, startNanos);
     }
 
     @Override

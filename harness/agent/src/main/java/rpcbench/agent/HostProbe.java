@@ -15,11 +15,11 @@ import oshi.hardware.CentralProcessor;
 import oshi.hardware.CentralProcessor.TickType;
 import oshi.software.os.OSProcess;
 import oshi.util.GlobalConfig;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
 import rpcbench.load.ExternalTools;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices;
 
 /** Reads the facts and the counters of this host. */
 public final class HostProbe {

@@ -9,22 +9,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.load.engine.IdleConnectionHolder;
-import rpcbench.load.engine.SlicedGenerator;
+import rpcbench.load.engine.TurnGenerator;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.service.TargetPreparer;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The load that this host makes: its drivers and its idle connections, each by its share. */
 final class LoadDrivers {
@@ -33,7 +33,7 @@ final class LoadDrivers {
     private final Path folder;
     private final ServiceProcesses services;
     private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
-    private final Map<Integer, SlicedGenerator> armedForSlices = new ConcurrentHashMap<>();
+    private final Map<Integer, TurnGenerator> armedForTurns = new ConcurrentHashMap<>();
     private final Map<Integer, IdleConnectionHolder> holders = new ConcurrentHashMap<>();
     private final Map<List<Object>, PreparedTarget> prepared = new HashMap<>();
     private volatile Map<String, Target> targets = Map.of();
@@ -80,22 +80,22 @@ final class LoadDrivers {
         }
     }
 
-    void armSlices(SliceSpec spec) {
-        Optional.ofNullable(armedForSlices.remove(spec.share())).ifPresent(SlicedGenerator::close);
-        armedForSlices.put(spec.share(), new SlicedGenerator(spec, load -> prepare(load.settings(), load.targets())));
+    void armTurns(TurnSpec spec) {
+        Optional.ofNullable(armedForTurns.remove(spec.share())).ifPresent(TurnGenerator::close);
+        armedForTurns.put(spec.share(), new TurnGenerator(spec, load -> prepare(load.settings(), load.targets())));
     }
 
-    SliceResults driveSlices(int share, long startNanos) {
-        try (SlicedGenerator generator = requireNonNull(armedForSlices.get(share))) {
+    TurnResults driveTurns(int share, long startNanos) {
+        try (TurnGenerator generator = requireNonNull(armedForTurns.get(share))) {
             return generator.run(startNanos);
         } finally {
-            armedForSlices.remove(share);
+            armedForTurns.remove(share);
         }
     }
 
     void stop(int share) {
         driver(share).ifPresent(Driver::stop);
-        Optional.ofNullable(armedForSlices.get(share)).ifPresent(SlicedGenerator::stop);
+        Optional.ofNullable(armedForTurns.get(share)).ifPresent(TurnGenerator::stop);
     }
 
     Optional<Driver> driver(int share) {

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import rpcbench.core.Threads;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.ServiceCommand;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** A user's service that this agent started. It ends, with all its children, when the agent does, even after kill -9. */
 final class ServiceProcess {

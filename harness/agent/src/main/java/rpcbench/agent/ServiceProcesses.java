@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Threads;
+import rpcbench.core.Units;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** The users' services that run on this host, by name. Thread-safe. */
 final class ServiceProcesses {

@@ -12,11 +12,11 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Threads;
 import rpcbench.model.HostRecord;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceControl;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceControl;
 
 /** Samples some processes and their host over one window: at its start, at its end, and about each second between. */
 final class WindowSampler {

@@ -23,19 +23,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import rpcbench.load.slices.RivalResult;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Settings;
+import rpcbench.load.turns.RivalResult;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Role;
+import rpcbench.process.control.Callee;
+import rpcbench.process.control.Caller;
+import rpcbench.process.control.PeerException;
 import rpcbench.provider.Provider;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.Callee;
-import rpcbench.wire.control.Caller;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Settings;
 
 /** An agent in this JVM, called over a real control channel, so that every argument and result goes through JSON. */
 @Timeout(120)
@@ -104,13 +104,13 @@ class HostAgentTest {
     void shortTurnsCountEveryCallOfEachRivalOnce() {
         try (Provider first = inProcess("hsha");
                 Provider second = inProcess("netty")) {
-            agent.prepareSlices(slices(4, first, second));
-            List<RivalResult> results = SliceResults.byRival(List.of(agent.driveSlices(0, agent.clockNanos())));
+            agent.prepareTurns(turns(4, first, second));
+            List<RivalResult> results = TurnResults.byRival(List.of(agent.driveTurns(0, agent.clockNanos())));
 
             assertThat(results.stream().map(result -> result.drivers().get(0).ok()))
                     .containsExactly(calls(first), calls(second));
             assertThat(results).allSatisfy(result -> {
-                assertThat(result.slices()).isEqualTo(4);
+                assertThat(result.turns()).isEqualTo(4);
                 assertThat(result.failed()).isZero();
                 assertThat(result.ok()).isBetween(12L, result.drivers().get(0).ok() - 12);
                 assertThat(result.seconds()).isGreaterThanOrEqualTo(4 * 0.75 * 0.010);
@@ -122,13 +122,13 @@ class HostAgentTest {
     @Test
     void shortTurnsCanBeEndedEarly() {
         try (Provider provider = inProcess("netty")) {
-            agent.prepareSlices(slices(100_000, provider));
-            CompletableFuture<SliceResults> driving =
-                    CompletableFuture.supplyAsync(() -> agent.driveSlices(0, agent.clockNanos()));
+            agent.prepareTurns(turns(100_000, provider));
+            CompletableFuture<TurnResults> driving =
+                    CompletableFuture.supplyAsync(() -> agent.driveTurns(0, agent.clockNanos()));
             Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> calls(provider) > 0);
             agent.stopDriver(0);
 
-            assertThat(SliceResults.byRival(List.of(driving.join()))
+            assertThat(TurnResults.byRival(List.of(driving.join()))
                             .get(0)
                             .drivers()
                             .get(0)
@@ -137,14 +137,14 @@ class HostAgentTest {
         }
     }
 
-    private static SliceSpec slices(int passes, Provider... rivals) {
+    private static TurnSpec turns(int passes, Provider... rivals) {
         Map<Integer, LoadSpec> loads = new HashMap<>();
         for (Provider rival : rivals) {
             loads.put(
                     loads.size(),
                     new LoadSpec(LOAD, List.of(thrift(rival.port())), Duration.ZERO, null, null, 0, 1, true));
         }
-        return new SliceSpec(0, 1, rivals.length, loads, Duration.ofMillis(10), passes, 1);
+        return new TurnSpec(0, 1, rivals.length, loads, Duration.ofMillis(10), passes, 1);
     }
 
     private static long calls(Provider provider) {

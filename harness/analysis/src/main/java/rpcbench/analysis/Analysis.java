@@ -6,10 +6,10 @@ import java.util.OptionalDouble;
 import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.sizing.Capacity;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * A run, analysed.

@@ -17,13 +17,13 @@ import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * One cell, analysed.

@@ -17,13 +17,13 @@ import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Every cell of a run, analysed, with the data of the questions that they answer. */
 record CellResults(List<CellResult> cells, List<QuestionData> questions) {

@@ -12,11 +12,11 @@ import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Compares the rivals of each question, and cells that differ in one setting, by the rule that picks the winners. */
 final class Comparisons {

@@ -17,14 +17,14 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * What some load showed. A figure that its driver cannot give is absent.

@@ -6,7 +6,7 @@ import java.util.stream.DoubleStream;
 import org.hipparchus.distribution.continuous.TDistribution;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /**
  * One figure of a cell in two runs.

@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import rpcbench.analysis.MetricChange.Weight;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.settings.Keys;
 
 /**
  * How each figure of one cell changed between two runs.

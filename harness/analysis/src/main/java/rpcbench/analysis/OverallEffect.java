@@ -10,7 +10,7 @@ import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Metric;
 import rpcbench.analysis.decide.Rivals;
-import rpcbench.wire.settings.Key;
+import rpcbench.core.settings.Key;
 
 /**
  * What one value of the plan's {@code compare} setting gains over another, across all the conditions that have both.

@@ -12,9 +12,9 @@ import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.decide.Rivals;
 import rpcbench.analysis.decide.Series;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * The cells that run under the same conditions, and so compete.

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Noise;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /**
  * One figure of cell a over the same figure of cell b.

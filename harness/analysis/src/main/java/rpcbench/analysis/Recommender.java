@@ -11,12 +11,12 @@ import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.decide.Series;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
 
 /** Turns the ranking of one question into its {@link Recommendation}. */
 final class Recommender {

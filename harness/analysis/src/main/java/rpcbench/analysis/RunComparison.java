@@ -5,10 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
 
 /**
  * Two runs, cell by cell.

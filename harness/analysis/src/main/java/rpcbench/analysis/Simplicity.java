@@ -6,10 +6,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Units;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** Picks the simplest and cheapest of some cells that are equally good, and says why. */
 final class Simplicity {

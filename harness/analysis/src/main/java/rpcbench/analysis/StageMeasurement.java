@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /**
  * One stage of a load, over all its drivers and trials.

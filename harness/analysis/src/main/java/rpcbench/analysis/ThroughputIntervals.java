@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Jvms;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /**
  * A t interval for each cell's own throughput. A few samples can agree by chance, so where the machine's speed sets the

@@ -5,11 +5,11 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Role;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * Where the mean request's milliseconds went. The handler, the pool wait and the connect are timed where they happen;

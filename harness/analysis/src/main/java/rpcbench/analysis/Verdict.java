@@ -1,7 +1,7 @@
 package rpcbench.analysis;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /** Which of two cells is better. */
 public enum Verdict {

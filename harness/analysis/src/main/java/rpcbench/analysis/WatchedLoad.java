@@ -4,10 +4,10 @@ import java.util.List;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.findings.Findings;
 import rpcbench.analysis.studies.ServiceSummary;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Role;
 import rpcbench.model.watch.ServiceWatch;
-import rpcbench.wire.settings.Settings;
 
 /** A lone {@code load} during which the service was watched. */
 public record WatchedLoad(Measurement measurement, ResourceCost provider, ServiceSummary service) {

@@ -19,12 +19,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.FailureKind;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.FailureKind;
 
 class AnalysisTest {
     private static final List<Map<String, ?>> TWO = List.of(Map.of("server", "hsha"), Map.of("server", "dubbo"));

@@ -11,9 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.analysis.sizing.SearchHistory;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
-import rpcbench.wire.settings.Settings;
 
 /** The whole search against simulated services whose capacity is known. */
 class CapacitySimulationTest {

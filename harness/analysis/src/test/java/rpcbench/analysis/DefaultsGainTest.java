@@ -11,10 +11,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.defaults.DefaultsGain;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.settings.Keys;
 
 class DefaultsGainTest {
     @Test

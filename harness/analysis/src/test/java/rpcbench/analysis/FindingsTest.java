@@ -11,12 +11,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostRecord;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Settings;
 
 class FindingsTest {
     private static final String TARGET = "http://127.0.0.1:1/";

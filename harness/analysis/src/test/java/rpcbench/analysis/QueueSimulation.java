@@ -17,6 +17,12 @@ import rpcbench.analysis.sizing.BurstResult;
 import rpcbench.analysis.sizing.SafeRate;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Extras;
@@ -24,12 +30,6 @@ import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /** A generator and a service with workers and one queue, on a simulated clock. A backlog carries over from step to step. */
 final class QueueSimulation {

@@ -12,12 +12,12 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.FailureKind;
 import rpcbench.model.Latencies;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Sample;
+import rpcbench.process.control.Sample;
 
 class RunComparisonTest {
     private static final List<Map<String, ?>> ONE = List.of(Map.of("server", "hsha"));

@@ -6,6 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
@@ -16,10 +19,7 @@ import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.Sample;
 
 /** Made-up runs on the direct path, whose trials a test fills in. */
 final class Runs {

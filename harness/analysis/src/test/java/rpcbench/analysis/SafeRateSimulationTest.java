@@ -10,11 +10,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.sizing.BurstResult;
 import rpcbench.analysis.sizing.SafeRate;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The search against a simulated service with 10 workers at about 20 ms a call, so 500 calls a second, and a time-out of 200 ms. */
 class SafeRateSimulationTest {

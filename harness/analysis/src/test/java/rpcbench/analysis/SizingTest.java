@@ -25,6 +25,9 @@ import rpcbench.analysis.sizing.Demand;
 import rpcbench.analysis.sizing.ErlangC;
 import rpcbench.analysis.sizing.StepResult;
 import rpcbench.analysis.sizing.TermResult;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.CapacityGoal.Phase;
 import rpcbench.model.Extras;
@@ -32,9 +35,6 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.Objective;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Settings;
 
 class SizingTest {
     private static final CapacityGoal SEARCH = new CapacityGoal(

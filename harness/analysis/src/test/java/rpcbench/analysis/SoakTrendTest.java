@@ -13,8 +13,8 @@ import rpcbench.model.Extras;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.control.Census;
-import rpcbench.wire.control.Sample;
+import rpcbench.process.control.Census;
+import rpcbench.process.control.Sample;
 
 class SoakTrendTest {
     private static final long MB = 1 << 20;

@@ -15,7 +15,7 @@ import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.control.Census;
+import rpcbench.process.control.Census;
 
 class StudiesTest {
     @ParameterizedTest

@@ -8,14 +8,14 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Standing;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** A made-up race, to which a test adds rounds of short turns. Each turn round gives a cell one second. */
 final class TurnRuns {

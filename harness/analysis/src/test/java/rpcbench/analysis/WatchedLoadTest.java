@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.PoolState.Group;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.ServiceWatch.PoolGauge;
-import rpcbench.wire.settings.Settings;
 
 /** Ten seconds of 100 calls a second, at 10 ms each, against a service that has two cores. */
 class WatchedLoadTest {

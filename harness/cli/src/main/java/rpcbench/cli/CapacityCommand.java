@@ -15,6 +15,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.sizing.SearchHistory;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Syntax;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
@@ -22,15 +26,11 @@ import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
 import rpcbench.report.CapacityReport;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code capacity} command. */
 @Command(

@@ -7,10 +7,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.RunComparison;
+import rpcbench.core.BadInputException;
 import rpcbench.model.RunFolder;
+import rpcbench.process.service.Commands;
 import rpcbench.report.ComparisonGate;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.service.Commands;
 
 /** The {@code compare} command. */
 @Command(

@@ -4,13 +4,13 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import rpcbench.core.Units;
+import rpcbench.process.service.Commands;
 import rpcbench.report.Reports;
 import rpcbench.runner.DoctorSession;
 import rpcbench.runner.HostChecks;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.wire.Units;
-import rpcbench.wire.service.Commands;
 
 /** The {@code doctor} command. */
 @Command(name = "doctor", description = "Checks every host against what a plan needs, and prints the fixes.")

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.stream.Stream;
 import rpcbench.analysis.decide.Rivals;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
@@ -12,8 +14,6 @@ import rpcbench.model.service.ServiceCommand;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.schedule.TimeEstimates;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
 
 /** What a plan would do, in words. */
 final class DryRun {

@@ -11,17 +11,17 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Syntax;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.TargetFiles;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
 import rpcbench.report.HoldReport;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.studies.HoldSession;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code hold} command. */
 @Command(name = "hold", description = "Opens many connections and keeps them.", sortOptions = false)

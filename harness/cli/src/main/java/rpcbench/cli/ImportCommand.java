@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.saved.SavedResult;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
@@ -29,11 +34,6 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ShellQuoting;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The {@code import} command. */
 @Command(name = "import", description = "Makes a run out of saved ab and wrk output.", sortOptions = false)

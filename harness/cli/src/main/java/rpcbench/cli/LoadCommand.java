@@ -16,6 +16,12 @@ import rpcbench.analysis.Measurement;
 import rpcbench.analysis.WatchedLoad;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.sizing.TermResult;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
+import rpcbench.core.settings.Syntax;
 import rpcbench.load.LoadMetrics;
 import rpcbench.load.LoadSession;
 import rpcbench.load.protocol.PreparedTarget;
@@ -28,18 +34,12 @@ import rpcbench.model.plan.Combinations;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.watch.WatchSpec;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
 import rpcbench.report.Gate;
 import rpcbench.report.LoadReport;
 import rpcbench.report.WatchedLoadReport;
 import rpcbench.runner.LoadRecorder;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code load} command. */
 @Command(name = "load", description = "Drives one URL with the built-in generator.", sortOptions = false)

@@ -8,6 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RunFolder;
 import rpcbench.model.plan.Hosts;
@@ -17,8 +19,6 @@ import rpcbench.model.service.Target;
 import rpcbench.report.Reports;
 import rpcbench.runner.LoadRecorder;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
 
 /** Where {@code load} stores itself as a run. */
 final class LoadFolderOptions {

@@ -3,7 +3,7 @@ package rpcbench.cli;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rpcbench.wire.service.Commands;
+import rpcbench.process.service.Commands;
 
 /** The entry point of every command but {@code provider} and {@code consumer}, which have class paths of their own. */
 @Command(

@@ -4,12 +4,12 @@ import java.net.InetSocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Syntax;
 import rpcbench.load.LoadMetrics;
 import rpcbench.load.LoadSession;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.process.service.Commands;
 
 /** Where {@code load} serves its own figures to Prometheus. */
 final class MetricsOptions {

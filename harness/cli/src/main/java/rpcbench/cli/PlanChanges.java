@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rpcbench.core.Words;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.service.Credentials;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.wire.Words;
 
 /** The flags that change a plan. */
 final class PlanChanges {

@@ -1,9 +1,9 @@
 package rpcbench.cli;
 
 import picocli.CommandLine.Option;
+import rpcbench.core.settings.Syntax;
+import rpcbench.process.service.Commands;
 import rpcbench.report.Gate;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Syntax;
 
 /** The flags that say when a comparison of two versions fails a build. */
 final class RegressionOptions {

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import rpcbench.core.BadInputException;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.Targets;
+import rpcbench.process.service.Commands;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.RunExtension;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.service.Commands;
 
 /** The {@code run} command. */
 @Command(name = "run", description = "Carries out a plan, and reports which configuration wins.", sortOptions = false)

@@ -18,13 +18,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.sizing.Capacity;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Syntax;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.RunFolder;
+import rpcbench.process.service.Commands;
 import rpcbench.report.SizeReport;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code size} command. */
 @Command(name = "size", description = "Works out a peak rate, machines, threads and a pool size.", sortOptions = false)

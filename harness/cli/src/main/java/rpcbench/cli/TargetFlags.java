@@ -11,16 +11,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.model.service.TargetWarnings;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.service.KeyFlags;
 
 /** The flags that describe a user's own service, and the matrix keys that say how it is called. */
 final class TargetFlags {

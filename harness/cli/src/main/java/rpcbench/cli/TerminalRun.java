@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.process.service.Commands;
 import rpcbench.report.CapacityReport;
 import rpcbench.report.Reports;
 import rpcbench.runner.PreparedPlan;
@@ -23,7 +24,6 @@ import rpcbench.runner.RunListener;
 import rpcbench.runner.RunSession;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ShellQuoting;
-import rpcbench.wire.service.Commands;
 
 /** A run as the terminal shows it: progress on standard error, Ctrl-C to stop, and at the end the report and an exit code. */
 final class TerminalRun implements RunListener {

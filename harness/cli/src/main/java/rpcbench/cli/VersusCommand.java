@@ -15,6 +15,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Syntax;
 import rpcbench.model.plan.DecisionKeys;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
@@ -23,15 +27,11 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
+import rpcbench.process.service.Commands;
+import rpcbench.process.service.KeyFlags;
 import rpcbench.report.VersusReport;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.service.KeyFlags;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Syntax;
 
 /** The {@code versus} command. */
 @Command(

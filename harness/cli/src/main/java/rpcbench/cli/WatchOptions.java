@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import rpcbench.core.BadInputException;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.wire.BadInputException;
 
 /** The flags that let a command look into the service that it calls. */
 final class WatchOptions {

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -16,35 +17,30 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import java.nio.file.Files;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.settings.ClientKind;
+import rpcbench.core.settings.ServerKind;
 import rpcbench.runner.Runner;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.schedule.Schedule;
-import rpcbench.wire.settings.ClientKind;
-import rpcbench.wire.settings.ServerKind;
 
 class ArchitectureTest {
     private static final Map<String, List<String>> PACKAGES = packagesByModule();
     private static final JavaClasses CLASSES = importClasses();
 
-    /** The released types of core, process and wire keep their packages, so those three share a prefix. */
     private static Map<String, List<String>> packagesByModule() {
-        Map<String, List<String>> packages = new HashMap<>(Map.of(
-                "core", List.of("rpcbench.wire", "rpcbench.wire.settings"),
-                "process", List.of("rpcbench.wire.control", "rpcbench.wire.service"),
-                "wire", List.of("rpcbench.wire.transport")));
-        Stream.of("idl provider client consumer model schema load agent analysis report runner cli".split(" "))
-                .forEach(module -> packages.put(module, List.of("rpcbench." + module + "..")));
-        return packages;
+        return Stream.of(
+                        "idl core process wire provider client consumer model schema load agent analysis report runner cli"
+                                .split(" "))
+                .collect(toMap(module -> module, module -> List.of("rpcbench." + module + "..")));
     }
 
     /** The rules need only the names of library classes, and reading those classes would take most of the time. */
@@ -138,11 +134,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "rpcbench.wire.transport..",
-                        "java.net..",
-                        "io.netty..",
-                        "org.apache.thrift..",
-                        "org.apache.dubbo..")
+                        "rpcbench.wire..", "java.net..", "io.netty..", "org.apache.thrift..", "org.apache.dubbo..")
                 .check(CLASSES);
     }
 

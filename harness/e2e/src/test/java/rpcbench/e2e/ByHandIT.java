@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.Endpoint;
+import rpcbench.wire.ThriftWire;
 import tools.jackson.databind.JsonNode;
 
 /** A provider, a consumer and the generator, each started as the README says. */

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** A real API server and scheduler, with KWOK for the kubelet, used under the Role that the docs give. */

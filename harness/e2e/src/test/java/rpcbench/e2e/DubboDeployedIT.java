@@ -24,7 +24,7 @@ import org.apache.curator.test.TestingServer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rpcbench.wire.Endpoint;
+import rpcbench.core.Endpoint;
 import tools.jackson.databind.JsonNode;
 
 /** Dubbo services in JVMs of their own, called by a product that has only their API jar. */

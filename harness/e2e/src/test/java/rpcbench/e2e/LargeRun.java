@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.report.Reports;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Writes the reports of a run with any number of cells, whose name and settings look like markup and formulas. */
 final class LargeRun {

@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import rpcbench.wire.Endpoint;
+import rpcbench.core.Endpoint;
 
 /** A user's own service, through the commands of its page in the manual and through plans. */
 @Tag("slow")

@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** Runs the packaged product as a user would, in a scratch folder. Closing it ends whatever it started. */

@@ -18,9 +18,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.Json;
 import rpcbench.model.RunFolder;
 import rpcbench.report.Reports;
-import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
 
 /** Reports rebuilt from a stored run. */

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import oshi.SystemInfo;
 import oshi.software.os.InternetProtocolStats.IPConnection;
-import rpcbench.wire.Threads;
+import rpcbench.core.Threads;
 import tools.jackson.databind.JsonNode;
 
 /** Whole runs that go well. */

@@ -13,7 +13,7 @@ import java.net.Socket;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import org.slf4j.LoggerFactory;
-import rpcbench.wire.Threads;
+import rpcbench.core.Threads;
 
 /** An HTTP server that answers one request on each connection with exactly the bytes that a test chooses. */
 final class ScriptedServer implements AutoCloseable {

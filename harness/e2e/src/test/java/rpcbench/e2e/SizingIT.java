@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** The sizing commands on real processes. Every expected figure follows from sleeps, not from the machine's speed. */

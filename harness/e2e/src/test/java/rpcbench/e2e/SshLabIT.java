@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** One provider host and three consumer hosts, each a network namespace with a real sshd and a clock of its own. */

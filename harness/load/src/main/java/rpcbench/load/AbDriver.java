@@ -13,14 +13,14 @@ import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.saved.AbSummary;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.PeerException;
 
 /** Real ApacheBench. */
 final class AbDriver implements Driver {

@@ -11,7 +11,7 @@ import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** The generator as a driver. */
 final class BuiltinDriver implements Driver {

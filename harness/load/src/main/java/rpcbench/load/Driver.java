@@ -4,18 +4,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Keys;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
-import rpcbench.wire.settings.Keys;
 
 /** One way to make load, set up for one trial. Setting up is apart from driving, so that several can start together. */
 public interface Driver extends AutoCloseable {
     /**
      * Starts at {@code startNanos} and blocks until the last reply is in.
      *
-     * @throws rpcbench.wire.control.PeerException if there is no result to report
+     * @throws rpcbench.process.control.PeerException if there is no result to report
      */
     Output drive(long startNanos);
 

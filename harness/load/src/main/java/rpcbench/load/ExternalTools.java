@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Choices;
+import rpcbench.core.Threads;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.process.control.PeerException;
 
 /** Runs ab and wrk, so that neither can outlive its time or this process. */
 public final class ExternalTools {

@@ -11,10 +11,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
+import rpcbench.core.FailureKind;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.service.AdminServer;
+import rpcbench.process.service.AdminServer;
 
 /** Serves a running load's figures to Prometheus. They are read when scraped, so they cost a request nothing. */
 public final class LoadMetrics implements AutoCloseable {

@@ -6,16 +6,16 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.engine.Generator;
 import rpcbench.load.engine.GeneratorWarmup;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** One load from this process: warms the generator, then the target if asked, and measures. It prints nothing. */
 public final class LoadSession {

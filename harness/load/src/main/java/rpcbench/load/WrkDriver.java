@@ -16,15 +16,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RunFolder;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.PeerException;
 
 /** Real wrk. A script prints its exact counters and its whole distribution when the run is over. */
 final class WrkDriver implements Driver {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /**
  * What a capacity run looks for.

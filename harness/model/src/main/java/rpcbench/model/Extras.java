@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import rpcbench.wire.Json;
-import rpcbench.wire.control.Census;
+import rpcbench.core.Json;
+import rpcbench.process.control.Census;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -3,8 +3,8 @@ package rpcbench.model;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Settings;
 
 /**
  * The idle connections that one host is to keep.

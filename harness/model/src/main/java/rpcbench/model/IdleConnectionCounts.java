@@ -3,7 +3,7 @@ package rpcbench.model;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /**
  * What became of some idle connections.

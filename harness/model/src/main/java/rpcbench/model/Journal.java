@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.control.Sample;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.process.control.Sample;
 import tools.jackson.core.JacksonException;
 
 /**

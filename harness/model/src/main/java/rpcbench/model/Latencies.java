@@ -9,8 +9,8 @@ import java.util.Base64;
 import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
 
 /** A histogram of nanoseconds, kept compressed: a long run holds thousands of them. */
 public record Latencies(@JsonValue String encoded) {

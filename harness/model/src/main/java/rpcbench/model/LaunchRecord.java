@@ -3,7 +3,7 @@ package rpcbench.model;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.control.ServiceFacts;
+import rpcbench.process.control.ServiceFacts;
 
 /**
  * One set of JVMs, started together: a fork, a batch of one, or what a resumed run needed of it.
@@ -16,7 +16,7 @@ public record LaunchRecord(
         int fork,
         int batches,
         List<Started> processes,
-        List<Slice> warmup,
+        List<Window> warmup,
         Set<Integer> warm,
         List<Link> links) {
     /**
@@ -29,10 +29,10 @@ public record LaunchRecord(
     /**
      * A short stretch of warm-up.
      *
-     * @param jitShare the compile time of the busiest JVM over the slice's length
+     * @param jitShare the compile time of the busiest JVM over the window's length
      * @param newPagesPerSecond the page faults that made a process larger, of the process that had most; absent where the system does not count them
      */
-    public record Slice(
+    public record Window(
             int cell,
             long endMillis,
             int concurrency,
@@ -40,7 +40,7 @@ public record LaunchRecord(
             double jitShare,
             @Nullable Double newPagesPerSecond) {
         /** Without a count of page faults. */
-        public Slice(int cell, long endMillis, int concurrency, double throughput, double jitShare) {
+        public Window(int cell, long endMillis, int concurrency, double throughput, double jitShare) {
             this(cell, endMillis, concurrency, throughput, jitShare, null);
         }
     }

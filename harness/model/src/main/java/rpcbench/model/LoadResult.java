@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /**
  * What one driver measured in one trial. Counts cover the whole trial; all else covers the window.

@@ -3,9 +3,9 @@ package rpcbench.model;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /**
  * What one driver is to do. It has a window or a number of requests, never both.

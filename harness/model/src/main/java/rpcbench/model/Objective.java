@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Syntax;
 
 /** What a service must achieve, such as {@code p99<20ms,errors<0.1%}. */
 public record Objective(List<Term> terms) {

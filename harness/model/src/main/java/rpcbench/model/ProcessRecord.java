@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Sample;
+import rpcbench.core.FailureKind;
+import rpcbench.process.control.Sample;
 
 /**
  * What one JVM did during one trial.

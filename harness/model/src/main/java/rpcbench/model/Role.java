@@ -1,7 +1,7 @@
 package rpcbench.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /** What a process is for. */
 public enum Role {

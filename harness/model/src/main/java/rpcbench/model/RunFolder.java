@@ -18,12 +18,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
 import rpcbench.model.file.WholeFile;
 import rpcbench.model.plan.PlanWriter;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 

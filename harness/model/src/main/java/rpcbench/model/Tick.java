@@ -1,7 +1,7 @@
 package rpcbench.model;
 
 import java.util.Map;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /**
  * About one second of load. Latencies are of the replies that arrived in it, and are 0 if none did.

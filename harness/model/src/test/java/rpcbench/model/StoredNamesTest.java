@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -13,8 +13,8 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Units;
 import rpcbench.model.Role;
-import rpcbench.wire.Units;
 
 /** The sentences that any report may open with: a cell's result, its limit, and the reasons for care. */
 final class Answer {

@@ -26,12 +26,12 @@ import rpcbench.analysis.sizing.Demand;
 import rpcbench.analysis.sizing.SafeRate;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
 
 /** What a capacity search adds to a report. */
 public final class CapacityReport {

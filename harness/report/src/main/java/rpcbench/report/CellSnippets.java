@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import rpcbench.analysis.CellResult;
+import rpcbench.core.settings.Key;
 import rpcbench.model.service.ServiceCommand;
-import rpcbench.wire.settings.Key;
 
 /** The settings to paste for a recommended cell. */
 final class CellSnippets {

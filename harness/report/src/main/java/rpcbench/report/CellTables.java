@@ -15,8 +15,8 @@ import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Units;
 import rpcbench.model.Role;
-import rpcbench.wire.Units;
 
 /** The tables that have a row for each cell. */
 final class CellTables {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 
 /** What one chart of the page shows. The page's script draws it from its JSON, and adds the legend and the save button. */
 public sealed interface Chart {

@@ -17,13 +17,13 @@ import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.decide.Recommendation;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Settings;
+import rpcbench.process.control.Sample;
 
 /** The figures of every cell, for the parts of the page that the reader steers: charts and the side-by-side table. */
 record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
@@ -103,8 +103,9 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
                 cell.timeSplit() == null ? null : cell.timeSplit().parts(),
                 run.launches().stream()
                         .flatMap(launch -> launch.warmup().stream())
-                        .filter(slice -> slice.cell() == cell.index())
-                        .map(slice -> new Point((slice.endMillis() - origin) / 1e3, Math.round(slice.throughput()), 0))
+                        .filter(window -> window.cell() == cell.index())
+                        .map(window ->
+                                new Point((window.endMillis() - origin) / 1e3, Math.round(window.throughput()), 0))
                         .toList(),
                 IntStream.range(0, measured.size())
                         .filter(index -> index % stride == 0)

@@ -13,11 +13,11 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.CellLabels;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** One recommendation, in words. */
 record Choice(Analysis analysis, Recommendation recommendation) {

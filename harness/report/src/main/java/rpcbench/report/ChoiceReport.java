@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import rpcbench.analysis.Analysis;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The run's recommendations: a headline for each of the first few, or one for the setting that the plan compares. */
 final class ChoiceReport implements StudyReport {

@@ -1,9 +1,9 @@
 package rpcbench.report;
 
 import java.util.Map;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** How to hold Thrift connections as a cell's client did. */
 final class ClientSnippets {

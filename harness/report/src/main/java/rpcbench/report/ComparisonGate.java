@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.RunComparison;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The gate of {@code compare}: one check for each cell that both runs have. */
 public final class ComparisonGate {

@@ -15,6 +15,11 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.RunHeader;
@@ -22,11 +27,6 @@ import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.model.service.Target;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
 
 /** What a run's figures depend on: where it ran, on what, and how it measured. */
 final class Conditions {

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.Role;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
 import tools.jackson.databind.JsonNode;
 
 /** {@code summary.csv}: one row for each cell, with the same columns in every run. An absent figure is empty. */

@@ -11,11 +11,11 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.defaults.DefaultsGain;
 import rpcbench.analysis.defaults.DefaultsGain.Change;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.LibraryLine;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.LibraryLine;
+import rpcbench.core.settings.Settings;
 
 /** Says what changing a library's defaults gains, and which change matters most. */
 final class DefaultsReport implements StudyReport {

@@ -19,7 +19,7 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.OverallEffect;
 import rpcbench.analysis.Verdict;
 import rpcbench.analysis.decide.Recommendation;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /**
  * The overall effect of the setting that a plan compares, in words, with a table of its values against the conditions.

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /**
  * One finding, with all the cells that share it, so that a report says it once.

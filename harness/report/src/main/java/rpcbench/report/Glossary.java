@@ -16,10 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.CellLabels;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Explains a report's terms, settings and findings, and finds them in its text. The wording is in glossary.json. */
 public final class Glossary {

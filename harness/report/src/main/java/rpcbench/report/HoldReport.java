@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
 
 /** What {@code hold} prints and writes. */
 public final class HoldReport {

@@ -12,7 +12,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The tables of cells that have several consumers or several providers. */
 final class HostsReport implements StudyReport {

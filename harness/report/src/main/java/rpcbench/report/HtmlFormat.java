@@ -12,7 +12,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rpcbench.wire.Json;
+import rpcbench.core.Json;
 
 /** A report as one page that needs nothing else. The template escapes all text; the charts get theirs as an attribute. */
 final class HtmlFormat {

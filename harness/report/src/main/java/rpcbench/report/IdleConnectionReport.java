@@ -13,8 +13,8 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.studies.IdleConnectionCost;
 import rpcbench.analysis.studies.Study;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 
 /** What idle connections cost a provider, and what they do to live calls. */
 final class IdleConnectionReport implements StudyReport {

@@ -12,16 +12,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
 import rpcbench.model.Tick;
 import rpcbench.model.service.Target;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** What {@code load} prints and writes. */
 public final class LoadReport {

@@ -13,10 +13,10 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.Percentiles;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.CellLabels;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
 
 /** Cells that differ only in how much load they get: where more load stops adding throughput. */
 final class LoadSweepReport implements StudyReport {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The figures of each method, where a load mixes several. */
 final class MethodMixReport implements StudyReport {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.Outcomes;
 import rpcbench.analysis.Percentiles;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The replies by their outcome, and a sample of each kind of failure. */
 final class OutcomeReport implements StudyReport {

@@ -14,7 +14,7 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Ratio;
 import rpcbench.analysis.Verdict;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The table of pairs of cells. Each ratio is that of the two figures that the table of cells prints. */
 final class PairTable {

@@ -3,8 +3,8 @@ package rpcbench.report;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.Json;
 import rpcbench.model.HostFacts;
-import rpcbench.wire.Json;
 
 /** Every form of a run's report. */
 public final class Reports {

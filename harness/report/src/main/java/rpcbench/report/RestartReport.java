@@ -9,9 +9,9 @@ import java.util.List;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.studies.RestartRecovery;
 import rpcbench.analysis.studies.Study;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
 
 /** What a restart of the provider costs its callers. */
 final class RestartReport implements StudyReport {

@@ -15,10 +15,10 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.sizing.BurstResult;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.SafeRate;
+import rpcbench.core.Units;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.BurstStep;
 import rpcbench.model.Tick;
-import rpcbench.wire.Units;
 
 /** The highest rate from which each cell recovers after a burst, and why it does not from a higher one. */
 final class SafeRateReport implements StudyReport {

@@ -15,11 +15,11 @@ import rpcbench.analysis.evidence.PoolUsage;
 import rpcbench.analysis.evidence.ServiceUsage;
 import rpcbench.analysis.studies.ServiceSummary;
 import rpcbench.analysis.studies.Study;
+import rpcbench.core.Units;
 import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
-import rpcbench.wire.Units;
 
 /** What a watched service used, and what its pools did. */
 final class ServiceReport implements StudyReport {

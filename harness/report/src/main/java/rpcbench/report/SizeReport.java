@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.sizing.Demand;
 import rpcbench.analysis.sizing.ErlangC;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.model.RunHeader;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
 
 /** The arithmetic of {@code size}, with its working. Each step adds its lines and its figures. */
 public final class SizeReport {

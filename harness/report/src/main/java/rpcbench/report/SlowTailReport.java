@@ -8,7 +8,7 @@ import java.util.List;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.studies.SlowTail;
 import rpcbench.analysis.studies.Study;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** How many other calls a slow call delays. */
 final class SlowTailReport implements StudyReport {

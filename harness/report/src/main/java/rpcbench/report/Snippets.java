@@ -3,12 +3,12 @@ package rpcbench.report;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.DubboProperties;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.ServerTrait;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.DubboProperties;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.ServerTrait;
+import rpcbench.core.settings.Settings;
 
 /** A cell's settings, as the libraries themselves take them. */
 final class Snippets {

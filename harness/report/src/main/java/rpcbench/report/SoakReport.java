@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.studies.SoakTrend;
 import rpcbench.analysis.studies.Study;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** How memory, threads, descriptors, throughput and latency moved over a long trial. */
 final class SoakReport implements StudyReport {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.StageMeasurement;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** The figures of each stage of a load. */
 final class StageTable {

@@ -17,11 +17,11 @@ import rpcbench.analysis.TimeSplit;
 import rpcbench.analysis.TurnTotals;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.studies.Studies;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.settings.Settings;
 
 /** {@code summary.json}. Its fields are a promise to other programs: add to them, and change none. */
 record SummaryJson(

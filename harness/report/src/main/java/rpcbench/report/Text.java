@@ -10,7 +10,7 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.findings.Finding;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** Figures and names as every format spells them. An absent figure is empty. */
 final class Text {

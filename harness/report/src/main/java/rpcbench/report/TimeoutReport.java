@@ -12,9 +12,9 @@ import java.util.function.Function;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.studies.Study;
 import rpcbench.analysis.studies.TimeoutPrediction;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** Callers that time out while their calls wait for a worker, measured and predicted. */
 final class TimeoutReport implements StudyReport {

@@ -17,11 +17,11 @@ import rpcbench.analysis.decide.Versus;
 import rpcbench.analysis.decide.VersusCheck;
 import rpcbench.analysis.decide.VersusCheck.Outcome;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
 
 /** Whether a new build is slower than the old one: as a gate, as JSON, and at the top of the run's report. */
 public final class VersusReport implements StudyReport {

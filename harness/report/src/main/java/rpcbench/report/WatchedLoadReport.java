@@ -12,9 +12,9 @@ import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.WatchedLoad;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.studies.ServiceSummary;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.model.RunHeader;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
 
 /** What {@code load} prints and writes about a service that it watched. */
 public final class WatchedLoadReport {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Run;
@@ -25,7 +26,6 @@ import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.settings.Settings;
 
 /** A run whose cells carry the throughputs that a test gives them, with seeded noise. */
 final class MadeUpRun {

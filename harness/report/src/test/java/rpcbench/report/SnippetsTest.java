@@ -20,11 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.Settings;
+import rpcbench.wire.DubboSetup;
 import tools.jackson.databind.JsonNode;
 
 /** The settings that a report offers to paste, held against the libraries that they are for. */

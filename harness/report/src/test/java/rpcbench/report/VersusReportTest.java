@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Run;
@@ -22,9 +25,6 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
 /** Two running services, each measured in six windows. Unless a test says otherwise, the old one answers 1,000 calls in 10 ms each. */

@@ -6,7 +6,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RunFolder;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
@@ -15,8 +17,6 @@ import rpcbench.runner.studies.WatchedService;
 import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
 import rpcbench.runner.trial.TrialParticipants;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Settings;
 
 /** Takes each cell's flame graphs, once, in a trial of their own. A profiler changes the JVM, so that trial comes after the measured ones. */
 final class FlameGraphs {

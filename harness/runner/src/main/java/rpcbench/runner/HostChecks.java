@@ -10,20 +10,20 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.MemoryBatches;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Checks that each host has the memory, tools and limits that the plan needs. It changes nothing. */
 public final class HostChecks {

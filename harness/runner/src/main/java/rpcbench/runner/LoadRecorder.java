@@ -24,9 +24,9 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ShellQuoting;
-import rpcbench.wire.control.PeerException;
 
 /** Watches the service during a lone {@code load}, and stores that load as a run of one trial. Either is optional. */
 public final class LoadRecorder implements LoadSession.Listener, AutoCloseable {

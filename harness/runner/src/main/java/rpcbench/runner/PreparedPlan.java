@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
@@ -19,8 +21,6 @@ import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.processes.JvmSpec;
 import rpcbench.runner.schedule.TimeEstimates;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
 
 /** A plan with its JVM profiles and its targets' files read: all that can be checked without a host. */
 public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targets) {

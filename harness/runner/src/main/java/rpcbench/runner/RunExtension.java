@@ -1,14 +1,14 @@
 package rpcbench.runner;
 
 import java.util.List;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.DecisionKeys;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.service.Commands;
 import rpcbench.runner.studies.StudyCatalog;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
-import rpcbench.wire.service.Commands;
 
 /** Gives a stored run a larger budget or more rounds, so that resuming it measures more. */
 public final class RunExtension {

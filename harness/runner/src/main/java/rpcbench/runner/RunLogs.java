@@ -5,9 +5,9 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 import rpcbench.model.RunFolder;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
-import rpcbench.wire.control.PeerException;
 
 /** Fills a run folder's {@code logs}: with each host's logs, and with the stack traces of what went wrong. */
 final class RunLogs {

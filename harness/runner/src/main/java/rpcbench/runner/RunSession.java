@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import rpcbench.core.BadInputException;
 import rpcbench.model.HostFacts;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
@@ -17,7 +18,6 @@ import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.hosts.ShellQuoting;
-import rpcbench.wire.BadInputException;
 
 /** Carries a run from the checks of its hosts to its last trial. It is good for one start. */
 public final class RunSession {

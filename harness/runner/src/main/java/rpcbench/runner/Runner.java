@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import rpcbench.core.BadInputException;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.RunFolder;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.MemoryBatches;
@@ -22,8 +24,6 @@ import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.StepContext;
 import rpcbench.runner.studies.StudyCatalog;
 import rpcbench.runner.warmup.Warmup;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.control.PeerException;
 
 /** Measures what a run folder still lacks. It starts and warms the processes of each fork, and runs the steps that the schedule gives. */
 public final class Runner {
@@ -109,7 +109,7 @@ public final class Runner {
             Warmup warmup = new Warmup(plan, jvms, listener::progress);
             warmup.run(fork.cells(), (cell, work) -> attempt(List.of(cell), fork, launch, work));
             records.save(new LaunchRecord(
-                    number, fork.number(), batches, jvms.started(), warmup.slices(), warmup.warmCells(), links));
+                    number, fork.number(), batches, jvms.started(), warmup.windows(), warmup.warmCells(), links));
 
             measure(fork, launch);
             flameGraphs.pending().stream()

@@ -12,9 +12,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import rpcbench.agent.Agent;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.load.Driver;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -29,22 +32,19 @@ import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
+import rpcbench.process.control.Census;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
+import rpcbench.process.control.ServiceFacts;
 import rpcbench.runner.hosts.AgentConnection;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.Census;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.control.ServiceFacts;
-import rpcbench.wire.settings.Keys;
 
 /** One of the {@link FakeHosts}: its agent, and the connection to it. */
 final class FakeAgent implements Agent, AgentConnection {
     private final HostSpec spec;
     private final FakeHosts hosts;
     private final Map<Integer, LoadSpec> loads = new ConcurrentHashMap<>();
-    private final Map<Integer, SliceSpec> slices = new ConcurrentHashMap<>();
+    private final Map<Integer, TurnSpec> armedTurns = new ConcurrentHashMap<>();
     private final Semaphore halts = new Semaphore(0);
     private Map<String, Sample> watched = Map.of();
 
@@ -254,27 +254,27 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void prepareSlices(SliceSpec turns) {
-        slices.put(turns.share(), turns);
+    public void prepareTurns(TurnSpec turns) {
+        armedTurns.put(turns.share(), turns);
     }
 
     @Override
-    public SliceResults driveSlices(int share, long startNanos) {
-        SliceSpec turns = slices.get(share);
-        Duration each = turns.slice().multipliedBy(turns.passes());
-        Map<Integer, SliceResults.Turns> results = new TreeMap<>();
+    public TurnResults driveTurns(int share, long startNanos) {
+        TurnSpec turns = armedTurns.get(share);
+        Duration each = turns.length().multipliedBy(turns.passes());
+        Map<Integer, TurnResults.Turns> results = new TreeMap<>();
         turns.loads().forEach((rival, load) -> {
             LoadResult whole = hosts.result(load.settings(), each);
             results.put(
                     rival,
-                    new SliceResults.Turns(
-                            whole, List.of(new SliceResults.Slice(0, each.toNanos(), whole.ok(), 0)), false));
+                    new TurnResults.Turns(
+                            whole, List.of(new TurnResults.Turn(0, each.toNanos(), whole.ok(), 0)), false));
         });
         if (share == 0) {
             hosts.measured.add("turns of " + turns.rivals());
             hosts.sleep(turns.expectedLength());
         }
-        return new SliceResults(turns.rivals(), results);
+        return new TurnResults(turns.rivals(), results);
     }
 
     @Override

@@ -16,6 +16,9 @@ import java.util.function.LongUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import org.HdrHistogram.Histogram;
 import rpcbench.agent.Agent;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
@@ -25,9 +28,6 @@ import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunClock;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Hosts, agents and a clock that exist only in memory. A trial takes no real time, and its figures follow from the cell's settings. */
 final class FakeHosts implements RunClock {

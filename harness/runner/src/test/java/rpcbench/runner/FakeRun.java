@@ -13,6 +13,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import rpcbench.analysis.Analysis;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
@@ -22,8 +24,6 @@ import rpcbench.model.plan.PlanReader;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Settings;
 
 /** A plan in a run folder, which can be started again and again on fake hosts. */
 final class FakeRun implements RunListener {

@@ -12,9 +12,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Standing;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Keys;
 
 @Timeout(60)
 class RaceScheduleTest {

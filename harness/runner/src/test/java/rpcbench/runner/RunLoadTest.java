@@ -15,14 +15,14 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.DataPosition;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Run;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunLoad;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
 
 /** What the loads of one run share: the position in the data, the stages and the abort rule. */
 @Timeout(60)

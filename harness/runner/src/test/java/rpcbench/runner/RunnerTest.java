@@ -18,7 +18,7 @@ import rpcbench.model.LaunchRecord;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 @Timeout(60)
 class RunnerTest {
@@ -154,18 +154,18 @@ class RunnerTest {
         Run stored = run.run();
         assertThat(FakeRun.statuses(stored)).containsOnly("ok");
         assertThat(stored.launches().get(0).warmup())
-                .extracting(LaunchRecord.Slice::newPagesPerSecond)
+                .extracting(LaunchRecord.Window::newPagesPerSecond)
                 .startsWith(0.0)
                 .containsNull()
                 .endsWith(0.0);
     }
 
     @Test
-    void whatTheGeneratorCompiledInTheJointWarmUpIsNotChargedToTheNextSlice() throws IOException {
+    void whatTheGeneratorCompiledInTheJointWarmUpIsNotChargedToTheNextTurn() throws IOException {
         FakeRun run = new FakeRun(scratch, "matrix: {path: direct, server: [hsha, netty]}\nrounds: 1\nwarmup: auto");
         run.hosts.generatorCompileMillis = 5000;
         assertThat(run.run().launches().get(0).warmup())
-                .extracting(LaunchRecord.Slice::jitShare)
+                .extracting(LaunchRecord.Window::jitShare)
                 .containsOnly(0.0);
     }
 

@@ -14,17 +14,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.sizing.Capacity;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Objective;
 import rpcbench.runner.hosts.ParallelTasks;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /** On fake hosts whose provider carries 500 calls a second, and with retries recovers from at most 130. */
 class SafeRateScheduleTest {

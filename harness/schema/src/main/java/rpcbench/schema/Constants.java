@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
 import org.antlr.v4.runtime.ParserRuleContext;
+import rpcbench.core.Words;
 import rpcbench.schema.generated.ThriftParser.ConstantContext;
 import rpcbench.schema.generated.ThriftParser.DecimalContext;
 import rpcbench.schema.generated.ThriftParser.EnumerationContext;
@@ -13,7 +14,6 @@ import rpcbench.schema.generated.ThriftParser.MapContext;
 import rpcbench.schema.generated.ThriftParser.ReferenceContext;
 import rpcbench.schema.generated.ThriftParser.TextContext;
 import rpcbench.schema.generated.ThriftParser.ValueContext;
-import rpcbench.wire.Words;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.schema.generated.ThriftParser.FunctionContext;
 import rpcbench.schema.generated.ThriftParser.ServiceContext;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
 
 /** A Thrift IDL file with everything that it includes. */
 public final class Idl {

@@ -14,6 +14,8 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.apache.commons.text.StringEscapeUtils;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.schema.generated.ThriftLexer;
 import rpcbench.schema.generated.ThriftParser;
 import rpcbench.schema.generated.ThriftParser.ConstantContext;
@@ -22,8 +24,6 @@ import rpcbench.schema.generated.ThriftParser.IgnoredContext;
 import rpcbench.schema.generated.ThriftParser.IncludeContext;
 import rpcbench.schema.generated.ThriftParser.NameContext;
 import rpcbench.schema.generated.ThriftParser.ServiceContext;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
 
 /** One parsed file: its definitions by name, and the files that it includes. */
 final class IdlFile {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import rpcbench.core.Words;
 import rpcbench.schema.generated.ThriftParser.EnumerationContext;
 import rpcbench.schema.generated.ThriftParser.EnumeratorContext;
 import rpcbench.schema.generated.ThriftParser.FieldContext;
@@ -14,7 +15,6 @@ import rpcbench.schema.generated.ThriftParser.FunctionContext;
 import rpcbench.schema.generated.ThriftParser.StructContext;
 import rpcbench.schema.generated.ThriftParser.TypeContext;
 import rpcbench.schema.generated.ThriftParser.TypedefContext;
-import rpcbench.wire.Words;
 
 /** Resolves every type that one method can reach. */
 final class Types {

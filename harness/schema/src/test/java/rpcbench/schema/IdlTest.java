@@ -29,16 +29,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.example.generated.Currency;
 import rpcbench.example.generated.Order;
 import rpcbench.example.generated.Payment;
 import rpcbench.example.generated.Price;
 import rpcbench.example.generated.Shop;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.ThriftWire;
 import tools.jackson.databind.JsonNode;
 
 class IdlTest {

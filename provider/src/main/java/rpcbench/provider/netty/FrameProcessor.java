@@ -8,7 +8,7 @@ import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolFactory;
-import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.wire.ByteBufTransport;
 
 /** Runs a processor on one frame after another. Not thread-safe. */
 final class FrameProcessor {

@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.transport.SocketWriter;
+import rpcbench.wire.SocketWriter;
 
 /** Runs handlers on the event loop, and gathers the replies to one read into one buffer. */
 final class InlineResponder implements Responder {

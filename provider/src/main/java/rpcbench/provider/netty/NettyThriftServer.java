@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.thrift.TProcessor;
 import org.apache.thrift.protocol.TProtocolFactory;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.NettyIo;
 
 /** A framed Thrift server that batches writes and, given workers, runs one connection's pipelined requests at once. */
 public final class NettyThriftServer implements AutoCloseable {

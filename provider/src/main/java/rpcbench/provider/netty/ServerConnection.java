@@ -12,7 +12,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.TProcessor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import rpcbench.wire.transport.FrameDecoder;
+import rpcbench.wire.FrameDecoder;
 
 /** Feeds one client's frames to a responder, and stops reading while the client or the responder cannot keep up. */
 final class ServerConnection extends ChannelInboundHandlerAdapter {

@@ -36,13 +36,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Payloads;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.idl.generated.Bench;
 import rpcbench.provider.Sockets;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ThriftWire;
 
 @Timeout(60)
 class NettyThriftServerTest {

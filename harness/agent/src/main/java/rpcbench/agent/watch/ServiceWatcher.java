@@ -9,15 +9,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** Watches one service, window after window. What it cannot see becomes a note, and never stops the load. */
 public final class ServiceWatcher implements AutoCloseable {

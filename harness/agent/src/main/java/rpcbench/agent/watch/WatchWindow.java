@@ -13,10 +13,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Threads;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
-import rpcbench.wire.Threads;
 
 /** Samples a service during one window. Counters, thread dumps and metrics each have a thread, since any may be slow. */
 final class WatchWindow {

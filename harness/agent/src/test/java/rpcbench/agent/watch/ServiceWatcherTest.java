@@ -21,10 +21,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import rpcbench.agent.Agent;
+import rpcbench.core.BadInputException;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.WatchSpec;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** Real processes, watched from this JVM. */
 @Timeout(120)

@@ -1,11 +1,11 @@
 package rpcbench.analysis.decide;
 
 import java.util.List;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * How far a closed loop's throughput may be off, where its windows counted whole replies with no correction for their ends. That

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.ServiceCommand;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Settings;
 
 /** Which JVMs the cells of a plan share. Two JVMs with the same settings still differ a little in speed. */
 public final class Jvms {

@@ -1,6 +1,6 @@
 package rpcbench.analysis.decide;
 
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /** The figure that ranks cells. The statistics work on scores: logarithms, signed so that higher is better. */
 public enum Metric {

@@ -5,11 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import rpcbench.core.Units;
 import rpcbench.model.Run;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
-import rpcbench.wire.Units;
 
 /**
  * Where a run with {@code rounds: auto} stands. It follows from the records alone, so resuming is the same as going on.

@@ -1,7 +1,7 @@
 package rpcbench.analysis.decide;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /**
  * One figure of a new build against the old one's.

@@ -7,10 +7,10 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Ratio;
 import rpcbench.analysis.Verdict;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /**
  * What one setup gains when values that its libraries ship with are changed.

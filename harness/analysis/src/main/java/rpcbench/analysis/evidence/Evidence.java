@@ -17,6 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostRecord;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.LoadResult;
@@ -26,10 +30,6 @@ import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.watch.ServiceWatch;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** All that was measured of one cell. For a lone {@code load} there are no JVMs, hosts or trials in it. */
 public final class Evidence {

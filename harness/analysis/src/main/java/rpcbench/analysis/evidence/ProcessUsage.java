@@ -6,7 +6,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.rank.Median;
 import rpcbench.model.ProcessRecord;
-import rpcbench.wire.control.Sample;
+import rpcbench.process.control.Sample;
 
 /** One of a cell's JVMs, over the windows of all its trials. */
 public record ProcessUsage(List<ProcessRecord> trials) {

@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import org.HdrHistogram.Histogram;
+import rpcbench.core.FailureKind;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
 
 /**
  * What some drivers measured, added up.

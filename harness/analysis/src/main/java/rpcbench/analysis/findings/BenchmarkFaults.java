@@ -1,8 +1,8 @@
 package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.when;
-import static rpcbench.wire.Units.count;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.count;
+import static rpcbench.core.Units.percent;
 
 import java.time.Duration;
 import java.util.Arrays;
@@ -15,15 +15,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.HostRecord;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
 
 /** The classic ways in which an RPC benchmark goes wrong. */
 final class BenchmarkFaults {

@@ -1,8 +1,8 @@
 package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.SATURATED;
-import static rpcbench.wire.Units.figure;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.figure;
+import static rpcbench.core.Units.percent;
 
 import java.util.Arrays;
 import java.util.List;
@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import rpcbench.analysis.evidence.CpuShares;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.Role;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
 
 /** Limits that are a shortage of CPU. */
 final class CpuLimits {

@@ -1,6 +1,6 @@
 package rpcbench.analysis.findings;
 
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.percent;
 
 import java.util.Comparator;
 import java.util.stream.Stream;

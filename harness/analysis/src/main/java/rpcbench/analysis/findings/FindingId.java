@@ -1,7 +1,7 @@
 package rpcbench.analysis.findings;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /** What a finding can be. */
 public enum FindingId {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** Applies every rule to a cell. */
 public final class Findings {

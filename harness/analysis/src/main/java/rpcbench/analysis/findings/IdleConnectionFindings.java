@@ -3,10 +3,10 @@ package rpcbench.analysis.findings;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.IdleConnectionCounts;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
 
 /** What idle connections show to be wrong. */
 final class IdleConnectionFindings {

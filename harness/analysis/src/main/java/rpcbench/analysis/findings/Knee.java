@@ -1,17 +1,17 @@
 package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.millis;
-import static rpcbench.wire.Units.figure;
+import static rpcbench.core.Units.figure;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Load that only adds latency. */
 final class Knee {

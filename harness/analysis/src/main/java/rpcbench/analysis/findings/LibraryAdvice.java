@@ -1,9 +1,9 @@
 package rpcbench.analysis.findings;
 
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.LibraryLine;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.LibraryLine;
+import rpcbench.core.settings.Settings;
 
 /** Where a limit is a library's default, adds the line that changes it to the advice. */
 final class LibraryAdvice {

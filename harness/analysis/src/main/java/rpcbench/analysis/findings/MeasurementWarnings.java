@@ -1,9 +1,9 @@
 package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.when;
-import static rpcbench.wire.Units.count;
-import static rpcbench.wire.Units.figure;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.count;
+import static rpcbench.core.Units.figure;
+import static rpcbench.core.Units.percent;
 
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +13,10 @@ import org.hipparchus.stat.descriptive.DescriptiveStatistics;
 import rpcbench.analysis.evidence.CpuShares;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostRecord;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.LoadResult;
@@ -21,10 +25,6 @@ import rpcbench.model.RequestCounts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Reasons not to trust a cell's figures. */
 final class MeasurementWarnings {
@@ -45,7 +45,7 @@ final class MeasurementWarnings {
                         .filter(launch -> launch.launch() == trial.launch()
                                 && !launch.warm().contains(trial.cell()))
                         .map(launch -> launch.warmup().stream()
-                                .filter(slice -> slice.cell() == trial.cell())
+                                .filter(window -> window.cell() == trial.cell())
                                 .reduce((earlier, later) -> later)
                                 .map(last ->
                                         "the warm-up ended before compilers were quiet and throughput level; a compiler was then "

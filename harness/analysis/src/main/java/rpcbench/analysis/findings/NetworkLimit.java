@@ -2,8 +2,8 @@ package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.SATURATED;
 import static rpcbench.analysis.findings.Findings.when;
-import static rpcbench.wire.Units.figure;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.figure;
+import static rpcbench.core.Units.percent;
 
 import java.util.Objects;
 import java.util.stream.IntStream;

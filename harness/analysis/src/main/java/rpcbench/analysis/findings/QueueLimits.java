@@ -3,23 +3,23 @@ package rpcbench.analysis.findings;
 import static rpcbench.analysis.findings.Findings.SATURATED;
 import static rpcbench.analysis.findings.Findings.millis;
 import static rpcbench.analysis.findings.Findings.when;
-import static rpcbench.wire.Units.count;
-import static rpcbench.wire.Units.figure;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.count;
+import static rpcbench.core.Units.figure;
+import static rpcbench.core.Units.percent;
 
 import java.util.List;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.ServerTrait;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerKind;
-import rpcbench.wire.settings.ServerTrait;
-import rpcbench.wire.settings.Settings;
 
 /** Limits that are a shortage of threads or connections. */
 final class QueueLimits {

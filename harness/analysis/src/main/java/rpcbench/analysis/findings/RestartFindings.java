@@ -4,9 +4,9 @@ import static rpcbench.analysis.findings.Findings.when;
 
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
 
 /** What a planned restart of the provider shows. */
 final class RestartFindings {

@@ -9,10 +9,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
 
 /** What goes wrong with a user's own service. */
 final class ServiceFaults {

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.studies.SoakTrend;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /** What a soak shows to be wrong. */
 final class SoakFindings {

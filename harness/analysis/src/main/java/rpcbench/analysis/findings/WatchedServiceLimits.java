@@ -1,8 +1,8 @@
 package rpcbench.analysis.findings;
 
 import static rpcbench.analysis.findings.Findings.SATURATED;
-import static rpcbench.wire.Units.figure;
-import static rpcbench.wire.Units.percent;
+import static rpcbench.core.Units.figure;
+import static rpcbench.core.Units.percent;
 
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.PoolUsage;
 import rpcbench.analysis.evidence.ServiceUsage;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.watch.PoolState.Activity;
 import rpcbench.model.watch.ServiceReading.Figure;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
 
 /** Why a user's own service is slow, from what was seen of its process and its metrics. */
 final class WatchedServiceLimits {

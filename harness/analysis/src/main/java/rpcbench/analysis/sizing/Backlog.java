@@ -5,9 +5,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.descriptive.rank.Median;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.FailureKind;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Tick;
-import rpcbench.wire.FailureKind;
 
 /** Tells an open loop whose queue would go on growing from one whose latency only varies. */
 final class Backlog {

@@ -7,15 +7,15 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.model.BurstStep;
 import rpcbench.model.Objective;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /**
  * How a service took one burst.

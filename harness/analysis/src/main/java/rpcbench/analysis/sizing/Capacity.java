@@ -14,12 +14,12 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.findings.Findings;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * What the search of one cell found.

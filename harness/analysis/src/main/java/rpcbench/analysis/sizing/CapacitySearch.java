@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Workload;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.CapacityGoal.Phase;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Workload;
 
 /** Decides the next step of one cell's capacity search from those so far, so that a stopped search can go on. */
 public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> results) {

@@ -2,10 +2,10 @@ package rpcbench.analysis.sizing;
 
 import java.time.Duration;
 import java.util.List;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * The wait for a service to answer in time again. Its queue is first in, first out, so one reply in time shows that it has drained.

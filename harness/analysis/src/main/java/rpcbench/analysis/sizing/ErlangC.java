@@ -2,8 +2,8 @@ package rpcbench.analysis.sizing;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
 
 /**
  * How many threads or connections some calls need, by the M/M/c queue: calls arrive at random, and wait in one line. Its

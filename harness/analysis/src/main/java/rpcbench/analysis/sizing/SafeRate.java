@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
 
 /** One cell's search for the highest rate from which it recovers by itself after a burst, as far as that search has got. */
 public final class SafeRate {

@@ -4,12 +4,12 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.BurstGoal;
 import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * Decides the next burst from those so far. Each takes long, so the search stops at a wider bracket than that of a capacity.

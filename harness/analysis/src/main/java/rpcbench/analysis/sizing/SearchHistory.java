@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.CapacityGoal.Phase;
 import rpcbench.model.Run;
-import rpcbench.wire.settings.Settings;
 
 /**
  * All the steps that one cell has taken, and the step that comes next. It keeps outages and backlogs out of the search: it waits

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.FailureKind;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Tick;
-import rpcbench.wire.FailureKind;
 
 /** Recognises a service that stopped answering all at once. Under overload, latency climbs first. */
 final class Stall {

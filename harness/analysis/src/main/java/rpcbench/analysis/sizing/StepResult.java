@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Set;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * How one step of a capacity search went.

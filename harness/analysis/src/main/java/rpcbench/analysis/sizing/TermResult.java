@@ -3,9 +3,9 @@ package rpcbench.analysis.sizing;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.Units;
 import rpcbench.model.Objective;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.Units;
 
 /**
  * One term of an objective, held against some traffic.

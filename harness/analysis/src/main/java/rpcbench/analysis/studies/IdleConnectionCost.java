@@ -7,12 +7,12 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.core.FailureKind;
 import rpcbench.model.Extras;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Census;
+import rpcbench.process.control.Census;
 
 /**
  * What idle connections cost the providers. The kernel's memory for their sockets is not in it.

@@ -4,9 +4,9 @@ import org.HdrHistogram.Histogram;
 import org.hipparchus.util.Precision;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Workload;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Workload;
 
 /**
  * How far a workload's slow calls spread.

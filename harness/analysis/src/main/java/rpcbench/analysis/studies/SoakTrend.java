@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.rank.Median;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.RestartTimes;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Timing;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Keys;
+import rpcbench.process.control.Sample;
 
 /**
  * How one figure moved over a soak.

@@ -4,12 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.core.Units;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Workload;
 import rpcbench.model.Role;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Workload;
 
 /**
  * What a closed loop of callers should do to a provider whose calls take a fixed time, beside what it did.

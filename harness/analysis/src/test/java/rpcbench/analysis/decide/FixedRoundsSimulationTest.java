@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.TurnRound;
-import rpcbench.wire.settings.Settings;
 
 /** Seeded runs of a fixed number of rounds on a {@link Machine}. */
 class FixedRoundsSimulationTest {

@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.TurnRound;
-import rpcbench.wire.settings.Settings;
 
 /** Seeded races on a {@link Machine}, where the truth is known. Each kind is run {@code -Draces} over its cells times. */
 class RaceSimulationTest {

@@ -6,8 +6,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.AbortRule;
+import rpcbench.core.Units;
+import rpcbench.core.settings.AbortRule;
 
 /** Holds the last few seconds of a load against an {@link AbortRule}. It reads the workers' totals, so a request costs no more. */
 final class AbortGuard {

@@ -3,11 +3,11 @@ package rpcbench.load.engine;
 import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /**
  * When each request of an open loop is due, in nanoseconds from the start. It is only a cursor, so a backlog of any

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Session;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
 
 /** One socket of a {@link ReconnectingConnection}, and the calls written on it. Events after it is closed are ignored. */
 @Sharable

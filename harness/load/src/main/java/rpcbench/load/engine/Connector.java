@@ -4,8 +4,8 @@ import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import rpcbench.core.FailureKind;
 import rpcbench.load.protocol.ProtocolAdapter;
-import rpcbench.wire.FailureKind;
 
 /** How a connection reaches its server. Used on one event loop only. */
 interface Connector {

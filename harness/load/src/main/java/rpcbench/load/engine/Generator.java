@@ -22,6 +22,12 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.SourceAddresses;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.model.Latencies;
@@ -29,13 +35,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Tick;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.SourceAddresses;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.NettyIo;
 
 /** The built-in load generator, to be used for one run only. */
 public final class Generator implements AutoCloseable {

@@ -24,6 +24,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.SourceAddresses;
+import rpcbench.core.settings.Keys;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
@@ -33,11 +37,7 @@ import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RequestNumbers;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.SourceAddresses;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.NettyIo;
 
 /** Opens many connections, and keeps them. Its state is touched only on its one event loop. */
 public final class IdleConnectionHolder implements AutoCloseable {

@@ -10,16 +10,16 @@ import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.model.DataPosition;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** What one event loop has counted. Touched only on that loop until it has finished. */
 final class LoadCounters {

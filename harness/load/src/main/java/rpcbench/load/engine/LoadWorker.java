@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** One event loop's part of the load: it decides when each request is sent, and sees that each one ends. */
 final class LoadWorker {
@@ -66,7 +66,7 @@ final class LoadWorker {
     private boolean sweepSet;
 
     /** The short turn that it is taking, if the load is in short turns. */
-    private @Nullable SliceWindow slice;
+    private @Nullable TurnWindow turn;
 
     /**
      * @param schedule null for a closed loop
@@ -134,10 +134,10 @@ final class LoadWorker {
         clock.runAt(start, this::begin);
     }
 
-    /** In place of {@link #schedule}: runs a closed loop until the slice closes, and keeps its connections. Thread-safe. */
-    void runSlice(SliceWindow next) {
+    /** In place of {@link #schedule}: runs a closed loop until the turn closes, and keeps its connections. Thread-safe. */
+    void runTurn(TurnWindow next) {
         clock.runAt(clock.nanoTime(), () -> {
-            slice = next;
+            turn = next;
             startNanos = clock.nanoTime();
             endNanos = startNanos + Long.MAX_VALUE / 2;
             giveUpNanos = endNanos;
@@ -194,8 +194,8 @@ final class LoadWorker {
         sending = false;
         if (!more && inFlight.oldest() == null && retrying.isEmpty()) {
             running = false;
-            if (slice != null) {
-                slice.workerDrained(now);
+            if (turn != null) {
+                turn.workerDrained(now);
                 return;
             }
             connections.forEach(ReconnectingConnection::disconnect);
@@ -215,8 +215,8 @@ final class LoadWorker {
     void succeeded(Call call, long nowNanos, long bytes) {
         counters.succeeded(call, nowNanos, bytes);
         counters.countReply(call, null, nowNanos);
-        if (slice != null) {
-            slice.succeeded(nowNanos, bytes);
+        if (turn != null) {
+            turn.succeeded(nowNanos, bytes);
         } else if (schedule == null) {
             counters.countPartInWindow(call, nowNanos);
         }
@@ -235,8 +235,8 @@ final class LoadWorker {
         LoadCounters.Failure own = failure.of(call);
         counters.failed(own, call.method, call.dueNanos, clock.nanoTime());
         counters.countReply(call, own, clock.nanoTime());
-        if (slice != null) {
-            slice.failed(clock.nanoTime(), failure.kind());
+        if (turn != null) {
+            turn.failed(clock.nanoTime(), failure.kind());
         }
         release(call, schedule == null && NO_CONNECTION.contains(failure.kind()) ? backingOff : free);
         return true;
@@ -270,7 +270,7 @@ final class LoadWorker {
 
     /** Returns whether more requests are to come. */
     private boolean fillFreeSlots(long now) {
-        if (now - endNanos >= 0 || (slice != null && slice.isClosed())) {
+        if (now - endNanos >= 0 || (turn != null && turn.isClosed())) {
             return false;
         }
         for (int slots = free.size(); slots > 0 && requestsLeft > 0; slots--) {

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.FailureKind;
 import rpcbench.model.RequestCounts;
-import rpcbench.wire.FailureKind;
 
 /** One of the generator's connections, opened again whenever a call needs it. Used on one event loop only. */
 final class ReconnectingConnection {

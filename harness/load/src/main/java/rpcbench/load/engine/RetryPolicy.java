@@ -3,8 +3,8 @@ package rpcbench.load.engine;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Settings;
 
 /**
  * How long a request may take, and when it is tried again.

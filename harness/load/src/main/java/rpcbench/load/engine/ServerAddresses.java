@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
 import rpcbench.load.protocol.PreparedTarget;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
 
 /** The addresses of a target, which its connections take in rotation. Any thread may read it, and one may refresh it. */
 final class ServerAddresses {

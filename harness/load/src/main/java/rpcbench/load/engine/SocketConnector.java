@@ -16,9 +16,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import rpcbench.load.protocol.ProtocolAdapter;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
 
 /** Opens the real sockets of one connection. */
 final class SocketConnector implements Connector {

@@ -3,10 +3,10 @@ package rpcbench.load.engine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
 
 /**
  * What one event loop has counted in each stage. A request's outcome and latency belong to the stage in which it was due,

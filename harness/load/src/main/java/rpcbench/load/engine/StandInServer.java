@@ -29,8 +29,8 @@ import io.netty.util.ReferenceCountUtil;
 import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.transport.NettyIo;
+import rpcbench.core.Endpoint;
+import rpcbench.wire.NettyIo;
 
 /**
  * A private loopback server for the generator to practise on. Its replies have the framing of the protocol that it is

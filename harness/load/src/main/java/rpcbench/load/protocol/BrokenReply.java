@@ -1,7 +1,7 @@
 package rpcbench.load.protocol;
 
 import io.netty.handler.codec.DecoderException;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /** What was read leaves the connection unusable. Every request in flight on it fails with this kind. */
 public final class BrokenReply extends DecoderException {

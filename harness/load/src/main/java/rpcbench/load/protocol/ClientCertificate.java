@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /** The certificate with which a client proves who it is. The key is a credential, so no message quotes its file. */
 public final class ClientCertificate {

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /**
  * Dubbo's protocol, spoken directly. Dubbo's own client would cost the generator many times what a Thrift call does,

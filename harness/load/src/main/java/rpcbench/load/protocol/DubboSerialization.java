@@ -21,11 +21,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /**
  * The serialisations that Dubbo and Triple calls carry. They read objects as maps and load no class for them, since

@@ -15,8 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import tools.jackson.databind.JsonNode;
 
 /** Unary calls in gRPC's framing, which Triple shares. */

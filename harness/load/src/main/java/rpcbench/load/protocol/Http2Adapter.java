@@ -3,8 +3,8 @@ package rpcbench.load.protocol;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.util.AsciiString;
 import org.apache.commons.lang3.StringUtils;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 
 /** Plain requests on HTTP/2: agreed in the TLS handshake, or without TLS, assumed. */
 public final class Http2Adapter extends StreamAdapter {

@@ -8,8 +8,8 @@ import io.netty.channel.ChannelHandlerContext;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 
 /** HTTP/1.1. A reply is ok when it arrives whole and passes its request's check. */
 public final class HttpAdapter implements ProtocolAdapter {

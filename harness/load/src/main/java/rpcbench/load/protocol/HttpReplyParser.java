@@ -7,7 +7,7 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /**
  * Finds where each HTTP/1.x reply ends, and the few facts that the generator needs of it. Unlike a general decoder it

@@ -12,10 +12,10 @@ import java.util.stream.Collectors;
 import org.apache.dubbo.rpc.TriRpcStatus;
 import org.apache.dubbo.rpc.protocol.tri.TripleCustomerProtocolWrapper.TripleRequestWrapper;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
 import rpcbench.idl.EchoService;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
-import rpcbench.wire.transport.Payload;
+import rpcbench.wire.Payload;
 
 /**
  * One call of a Java interface's method, as Dubbo and Triple carry it.

@@ -15,12 +15,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.dubbo.rpc.protocol.tri.TripleCustomerProtocolWrapper.TripleResponseWrapper;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Settings;
+import rpcbench.wire.DubboSetup;
 import tools.jackson.databind.JsonNode;
 
 /** Calls of a Java interface, on Dubbo's protocol or on Triple: the built-in echo, or any other. */

@@ -4,11 +4,11 @@ import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Function;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.Payload;
+import rpcbench.core.Payloads;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.wire.Payload;
 
 /** A message that is encoded once, and then restamped in place for each call. Not thread-safe. */
 final class MessageTemplate {

@@ -8,8 +8,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Settings;
 
 /**
  * All that the engine needs to call one service. Immutable.

@@ -1,11 +1,11 @@
 package rpcbench.load.protocol;
 
 import io.netty.channel.Channel;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** One protocol. An instance serves one event loop, so it may keep scratch state. */
 public interface ProtocolAdapter {

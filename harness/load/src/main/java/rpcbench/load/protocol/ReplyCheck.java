@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 

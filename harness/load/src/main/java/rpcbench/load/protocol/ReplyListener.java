@@ -1,6 +1,6 @@
 package rpcbench.load.protocol;
 
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /** Where a session reports what it read. To end a connection that it cannot read on, it throws {@link BrokenReply}. */
 public interface ReplyListener {

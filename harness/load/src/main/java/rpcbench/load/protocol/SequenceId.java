@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import java.nio.ByteBuffer;
-import rpcbench.wire.settings.Choices.Encoding;
+import rpcbench.core.settings.Choices.Encoding;
 
 /** The sequence id of an encoded Thrift message, changed in place. */
 final class SequenceId {

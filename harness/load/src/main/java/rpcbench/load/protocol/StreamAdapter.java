@@ -27,8 +27,8 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 
 /** A protocol on HTTP/2, with one stream for each request. */
 abstract class StreamAdapter implements ProtocolAdapter {

@@ -5,14 +5,14 @@ import io.netty.channel.Channel;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TProtocol;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.FrameDecoder;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.FrameDecoder;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /** Framed Thrift calls of the built-in echo. */
 final class ThriftAdapter implements ProtocolAdapter {

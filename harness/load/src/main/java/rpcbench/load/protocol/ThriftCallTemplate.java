@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocol;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.load.variables.JsonTemplate;
 import rpcbench.load.variables.Template;
 import rpcbench.load.variables.Values;
 import rpcbench.schema.ThriftTemplate;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.wire.ByteBufTransport;
 import tools.jackson.databind.JsonNode;
 
 /** A Thrift call whose fixed parts are encoded once, so that a request encodes only its variables. Any thread may fill it. */

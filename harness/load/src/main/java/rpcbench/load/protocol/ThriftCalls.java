@@ -20,18 +20,18 @@ import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolUtil;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransport;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
 import rpcbench.schema.Type;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.FrameDecoder;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.FrameDecoder;
+import rpcbench.wire.ThriftWire;
 import tools.jackson.databind.JsonNode;
 
 /** Calls of any Thrift service, encoded once from its IDL. Every reply is walked to its end. */

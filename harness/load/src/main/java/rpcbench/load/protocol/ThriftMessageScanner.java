@@ -12,9 +12,9 @@ import org.apache.thrift.protocol.TProtocolUtil;
 import org.apache.thrift.protocol.TSet;
 import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransportException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.wire.ByteBufTransport;
 
 /**
  * Finds the end of an unframed Thrift message, which only walking it can show. It keeps its place between reads, so a

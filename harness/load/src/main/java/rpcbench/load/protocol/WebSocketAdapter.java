@@ -24,9 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
 
 /** Sends a message, and takes the next one that arrives as its reply. */
 public final class WebSocketAdapter implements ProtocolAdapter {

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rpcbench.wire.Units;
+import rpcbench.core.Units;
 
 /**
  * Which request each request number stands for. The methods appear in proportion to their weights, spread evenly, and each

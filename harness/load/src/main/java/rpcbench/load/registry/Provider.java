@@ -1,7 +1,7 @@
 package rpcbench.load.registry;
 
 import org.apache.dubbo.common.URL;
-import rpcbench.wire.Endpoint;
+import rpcbench.core.Endpoint;
 
 /**
  * One provider, as a registry lists it.

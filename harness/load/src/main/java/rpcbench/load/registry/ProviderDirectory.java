@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** The providers of one interface, group and version, kept up to date from their registry until it is closed. */
 public final class ProviderDirectory implements AutoCloseable {

@@ -19,10 +19,10 @@ import org.apache.dubbo.rpc.cluster.ClusterInvoker;
 import org.apache.dubbo.rpc.cluster.Directory;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.apache.dubbo.rpc.service.GenericService;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Words;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
+import rpcbench.wire.DubboSetup;
 
 /**
  * A Dubbo consumer that subscribes and never calls. It sees what any Dubbo 3 consumer sees: providers that are

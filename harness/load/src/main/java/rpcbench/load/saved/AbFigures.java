@@ -2,9 +2,9 @@ package rpcbench.load.saved;
 
 import java.util.Map;
 import java.util.Optional;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.service.Credentials;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
 
 /** What ab's lines mean. */
 final class AbFigures {

@@ -3,8 +3,8 @@ package rpcbench.load.saved;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.PeerException;
+import rpcbench.core.FailureKind;
+import rpcbench.process.control.PeerException;
 
 /**
  * How the requests of one ab run ended, for a run that rpcbench starts and for a saved one alike.

@@ -2,7 +2,7 @@ package rpcbench.load.saved;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import rpcbench.wire.settings.Choices.DriverKind;
+import rpcbench.core.settings.Choices.DriverKind;
 
 /** The lines that ab and wrk print, each tool's in the order that it prints them. */
 enum OutputLine {

@@ -5,11 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
 import rpcbench.model.file.TextFile;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Settings;
 
 /**
  * One result that ab or wrk printed.

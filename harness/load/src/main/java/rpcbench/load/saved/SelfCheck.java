@@ -2,8 +2,8 @@ package rpcbench.load.saved;
 
 import java.util.List;
 import java.util.Optional;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices.DriverKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices.DriverKind;
 
 /** Checks the figures of a saved result against each other, since its text may be cut or edited, or the tool wrong. */
 final class SelfCheck {

@@ -13,9 +13,9 @@ import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
 
 /** The lines of one result, as far as they are there. */
 final class ToolOutput {

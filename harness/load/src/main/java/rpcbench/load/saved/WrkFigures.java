@@ -3,10 +3,10 @@ package rpcbench.load.saved;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.service.Credentials;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
 
 /** What wrk's lines mean. */
 final class WrkFigures {

@@ -17,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 

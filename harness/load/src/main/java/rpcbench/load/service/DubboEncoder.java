@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
 /** Calls of a user's Java interface, on Dubbo's protocol or on Triple. */

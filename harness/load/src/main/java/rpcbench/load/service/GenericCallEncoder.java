@@ -11,13 +11,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.load.variables.Escape;
 import rpcbench.model.service.TargetKey;
 import rpcbench.schema.UntypedText;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
 import tools.jackson.databind.JsonNode;
 
 /** Dubbo's generic invocation, which names a method and passes maps and lists for its objects. */

@@ -14,16 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Json;
+import rpcbench.core.Words;
 import rpcbench.load.protocol.GrpcAdapter;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Json;
-import rpcbench.wire.Words;
 import tools.jackson.databind.JsonNode;
 
 /** Unary gRPC calls, described by a descriptor set or by the server itself. */

@@ -15,16 +15,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
 import rpcbench.load.protocol.GrpcAdapter;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Requests;
 import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Words;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** Asks a gRPC server for the descriptors of its services. One question on a stream of its own is a unary call. */
 final class GrpcReflection {

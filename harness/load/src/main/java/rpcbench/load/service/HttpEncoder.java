@@ -17,6 +17,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
@@ -26,10 +30,6 @@ import rpcbench.load.variables.Template;
 import rpcbench.load.variables.Values;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** HTTP requests. */
 final class HttpEncoder {

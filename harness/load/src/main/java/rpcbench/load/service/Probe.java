@@ -3,15 +3,15 @@ package rpcbench.load.service;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.engine.Generator;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Makes a single connection to a server, outside any load, to learn something about it. */
 final class Probe {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /**
  * Protobuf files, linked to those that they import. An import may be missing as long as no call needs a type from it,

@@ -8,13 +8,13 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.load.protocol.Expectation;
 import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.variables.Variables;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
 import tools.jackson.core.JsonPointer;
 
 /** Reads the options that say which replies are good, and how they are counted. */

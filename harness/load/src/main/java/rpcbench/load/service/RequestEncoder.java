@@ -1,8 +1,8 @@
 package rpcbench.load.service;
 
 import java.util.function.UnaryOperator;
+import rpcbench.core.Endpoint;
 import rpcbench.load.protocol.ProtocolAdapter;
-import rpcbench.wire.Endpoint;
 
 /** A target's requests in one protocol. */
 interface RequestEncoder {

@@ -13,11 +13,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
 import rpcbench.load.protocol.Requests;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
 import rpcbench.load.variables.Variable;
-import rpcbench.wire.BadInputException;
 
 /**
  * Encodes a target's requests in any protocol. A request with no variable is encoded once. One with variables is first

@@ -11,6 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Syntax;
 import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.load.variables.CsvTable;
@@ -20,9 +23,6 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Syntax;
 
 /** Every request of a target, and the order in which they are made. */
 record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {

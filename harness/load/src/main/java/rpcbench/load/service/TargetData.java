@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
 import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
@@ -13,7 +14,6 @@ import rpcbench.load.variables.Variables;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
 
 /** A target's variables with the login behind them. One serves all the loads that a host makes of that target. */
 record TargetData(Variables variables, Login login) {

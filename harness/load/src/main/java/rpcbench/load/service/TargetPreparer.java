@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
@@ -23,9 +26,6 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Settings;
 
 /** Prepares the calls to a user's own service. Whatever is wrong with a target is refused here, before any load. */
 public final class TargetPreparer {

@@ -13,6 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.ReplyCheck;
 import rpcbench.load.protocol.ReplyListener;
@@ -25,13 +32,6 @@ import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.Type;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * Finds out how a Thrift server that never answered wants to be called. It asks for a method that no service has, which

@@ -6,6 +6,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Syntax;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.load.protocol.Requests;
@@ -17,12 +22,7 @@ import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.schema.Idl;
 import rpcbench.schema.ThriftMethod;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Syntax;
-import rpcbench.wire.transport.UserService;
+import rpcbench.wire.UserService;
 
 /** The methods of an IDL: as Thrift calls, or for a handler that Dubbo hosts, as calls of its Java interface. */
 final class ThriftEncoders {

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.Http2Adapter;
 import rpcbench.load.protocol.HttpAdapter;
 import rpcbench.load.protocol.HttpCall;
@@ -12,9 +15,6 @@ import rpcbench.load.protocol.ThriftCalls;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Thrift calls in the bodies of HTTP requests, as a TServlet takes them. */
 final class ThriftOverHttp {

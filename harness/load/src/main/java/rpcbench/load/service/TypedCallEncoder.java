@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
 /** Calls that carry the interface's own classes, as those of a real consumer do. */

@@ -15,6 +15,10 @@ import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TProtocol;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Words;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
@@ -22,12 +26,8 @@ import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
 import rpcbench.schema.Type;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Words;
-import rpcbench.wire.transport.ByteBufTransport;
-import rpcbench.wire.transport.UserService;
+import rpcbench.wire.ByteBufTransport;
+import rpcbench.wire.UserService;
 import tools.jackson.databind.JsonNode;
 
 /**

@@ -14,9 +14,9 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
 import rpcbench.model.file.TextFile;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
 
 /**
  * The rows of a {@code --csv} file. All cells share one array, so that a million rows add nothing to the generator's

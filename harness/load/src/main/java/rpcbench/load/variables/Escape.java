@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLEncoder;
 import java.util.regex.Pattern;
 import org.apache.commons.text.StringEscapeUtils;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /** How a value is written in each kind of place, so that no value can change the shape of its request. */

@@ -7,8 +7,8 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import rpcbench.core.BadInputException;
 import rpcbench.model.service.TargetFiles;
-import rpcbench.wire.BadInputException;
 
 /** The kinds of {@code --var}. */
 final class Generators {

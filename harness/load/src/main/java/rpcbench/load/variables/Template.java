@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
+import rpcbench.core.BadInputException;
 import rpcbench.model.service.Placeholders;
-import rpcbench.wire.BadInputException;
 
 /** A text with <code>{{name}}</code> in it, split once, so that a request only escapes and copies. Immutable. */
 public final class Template {

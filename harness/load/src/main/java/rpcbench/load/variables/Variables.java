@@ -15,11 +15,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Syntax;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.Syntax;
 
 /** All the variables of one target, by name. */
 public final class Variables {

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import rpcbench.core.FailureKind;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Session;
-import rpcbench.wire.FailureKind;
 
 /** A server with no socket, which answers each request after a time that the test chooses. */
 final class FakeServer implements Connector, ProtocolAdapter {

@@ -23,23 +23,23 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Payloads;
+import rpcbench.core.SourceAddresses;
+import rpcbench.core.Threads;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.idl.generated.Bench;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.provider.Provider;
 import rpcbench.provider.netty.NettyThriftServer;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Payloads;
-import rpcbench.wire.SourceAddresses;
-import rpcbench.wire.Threads;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.DubboSetup;
-import rpcbench.wire.transport.Payload;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.DubboSetup;
+import rpcbench.wire.Payload;
+import rpcbench.wire.ThriftWire;
 
 /** The engine against real servers. Counts are exact; no test asserts a speed. */
 @Timeout(60)

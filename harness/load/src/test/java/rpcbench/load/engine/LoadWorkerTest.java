@@ -15,16 +15,16 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.AbortRule;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.model.DataPosition;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestNumbers;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.AbortRule;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** When requests are sent and how they are timed, on a fake clock. */
 class LoadWorkerTest {

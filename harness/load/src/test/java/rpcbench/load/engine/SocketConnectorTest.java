@@ -15,10 +15,10 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.ProtocolAdapter;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.NettyIo;
+import rpcbench.wire.NettyIo;
 
 @Timeout(30)
 class SocketConnectorTest {

@@ -15,11 +15,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.model.LoadResult;
 import rpcbench.model.RequestNumbers;
-import rpcbench.wire.settings.Settings;
 
 /** A closed loop's throughput in a window of 2 s, on a fake clock, against servers whose true rate is known. */
 class WindowEdgesTest {

@@ -18,9 +18,9 @@ import org.apache.dubbo.remoting.exchange.Response;
 import org.apache.dubbo.remoting.exchange.codec.ExchangeCodec;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Words;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Words;
+import rpcbench.wire.DubboSetup;
 
 /** Dubbo's own codec writes and reads the events, on a channel whose clock the test moves. */
 class DubboEventsTest implements ReplyListener {

@@ -12,8 +12,8 @@ import io.netty.handler.codec.http2.Http2Settings;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 
 /** Against Netty's HTTP/2 server, which here takes one stream at a time and never answers. */
 class StreamCancelTest implements ReplyListener {

@@ -15,8 +15,8 @@ import org.apache.thrift.protocol.TStruct;
 import org.apache.thrift.protocol.TType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ByteBufTransport;
+import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.wire.ByteBufTransport;
 
 class ThriftMessageScannerTest {
     @ParameterizedTest

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.settings.Keys;
 
 /** The files are what real ab and wrk printed for a server that failed on a fixed schedule. */
 class SavedResultTest {

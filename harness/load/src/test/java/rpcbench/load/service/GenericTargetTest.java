@@ -24,10 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.wire.DubboSetup;
 
 /** Against Dubbo's own server. */
 public class GenericTargetTest extends Targeted {

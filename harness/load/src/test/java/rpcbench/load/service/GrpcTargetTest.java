@@ -37,10 +37,10 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
 
 /** Against grpc-java, with the generated stubs of its health service. */
 class GrpcTargetTest extends Targeted {

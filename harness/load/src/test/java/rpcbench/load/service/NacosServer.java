@@ -21,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Json;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** As much of a Nacos 2 server as Dubbo needs, in memory: instances, settings, and a push when instances change. */

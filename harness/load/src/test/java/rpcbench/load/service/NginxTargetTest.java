@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.FailureKind;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.FailureKind;
 
 /** Against nginx, which by default ends every connection in good order after a number of requests. */
 class NginxTargetTest extends Targeted {

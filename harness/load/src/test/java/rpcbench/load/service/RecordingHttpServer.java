@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import rpcbench.wire.Threads;
+import rpcbench.core.Threads;
 
 /** An HTTP/1.1 server that keeps each request exactly as it arrived, even one that a real server would refuse. */
 final class RecordingHttpServer implements AutoCloseable {

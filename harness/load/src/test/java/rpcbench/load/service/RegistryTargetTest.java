@@ -23,6 +23,9 @@ import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.Test;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.load.registry.ProviderDirectory;
 import rpcbench.model.LoadResult;
@@ -31,10 +34,7 @@ import rpcbench.model.RequestCounts;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.wire.DubboSetup;
 
 /** Dubbo's own providers register in a real ZooKeeper, or through the real Nacos client in {@link NacosServer}. */
 public class RegistryTargetTest extends Targeted {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.load.engine.IdleConnectionHolder;
 import rpcbench.load.protocol.PreparedTarget;
@@ -29,8 +31,6 @@ import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Loads a target as the {@code load} command does, against servers that each test starts. */
 @Timeout(90)

@@ -14,14 +14,14 @@ import org.apache.thrift.server.TServlet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.example.ShopHandler;
 import rpcbench.example.generated.Shop;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ThriftWire;
 
 /** Against libthrift's servlet in Tomcat. */
 class ThriftOverHttpTest extends Targeted {

@@ -29,6 +29,12 @@ import org.apache.thrift.transport.layered.TFramedTransport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Json;
+import rpcbench.core.Threads;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.example.ShopHandler;
 import rpcbench.example.generated.NotFound;
 import rpcbench.example.generated.Order;
@@ -37,13 +43,7 @@ import rpcbench.example.generated.Product;
 import rpcbench.example.generated.Shop;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Json;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices.Encoding;
-import rpcbench.wire.transport.ThriftWire;
+import rpcbench.wire.ThriftWire;
 
 /** Against libthrift's server and generated stubs. */
 class ThriftTargetTest extends Targeted {

@@ -21,8 +21,8 @@ import javax.net.ssl.X509KeyManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Threads;
 import rpcbench.load.protocol.ClientCertificate;
-import rpcbench.wire.Threads;
 
 /** Against the JDK's TLS server. */
 class TlsTargetTest extends Targeted {

@@ -26,10 +26,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.transport.DubboSetup;
+import rpcbench.wire.DubboSetup;
 
 /** Typed calls against Dubbo's own server. Here the interface is on the class path, and so the jar is empty. */
 public class TypedTargetTest extends Targeted {

@@ -19,15 +19,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
+import rpcbench.core.Threads;
 import rpcbench.load.service.RecordingHttpServer.Request;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ReplyBreakdown;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.PlanWriter;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
-import rpcbench.wire.Threads;
 
 /** Variables, a login and outcomes, as an HTTP server sees them. */
 class VariablesTest extends Targeted {

@@ -29,9 +29,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import rpcbench.model.LoadResult;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.FailureKind;
 
 /** Against Tomcat. */
 public class WebTargetTest extends Targeted {

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
 
 /** A user's file: UTF-8, or with a byte order mark UTF-16, and with any line ends. */
 public final class TextFile {

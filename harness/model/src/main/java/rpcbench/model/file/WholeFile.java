@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import rpcbench.wire.FailureKind;
+import rpcbench.core.FailureKind;
 
 /** Writes a file so that it appears whole or not at all. */
 public final class WholeFile {

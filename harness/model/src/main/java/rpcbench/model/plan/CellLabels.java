@@ -3,9 +3,9 @@ package rpcbench.model.plan;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** Short names for the cells of a plan, made of the settings in which they differ. */
 public final class CellLabels {

@@ -2,13 +2,13 @@ package rpcbench.model.plan;
 
 import java.util.Optional;
 import java.util.OptionalInt;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Choices.DriverKind;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.DubboProperties;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Choices.DriverKind;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.DubboProperties;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 
 /** Says which combinations of settings cannot exist. */
 public final class Combinations {

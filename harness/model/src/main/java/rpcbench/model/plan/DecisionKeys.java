@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Syntax;
 
 /** Reads and writes the plan keys that make a {@link DecisionSpec}. */
 public final class DecisionKeys {

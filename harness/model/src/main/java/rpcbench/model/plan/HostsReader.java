@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Units;
-import rpcbench.wire.Words;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
+import rpcbench.core.Words;
 
 /** Reads {@code hosts:}. */
 final class HostsReader {

@@ -6,8 +6,8 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
 
 /** A request's data, written in a plan as YAML, as JSON text. Numbers keep every digit that was typed. */
 final class InlineJson {

@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.core.Words;
 import rpcbench.model.service.CommandTemplate;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.Words;
 
 /** A plan's {@code launch:}. It turns a target into one started service for each combination of its options. */
 final class LaunchOptions {

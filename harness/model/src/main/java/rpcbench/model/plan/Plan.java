@@ -9,9 +9,9 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
-import rpcbench.wire.settings.Settings;
 
 /**
  * A plan with its matrix multiplied out and every default filled in.

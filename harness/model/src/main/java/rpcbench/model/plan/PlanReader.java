@@ -18,16 +18,16 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Syntax;
+import rpcbench.core.settings.Workload;
 import rpcbench.model.service.Target;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Syntax;
-import rpcbench.wire.settings.Workload;
+import rpcbench.process.service.Commands;
 
 /** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
 public final class PlanReader {

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 import tools.jackson.databind.JsonNode;
 
 /** Writes a resolved plan as a plan file that gives the same cells in the same order. */

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.ClientTrait;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.ServerTrait;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Stages;
-import rpcbench.wire.settings.Workload;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.ServerTrait;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Stages;
+import rpcbench.core.settings.Workload;
 
 /**
  * The lengths of one cell's trials.

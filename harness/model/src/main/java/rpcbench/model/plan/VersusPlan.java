@@ -1,10 +1,10 @@
 package rpcbench.model.plan;
 
 import java.util.List;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.service.Target;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The plan that checks a new build against an old one: two cells that differ only in their target. */
 public final class VersusPlan {

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 
 /** Fills the <code>{{name}}</code> places of a shell command, so that the shell reads each value as text and never as syntax. */
 public final class CommandTemplate {

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /** Keeps what may be secret out of everything that is stored or shown. Any header or query value may be. */
 public final class Credentials {

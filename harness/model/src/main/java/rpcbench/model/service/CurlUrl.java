@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /** The changes that curl makes to a URL before it sends it. */
 final class CurlUrl {

@@ -10,11 +10,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Syntax;
 
 /** A target that rpcbench starts itself. Its command, its environment and its URL may hold the port and the host that it is given. */
 public record ServiceCommand(Target target) {

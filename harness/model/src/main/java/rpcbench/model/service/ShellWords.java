@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /** Splits one saved command into its words, as bash or Windows' cmd would. Nothing in it is run or expanded. */
 final class ShellWords {

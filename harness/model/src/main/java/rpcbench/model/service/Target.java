@@ -16,14 +16,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Words;
-import rpcbench.wire.service.Commands;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
-import rpcbench.wire.settings.Syntax;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Syntax;
+import rpcbench.process.service.Commands;
 
 /**
  * A user's service and the calls to make to it. With a URL it is running already; with a jar, a provider hosts it.

@@ -10,11 +10,11 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.model.file.TextFile;
 import rpcbench.model.file.WholeFile;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 
 /** The files that targets name. The harness reads each from disk once, and hands them to hosts that do not have them. */
 public final class TargetFiles {

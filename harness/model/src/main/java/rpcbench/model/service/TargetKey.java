@@ -1,20 +1,20 @@
 package rpcbench.model.service;
 
-import static rpcbench.wire.Endpoint.Scheme.DUBBO;
-import static rpcbench.wire.Endpoint.Scheme.GRPC;
-import static rpcbench.wire.Endpoint.Scheme.HTTP;
-import static rpcbench.wire.Endpoint.Scheme.HTTPS;
-import static rpcbench.wire.Endpoint.Scheme.THRIFT;
-import static rpcbench.wire.Endpoint.Scheme.TRI;
-import static rpcbench.wire.Endpoint.Scheme.WS;
-import static rpcbench.wire.Endpoint.Scheme.WSS;
-import static rpcbench.wire.Endpoint.Scheme.ZOOKEEPER;
+import static rpcbench.core.Endpoint.Scheme.DUBBO;
+import static rpcbench.core.Endpoint.Scheme.GRPC;
+import static rpcbench.core.Endpoint.Scheme.HTTP;
+import static rpcbench.core.Endpoint.Scheme.HTTPS;
+import static rpcbench.core.Endpoint.Scheme.THRIFT;
+import static rpcbench.core.Endpoint.Scheme.TRI;
+import static rpcbench.core.Endpoint.Scheme.WS;
+import static rpcbench.core.Endpoint.Scheme.WSS;
+import static rpcbench.core.Endpoint.Scheme.ZOOKEEPER;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.EnumSet;
 import java.util.List;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Words;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
 
 /** The options of a target. Each is a key in a plan, and most are flags too. */
 public enum TargetKey {

@@ -10,10 +10,10 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.model.file.TextFile;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
-import rpcbench.wire.Units;
 import tools.jackson.core.JacksonException;
 
 /** Finds what a target can send as it is written, but what its author probably did not mean. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import rpcbench.wire.BadInputException;
+import rpcbench.core.BadInputException;
 
 /**
  * The path and query of an HTTP or WebSocket URL. curl and browsers send characters there that {@link java.net.URI}

@@ -3,7 +3,7 @@ package rpcbench.model.watch;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /**
  * What the threads of one pool were doing in one thread dump. A pool is the threads whose names differ only in the last

@@ -3,7 +3,7 @@ package rpcbench.model.watch;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Map;
 import java.util.Optional;
-import rpcbench.wire.Words;
+import rpcbench.core.Words;
 
 /**
  * A service's counters at one moment. A figure that could not be read is absent.

@@ -2,10 +2,10 @@ package rpcbench.model.watch;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
 
 /**
  * Where to look at a service.

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 class DecisionKeysTest {

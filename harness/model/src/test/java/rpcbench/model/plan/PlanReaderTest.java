@@ -13,9 +13,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.settings.ClientKind;
-import rpcbench.wire.settings.Keys;
+import rpcbench.core.BadInputException;
+import rpcbench.core.settings.ClientKind;
+import rpcbench.core.settings.Keys;
 
 class PlanReaderTest {
     private static final String PLAN = """

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Json;
-import rpcbench.wire.settings.Keys;
 
 class TargetsTest {
     @TempDir

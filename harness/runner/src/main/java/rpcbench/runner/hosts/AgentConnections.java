@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Targets;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The hosts that a plan uses. Closing it ends every agent, and with them every process and pod. */
 public final class AgentConnections implements AutoCloseable {

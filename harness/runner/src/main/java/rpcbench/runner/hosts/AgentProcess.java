@@ -21,12 +21,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
 import rpcbench.agent.AgentMain;
+import rpcbench.core.Threads;
+import rpcbench.core.Units;
 import rpcbench.model.HostFacts;
 import rpcbench.model.plan.HostSpec;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.Caller;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.Caller;
+import rpcbench.process.control.PeerException;
 
 /** Starts an agent as a child process, on this machine or through ssh or kubectl, and talks to it. */
 final class AgentProcess implements AgentConnection {

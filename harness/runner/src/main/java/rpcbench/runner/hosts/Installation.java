@@ -14,9 +14,9 @@ import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
+import rpcbench.core.Words;
 import rpcbench.model.file.TextFile;
-import rpcbench.wire.BadInputException;
-import rpcbench.wire.Words;
 
 /**
  * Where this copy of the product is, as the launcher says.

@@ -2,7 +2,7 @@ package rpcbench.runner.hosts;
 
 import java.util.List;
 import java.util.Optional;
-import rpcbench.wire.Endpoint;
+import rpcbench.core.Endpoint;
 
 /** This machine. */
 final class LocalHost implements Host {

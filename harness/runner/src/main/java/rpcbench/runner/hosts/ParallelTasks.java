@@ -13,8 +13,8 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.core.Threads;
+import rpcbench.process.control.PeerException;
 
 /** Runs blocking work side by side, and lets Ctrl-C stop the wait for it. */
 public final class ParallelTasks {

@@ -8,12 +8,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Json;
+import rpcbench.core.Threads;
+import rpcbench.core.Units;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.PodSpec;
-import rpcbench.wire.Json;
-import rpcbench.wire.Threads;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.PeerException;
+import rpcbench.process.control.PeerException;
 import tools.jackson.databind.JsonNode;
 
 /** A pod, made and reached with the user's kubectl. It polls, so that it needs no right to list or watch. */

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import rpcbench.core.Json;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.PodSpec;
-import rpcbench.wire.Json;
 import tools.jackson.databind.SerializationFeature;
 
 /**

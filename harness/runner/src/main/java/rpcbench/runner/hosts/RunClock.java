@@ -1,7 +1,7 @@
 package rpcbench.runner.hosts;
 
 import java.time.Duration;
-import rpcbench.wire.Threads;
+import rpcbench.core.Threads;
 
 /** The time as the runner sees it, so that a test can replace it. */
 public interface RunClock {

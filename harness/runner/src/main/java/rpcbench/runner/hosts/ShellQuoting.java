@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
+import rpcbench.core.Threads;
+import rpcbench.process.control.PeerException;
 
 /** Words as a POSIX shell must see them to keep them as text. */
 public final class ShellQuoting {

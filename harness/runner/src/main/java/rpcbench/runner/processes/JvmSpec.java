@@ -13,18 +13,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.runner.hosts.AgentConnection;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Key;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * One JVM that a cell needs. Cells whose specs are equal share the process.

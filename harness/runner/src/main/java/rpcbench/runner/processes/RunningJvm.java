@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.process.control.ServiceFacts;
 import rpcbench.runner.hosts.AgentConnection;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.ServiceFacts;
-import rpcbench.wire.settings.Keys;
 
 /** A process that has been asked to start. It has facts once it is ready, and a user's own service then has a pid. */
 public record RunningJvm(

@@ -14,17 +14,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import rpcbench.agent.Agent;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.ServiceFacts;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.ServiceFacts;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** The running JVMs of some cells. */
 public final class RunningJvms implements AutoCloseable {

@@ -7,15 +7,15 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.decide.Standing;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
-import rpcbench.runner.schedule.SliceChoice;
 import rpcbench.runner.schedule.Step;
+import rpcbench.runner.schedule.TurnLength;
 import rpcbench.runner.schedule.TurnStep;
 import rpcbench.runner.schedule.WindowTrial;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Key;
 
 /** Turns one question's standing into its next step: a round of short turns, or the next window of a round. */
 final class QuestionRace {
@@ -67,7 +67,7 @@ final class QuestionRace {
         if (!isOpen() || cells.isEmpty() || lastFork(rivals) > fork) {
             return Optional.empty();
         }
-        Optional<Duration> slice = SliceChoice.of(records, rivals, cells);
+        Optional<Duration> turn = TurnLength.of(records, rivals, cells);
         int round = samples()
                 .filter(sample -> sample.fork() == fork)
                 .mapToInt(Sample::round)
@@ -76,7 +76,7 @@ final class QuestionRace {
         List<Sample> ofThisLaunch = samples()
                 .filter(sample -> sample.launch() == records.lastLaunch())
                 .toList();
-        if (slice.isEmpty() && ofThisLaunch.stream().anyMatch(sample -> sample.round() == round)) {
+        if (turn.isEmpty() && ofThisLaunch.stream().anyMatch(sample -> sample.round() == round)) {
             Optional<Step> restOfRound = window(cells, fork, round);
             if (restOfRound.isPresent()) {
                 return restOfRound;
@@ -88,14 +88,14 @@ final class QuestionRace {
         if (needsFreshJvms || batchIsDone) {
             return Optional.empty();
         }
-        return slice.<Step>map(length -> new TurnStep(cells, fork, round + 1, length))
+        return turn.<Step>map(length -> new TurnStep(cells, fork, round + 1, length))
                 .or(() -> window(cells, fork, round + 1));
     }
 
     /** Whether the window was the last of a round that ranks the rivals. */
     boolean endsRound(WindowTrial window) {
         return rivals.size() > 1
-                && SliceChoice.of(records, rivals, rivals).isEmpty()
+                && TurnLength.of(records, rivals, rivals).isEmpty()
                 && racing().stream().allMatch(cell -> records.hasWholeTrial(cell, window.fork(), window.round()));
     }
 
@@ -137,7 +137,7 @@ final class QuestionRace {
     }
 
     private Stream<Sample> samples() {
-        if (SliceChoice.of(records, rivals, rivals).isPresent()) {
+        if (TurnLength.of(records, rivals, rivals).isPresent()) {
             return records.turns(rivals).stream()
                     .flatMap(turns -> turns.cells().stream()
                             .map(part -> new Sample(part.cell(), turns.fork(), turns.round(), turns.launch())));

@@ -6,14 +6,14 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.analysis.decide.Race;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.runner.schedule.RunRecords;
-import rpcbench.runner.schedule.SliceChoice;
+import rpcbench.runner.schedule.TurnLength;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.LoadAmount;
-import rpcbench.wire.settings.Settings;
 
 /** The unbroken windows that every cell of a race gets in the first fork, and those that failed in an earlier start. */
 final class RaceWindows {
@@ -53,7 +53,7 @@ final class RaceWindows {
         List<Integer> rivals = rivalsOf(window.cell());
         return window.round() == 1
                 || window.fork() > 1
-                || SliceChoice.of(records, rivals, rivals).isEmpty()
+                || TurnLength.of(records, rivals, rivals).isEmpty()
                 || records.turns(rivals).size() >= (window.round() - 1) * ROUNDS_BETWEEN_WINDOWS;
     }
 
@@ -66,7 +66,7 @@ final class RaceWindows {
                 && Objects.requireNonNullElse(planned.load().window(), Timing.SOAK)
                                 .toSeconds()
                         <= 1
-                && SliceChoice.of(records, rivalsOf(cell), List.of(cell)).isPresent();
+                && TurnLength.of(records, rivalsOf(cell), List.of(cell)).isPresent();
         return canBeShort
                 ? new WindowTrial(
                         cell,

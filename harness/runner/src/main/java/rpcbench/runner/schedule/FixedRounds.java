@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import rpcbench.core.Units;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
-import rpcbench.wire.Units;
 
 /** Measures every cell in each round of each fork, in an order that the seed shuffles for each round. */
 public final class FixedRounds implements Schedule {

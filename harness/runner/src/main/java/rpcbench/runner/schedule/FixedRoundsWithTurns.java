@@ -70,10 +70,9 @@ public final class FixedRoundsWithTurns implements Schedule {
             return IntStream.rangeClosed(1, windowsDone)
                     .filter(round -> !taken.contains(round))
                     .boxed()
-                    .flatMap(
-                            round -> SliceChoice.of(records, rivals.cells(), cells)
-                                    .map(slice -> new TurnStep(cells, fork, round, slice))
-                                    .stream());
+                    .flatMap(round -> TurnLength.of(records, rivals.cells(), cells)
+                            .map(length -> new TurnStep(cells, fork, round, length))
+                            .stream());
         });
     }
 }

@@ -3,19 +3,19 @@ package rpcbench.runner.schedule;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import rpcbench.load.slices.RivalResult;
+import rpcbench.core.Units;
+import rpcbench.load.turns.RivalResult;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.Plan;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.trial.ShortTurns;
-import rpcbench.wire.Units;
 
 /**
  * One round of short turns, which gives one sample of each rival.
  *
- * @param slice the length of one turn
+ * @param length the length of one turn
  */
-public record TurnStep(List<Integer> cells, int fork, int round, Duration slice) implements Step {
+public record TurnStep(List<Integer> cells, int fork, int round, Duration length) implements Step {
     /** The time that each rival's turns add up to. */
     private static final Duration SAMPLE = Duration.ofMillis(200);
 
@@ -25,10 +25,10 @@ public record TurnStep(List<Integer> cells, int fork, int round, Duration slice)
         RunClock clock = context.jvms().cluster().clock();
         long startMillis = clock.epochMillis();
         long startNanos = clock.nanos();
-        int passes = (int) Math.max(1, SAMPLE.dividedBy(slice));
+        int passes = (int) Math.max(1, SAMPLE.dividedBy(length));
         List<RivalResult> results = new ShortTurns(
                         cells.stream().map(plan.cells()::get).toList(), context.jvms())
-                .run(slice, passes, WindowTrial.seed(plan, fork, round), true)
+                .run(length, passes, WindowTrial.seed(plan, fork, round), true)
                 .rivals();
         List<TurnRound.Part> parts = IntStream.range(0, cells.size())
                 .mapToObj(rival -> {
@@ -43,7 +43,7 @@ public record TurnStep(List<Integer> cells, int fork, int round, Duration slice)
                         context.number(),
                         startMillis,
                         Units.seconds(clock.since(startNanos)),
-                        slice.toNanos() / 1e6,
+                        length.toNanos() / 1e6,
                         parts,
                         context.jvms().cluster().load().nextNumber()));
     }

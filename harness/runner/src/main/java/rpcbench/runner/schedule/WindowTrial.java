@@ -1,6 +1,7 @@
 package rpcbench.runner.schedule;
 
 import java.util.List;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
@@ -9,7 +10,6 @@ import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
 import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialOutcome;
-import rpcbench.wire.settings.Settings;
 
 /**
  * One trial of one cell, in an unbroken window.

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Extras;
 import rpcbench.model.RunHeader;
@@ -15,8 +17,6 @@ import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.LoadAmount;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
 
 /** Searches for each cell's capacity. The cells take one step each in turn, until every search is over. */
 final class CapacitySchedule implements Schedule {

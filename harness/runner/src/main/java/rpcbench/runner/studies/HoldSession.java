@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.Plan;
@@ -16,9 +19,6 @@ import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.hosts.RunClock;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Opens idle connections to a user's service from the plan's consumer hosts, and keeps them for a while. */
 public final class HoldSession {

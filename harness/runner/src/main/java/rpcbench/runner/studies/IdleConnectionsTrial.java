@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
@@ -18,8 +20,6 @@ import rpcbench.runner.trial.Footprints;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialParticipants;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Keeps idle connections open to the providers through a trial of another kind, and measures what they cost. */
 final class IdleConnectionsTrial implements TrialKind {

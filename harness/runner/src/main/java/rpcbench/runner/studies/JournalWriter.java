@@ -18,19 +18,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
+import rpcbench.core.FailureKind;
+import rpcbench.core.Threads;
 import rpcbench.load.Driver;
 import rpcbench.model.Journal;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialOutcome;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.Threads;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Sample;
 
 /** Copies what a long trial has measured into its journal every few seconds, and ends the load if a process fails. */
 final class JournalWriter implements AutoCloseable {

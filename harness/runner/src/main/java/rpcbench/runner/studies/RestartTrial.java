@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.Extras;
 import rpcbench.model.RestartTimes;
 import rpcbench.runner.processes.RunningJvm;
@@ -13,8 +15,6 @@ import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialParticipants;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
 
 /** Kills the first provider during the window, and starts it again. */
 final class RestartTrial implements TrialKind {

@@ -6,6 +6,8 @@ import java.util.Optional;
 import rpcbench.analysis.sizing.BurstResult;
 import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.SafeRate;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.BurstStep;
 import rpcbench.model.CapacityGoal;
 import rpcbench.model.Extras;
@@ -17,8 +19,6 @@ import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.TrialKind;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Settings;
 
 /** Finds every cell's capacity, and then sends bursts to find its safe rate. */
 final class SafeRateSchedule implements Schedule {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.Plan;
@@ -15,7 +16,6 @@ import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.TrialKind;
-import rpcbench.wire.settings.Settings;
 
 /** The one list of schedules and kinds of trial. An instance serves one run. */
 public final class StudyCatalog {

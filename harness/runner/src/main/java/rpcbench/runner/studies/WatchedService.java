@@ -3,6 +3,7 @@ package rpcbench.runner.studies;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.CommandTemplate;
 import rpcbench.model.service.ServiceCommand;
@@ -11,7 +12,6 @@ import rpcbench.model.watch.WatchSpec;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.trial.TrialParticipants;
-import rpcbench.wire.settings.Keys;
 
 /**
  * A user's own service that an agent can look into.

@@ -6,9 +6,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import rpcbench.model.Extras;
+import rpcbench.process.control.Census;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
-import rpcbench.wire.control.Census;
 
 /** Measures what JVMs hold before and after something, by a full collection at each end. */
 public final class Footprints {

@@ -9,16 +9,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import rpcbench.agent.Agent;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.model.LoadSpec;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.processes.RunningJvm;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Starts every driver and every sampler of a trial at one moment. */
 public final class MeasurementWindow {

@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import rpcbench.load.slices.RivalResult;
-import rpcbench.load.slices.SliceResults;
-import rpcbench.load.slices.SliceSpec;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.load.turns.RivalResult;
+import rpcbench.load.turns.TurnResults;
+import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestNumbers;
 import rpcbench.model.Role;
+import rpcbench.process.control.Preparation;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Lets rivals take short turns inside the generators, on connections that stay open, and then drains their processes. */
 public final class ShortTurns {
@@ -49,7 +49,7 @@ public final class ShortTurns {
      * @param passes how many turns each rival takes
      * @param sleeps false to skip the workload's sleeps
      */
-    public Outcome run(Duration slice, int passes, long seed, boolean sleeps) {
+    public Outcome run(Duration length, int passes, long seed, boolean sleeps) {
         cluster.throwIfLoadStopped();
         return TrialParticipants.drainedAfterFailure(rivals, tasks, () -> {
             prepare(sleeps);
@@ -63,17 +63,17 @@ public final class ShortTurns {
                     shares,
                     share -> drivers.get(share)
                             .agent()
-                            .prepareSlices(new SliceSpec(
+                            .prepareTurns(new TurnSpec(
                                     share,
                                     drivers.size(),
                                     rivals.size(),
                                     loads(share, drivers.size(), seed),
-                                    slice,
+                                    length,
                                     passes,
                                     seed)));
             CommonStart start = new CommonStart(drivers.stream().distinct().toList(), cluster);
-            List<SliceResults> results = tasks.map(
-                    shares, share -> drivers.get(share).agent().driveSlices(share, start.nanosOn(drivers.get(share))));
+            List<TurnResults> results = tasks.map(
+                    shares, share -> drivers.get(share).agent().driveTurns(share, start.nanosOn(drivers.get(share))));
             results.forEach(driver ->
                     driver.turns().values().forEach(turns -> cluster.load().add(turns.whole())));
             cluster.throwIfLoadStopped();
@@ -83,7 +83,7 @@ public final class ShortTurns {
                             jitMillis.put(jvm.name(), sample.jvm().jitMillis()));
             drivers.forEach(
                     host -> jitMillis.put(host.spec().name(), host.agent().compileMillis()));
-            return new Outcome(SliceResults.byRival(results), jitMillis);
+            return new Outcome(TurnResults.byRival(results), jitMillis);
         });
     }
 

@@ -10,16 +10,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import rpcbench.agent.Agent;
+import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.ProcessRecord;
+import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
-import rpcbench.wire.FailureKind;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Runs one cell once: prepares its processes, drives a window, and drains. Even after a failure, it leaves nothing queued. */
 public final class Trial {

@@ -2,12 +2,12 @@ package rpcbench.runner.trial;
 
 import java.util.List;
 import java.util.Map;
+import rpcbench.core.FailureKind;
 import rpcbench.load.Driver;
 import rpcbench.model.Extras;
 import rpcbench.model.HostRecord;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.TrialRecord;
-import rpcbench.wire.FailureKind;
 
 /**
  * What a trial measured.

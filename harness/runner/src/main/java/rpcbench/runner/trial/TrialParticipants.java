@@ -7,18 +7,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import rpcbench.core.Endpoint;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Role;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Preparation;
+import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
-import rpcbench.wire.Endpoint;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.control.Preparation;
-import rpcbench.wire.control.Sample;
-import rpcbench.wire.settings.Choices;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * The JVMs and hosts that take part in a cell's trials.

@@ -10,14 +10,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.processes.RunningJvms;
-import rpcbench.runner.schedule.SliceChoice;
+import rpcbench.runner.schedule.TurnLength;
 import rpcbench.runner.trial.ShortTurns;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /**
  * The first part of the warm-up of several JVMs. Most of that time is the compiler's, and on a small machine each JVM compiles
@@ -26,7 +26,7 @@ import rpcbench.wire.settings.Settings;
  */
 final class JointWarmup {
     /** A compiler forgets the methods that have not run for 50 ms, so each JVM must get its next turn soon. */
-    private static final Duration SLICE = Duration.ofMillis(4);
+    private static final Duration TURN = Duration.ofMillis(4);
 
     private static final Duration ROUND = Duration.ofSeconds(2);
 
@@ -88,9 +88,9 @@ final class JointWarmup {
         List<Settings> loads = cells.stream()
                 .map(cell -> atFullLoad.contains(cell) ? closedLoop(cell) : light(closedLoop(cell)))
                 .toList();
-        // With its lead-in and its last replies, a turn takes about twice its slice.
-        int passes = (int) Math.max(1, ROUND.dividedBy(SLICE.multipliedBy(2L * Math.max(4, cells.size()))));
-        ShortTurns.Outcome outcome = new ShortTurns(loads, jvms).run(SLICE, passes, plan.seed() + round, false);
+        // With its lead-in and its last replies, a turn takes about twice its length.
+        int passes = (int) Math.max(1, ROUND.dividedBy(TURN.multipliedBy(2L * Math.max(4, cells.size()))));
+        ShortTurns.Outcome outcome = new ShortTurns(loads, jvms).run(TURN, passes, plan.seed() + round, false);
         double millis = Math.max(1, clock.since(start).toMillis());
         Map<String, Double> shares = new HashMap<>();
         outcome.jitMillis()
@@ -113,8 +113,8 @@ final class JointWarmup {
                     .toList();
             if (!settings.hasTarget()
                     && settings.get(Keys.CONSUMERS) == 1
-                    && SliceChoice.canKeepConnectionsOpen(settings)
-                    && SliceChoice.providersServeAllAtOnce(plan, together)
+                    && TurnLength.canKeepConnectionsOpen(settings)
+                    && TurnLength.providersServeAllAtOnce(plan, together)
                     && jvms.failureOf(settings).isEmpty()) {
                 chosen.add(cell);
             }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
@@ -14,9 +15,8 @@ import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialParticipants;
-import rpcbench.wire.settings.Keys;
 
-/** Reads the counters of a started service around one slice of warm-up. In a cell that starts no service it does nothing. */
+/** Reads the counters of a started service around one window of warm-up. In a cell that starts no service it does nothing. */
 final class ServiceCounters implements TrialKind {
     private final Plan plan;
     private final List<ServiceReading> readings = new ArrayList<>();

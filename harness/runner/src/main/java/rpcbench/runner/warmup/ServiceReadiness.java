@@ -2,17 +2,17 @@ package rpcbench.runner.warmup;
 
 import java.time.Duration;
 import java.util.Optional;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.ServiceCommand;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
-import rpcbench.wire.Units;
-import rpcbench.wire.control.PeerException;
-import rpcbench.wire.settings.Settings;
 
 /** Waits until a started service answers a real request. Many open their port well before they can. */
 final class ServiceReadiness {

@@ -18,6 +18,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.decide.Rivals;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
@@ -26,16 +29,13 @@ import rpcbench.runner.processes.RunningJvms;
 import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
 import rpcbench.runner.trial.TrialOutcome;
-import rpcbench.wire.Units;
-import rpcbench.wire.settings.Keys;
-import rpcbench.wire.settings.Settings;
 
 /** Warms running JVMs with short stretches of each cell's own load, in a closed loop and without sleeps. */
 public final class Warmup {
-    private static final Duration SLICE = Duration.ofMillis(500);
+    private static final Duration WINDOW = Duration.ofMillis(500);
 
-    /** A user's calls can be slow, and a slice in which none ends says nothing. */
-    private static final Duration SLICE_OF_OWN_SERVICE = Duration.ofSeconds(1);
+    /** A user's calls can be slow, and a window in which none ends says nothing. */
+    private static final Duration WINDOW_OF_OWN_SERVICE = Duration.ofSeconds(1);
 
     /** Less than this share of a rival's throughput. */
     private static final double FAR_BEHIND = 0.7;
@@ -52,7 +52,7 @@ public final class Warmup {
     private final Map<Integer, Duration> spent = new HashMap<>();
     private final Map<String, Long> jitMillis = new HashMap<>();
     private final NewPages newPages = new NewPages();
-    private final List<LaunchRecord.Slice> slices = new ArrayList<>();
+    private final List<LaunchRecord.Window> windows = new ArrayList<>();
     private int reportedCell = -1;
     private long reportedNanos;
 
@@ -89,8 +89,8 @@ public final class Warmup {
         return cell.hasTarget() ? cell.withoutStages() : cell.withRate(Optional.empty());
     }
 
-    public List<LaunchRecord.Slice> slices() {
-        return List.copyOf(slices);
+    public List<LaunchRecord.Window> windows() {
+        return List.copyOf(windows);
     }
 
     public Set<Integer> warmCells() {
@@ -117,7 +117,7 @@ public final class Warmup {
                         .anyMatch(rival -> state.bestThroughput() < FAR_BEHIND * rival.bestThroughput());
     }
 
-    /** Drives the cell for one slice at least, and on until the goal is reached or its time is spent. */
+    /** Drives the cell for one window at least, and on until the goal is reached or its time is spent. */
     private void warm(int index, Predicate<WarmupState> goal) {
         Settings cell = loadOf(plan.cells().get(index));
         WarmupState state = states.computeIfAbsent(index, unseen -> new WarmupState(cell.get(Keys.CONCURRENCY)));
@@ -125,21 +125,21 @@ public final class Warmup {
         boolean done = false;
         while (!done && spent.getOrDefault(index, Duration.ZERO).compareTo(budget) < 0) {
             boolean gently = plan.warmup() == null && state.compilerHasBacklog();
-            LaunchRecord.Slice slice =
-                    slice(index, gently ? cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : cell);
-            state.add(slice);
-            slices.add(slice);
-            report(slice);
+            LaunchRecord.Window window =
+                    window(index, gently ? cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : cell);
+            state.add(window);
+            windows.add(window);
+            report(window);
             done = state.onlyFails() || (plan.warmup() == null && goal.test(state));
         }
     }
 
-    private LaunchRecord.Slice slice(int index, Settings cell) {
+    private LaunchRecord.Window window(int index, Settings cell) {
         long start = clock.nanos();
         ServiceCounters service = new ServiceCounters(plan);
         TrialOutcome outcome = new Trial(cell, jvms)
                 .run(
-                        LoadAmount.window(cell.ownService().isPresent() ? SLICE_OF_OWN_SERVICE : SLICE, plan.seed())
+                        LoadAmount.window(cell.ownService().isPresent() ? WINDOW_OF_OWN_SERVICE : WINDOW, plan.seed())
                                 .withoutSleeps(),
                         service);
         Duration took = clock.since(start);
@@ -149,7 +149,7 @@ public final class Warmup {
                 .max()
                 .orElseThrow();
         jitMillis.putAll(outcome.jitMillis());
-        return new LaunchRecord.Slice(
+        return new LaunchRecord.Window(
                 index,
                 clock.epochMillis(),
                 cell.get(Keys.CONCURRENCY),
@@ -160,15 +160,15 @@ public final class Warmup {
                         .orElseGet(() -> newPages.perSecond(outcome.processes())));
     }
 
-    private void report(LaunchRecord.Slice slice) {
-        if (slice.cell() != reportedCell || clock.since(reportedNanos).compareTo(REPORT_INTERVAL) > 0) {
-            reportedCell = slice.cell();
+    private void report(LaunchRecord.Window window) {
+        if (window.cell() != reportedCell || clock.since(reportedNanos).compareTo(REPORT_INTERVAL) > 0) {
+            reportedCell = window.cell();
             reportedNanos = clock.nanos();
             progress.accept("warming %s: %s/s, compiler %s busy"
                     .formatted(
-                            labels.of(plan.cells().get(slice.cell())),
-                            Units.figure(slice.throughput()),
-                            Units.percent(Math.min(1, slice.jitShare()))));
+                            labels.of(plan.cells().get(window.cell())),
+                            Units.figure(window.throughput()),
+                            Units.percent(Math.min(1, window.jitShare()))));
         }
     }
 }

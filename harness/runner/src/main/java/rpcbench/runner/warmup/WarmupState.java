@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import rpcbench.model.LaunchRecord;
 
-/** Decides from a cell's slices of warm-up whether its JVMs are warm, and how hard to drive them next. */
+/** Decides from a cell's windows of warm-up whether its JVMs are warm, and how hard to drive them next. */
 final class WarmupState {
     /** Compile time over wall time. On a busy machine compilers wait for a core, so their CPU share is lower still. */
     private static final double QUIET = 0.1;
@@ -21,28 +21,31 @@ final class WarmupState {
     private static final double FEW_NEW_PAGES_PER_SECOND = 2500;
 
     private final int concurrency;
-    private final List<LaunchRecord.Slice> slices = new ArrayList<>();
+    private final List<LaunchRecord.Window> windows = new ArrayList<>();
 
     WarmupState(int concurrency) {
         this.concurrency = concurrency;
     }
 
-    void add(LaunchRecord.Slice slice) {
-        slices.add(slice);
+    void add(LaunchRecord.Window window) {
+        windows.add(window);
     }
 
     boolean compilerHasBacklog() {
-        return !slices.isEmpty() && last(0).jitShare() > BACKLOG;
+        return !windows.isEmpty() && last(0).jitShare() > BACKLOG;
     }
 
     /** The bulk of the compiling is done. The rest can go on while other cells warm. */
     boolean isMostlyCompiled() {
-        return !slices.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
+        return !windows.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
     }
 
     /** The best rate that the cell has reached. */
     double bestThroughput() {
-        return slices.stream().mapToDouble(LaunchRecord.Slice::throughput).max().orElse(0);
+        return windows.stream()
+                .mapToDouble(LaunchRecord.Window::throughput)
+                .max()
+                .orElse(0);
     }
 
     /** For a cell that is far behind its rivals: the last few percent that its compilers may still add will not change the choice. */
@@ -50,13 +53,13 @@ final class WarmupState {
         return isMostlyCompiled() && touchesLittleNewMemory() && last(0).throughput() > 0;
     }
 
-    /** The last two slices were at full load with quiet compilers, and the last touched little new memory and set no new record. */
+    /** The last two windows were at full load with quiet compilers, and the last touched little new memory and set no new record. */
     boolean isWarm() {
-        if (slices.size() < 2 || last(0).concurrency() != concurrency || last(1).concurrency() != concurrency) {
+        if (windows.size() < 2 || last(0).concurrency() != concurrency || last(1).concurrency() != concurrency) {
             return false;
         }
-        double best = slices.subList(0, slices.size() - 1).stream()
-                .mapToDouble(LaunchRecord.Slice::throughput)
+        double best = windows.subList(0, windows.size() - 1).stream()
+                .mapToDouble(LaunchRecord.Window::throughput)
                 .max()
                 .orElseThrow();
         return (last(0).jitShare() + last(1).jitShare()) / 2 < QUIET
@@ -67,14 +70,14 @@ final class WarmupState {
 
     /** Load that only fails warms nothing. */
     boolean onlyFails() {
-        return slices.size() >= 2 && last(0).throughput() == 0 && last(1).throughput() == 0;
+        return windows.size() >= 2 && last(0).throughput() == 0 && last(1).throughput() == 0;
     }
 
     private boolean touchesLittleNewMemory() {
         return Objects.requireNonNullElse(last(0).newPagesPerSecond(), 0.0) < FEW_NEW_PAGES_PER_SECOND;
     }
 
-    private LaunchRecord.Slice last(int back) {
-        return slices.get(slices.size() - 1 - back);
+    private LaunchRecord.Window last(int back) {
+        return windows.get(windows.size() - 1 - back);
     }
 }

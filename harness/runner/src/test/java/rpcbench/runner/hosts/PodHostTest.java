@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import rpcbench.core.Json;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.PodSpec;
-import rpcbench.wire.Json;
 
 class PodHostTest {
     @Test

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
-import rpcbench.wire.settings.Settings;
 
 class MemoryBatchesTest {
     @Test

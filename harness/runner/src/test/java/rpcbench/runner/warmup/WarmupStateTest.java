@@ -17,16 +17,16 @@ class WarmupStateTest {
     }
 
     @Test
-    void onlySlicesAtFullLoadCount() {
+    void onlyTurnsAtFullLoadCount() {
         assertThat(after(1, 3000, 0, 10, 3000, 0).isWarm()).isFalse();
         assertThat(after(1, 3000, 0.9, 10, 6000, 0.01, 10, 6100, 0.02).isWarm()).isTrue();
     }
 
-    /** Concurrency, throughput and compiler share of each slice in turn. */
+    /** Concurrency, throughput and compiler share of each window in turn. */
     private static WarmupState after(double... figures) {
         WarmupState warmth = new WarmupState(10);
         for (int i = 0; i < figures.length; i += 3) {
-            warmth.add(new LaunchRecord.Slice(0, 0, (int) figures[i], figures[i + 1], figures[i + 2]));
+            warmth.add(new LaunchRecord.Window(0, 0, (int) figures[i], figures[i + 1], figures[i + 2]));
         }
         return warmth;
     }

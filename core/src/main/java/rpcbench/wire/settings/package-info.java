@@ -1,5 +1,0 @@
-/** The matrix keys: one definition serves a plan, a flag and a stored run. */
-@NullMarked
-package rpcbench.wire.settings;
-
-import org.jspecify.annotations.NullMarked;

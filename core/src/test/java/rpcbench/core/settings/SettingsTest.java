@@ -1,0 +1,60 @@
+package rpcbench.core.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.core.Json;
+
+class SettingsTest {
+    @Test
+    void theDefaultsAreTheDocumentedOnes() {
+        assertThat(Settings.DEFAULTS.resolved().toString())
+                .contains(
+                        "server=threaded-selector client=pooled payload=1k shape=string driver=builtin path=consumer concurrency=10")
+                .contains("rate=none keep-alive=true")
+                .contains(
+                        "workload=sum:10000 workers=64 queue=unbounded selectors=2 backlog=1024 protocol=binary idle=0 leak=none provider-jvm=g1-2g")
+                .contains("timeout=5s pool-size=64 pool-wait=5s")
+                .contains("consumer-threads=200 consumer-jvm=g1-4g");
+        assertThat(Settings.DEFAULTS.driverTimeout()).isGreaterThan(Duration.ofSeconds(10));
+    }
+
+    @Test
+    void aKeyWithNoEffectDoesNotMakeAnotherSetup() {
+        assertThat(Settings.of(Map.of("server", "nonblocking", "workers", 4)).resolved())
+                .isEqualTo(Settings.of(Map.of("server", "nonblocking", "workers", 8))
+                        .resolved());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"none, event-loop", "sum:10, event-loop", "sleep:1ms, workers"})
+    void nettyKeepsWorkThatMayBlockOffItsEventLoop(String workload, String dispatch) {
+        assertThat(Settings.of(Map.of("server", "netty", "workload", workload))
+                        .resolved()
+                        .text(Keys.DISPATCH))
+                .isEqualTo(dispatch);
+    }
+
+    @Test
+    void anOptionalKeyIsInACellOnlyWhenItDiffersFromItsDefault() {
+        Settings netty = Settings.of(Map.of("server", "netty", "dispatch", "workers"));
+
+        assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "none").resolved()).isEqualTo(netty.resolved());
+        assertThat(netty.resolved().keys()).noneMatch(Keys::isOptional);
+        assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "1s").resolved().toString())
+                .contains("max-queue-wait=1s");
+    }
+
+    @Test
+    void settingsSurviveJsonWithNumbersAsNumbers() {
+        Settings settings = Settings.of(Map.of("rate", "0.5", "queue", 10, "payload", "100 KB"))
+                .resolved();
+        String json = Json.MAPPER.writeValueAsString(settings);
+        assertThat(json).contains("\"rate\":0.5", "\"queue\":10", "\"payload\":\"100k\"", "\"keep-alive\":true");
+        assertThat(Json.MAPPER.readValue(json, Settings.class)).isEqualTo(settings);
+    }
+}

@@ -1,0 +1,63 @@
+package rpcbench.process.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import rpcbench.core.Json;
+
+/** Reads what a {@link MessageWriter} wrote, from a stream that may also hold other text. */
+final class MessageReader implements Closeable {
+    private final BufferedReader lines;
+    private final Consumer<String> otherText;
+    private final Map<String, StringBuilder> unfinished = new HashMap<>();
+
+    MessageReader(InputStream in, Consumer<String> otherText) {
+        lines = new BufferedReader(new InputStreamReader(in, UTF_8));
+        this.otherText = otherText;
+    }
+
+    /** Blocks until a message is complete. Null at the end of the stream. */
+    @Nullable
+    Message next() throws IOException {
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            int mark = line.indexOf(MessageWriter.MARK);
+            if (mark != 0) {
+                otherText.accept(mark < 0 ? line : line.substring(0, mark));
+            }
+            String json = mark < 0 ? null : join(line.substring(mark + MessageWriter.MARK.length()));
+            if (json != null) {
+                return Json.MAPPER.readValue(json, Message.class);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        lines.close();
+    }
+
+    /** The whole message, or null while parts of it are still to come. */
+    private @Nullable String join(String text) {
+        int space = text.indexOf(' ');
+        if (space < 1 || (text.charAt(0) != MessageWriter.MORE_FOLLOWS && text.charAt(0) != MessageWriter.LAST_PART)) {
+            return text;
+        }
+        String id = text.substring(1, space);
+        StringBuilder json =
+                unfinished.computeIfAbsent(id, first -> new StringBuilder()).append(text, space + 1, text.length());
+        if (text.charAt(0) == MessageWriter.MORE_FOLLOWS) {
+            return null;
+        }
+        unfinished.remove(id);
+        return json.toString();
+    }
+}

@@ -1,5 +1,0 @@
-/** How a parent process steers and samples a child, over the child's standard input and output. */
-@NullMarked
-package rpcbench.wire.control;
-
-import org.jspecify.annotations.NullMarked;

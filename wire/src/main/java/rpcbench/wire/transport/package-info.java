@@ -1,5 +1,0 @@
-/** Set-up of Thrift, Dubbo and Netty that both ends must agree on. */
-@NullMarked
-package rpcbench.wire.transport;
-
-import org.jspecify.annotations.NullMarked;
