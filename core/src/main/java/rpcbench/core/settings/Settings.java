@@ -60,13 +60,13 @@ public final class Settings {
                 && (isLeftToLibrary(key) || (!isAuto(key) && text(key).equals(defaultText(key))));
     }
 
-    public boolean has(Key<?> key) {
-        return values.containsKey(key.name());
+    /** Whether {@code defaults: library} would change anything. */
+    public boolean hasLibraryDefaults() {
+        return LibraryDefaults.exist(this);
     }
 
-    /** Whether a resolved cell has a value for the key: it is there, or it is optional and so has its default. */
-    public boolean hasValue(Key<?> key) {
-        return has(key) || Keys.isOptional(key);
+    public boolean has(Key<?> key) {
+        return values.containsKey(key.name());
     }
 
     /** The keys that are there, in report order. */
@@ -84,22 +84,22 @@ public final class Settings {
         return new Settings(changed);
     }
 
+    /** These settings, and the other's for each key that is not here. */
+    public Settings orElse(Settings other) {
+        Map<String, String> both = new HashMap<>(other.values);
+        both.putAll(values);
+        return new Settings(both);
+    }
+
     public Settings only(Predicate<Key<?>> wanted) {
         return new Settings(keys().stream().filter(wanted).collect(Collectors.toMap(Key::name, this::text)));
     }
 
-    /**
-     * Every key that has an effect and no other, so that two setups that behave alike are equal. An optional key that
-     * has its default is left out.
-     */
+    /** Every key that has an effect and no other, so that two setups that behave alike are equal. */
     public Settings resolved() {
-        return resolved(Set.of());
-    }
-
-    /** The same, but the given optional keys stay even at their defaults. A plan keeps those that it names. */
-    public Settings resolved(Set<Key<?>> named) {
         Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.OF_DUBBO);
         Settings decided = full.with(Keys.DISPATCH, dispatch())
+                .with(Keys.DEFAULTS, full.hasLibraryDefaults() ? get(Keys.DEFAULTS) : Choices.Defaults.TUNED)
                 .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
         Set<Key<?>> ofTargets = Set.of(
                 Keys.TARGET,
@@ -116,7 +116,6 @@ public final class Settings {
                                 || (key.scope() == Key.Scope.LOAD
                                         && key.applies().test(decided))
                         : key.applies().test(decided))
-                .filter(key -> named.contains(key) || !decided.isOptionalDefault(key))
                 .filter(key -> has(key) || !decided.isAuto(key))
                 .collect(Collectors.toMap(Key::name, decided::text)));
     }
@@ -151,7 +150,7 @@ public final class Settings {
 
     /** The same load at one rate, or with none in a closed loop. Any stages are dropped. */
     public Settings withRate(Optional<Double> rate) {
-        return only(key -> !key.equals(Keys.STAGES)).with(Keys.RATE, rate);
+        return (has(Keys.STAGES) ? with(Keys.STAGES, Optional.empty()) : this).with(Keys.RATE, rate);
     }
 
     /** The load that a warm-up may send to a user's service: the same, but with stages replaced by their opening rate. */
@@ -257,12 +256,6 @@ public final class Settings {
     /** Whether the library works the value out on the provider's host, so that a plan cannot know it. */
     private boolean isAuto(Key<?> key) {
         return libraryDefault(key).equals(Optional.of(LibraryDefaults.AUTO));
-    }
-
-    private boolean isOptionalDefault(Key<?> key) {
-        return Keys.isOptional(key)
-                && text(key).equals(key.fallback())
-                && defaultText(key).equals(key.fallback());
     }
 
     private boolean needsEmptyQueue() {

@@ -31,7 +31,6 @@ class LibraryDefaultsTest {
     @ParameterizedTest
     @CsvSource({
         "defaults=library server=dubbo, selectors",
-        "defaults=library server=netty path=direct, defaults",
         "server=dubbo dubbo-dispatcher=direct dubbo-pool=eager, dubbo-pool",
         "server=dubbo dubbo-dispatcher=direct, workers",
         "server=triple dubbo-dispatcher=direct, dubbo-dispatcher",
@@ -40,6 +39,12 @@ class LibraryDefaultsTest {
     })
     void aKeyWithNoKnownValueOrNoEffectIsLeftOut(String given, String key) {
         assertThat(settings(given).resolved().has(Keys.named(key))).isFalse();
+    }
+
+    @Test
+    void libraryDefaultsMakeNoSecondSetupWhereNoLibraryHasAny() {
+        assertThat(settings("defaults=library server=netty path=direct").resolved())
+                .isEqualTo(settings("server=netty path=direct").resolved());
     }
 
     @Test

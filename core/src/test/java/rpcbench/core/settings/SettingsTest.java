@@ -14,11 +14,11 @@ class SettingsTest {
     void theDefaultsAreTheDocumentedOnes() {
         assertThat(Settings.DEFAULTS.resolved().toString())
                 .contains(
-                        "server=threaded-selector client=pooled payload=1k shape=string driver=builtin path=consumer concurrency=10")
-                .contains("rate=none keep-alive=true")
+                        "server=threaded-selector client=pooled defaults=tuned payload=1k shape=string driver=builtin path=consumer concurrency=10")
+                .contains("rate=none stages=none abort-on=none keep-alive=true")
                 .contains(
                         "workload=sum:10000 workers=64 queue=unbounded selectors=2 backlog=1024 protocol=binary idle=0 leak=none provider-jvm=g1-2g")
-                .contains("timeout=5s pool-size=64 pool-wait=5s")
+                .contains("timeout=5s retries=0 pool-size=64 pool-wait=5s")
                 .contains("consumer-threads=200 consumer-jvm=g1-4g");
         assertThat(Settings.DEFAULTS.driverTimeout()).isGreaterThan(Duration.ofSeconds(10));
     }
@@ -40,13 +40,13 @@ class SettingsTest {
     }
 
     @Test
-    void anOptionalKeyIsInACellOnlyWhenItDiffersFromItsDefault() {
+    void aResolvedCellHasEveryKeyThatHasAnEffect() {
         Settings netty = Settings.of(Map.of("server", "netty", "dispatch", "workers"));
 
         assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "none").resolved()).isEqualTo(netty.resolved());
-        assertThat(netty.resolved().keys()).noneMatch(Keys::isOptional);
-        assertThat(netty.withText(Keys.MAX_QUEUE_WAIT, "1s").resolved().toString())
-                .contains("max-queue-wait=1s");
+        assertThat(netty.resolved().keys())
+                .contains(Keys.MAX_QUEUE_WAIT, Keys.RETRIES)
+                .doesNotContain(Keys.DUBBO_POOL);
     }
 
     @Test

@@ -55,8 +55,7 @@ final class Comparisons {
     /** A key that only one of them has follows from another difference, and is not one of its own. */
     static List<Key<?>> differences(Settings a, Settings b) {
         return Keys.all().stream()
-                .filter(key ->
-                        a.hasValue(key) && b.hasValue(key) && !a.text(key).equals(b.text(key)))
+                .filter(key -> a.has(key) && b.has(key) && !a.text(key).equals(b.text(key)))
                 .toList();
     }
 

@@ -36,8 +36,8 @@ final class EnvironmentDifferences {
 
     static Optional<String> settings(Settings base, Settings next) {
         return Optional.of(Keys.all().stream()
-                        .filter(key -> base.hasValue(key)
-                                && next.hasValue(key)
+                        .filter(key -> base.has(key)
+                                && next.has(key)
                                 && !base.text(key).equals(next.text(key)))
                         .map(key -> "%s %s, then %s".formatted(key.name(), base.text(key), next.text(key)))
                         .collect(Collectors.joining("; ")))

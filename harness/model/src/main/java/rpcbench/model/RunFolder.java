@@ -23,6 +23,7 @@ import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.model.file.WholeFile;
 import rpcbench.model.plan.PlanWriter;
+import rpcbench.model.plan.StoredCells;
 import rpcbench.process.control.PeerException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -163,7 +164,9 @@ public final class RunFolder {
             throw new BadInputException(
                     "%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
         }
-        return parse(root.resolve(HEADER), RunHeader.class);
+        RunHeader stored = parse(root.resolve(HEADER), RunHeader.class);
+        // An imported cell holds only what the saved output said, and no default is known to be true of it.
+        return stored.hosts().isEmpty() ? stored : stored.with(StoredCells.migrate(stored.plan()));
     }
 
     /** Refuses a run that has a damaged file. */

@@ -80,7 +80,7 @@ class RunLoadTest {
         assertThat(trial.settings().text(Keys.STAGES)).isEqualTo("100:2s,100..500:3s");
         assertThat(loads)
                 .isNotEmpty()
-                .allMatch(warmup -> !warmup.settings().has(Keys.STAGES)
+                .allMatch(warmup -> warmup.settings().get(Keys.STAGES).isEmpty()
                         && warmup.settings().text(Keys.RATE).equals("100"));
     }
 

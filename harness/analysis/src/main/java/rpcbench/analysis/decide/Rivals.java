@@ -115,7 +115,7 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
         return List.copyOf(cells.stream()
                 .collect(groupingBy(
                         cell -> others.stream().map(cell::text).toList(),
-                        Collectors.mapping(cell -> cell.hasValue(key) ? cell.text(key) : "", toSet())))
+                        Collectors.mapping(cell -> cell.has(key) ? cell.text(key) : "", toSet())))
                 .values());
     }
 

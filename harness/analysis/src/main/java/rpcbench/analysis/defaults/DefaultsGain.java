@@ -74,8 +74,7 @@ public record DefaultsGain(CellResult shipped, List<Change> changes) {
     private static List<Key<?>> changedKeys(Settings shipped, Settings other) {
         List<Key<?>> differing = Keys.all().stream()
                 .filter(key -> !key.equals(Keys.DEFAULTS) && (shipped.has(key) || other.has(key)))
-                .filter(key -> !shipped.text(key).equals(other.text(key))
-                        || (!Keys.isOptional(key) && shipped.has(key) != other.has(key)))
+                .filter(key -> !shipped.text(key).equals(other.text(key)) || shipped.has(key) != other.has(key))
                 .toList();
         return differing.stream().allMatch(shipped::isLeftToLibrary) ? differing : List.of();
     }

@@ -22,12 +22,21 @@ public final class CellLabels {
             Keys.WORKLOAD,
             Keys.PROTOCOL);
 
+    /** Keys that make a variant of a server. A label names the variant even beside servers that have no such key. */
+    private static final Set<Key<?>> VARIANTS =
+            Set.of(Keys.DUBBO_DISPATCHER, Keys.DUBBO_POOL, Keys.DUBBO_BALANCE, Keys.MAX_QUEUE_WAIT);
+
     private final List<Key<?>> varying;
 
+    /** Whether any cell retries because the plan says so, and not because its library does. */
+    private final boolean choosesRetries;
+
     public CellLabels(List<Settings> cells) {
+        choosesRetries =
+                cells.stream().anyMatch(cell -> cell.get(Keys.RETRIES) > 0 && !cell.isLeftToLibrary(Keys.RETRIES));
         varying = Keys.all().stream()
                 .filter(key -> cells.stream()
-                                .filter(cell -> cell.hasValue(key))
+                                .filter(cell -> cell.has(key) || VARIANTS.contains(key))
                                 .map(cell -> cell.text(key))
                                 .distinct()
                                 .count()
@@ -44,7 +53,7 @@ public final class CellLabels {
         return of(
                 cell.only(key -> key.equals(Keys.SERVER)
                         || Matrix.namesTargets(key)
-                        || (varying.contains(key) && !cell.followsDefaults(key))),
+                        || (varying.contains(key) && !followsFromDefaults(key, cell))),
                 true);
     }
 
@@ -58,6 +67,16 @@ public final class CellLabels {
                 .filter(key -> !brief || isShown(key, settings))
                 .map(key -> SELF_EXPLAINING.contains(key) ? settings.text(key) : key.name() + "=" + settings.text(key))
                 .collect(Collectors.joining(" "));
+    }
+
+    /** Where the label says whose defaults a cell has, or all have the library's, it need not list them. */
+    private boolean followsFromDefaults(Key<?> key, Settings cell) {
+        if (key.equals(Keys.DEFAULTS)) {
+            return !cell.hasLibraryDefaults();
+        } else if (key.equals(Keys.RETRIES) && !choosesRetries) {
+            return true;
+        }
+        return varying.contains(Keys.DEFAULTS) ? cell.followsDefaults(key) : cell.isLeftToLibrary(key);
     }
 
     /** A default that only says "no limit" or "nothing special" adds nothing to a name. Dubbo's dispatcher "all" is a name. */

@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
@@ -99,17 +97,20 @@ final class Matrix {
         if (count > MAX_COMBINATIONS) {
             throw tooMany(count);
         }
-        Set<Key<?>> named =
-                merged.stream().flatMap(keys -> keys.keySet().stream()).collect(Collectors.toSet());
         return merged.stream()
                 .flatMap(Matrix::multiply)
-                .map(cell -> cell.resolved(named))
-                .map(cell -> cell.ownService()
-                        .map(targets.live()::get)
-                        .map(target -> target.narrow(cell))
-                        .orElse(cell))
+                .map(cell -> resolve(cell, targets.live()))
                 .distinct()
                 .toList();
+    }
+
+    /** The keys that have an effect on the cell and on its target, each with its value. */
+    static Settings resolve(Settings cell, Map<String, Target> targets) {
+        Settings resolved = cell.resolved();
+        return cell.ownService()
+                .map(targets::get)
+                .map(target -> target.narrow(resolved))
+                .orElse(resolved);
     }
 
     static BadInputException tooMany(double count) {
