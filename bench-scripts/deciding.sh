@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks that races reach the right answers on real processes; docs/method.md has the figures.
+# Checks that races reach the right answers on real processes; docs/how-it-works/checks.md has the figures.
 # Needs jq, and takes about 45 minutes. Run nothing else meanwhile.
 #   deciding.sh [default|agreement|luck|tie|heavier]...
 set -euo pipefail

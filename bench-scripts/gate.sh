@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks versus, watching and launch: on the example's HTTP shop; docs/versus.md and docs/watching.md have the figures.
+# Checks versus, watching and launch: on the example's HTTP shop; docs/how-it-works/checks.md has the figures.
 # Needs jq and "mvn package", and takes about 35 minutes. Run nothing else meanwhile.
 #   gate.sh [slower|same|watching|options]...
 set -euo pipefail

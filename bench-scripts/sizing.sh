@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the checks in docs/sizing.md and docs/safe-rate.md. Needs jq, and takes about 30 minutes. Run nothing else meanwhile.
+# Runs the checks in docs/how-it-works/checks.md. Needs jq, and takes about 30 minutes. Run nothing else meanwhile.
 #   sizing.sh [capacity|safe-rate|compare|leak|soak]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh

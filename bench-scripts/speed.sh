@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures the table in docs/performance.md, with servers on core 0 and generators on core 1.
+# Measures the CPU times in docs/how-it-works/checks.md, with servers on core 0 and generators on core 1.
 # Needs Linux, nginx, wrk, h2load and jq, and a C compiler for the floor. Run nothing else meanwhile.
 #   speed.sh [ROW]...
 # The rows are those of all_rows below, which is the default, and memory, which takes 10 minutes.

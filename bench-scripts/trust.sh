@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks rpcbench against cases whose answer is known; docs/method.md has the figures.
+# Checks rpcbench against cases whose answer is known; docs/how-it-works/checks.md has the figures.
 # Needs jq, and takes about 4 minutes. Run nothing else meanwhile.
 #   trust.sh [stall|rate|killed|stages|abort|workers|overhead]...
 set -euo pipefail

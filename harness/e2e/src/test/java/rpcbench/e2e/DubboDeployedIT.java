@@ -70,7 +70,7 @@ class DubboDeployedIT extends EndToEnd {
             nodes.start();
             assertThat(nodes.checkExists().forPath("/dubbo/" + OrderService.class.getName()))
                     .isNull();
-            String command = Files.readString(Product.CHECKOUT.resolve("docs/dubbo.md"))
+            String command = Files.readString(Product.CHECKOUT.resolve("docs/test-my-service/dubbo.md"))
                     .split("```(sh)?\n")[1]
                     .replace("./rpcbench", Product.HOME.resolve("rpcbench").toString())
                     .replace(":2181", ":" + zooKeeper.getPort())

@@ -27,7 +27,7 @@ class OwnServiceIT extends EndToEnd {
             Files.createSymbolicLink(product.path("example/" + name), Product.CHECKOUT.resolve("example/" + name));
         }
         String curl = Files.readString(Product.CHECKOUT.resolve("example/health.curl"));
-        String page = Files.readString(Product.CHECKOUT.resolve("docs/own-service.md"));
+        String page = Files.readString(Product.CHECKOUT.resolve("docs/test-my-service/own-service.md"));
         for (String port : List.of("9090", "9091", "20880")) {
             String free = String.valueOf(Product.freePort());
             page = page.replaceAll("\\b" + port + "\\b", free);

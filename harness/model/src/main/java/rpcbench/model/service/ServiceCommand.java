@@ -45,7 +45,7 @@ public record ServiceCommand(Target target) {
             throw new BadInputException(
                     target.has(TargetKey.COMMAND)
                             ? "each started service gets a port of its own, so the URL needs {{port}}, as in http://127.0.0.1:{{port}}/"
-                            : "{{port}} in a URL needs a command that starts the service; see launch: in docs/launch.md");
+                            : "{{port}} in a URL needs a command that starts the service; see launch: in docs/test-my-service/launch.md");
         }
         return CommandTemplate.fillText(url, address(Endpoint.LOOPBACK, 1));
     }
