@@ -1,10 +1,5 @@
 namespace java rpcbench.idl.generated
 
-service Bench {
-  /** Runs the provider's workload, then returns the payload unchanged. */
-  string echo(1: string payload)
-}
-
 struct Place {
   1: string city
   2: i32 shelf
@@ -19,8 +14,10 @@ struct Item {
   6: list<string> tags
 }
 
-/** A service of its own, so that a handler written for Bench still compiles. */
-service ItemBench extends Bench {
-  /** The same as echo, for a structured payload. */
+service Bench {
+  /** Runs the provider's workload, then returns the payload unchanged. */
+  string echo(1: string payload)
+
+  /** The same, for a structured payload. */
   list<Item> echoItems(1: list<Item> items)
 }

@@ -1,5 +1,6 @@
 package rpcbench.bench;
 
+import rpcbench.wire.Payload;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -27,8 +28,8 @@ public final class MeterCost {
 
     /** Prints the nanoseconds for one call in a provider, for one in a consumer, and for one sample of a JVM. */
     public static void main(String[] arguments) {
-        EchoHandler timed = new EchoHandler(Workload.parse("sum:1"));
-        EchoHandler untimed = new EchoHandler(Workload.parse("none"));
+        EchoHandler timed = new EchoHandler(Workload.parse("sum:1"), 0);
+        EchoHandler untimed = new EchoHandler(Workload.parse("none"), 0);
         CallMeter meter = new CallMeter();
         RpcClient client = new Idle();
         Stream.generate(() -> Threads.start("idle", () -> Threads.sleep(Duration.ofMinutes(5))))
@@ -69,8 +70,8 @@ public final class MeterCost {
 
     private static final class Idle implements RpcClient {
         @Override
-        public String echo(String payload) {
-            return payload;
+        public Object call(Payload payload) {
+ return payload.value();
         }
 
         @Override

@@ -7,7 +7,7 @@ import rpcbench.core.settings.Choices;
 import rpcbench.wire.Payload;
 
 /** Spreads calls over one client for each provider, in the same way for every protocol. */
-final class BalancedClient implements PayloadClient {
+final class BalancedClient implements RpcClient {
     private final List<RpcClient> clients;
     private final Choices.Balance balance;
     private final int consumerIndex;

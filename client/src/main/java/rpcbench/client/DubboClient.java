@@ -24,7 +24,7 @@ import rpcbench.wire.Payload;
  * Dubbo's own client, for {@code dubbo://} and {@code tri://}. Dubbo looks for a restarted provider only once a minute,
  * so a reference that has lost its connection is replaced.
  */
-final class DubboClient implements PayloadClient {
+final class DubboClient implements RpcClient {
     private static final long CHECK_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final ModuleModel module;

@@ -10,7 +10,7 @@ import rpcbench.wire.NettyIo;
 import rpcbench.wire.Payload;
 
 /** Many Thrift calls in flight on a few connections. */
-final class MultiplexedClient implements PayloadClient {
+final class MultiplexedClient implements RpcClient {
     /** Shared by every client of the process, as Dubbo's are. */
     private static final EventLoopGroup LOOPS =
             NettyIo.loops("thrift-client", Runtime.getRuntime().availableProcessors());

@@ -17,7 +17,7 @@ import rpcbench.wire.Payload;
  * A commons-pool2 pool. Its objects open their socket under the call's deadline, and close a failed one
  * themselves. The pool could do neither well: its wait does not limit connecting, and it reconnects on the caller's thread.
  */
-final class PooledClient implements PayloadClient {
+final class PooledClient implements RpcClient {
     private final GenericObjectPool<ReconnectingThriftConnection> pool;
     private final CallMeter meter;
     private final boolean validate;

@@ -11,7 +11,7 @@ import rpcbench.wire.ThriftWire;
  * At most one connection, opened when a call needs it and dropped when a call fails on it. It serves one thread at a
  * time: handing it to several, with no lock, is the {@code shared-unsafe} client.
  */
-final class ReconnectingThriftConnection implements PayloadClient {
+final class ReconnectingThriftConnection implements RpcClient {
     /**
      * A socket does not show that its peer has gone. So one that has been idle this long is replaced before the next call,
      * and no call fails later than this after a provider has restarted.

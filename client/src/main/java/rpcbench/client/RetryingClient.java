@@ -3,7 +3,7 @@ package rpcbench.client;
 import rpcbench.wire.Payload;
 
 /** Makes a call again after a time-out or a lost connection. Each attempt has a fresh time-out. */
-record RetryingClient(RpcClient client, int retries, CallMeter meter) implements PayloadClient {
+record RetryingClient(RpcClient client, int retries, CallMeter meter) implements RpcClient {
     @Override
     public Object call(Payload payload) throws CallFailure {
         for (int left = retries; ; left--) {

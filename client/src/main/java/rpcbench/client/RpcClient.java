@@ -5,12 +5,7 @@ import rpcbench.wire.Payload;
 /** One connection strategy. Thread-safe. It may be made before its provider is up, and retries only if {@code retries} is set. */
 public interface RpcClient extends AutoCloseable {
     /** Blocks for at most the pool wait and the time-out, for each attempt. The reply is not checked here. */
-    String echo(String payload) throws CallFailure;
-
-    /** The same, for any shape of payload. A client that has only {@link #echo} carries only strings. */
-    default Object call(Payload payload) throws CallFailure {
-        return echo((String) payload.value());
-    }
+    Object call(Payload payload) throws CallFailure;
 
     /** Closes every connection; calls in flight fail. */
     @Override

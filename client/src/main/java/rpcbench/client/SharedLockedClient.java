@@ -7,7 +7,7 @@ import rpcbench.core.FailureKind;
 import rpcbench.wire.Payload;
 
 /** One connection, and a lock that lets one call use it at a time. */
-final class SharedLockedClient implements PayloadClient {
+final class SharedLockedClient implements RpcClient {
     private final ReentrantLock lock = new ReentrantLock();
     private final ReconnectingThriftConnection connection;
     private final CallMeter meter;

@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import rpcbench.wire.Payload;
 
 /** A connection for each calling thread. A map holds them, since a ThreadLocal could not close them all. */
-final class ThreadLocalClient implements PayloadClient {
+final class ThreadLocalClient implements RpcClient {
     private final ThriftTarget target;
     private final Map<Thread, ReconnectingThriftConnection> connections = new ConcurrentHashMap<>();
 

@@ -17,7 +17,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import rpcbench.core.FailureKind;
 import rpcbench.idl.generated.Bench;
-import rpcbench.idl.generated.ItemBench;
 import rpcbench.wire.Payload;
 import rpcbench.wire.ThriftWire;
 
@@ -26,7 +25,7 @@ final class ThriftConnection {
     private static final Logger LOG = LoggerFactory.getLogger(ThriftConnection.class);
 
     private final Socket socket;
-    private final ItemBench.Client client;
+    private final Bench.Client client;
 
     ThriftConnection(ThriftTarget target, Deadline deadline) throws CallFailure {
         long start = System.nanoTime();
@@ -39,8 +38,7 @@ final class ThriftConnection {
             deadline.onExpiry(this::close);
             socket.connect(target.address());
             TTransport framed = new TFramedTransport(new TSocket(socket), ThriftWire.MAX_FRAME_BYTES);
-            client =
-                    new ItemBench.Client(ThriftWire.protocols(target.encoding()).getProtocol(framed));
+            client = new Bench.Client(ThriftWire.protocols(target.encoding()).getProtocol(framed));
         } catch (IOException | TTransportException e) {
             close();
             throw deadline.hasPassed()

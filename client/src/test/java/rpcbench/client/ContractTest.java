@@ -105,7 +105,7 @@ class ContractTest {
                 assertThat(client.call(records)).isEqualTo(records.value());
                 for (String payload :
                         List.of("", "gr\u00fc\u00dfe \u4e16\u754c \ud83d\ude00", Payloads.of(Payloads.MAX_BYTES, 1))) {
-                    assertThat(client.echo(payload).equals(payload))
+                    assertThat(client.call(new Payload.Text(payload)).equals(payload))
                             .as("echo of %d characters", payload.length())
                             .isTrue();
                 }

@@ -22,6 +22,7 @@ import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.provider.Provider;
+import rpcbench.wire.Payload;
 
 /** Retries, Dubbo's own models and the libraries' defaults, on real sockets. */
 @Timeout(60)
@@ -113,7 +114,7 @@ class LibraryBehaviourTest {
             try (RpcClient client =
                     clients.open(settings.withText(Keys.DUBBO_BALANCE, balance.name()), two, 0, false)) {
                 for (int call = 0; call < 20; call++) {
-                    assertThat(client.echo("same")).isEqualTo("same");
+                    assertThat(client.call(new Payload.Text("same"))).isEqualTo("same");
                 }
             }
             long first = providers.get(0).sample().calls().count() - before;
@@ -157,7 +158,7 @@ class LibraryBehaviourTest {
         Settings settings =
                 Settings.of(Map.of("server", "dubbo", "dubbo-dispatcher", "direct", "workload", "sleep:200ms"));
         try (RpcClient client = open(settings, 1)) {
-            client.echo("connects");
+            client.call(new Payload.Text("connects"));
             long start = System.nanoTime();
             startCalls(client, 3);
 

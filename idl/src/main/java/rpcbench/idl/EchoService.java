@@ -8,8 +8,6 @@ public interface EchoService {
     /** Runs the provider's workload, then returns the payload unchanged. */
     String echo(String payload);
 
-    /** The same, for a structured payload. It has a default so that a service written for strings still compiles. */
-    default List<Item> echoItems(List<Item> items) {
-        throw new UnsupportedOperationException("this service echoes only strings");
-    }
+    /** The same, for a structured payload. */
+    List<Item> echoItems(List<Item> items);
 }

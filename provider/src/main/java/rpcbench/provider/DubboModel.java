@@ -33,11 +33,7 @@ final class DubboModel implements ServerModel {
 
     private final FailableToIntFunction<InetSocketAddress, IOException> choosePort;
 
-    /** Dubbo takes port 0 to mean its default, so a free one is chosen for it. */
-    DubboModel() {
-        this(Ports::probe);
-    }
-
+    /** @param choosePort finds a free port, since Dubbo takes port 0 to mean its default */
     DubboModel(FailableToIntFunction<InetSocketAddress, IOException> choosePort) {
         this.choosePort = choosePort;
     }
@@ -81,7 +77,7 @@ final class DubboModel implements ServerModel {
         ExecutorService executor =
                 ExecutorRepository.getInstance(module.getApplicationModel()).getExecutor(url);
         WorkerPool workers = new WorkerPool(executor, executor instanceof EagerThreadPoolExecutor);
-        return new Running(url.getPort(), inForce(url), workers, () -> DubboSetup.destroy(module));
+        return new Running(url.getPort(), inForce(url), workers, () -> 0, () -> DubboSetup.destroy(module));
     }
 
     private static ProtocolConfig protocol(ApplicationModel application, Setup setup, int port) {

@@ -9,11 +9,11 @@ import org.apache.thrift.TProcessor;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Workload;
 import rpcbench.idl.EchoService;
+import rpcbench.idl.generated.Bench;
 import rpcbench.idl.generated.Item;
-import rpcbench.idl.generated.ItemBench;
 
 /** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
-public final class EchoHandler implements ItemBench.Iface, EchoService, Handler {
+public final class EchoHandler implements Bench.Iface, EchoService, Handler {
     private final Workload workload;
     private final int leakBytes;
     private final boolean hasWork;
@@ -26,12 +26,8 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
     private final Queue<byte[]> leaked = new ConcurrentLinkedQueue<>();
     private volatile boolean sleeping = true;
 
-    public EchoHandler(Workload workload) {
-        this(workload, 0);
-    }
-
     /** @param leakBytes how much memory each call keeps for ever */
-    EchoHandler(Workload workload, int leakBytes) {
+    public EchoHandler(Workload workload, int leakBytes) {
         this.workload = workload;
         this.leakBytes = leakBytes;
         hasWork = workload.draws() > 0 || workload.mayBlock();
@@ -51,7 +47,7 @@ public final class EchoHandler implements ItemBench.Iface, EchoService, Handler 
 
     @Override
     public TProcessor processor() {
-        return new ItemBench.Processor<>(this);
+        return new Bench.Processor<>(this);
     }
 
     @Override

@@ -108,7 +108,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 rejected(),
                 Map.of(),
                 Map.of(),
-                handler.meter().cpu()));
+                handler.meter().cpu(),
+                null));
     }
 
     @Override

@@ -29,11 +29,7 @@ interface ServerModel {
      * @param stop ends it; the port may be freed a moment later
      */
     record Running(
-            int port, Map<String, String> inForce, WorkerPool workers, LongSupplier expiredCalls, Runnable stop) {
-        Running(int port, Map<String, String> inForce, WorkerPool workers, Runnable stop) {
-            this(port, inForce, workers, () -> 0, stop);
-        }
-    }
+            int port, Map<String, String> inForce, WorkerPool workers, LongSupplier expiredCalls, Runnable stop) {}
 
     static ServerModel of(ServerKind kind) {
         return switch (kind) {
@@ -43,7 +39,7 @@ interface ServerModel {
             case HSHA -> StockThriftModels::hsha;
             case THREADED_SELECTOR -> StockThriftModels::threadedSelector;
             case NETTY -> new NettyModel();
-            case DUBBO, TRIPLE -> new DubboModel();
+            case DUBBO, TRIPLE -> new DubboModel(Ports::probe);
         };
     }
 }

@@ -11,7 +11,6 @@ import rpcbench.core.settings.Choices.Shape;
 import rpcbench.idl.EchoService;
 import rpcbench.idl.generated.Bench;
 import rpcbench.idl.generated.Item;
-import rpcbench.idl.generated.ItemBench;
 import rpcbench.idl.generated.Place;
 
 /** What one echo carries, and how each library is asked to echo it. */
@@ -32,7 +31,7 @@ public sealed interface Payload {
     @Nullable
     Object readResult(TProtocol in) throws TException;
 
-    Object sendTo(ItemBench.Iface client) throws TException;
+    Object sendTo(Bench.Iface client) throws TException;
 
     Object sendTo(EchoService service);
 
@@ -71,7 +70,7 @@ public sealed interface Payload {
         }
 
         @Override
-        public Object sendTo(ItemBench.Iface client) throws TException {
+        public Object sendTo(Bench.Iface client) throws TException {
             return client.echo(value);
         }
 
@@ -113,23 +112,23 @@ public sealed interface Payload {
 
         @Override
         public TSerializable arguments() {
-            return new ItemBench.echoItems_args(value);
+            return new Bench.echoItems_args(value);
         }
 
         @Override
         public TSerializable result() {
-            return new ItemBench.echoItems_result(value);
+            return new Bench.echoItems_result(value);
         }
 
         @Override
         public @Nullable Object readResult(TProtocol in) throws TException {
-            ItemBench.echoItems_result result = new ItemBench.echoItems_result();
+            Bench.echoItems_result result = new Bench.echoItems_result();
             result.read(in);
             return result.getSuccess();
         }
 
         @Override
-        public Object sendTo(ItemBench.Iface client) throws TException {
+        public Object sendTo(Bench.Iface client) throws TException {
             return client.echoItems(value);
         }
 

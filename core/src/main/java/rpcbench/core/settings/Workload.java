@@ -20,10 +20,6 @@ public record Workload(int draws, Duration sleep, double slowShare, Duration slo
     private static final int MAX_DRAWS = 1_000_000_000;
     private static final Syntax<Duration> SLEEP = Syntax.time(Duration.ZERO, Duration.ofMinutes(10));
 
-    public Workload(int draws, Duration sleep) {
-        this(draws, sleep, 0, Duration.ZERO);
-    }
-
     public static Workload parse(String typed) {
         String[] halves = typed.split(",(?=" + TAIL + ")", 2);
         Workload usual = usual(halves[0]);
@@ -69,9 +65,9 @@ public record Workload(int draws, Duration sleep, double slowShare, Duration slo
             throw new BadInputException(Words.quote(typed) + " is not sum:COUNT, sleep:TIME or none");
         }
         return switch (kind) {
-            case "sum" -> new Workload(Syntax.count(1, MAX_DRAWS).parse(parts[1]), Duration.ZERO);
-            case "sleep" -> new Workload(0, SLEEP.parse(parts[1]));
-            default -> new Workload(0, Duration.ZERO);
+            case "sum" -> new Workload(Syntax.count(1, MAX_DRAWS).parse(parts[1]), Duration.ZERO, 0, Duration.ZERO);
+            case "sleep" -> new Workload(0, SLEEP.parse(parts[1]), 0, Duration.ZERO);
+            default -> new Workload(0, Duration.ZERO, 0, Duration.ZERO);
         };
     }
 }

@@ -58,7 +58,7 @@ class RunComparisonTest {
                             List<Sample> window = LongStream.of(0, 1)
                                     .mapToObj(second -> new Sample(
                                             second * 1_000_000_000,
-                                            new Sample.Jvm(0, 0, 0, 0, 0, 0, 0, 1, 10, 1024, 2, Map.of()),
+                                            new Sample.Jvm(0, 0, 0, 0, 0, 0, 0, 1, 10, 1024, 2, Map.of(), null, null),
                                             new Sample.Calls(
                                                     second * rate,
                                                     0,
@@ -71,7 +71,8 @@ class RunComparisonTest {
                                                     Map.of(),
                                                     new Sample.Work(
                                                             second * 100,
-                                                            second * 100 * (handlerMicros * 1000 + 500L * round)))))
+                                                            second * 100 * (handlerMicros * 1000 + 500L * round)),
+                                                    null)))
                                     .toList();
                             return new TrialRecord(
                                     0,

@@ -100,6 +100,7 @@ final class Runs {
     }
 
     private static Sample sample(long atNanos) {
-        return new Sample(atNanos, new Sample.Jvm(0, 0, 0, 0, 0, 0, 0, 1, 10, 1024, 2, Map.of()), Sample.Calls.NONE);
+        return new Sample(
+                atNanos, new Sample.Jvm(0, 0, 0, 0, 0, 0, 0, 1, 10, 1024, 2, Map.of(), null, null), Sample.Calls.NONE);
     }
 }

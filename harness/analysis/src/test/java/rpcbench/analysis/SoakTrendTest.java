@@ -77,7 +77,8 @@ class SoakTrendTest {
                                 1024,
                                 2,
                                 Map.of(),
-                                heap.applyAsInt(second) * MB),
+                                heap.applyAsInt(second) * MB,
+                                null),
                         Sample.Calls.NONE))
                 .toList();
         Extras extras = Extras.NONE.withFootprints(footprints);

@@ -29,69 +29,7 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             int cores,
             Map<String, Long> threadCpuNanos,
             @Nullable Long heapAfterGcBytes,
-            @Nullable Long pageFaults) {
-        /** Without a count of page faults. */
-        public Jvm(
-                long cpuNanos,
-                long jitMillis,
-                long gcMillis,
-                long gcCount,
-                long allocatedBytes,
-                long heapUsedBytes,
-                long heapMaxBytes,
-                int threads,
-                long openFiles,
-                long maxOpenFiles,
-                int cores,
-                Map<String, Long> threadCpuNanos,
-                @Nullable Long heapAfterGcBytes) {
-            this(
-                    cpuNanos,
-                    jitMillis,
-                    gcMillis,
-                    gcCount,
-                    allocatedBytes,
-                    heapUsedBytes,
-                    heapMaxBytes,
-                    threads,
-                    openFiles,
-                    maxOpenFiles,
-                    cores,
-                    threadCpuNanos,
-                    heapAfterGcBytes,
-                    null);
-        }
-
-        /** Before the first collection. */
-        public Jvm(
-                long cpuNanos,
-                long jitMillis,
-                long gcMillis,
-                long gcCount,
-                long allocatedBytes,
-                long heapUsedBytes,
-                long heapMaxBytes,
-                int threads,
-                long openFiles,
-                long maxOpenFiles,
-                int cores,
-                Map<String, Long> threadCpuNanos) {
-            this(
-                    cpuNanos,
-                    jitMillis,
-                    gcMillis,
-                    gcCount,
-                    allocatedBytes,
-                    heapUsedBytes,
-                    heapMaxBytes,
-                    threads,
-                    openFiles,
-                    maxOpenFiles,
-                    cores,
-                    threadCpuNanos,
-                    null);
-        }
-    }
+            @Nullable Long pageFaults) {}
 
     /** Some of a provider's calls, picked at random, and the CPU time that its handler spent on them. */
     public record Work(long calls, long cpuNanos) {
@@ -126,33 +64,6 @@ public record Sample(long atNanos, Jvm jvm, Calls calls) {
             work = Objects.requireNonNullElse(work, Work.NONE);
         }
 
-        public Calls(
-                long count,
-                long nanos,
-                long poolWaitNanos,
-                long connectNanos,
-                int busy,
-                int queued,
-                long rejected,
-                Map<FailureKind, Long> failures,
-                Map<FailureKind, String> examples,
-                Work work) {
-            this(count, nanos, poolWaitNanos, connectNanos, busy, queued, rejected, failures, examples, work, null);
-        }
-
-        public Calls(
-                long count,
-                long nanos,
-                long poolWaitNanos,
-                long connectNanos,
-                int busy,
-                int queued,
-                long rejected,
-                Map<FailureKind, Long> failures,
-                Map<FailureKind, String> examples) {
-            this(count, nanos, poolWaitNanos, connectNanos, busy, queued, rejected, failures, examples, Work.NONE);
-        }
-
-        public static final Calls NONE = new Calls(0, 0, 0, 0, 0, 0, 0, Map.of(), Map.of());
+        public static final Calls NONE = new Calls(0, 0, 0, 0, 0, 0, 0, Map.of(), Map.of(), Work.NONE, null);
     }
 }

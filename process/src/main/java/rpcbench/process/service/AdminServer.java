@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
 import rpcbench.process.control.PeerException;
 
@@ -31,11 +30,6 @@ public final class AdminServer {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final HttpServer server;
     private volatile boolean ready;
-
-    /** On loopback. */
-    AdminServer(int port) {
-        this(new InetSocketAddress(Endpoint.addressesOf(Endpoint.LOOPBACK).get(0), port));
-    }
 
     public AdminServer(InetSocketAddress address) {
         try {

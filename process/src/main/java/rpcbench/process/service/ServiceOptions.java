@@ -58,7 +58,9 @@ public final class ServiceOptions {
 
     public AdminServer startAdmin() {
         Thread.setDefaultUncaughtExceptionHandler(ServiceOptions::uncaught);
-        return new AdminServer(Commands.flag("--admin-port", Syntax.count(0, 65_535), adminPort));
+        return new AdminServer(new InetSocketAddress(
+                Endpoint.addressesOf(Endpoint.LOOPBACK).get(0),
+                Commands.flag("--admin-port", Syntax.count(0, 65_535), adminPort)));
     }
 
     /** Announces the service, then blocks until the process is ended or its agent has gone. */

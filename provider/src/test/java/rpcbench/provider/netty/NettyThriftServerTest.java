@@ -41,6 +41,7 @@ import rpcbench.core.Payloads;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.idl.generated.Bench;
+import rpcbench.idl.generated.Item;
 import rpcbench.provider.Sockets;
 import rpcbench.wire.ThriftWire;
 
@@ -172,7 +173,17 @@ class NettyThriftServerTest {
 
     private NettyThriftServer server(Encoding encoding, boolean inline, boolean inOrder) {
         NettyThriftServer server = new NettyThriftServer(
-                new Bench.Processor<Bench.Iface>(this::echo),
+                new Bench.Processor<>(new Bench.Iface() {
+                    @Override
+                    public String echo(String payload) {
+                        return handle(payload);
+                    }
+
+                    @Override
+                    public List<Item> echoItems(List<Item> items) {
+                        return items;
+                    }
+                }),
                 new InetSocketAddress(Endpoint.LOOPBACK, 0),
                 new NettyThriftServer.Options(
                         ThriftWire.protocols(encoding),
@@ -186,7 +197,7 @@ class NettyThriftServerTest {
         return server;
     }
 
-    private String echo(String payload) {
+    private String handle(String payload) {
         calls.incrementAndGet();
         if (payload.equals("other")) {
             othersDone.countDown();

@@ -33,6 +33,7 @@ import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.idl.generated.Bench;
+import rpcbench.idl.generated.Item;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.provider.Provider;
@@ -227,7 +228,17 @@ class GeneratorTest {
     void anEchoOfAnotherCallsPayloadIsABadReply() {
         AtomicReference<String> previous = new AtomicReference<>(Payloads.of(1024, 0));
         NettyThriftServer crossing = new NettyThriftServer(
-                new Bench.Processor<Bench.Iface>(previous::getAndSet),
+                new Bench.Processor<>(new Bench.Iface() {
+                    @Override
+                    public String echo(String payload) {
+                        return previous.getAndSet(payload);
+                    }
+
+                    @Override
+                    public List<Item> echoItems(List<Item> items) {
+                        return items;
+                    }
+                }),
                 new InetSocketAddress(Endpoint.LOOPBACK, 0),
                 new NettyThriftServer.Options(
                         ThriftWire.protocols(Encoding.BINARY), 1, null, true, 128, 1 << 20, 1 << 22));
