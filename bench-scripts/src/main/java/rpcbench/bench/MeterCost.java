@@ -1,6 +1,5 @@
 package rpcbench.bench;
 
-import rpcbench.wire.Payload;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -13,6 +12,7 @@ import rpcbench.core.Threads;
 import rpcbench.core.settings.Workload;
 import rpcbench.process.control.JvmSampler;
 import rpcbench.provider.EchoHandler;
+import rpcbench.wire.Payload;
 
 /**
  * What taking the time split costs. The cost is far below the difference between two JVMs, so it cannot be seen by
@@ -71,7 +71,7 @@ public final class MeterCost {
     private static final class Idle implements RpcClient {
         @Override
         public Object call(Payload payload) {
- return payload.value();
+            return payload.value();
         }
 
         @Override
