@@ -142,8 +142,20 @@
   </build>
 
   <profiles>
+    <!-- The example's order service has libraries that the product does not need, so it is built only on request. -->
+    <profile>
+      <id>orders</id>
+      <modules>
+        <module>example/orders/api</module>
+        <module>example/orders/services</module>
+      </modules>
+    </profile>
     <profile>
       <id>lint</id>
+      <modules>
+        <module>example/orders/api</module>
+        <module>example/orders/services</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -1,0 +1,5 @@
+/** What the order service's consumers depend on. */
+@NullMarked
+package rpcbench.example.orders.api;
+
+import org.jspecify.annotations.NullMarked;
