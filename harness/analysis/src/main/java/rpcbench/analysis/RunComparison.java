@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.decide.FailureCounts;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Settings;
@@ -61,7 +62,7 @@ public record RunComparison(
                                 match.getValue().label(),
                                 new MetricChanges(base, match.getKey(), next, match.getValue(), matches.size()).all(),
                                 base.capacities().isEmpty() || match.getValue().status() == CellResult.Status.FAILED
-                                        ? newFailures(match.getKey(), match.getValue())
+                                        ? newFailures(match.getKey(), match.getValue(), tolerance)
                                         : null))
                         .toList(),
                 base.cells().stream()
@@ -96,8 +97,8 @@ public record RunComparison(
                 .resolved();
     }
 
-    /** A kind of failure that is new, or a share of failures that has grown by half and by more than chance. */
-    private static @Nullable String newFailures(CellResult old, CellResult cell) {
+    /** A rise that chance does not explain, in all failures or in a kind that is new. */
+    private static @Nullable String newFailures(CellResult old, CellResult cell, double tolerance) {
         if (cell.status() == CellResult.Status.FAILED && old.status() != CellResult.Status.FAILED) {
             return cell.evidence().failures().stream()
                     .flatMap(failure -> failure.message().lines())
@@ -106,11 +107,13 @@ public record RunComparison(
         }
         RequestCounts before = old.total().requests();
         RequestCounts after = cell.total().requests();
-        boolean newKind = !old.total()
-                .failures()
-                .keySet()
-                .containsAll(cell.total().failures().keySet());
-        return before.total() > 0 && (newKind || after.failsMoreThan(before))
+        boolean newKind = cell.total().failures().entrySet().stream()
+                .filter(kind -> !old.total().failures().containsKey(kind.getKey()))
+                .anyMatch(kind -> FailureCounts.rose(
+                        new RequestCounts(before.total(), 0),
+                        new RequestCounts(after.total() - kind.getValue(), kind.getValue()),
+                        tolerance));
+        return newKind || FailureCounts.rose(before, after, tolerance)
                 ? "%s of %s requests failed (%s), against %s of %s"
                         .formatted(
                                 Units.count(after.failed()),

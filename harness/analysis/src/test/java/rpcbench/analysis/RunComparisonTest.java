@@ -118,7 +118,15 @@ class RunComparisonTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0, false", "0, 1, true", "10, 11, false", "10, 40, true", "10, 0, false"})
+    @CsvSource({
+        "0, 0, false",
+        "0, 1, false",
+        "0, 3, true",
+        "2000, 20000, true",
+        "10, 11, false",
+        "10, 40, true",
+        "10, 0, false"
+    })
     void failuresAreNewWhenTheyAppearOrClearlyGrow(long before, long after, boolean flagged) {
         Random random = new Random(7);
 

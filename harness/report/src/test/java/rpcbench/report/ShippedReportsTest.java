@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 
@@ -61,7 +62,11 @@ class ShippedReportsTest {
         Analysis analysis = Analysis.of(run);
 
         assertThat(run.header().commit()).matches("[0-9a-f]{7,}");
-        assertThat(analysis.isComplete()).isTrue();
+        // A race stopped by the rule of its release. Today's rule may want more rounds, and its report then says so.
+        assertThat(analysis.isComplete()
+                        || (!run.turns().isEmpty()
+                                && analysis.cells().stream().allMatch(cell -> cell.status() == CellResult.Status.OK)))
+                .isTrue();
         for (Map.Entry<String, String> file : Reports.files(analysis).entrySet()) {
             assertThat(Files.readString(folder.resolve(file.getKey()), UTF_8).equals(file.getValue()))
                     .withFailMessage(

@@ -101,6 +101,19 @@ class VersusReportTest {
     }
 
     @Test
+    void oneFailedRequestIsNoRegression() {
+        assertThat(gate("none", round -> result(1000, round == 2 ? 1 : 0, 10)).verdict())
+                .isEqualTo("passed");
+    }
+
+    @Test
+    void aBuildThatFailsNearlyAllCallsLosesToOneThatFailsMost() {
+        Analysis analysis = versus("100", result(32, 68, 10), round -> result(2, 98, 10));
+
+        assertThat(new VersusReport(analysis).gate().headline()).startsWith("REGRESSION");
+    }
+
+    @Test
     void atASetRateLatencyGates() {
         assertThat(gate("1000", round -> result(1000, 0, 12)).headline())
                 .contains("REGRESSION: median latency changed by +20.");

@@ -3,6 +3,7 @@ package rpcbench.analysis.decide;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.hipparchus.stat.StatUtils;
@@ -39,10 +40,7 @@ public final class Series {
      * round's deviation comes from leaving that round out (the jackknife).
      */
     public static Series ofPercentile(int cell, List<TrialRecord> trials, double percentile) {
-        List<TrialRecord> windows = trials.stream()
-                .filter(trial -> trial.cell() == cell && trial.failure() == null)
-                .sorted(Comparator.comparingLong(trial -> Round.id(trial.launch(), trial.round())))
-                .toList();
+        List<TrialRecord> windows = windowsOf(cell, trials);
         Histogram all = Latencies.newHistogram();
         List<Histogram> parts = windows.stream()
                 .map(trial -> Latencies.merge(trial.drivers().stream().map(LoadResult::latency)))
@@ -56,13 +54,41 @@ public final class Series {
                     * Math.log(Math.max(1, nanos) / (double) Math.max(1, all.getValueAtPercentile(percentile)));
             all.add(parts.get(i));
         }
+        return new Series(cell, nanos / 1e6, ids(windows), deviations);
+    }
+
+    /** One total over another, such as CPU time over calls. The figure is 0 if either total is. */
+    public static Series ofQuotient(
+            int cell,
+            List<TrialRecord> trials,
+            ToDoubleFunction<TrialRecord> amount,
+            ToDoubleFunction<TrialRecord> per) {
+        List<TrialRecord> windows = windowsOf(cell, trials);
+        double meanAmount = windows.stream().mapToDouble(amount).average().orElse(0);
+        double meanPer = windows.stream().mapToDouble(per).average().orElse(0);
+        boolean known = meanAmount > 0 && meanPer > 0;
         return new Series(
                 cell,
-                nanos / 1e6,
+                known ? meanAmount / meanPer : 0,
+                ids(windows),
                 windows.stream()
-                        .mapToLong(trial -> Round.id(trial.launch(), trial.round()))
-                        .toArray(),
-                deviations);
+                        .mapToDouble(trial -> known
+                                ? amount.applyAsDouble(trial) / meanAmount - per.applyAsDouble(trial) / meanPer
+                                : 0)
+                        .toArray());
+    }
+
+    private static List<TrialRecord> windowsOf(int cell, List<TrialRecord> trials) {
+        return trials.stream()
+                .filter(trial -> trial.cell() == cell && trial.failure() == null)
+                .sorted(Comparator.comparingLong(trial -> Round.id(trial.launch(), trial.round())))
+                .toList();
+    }
+
+    private static long[] ids(List<TrialRecord> windows) {
+        return windows.stream()
+                .mapToLong(trial -> Round.id(trial.launch(), trial.round()))
+                .toArray();
     }
 
     /** See {@link CountingError}. */

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import rpcbench.model.Run;
 import rpcbench.model.TurnRound;
 
@@ -127,16 +128,32 @@ final class Throughputs {
         }
     }
 
+    /**
+     * The rate weighs each round by its time, so the deviations do too: a round that a pause made ten times as long deviates
+     * as much as it moved the rate. A round in which none of the cell's turns counted deviates by 0. It stays in the series,
+     * since the cause is often a rival's pause, which must still be paired with something.
+     */
     private Series series(int cell, int row) {
-        long[] ids = new long[rounds.size()];
-        double[] deviations = new double[rounds.size()];
-        int count = 0;
-        for (int round = 0; round < rounds.size(); round++) {
-            if (seconds[row][round] > 0) {
-                ids[count] = rounds.get(round).id();
-                deviations[count++] = rates[row] == 0 ? 0 : replies[row][round] / seconds[row][round] / rates[row] - 1;
-            }
-        }
-        return new Series(cell, rates[row], Arrays.copyOf(ids, count), Arrays.copyOf(deviations, count));
+        int[] counted = IntStream.range(0, rounds.size())
+                .filter(round -> seconds[row][round] > 0)
+                .toArray();
+        int[] own = counted.length < Noise.MIN_ROUNDS
+                ? counted
+                : IntStream.range(0, rounds.size())
+                        .filter(round -> rounds.get(round).parts().stream().anyMatch(part -> part.cell() == cell))
+                        .toArray();
+        double meanSeconds = Arrays.stream(own)
+                        .mapToDouble(round -> weights[round] * seconds[row][round])
+                        .sum()
+                / Arrays.stream(own).mapToDouble(round -> weights[round]).sum();
+        double rate = rates[row];
+        return new Series(
+                cell,
+                rate,
+                Arrays.stream(own).mapToLong(round -> rounds.get(round).id()).toArray(),
+                Arrays.stream(own)
+                        .mapToDouble(round ->
+                                rate == 0 ? 0 : (replies[row][round] / rate - seconds[row][round]) / meanSeconds)
+                        .toArray());
     }
 }

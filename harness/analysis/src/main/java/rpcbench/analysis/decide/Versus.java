@@ -5,18 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.VersusCheck.Figure;
 import rpcbench.analysis.decide.VersusCheck.Outcome;
-import rpcbench.analysis.evidence.ProcessUsage;
+import rpcbench.analysis.evidence.ServiceUsage;
 import rpcbench.model.RequestCounts;
-import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
-import rpcbench.model.TurnRound;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.watch.ServiceReading;
+import rpcbench.model.watch.ServiceWatch;
 
 /**
  * What a run of two builds says about the new one. The old build is the first cell.
@@ -93,7 +91,7 @@ public record Versus(
     }
 
     public boolean hasNewFailures() {
-        return next.requests().failsMoreThan(old.requests());
+        return FailureCounts.rose(old.requests(), next.requests(), tolerance);
     }
 
     private static Build build(Run run, Series rate) {
@@ -123,25 +121,21 @@ public record Versus(
                 .toList();
     }
 
-    /** It is fitted as a rate, CPU microseconds for each call. The figures are 0 where no process was watched. */
+    /** For each good reply. The figures are 0 where no process was watched. */
     private static List<Series> cpuMicros(Run run) {
-        List<Round> rounds = run.trials().stream()
-                .filter(trial -> trial.okInWindow() > 0
-                        && !trial.processes(Role.PROVIDER).isEmpty())
-                .collect(Collectors.groupingBy(
-                        trial -> Round.id(trial.launch(), trial.round()),
-                        TreeMap::new,
-                        Collectors.mapping(trial -> cpuAndCalls(run.header().plan(), trial), Collectors.toList())))
-                .entrySet()
-                .stream()
-                .map(round -> new Round(round.getKey(), 0, round.getValue()))
+        Plan plan = run.header().plan();
+        List<TrialRecord> watched = run.trials().stream()
+                .filter(trial -> cpuCores(trial).isPresent())
                 .toList();
-        return Throughputs.of(CELLS, rounds, true);
+        return CELLS.stream()
+                .map(cell -> Series.ofQuotient(
+                        cell, watched, trial -> 1e6 * cpuCores(trial).orElseThrow(), trial -> trial.throughput(plan)))
+                .toList();
     }
 
-    private static TurnRound.Part cpuAndCalls(Plan plan, TrialRecord trial) {
-        double cores = new ProcessUsage(trial.processes(Role.PROVIDER)).cpuCores();
-        return new TurnRound.Part(
-                trial.cell(), Math.round(1e6 * cores * trial.seconds(plan)), 0, (double) trial.okInWindow());
+    private static Optional<Double> cpuCores(TrialRecord trial) {
+        return trial.extras()
+                .get(ServiceWatch.FIELD)
+                .flatMap(watch -> new ServiceUsage(List.of(watch)).rate(ServiceReading.Figure.CPU_SECONDS));
     }
 }

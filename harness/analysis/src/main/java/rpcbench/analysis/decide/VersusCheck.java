@@ -103,7 +103,7 @@ public record VersusCheck(Figure figure, double old, double next, Noise noise, d
      */
     static VersusCheck of(Figure figure, Series old, Series next, double tolerance, boolean fresh) {
         double jvms = 2 * Jvms.VARIANCE * (fresh && old.launches().length < 2 ? 4 : 1);
-        boolean weighted = figure == Figure.THROUGHPUT || figure == Figure.CPU;
+        boolean weighted = figure == Figure.THROUGHPUT;
         return new VersusCheck(
                 figure, old.figure(), next.figure(), new Differences(old, next).noise(jvms, 0, 0, weighted), tolerance);
     }

@@ -19,9 +19,6 @@ record VersusStep(Versus versus, List<Round> rounds, double startSeconds, double
     /** A fresh start counts against the budget, but only up to this share of it, so that a slow starter gets a few. */
     private static final double MOST_FOR_A_START = 0.2;
 
-    /** Fewer new failures than this may be a flaky service's, and the old build gets time to show some too. */
-    private static final int CONCLUSIVE_FAILURES = 10;
-
     /** So many more rounds that only the doubt about the processes is left. */
     private static final int ENDLESS = 10_000;
 
@@ -66,8 +63,9 @@ record VersusStep(Versus versus, List<Round> rounds, double startSeconds, double
         }
         List<VersusCheck> open =
                 versus.checks().stream().filter(VersusCheck::isOpen).toList();
-        boolean failing = versus.hasNewFailures() && versus.next().requests().failed() >= CONCLUSIVE_FAILURES;
-        if (failing || versus.isSlower() || (open.isEmpty() && !versus.checks().isEmpty())) {
+        if (versus.hasNewFailures()
+                || versus.isSlower()
+                || (open.isEmpty() && !versus.checks().isEmpty())) {
             return Next.DONE;
         }
         if (versus.fresh() && left >= start + 2 * fewest * last.seconds()) {

@@ -118,8 +118,7 @@ class RaceSimulationTest {
             }
             machine.nextRound();
             List<TurnRound.Part> parts = standing.racing().stream()
-                    .map(cell -> new TurnRound.Part(
-                            cell, Math.round(4000 * speeds[cell] * machine.sample(cell)), 0, SECONDS_A_CELL))
+                    .map(cell -> machine.turns(cell, 20_000 * speeds[cell], SECONDS_A_CELL, 0))
                     .toList();
             rounds.add(new Round(Round.id(launch, rounds.size()) + 1, SECONDS_A_CELL * parts.size(), parts));
         }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +21,10 @@ import rpcbench.model.TurnRound;
 class VersusSimulationTest {
     private static final int GATES = Integer.getInteger("races", 100);
     private static final double TOLERANCE = 0.05;
+
+    /** Both builds fail this share of their calls. */
+    private static final double FAILING = 0.0002;
+
     private static final double START_SECONDS = 15;
     private static final double ROUND_SECONDS = 0.5;
 
@@ -37,6 +43,33 @@ class VersusSimulationTest {
         Map<Outcome, Double> shares = gates(0.9, true);
         assertThat(shares.get(Outcome.REGRESSION)).isGreaterThanOrEqualTo(0.9);
         assertThat(shares).doesNotContainKey(Outcome.PASS);
+    }
+
+    @Test
+    void equalBuildsThatPauseNowAndThenAreRarelyARegression() {
+        Random random = new Random(20_261_228);
+
+        assertThat(Stream.generate(() -> gate(new Machine(random, 2, 0.02).withPauses(2), 1, true))
+                        .limit(40)
+                        .filter(result -> result.verdict() == Outcome.REGRESSION))
+                .hasSizeLessThanOrEqualTo(1);
+    }
+
+    @Test
+    void oneLongPauseInATurnDoesNotMakeEqualBuildsARegression() {
+        List<Round> rounds = IntStream.range(0, 20)
+                .mapToObj(round -> new Round(
+                        Round.id(1, round) + 1,
+                        ROUND_SECONDS,
+                        List.of(
+                                new TurnRound.Part(0, 4000 + round % 3, 0, 0.2),
+                                new TurnRound.Part(1, 4000, 0, round == 7 ? 2.2 : 0.2))))
+                .toList();
+        List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
+
+        assertThat(VersusCheck.of(VersusCheck.Figure.THROUGHPUT, rates.get(0), rates.get(1), TOLERANCE, false)
+                        .outcome())
+                .isEqualTo(Outcome.UNDECIDED);
     }
 
     @ParameterizedTest
@@ -69,7 +102,7 @@ class VersusSimulationTest {
     }
 
     private static Versus gate(Machine machine, double speed, boolean fresh) {
-        Versus.Build sound = new Versus.Build(new RequestCounts(1, 0), null);
+
         List<Round> rounds = new ArrayList<>();
         int launch = 1;
         while (true) {
@@ -77,13 +110,12 @@ class VersusSimulationTest {
             rounds.add(new Round(
                     Round.id(launch, rounds.size()) + 1,
                     ROUND_SECONDS,
-                    List.of(
-                            new TurnRound.Part(0, Math.round(4000 * machine.sample(0)), 0, 0.2),
-                            new TurnRound.Part(1, Math.round(4000 * speed * machine.sample(1)), 0, 0.2))));
+                    List.of(machine.turns(0, 5000, 0.2, FAILING), machine.turns(1, 5000 * speed, 0.2, FAILING))));
             List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
             VersusCheck check =
                     VersusCheck.of(VersusCheck.Figure.THROUGHPUT, rates.get(0), rates.get(1), TOLERANCE, fresh);
-            Versus versus = new Versus(TOLERANCE, check, List.of(check), sound, sound, rounds.size(), launch, fresh);
+            Versus versus = new Versus(
+                    TOLERANCE, check, List.of(check), build(rounds, 0), build(rounds, 1), rounds.size(), launch, fresh);
             Standing.Next next = new VersusStep(
                             versus, rounds, START_SECONDS, WINDOW_SECONDS + rounds.size() * ROUND_SECONDS, 150)
                     .next();
@@ -94,5 +126,14 @@ class VersusSimulationTest {
                 launch++;
             }
         }
+    }
+
+    private static Versus.Build build(List<Round> rounds, int cell) {
+        return new Versus.Build(
+                rounds.stream()
+                        .map(round -> round.parts().get(cell))
+                        .map(part -> new RequestCounts(part.ok(), part.failed()))
+                        .reduce(new RequestCounts(0, 0), RequestCounts::plus),
+                null);
     }
 }

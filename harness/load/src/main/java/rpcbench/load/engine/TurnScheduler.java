@@ -23,7 +23,10 @@ import rpcbench.load.turns.TurnSpec;
  * a timetable, and each leaves out the turns that it is late for. All state is touched on the clock's thread only.
  */
 final class TurnScheduler {
-    /** On a timetable, the others wait this long for a rival's last replies. Then it has stalled, and they go on. */
+    /**
+     * On a timetable, the others wait this long for a rival's last replies. Then it has stalled, and they go on. Its turn
+     * still counts, with the whole pause, when the next reply ends it.
+     */
     private static final long PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final TurnSpec spec;
@@ -145,7 +148,6 @@ final class TurnScheduler {
             clock.runAt(began + spec.period().toNanos() + PATIENCE_NANOS, () -> {
                 if (window.equals(current)) {
                     rival.stalled = true;
-                    window.cancel();
                     beginNextTurn();
                 }
             });

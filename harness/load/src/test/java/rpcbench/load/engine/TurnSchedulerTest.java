@@ -63,6 +63,16 @@ class TurnSchedulerTest {
         assertThat(run(2, 2000, pausing).get(0).throughput()).isCloseTo(400 / 0.150, withinPercentage(4));
     }
 
+    @Test
+    void onATimetableAPauseThatTheOthersDoNotWaitForIsStillCounted() {
+        FakeServer pausing = oneAtATime(nth -> nth == 60 ? 2_000_000_000L : 250_000);
+
+        RivalResult result = run(2, 4, pausing).get(0);
+
+        assertThat(result.seconds()).isGreaterThan(2);
+        assertThat(result.throughput()).isLessThan(100);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void severalDriversOnATimetableAddUpToTheServersRate(int millis) {
