@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import rpcbench.core.Threads;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.Callee;
 import rpcbench.process.service.Commands;
 
@@ -12,6 +13,7 @@ public final class AgentMain {
     private AgentMain() {}
 
     public static void main(String[] arguments) throws IOException {
+        Secrets.guardAgent();
         HostAgent agent = new HostAgent(Files.createTempDirectory("rpcbench-agent"));
         Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
         Threads.start("heartbeat", () -> {

@@ -22,6 +22,7 @@ import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
@@ -47,6 +48,7 @@ final class LoadDrivers {
     }
 
     void stage(Map<String, Target> named, Map<String, byte[]> files) {
+        named.values().forEach(Credentials::learn);
         targets = named;
         sources = TargetFiles.of(files);
         preparer = new TargetPreparer(sources, folder, null);

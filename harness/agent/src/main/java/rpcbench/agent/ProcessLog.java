@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Collectors;
+import rpcbench.model.secrets.Secrets;
 
-/** A child's output: a file of bounded size, and the last lines whatever its size. Thread-safe. */
+/** A child's output without secrets: a file of bounded size, and the last lines whatever its size. Thread-safe. */
 final class ProcessLog {
     private static final int MAX_CHARS = 1 << 20;
     private static final int TAIL_LINES = 8;
@@ -25,10 +27,9 @@ final class ProcessLog {
 
     synchronized void add(String line) {
         outOfMemory |= line.contains("java.lang.OutOfMemoryError") || line.contains("insufficient memory for the Java");
-        String kept = line.substring(0, Math.min(line.length(), TAIL_LINE_CHARS));
-        tail.add(kept);
+        tail.add(line);
         if (line.startsWith("Exception in thread \"main\"")) {
-            fatal = kept;
+            fatal = line;
         }
         if (tail.size() > TAIL_LINES) {
             tail.remove();
@@ -38,7 +39,7 @@ final class ProcessLog {
             try {
                 Files.writeString(
                         file,
-                        (chars < MAX_CHARS ? line : "[the log stops here, at 1m]") + "\n",
+                        (chars < MAX_CHARS ? Secrets.scrubLog(line) : "[the log stops here, at 1m]") + "\n",
                         StandardOpenOption.CREATE,
                         StandardOpenOption.APPEND);
             } catch (IOException e) {
@@ -50,13 +51,21 @@ final class ProcessLog {
 
     /** Starts with the exception that ended a JVM, if its stack or the messages of its shutdown have pushed that out. */
     synchronized String tail() {
-        String before = fatal.isEmpty() || tail.contains(fatal) ? "" : fatal + "\n[...]\n";
+        String before = fatal.isEmpty() || tail.contains(fatal) ? "" : shown(fatal) + "\n[...]\n";
         return tail.isEmpty()
                 ? "  (none)"
-                : (before + String.join("\n", tail)).indent(2).stripTrailing();
+                : (before + tail.stream().map(ProcessLog::shown).collect(Collectors.joining("\n")))
+                        .indent(2)
+                        .stripTrailing();
     }
 
     synchronized boolean sawOutOfMemory() {
         return outOfMemory;
+    }
+
+    /** Scrubbed before it is cut, and only when it is asked for, since a service may log each of its requests. */
+    private static String shown(String line) {
+        String clean = Secrets.scrubLog(line);
+        return clean.substring(0, Math.min(clean.length(), TAIL_LINE_CHARS));
     }
 }

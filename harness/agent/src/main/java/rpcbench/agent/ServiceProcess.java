@@ -1,48 +1,28 @@
 package rpcbench.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import rpcbench.agent.watch.ServiceMembers;
+import rpcbench.core.LineReader;
 import rpcbench.core.Threads;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
-import rpcbench.model.service.Credentials;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.process.control.PeerException;
 
-/** A user's service that this agent started. It ends, with all its children, when the agent does, even after kill -9. */
+/** A user's service that this agent started. It ends, with all its processes, when the agent does, even after kill -9. */
 final class ServiceProcess {
-    /**
-     * Runs the command in a process group of its own. The shell keeps a pipe from the agent, and ends the group when that closes
-     * or when the command exits: first with SIGTERM, and two seconds later with SIGKILL.
-     */
-    private static final String SUPERVISOR = """
-            exec 3<&0
-            if command -v setsid >/dev/null; then own_group=setsid; else own_group=; set -m; fi
-            $own_group sh -c "$1" </dev/null 3<&- &
-            service=$!
-            end() {
-              kill -TERM "-$service" || return 0
-              tries=0
-              while [ $tries -lt 20 ] && kill -0 "-$service"; do sleep 0.1; tries=$((tries + 1)); done
-              kill -KILL "-$service"
-            }
-            (read -r _ <&3; end) >/dev/null 2>&1 &
-            watcher=$!
-            wait "$service" 2>/dev/null
-            status=$?
-            end 2>/dev/null
-            kill "$watcher" 2>/dev/null
-            exit "$status"
-            """;
+    /** The supervisor gets a session of its own, so that it outlives a signal to the harness's whole process group. */
+    private static final String IN_OWN_SESSION = "exec $(command -v setsid) sh \"$@\"";
 
     private static final Duration STOP_LIMIT = Duration.ofSeconds(5);
 
@@ -59,20 +39,32 @@ final class ServiceProcess {
         if (!Files.isDirectory(folder)) {
             throw new PeerException("cannot start " + name + ": its host has no folder " + folder);
         }
-        ProcessBuilder builder = new ProcessBuilder("sh", "-c", SUPERVISOR, "sh", service.command(bind, port))
-                .directory(folder.toFile())
-                .redirectErrorStream(true);
-        builder.environment().putAll(service.environment(bind, port));
-        try {
+        String id = UUID.randomUUID().toString();
+        try (InputStream script = requireNonNull(ServiceProcess.class.getResourceAsStream("supervise.sh"))) {
+            Path supervisor = logs.resolveSibling(id + ".sh").toAbsolutePath();
+            Files.copy(script, supervisor);
+            Path mark = Files.createFile(supervisor.resolveSibling(id));
+            ProcessBuilder builder = new ProcessBuilder(
+                            "sh",
+                            "-c",
+                            IN_OWN_SESSION,
+                            "sh",
+                            supervisor.toString(),
+                            service.command(bind, port),
+                            mark.toString())
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true);
+            builder.environment().putAll(service.environment(bind, port));
+            builder.environment().put(ServiceMembers.SUPERVISOR, id);
             process = builder.start();
         } catch (IOException e) {
             throw new PeerException("cannot start " + name + ": " + e.getMessage());
         }
         log = new ProcessLog(logs.resolve(name + ".log"));
-        logReader = Threads.start("service-log", () -> copyOutput(Credentials.scrubber(service.target())));
+        logReader = Threads.start("service-log", this::copyOutput);
     }
 
-    /** Of the shell that supervises it. The service itself is among that shell's descendants. */
+    /** Of the shell that supervises it. {@link ServiceMembers} lists the service's own processes. */
     long pid() {
         return process.pid();
     }
@@ -101,21 +93,21 @@ final class ServiceProcess {
     }
 
     void stop() {
-        // A child that has left the process group is still a descendant now, but no longer once its parent has ended.
-        List<ProcessHandle> descendants = process.descendants().toList();
+        // A child that has left the process group and lost its marks can be found only while its parent runs.
+        List<ProcessHandle> members = process.isAlive() ? ServiceMembers.of(process.toHandle()) : List.of();
         try {
             process.getOutputStream().close();
         } catch (IOException alreadyEnded) {
             LoggerFactory.getLogger(ServiceProcess.class).debug("the service has ended already", alreadyEnded);
         }
         Threads.waitFor(() -> !process.isAlive(), STOP_LIMIT);
-        descendants.forEach(ProcessHandle::destroyForcibly);
+        members.forEach(ProcessHandle::destroyForcibly);
     }
 
-    private void copyOutput(UnaryOperator<String> withoutCredentials) {
+    private void copyOutput() {
         try {
-            process.inputReader(UTF_8).lines().map(withoutCredentials).forEach(log::add);
-        } catch (UncheckedIOException closed) {
+            new LineReader(process.getInputStream()).forEach(log::add);
+        } catch (IOException closed) {
             LoggerFactory.getLogger(ServiceProcess.class).debug("the service's output has closed", closed);
         }
     }

@@ -3,6 +3,7 @@ package rpcbench.cli;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.service.Commands;
 
 /** The entry point of every command but {@code provider} and {@code consumer}, which have class paths of their own. */
@@ -30,6 +31,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Secrets.guard(arguments);
         CommandLine command = new CommandLine(new Main())
                 .addSubcommand(new RunCommand())
                 .addSubcommand(LoadCommand.create())

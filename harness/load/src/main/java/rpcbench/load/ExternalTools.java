@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import rpcbench.core.LineReader;
 import rpcbench.core.Threads;
 import rpcbench.core.Units;
 import rpcbench.core.Words;
@@ -51,10 +52,10 @@ public final class ExternalTools {
             Process process = new ProcessBuilder(Words.of(tool), tool == Choices.DriverKind.AB ? "-V" : "--version")
                     .redirectErrorStream(true)
                     .start();
-            return new String(process.getInputStream().readAllBytes(), UTF_8)
-                    .lines()
-                    .findFirst()
-                    .map(line -> line.replaceFirst("^This is ", "").replaceFirst(" (<|Copyright).*", ""));
+            try (LineReader lines = new LineReader(process.getInputStream())) {
+                return Optional.ofNullable(lines.next())
+                        .map(line -> line.replaceFirst("^This is ", "").replaceFirst(" (<|Copyright).*", ""));
+            }
         } catch (IOException notInstalled) {
             return Optional.empty();
         }

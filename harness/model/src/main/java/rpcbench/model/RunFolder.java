@@ -24,6 +24,7 @@ import rpcbench.core.Json;
 import rpcbench.model.file.WholeFile;
 import rpcbench.model.plan.PlanWriter;
 import rpcbench.model.plan.StoredCells;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -154,8 +155,10 @@ public final class RunFolder {
         writeAtomically(target, bytes);
     }
 
+    /** Every result and report is written here, as UTF-8 text without secrets. */
     public static void writeAtomically(Path target, byte[] bytes) {
-        WholeFile.write(target, bytes);
+        WholeFile.write(
+                target, Secrets.SCRUBBER.scrubFile(new String(bytes, UTF_8)).getBytes(UTF_8));
     }
 
     public RunHeader header() {

@@ -15,6 +15,7 @@ import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.Targets;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
 import rpcbench.runner.hosts.Installation;
@@ -36,12 +37,14 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
     public static PreparedPlan of(Installation installation, Plan plan, Targets targets, Path file) {
         Map<String, String> profiles = new TreeMap<>();
         JvmSpec.all(plan)
-                .forEach(spec -> profiles.computeIfAbsent(spec.profile(), name -> installation.profile(name, file)));
+                .forEach(spec -> profiles.computeIfAbsent(
+                        spec.profile(), name -> Secrets.VARIABLES.conceal(installation.profile(name, file))));
         return new PreparedPlan(plan, profiles, targets).checked();
     }
 
-    /** Refuses a target whose requests cannot be made. */
+    /** Refuses a target whose requests cannot be made, and a JVM profile whose secrets are not in the environment. */
     public PreparedPlan checked() {
+        profiles.values().forEach(Secrets.VARIABLES::valuesIn);
         TargetPreparer scripts = new TargetPreparer(targets.sources(), Path.of(""), null);
         Set<Key<?>> ofEncoding = Set.of(Keys.TARGET, Keys.HANDLER, Keys.SERVER, Keys.PROTOCOL, Keys.SERIALIZATION);
         plan.cells().stream()

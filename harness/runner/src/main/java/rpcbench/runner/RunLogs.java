@@ -1,10 +1,13 @@
 package rpcbench.runner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 import rpcbench.model.RunFolder;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
@@ -29,10 +32,15 @@ final class RunLogs {
     void collect() {
         for (AgentConnection host : cluster.agents().hosts()) {
             if (!host.log().isEmpty()) {
-                folder.write("logs/agent-%s-%d.log".formatted(host.spec().name(), firstLaunch), host.log());
+                folder.write(
+                        "logs/agent-%s-%d.log".formatted(host.spec().name(), firstLaunch),
+                        Secrets.scrubLog(host.log()));
             }
             try {
-                host.agent().logs().forEach((name, bytes) -> folder.write("logs/" + name, bytes));
+                host.agent()
+                        .logs()
+                        .forEach((name, bytes) ->
+                                folder.write("logs/" + name, Secrets.scrubLog(new String(bytes, UTF_8))));
             } catch (PeerException lostHost) {
                 LoggerFactory.getLogger(RunLogs.class).debug("could not fetch logs: the host is unreachable", lostHost);
             }

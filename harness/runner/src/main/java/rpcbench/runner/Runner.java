@@ -1,5 +1,7 @@
 package rpcbench.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +15,7 @@ import rpcbench.model.Role;
 import rpcbench.model.RunFolder;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
@@ -101,7 +104,9 @@ public final class Runner {
             records.save(new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links));
             jvms.start(
                     number,
-                    spec -> records.header().profiles().get(spec.profile()) + StudyCatalog.jvmFlags(spec.settings()));
+                    spec -> Secrets.VARIABLES.fill(
+                                    requireNonNull(records.header().profiles().get(spec.profile())))
+                            + StudyCatalog.jvmFlags(spec.settings()));
             fork.cells()
                     .forEach(cell -> jvms.failureOf(plan.cells().get(cell))
                             .ifPresent(failure -> fail(cell, fork, launch, failure)));
@@ -161,8 +166,11 @@ public final class Runner {
         }
     }
 
-    private void fail(int cell, Schedule.Fork fork, StepContext launch, TrialRecord.Failure failure) {
+    private void fail(int cell, Schedule.Fork fork, StepContext launch, TrialRecord.Failure reported) {
         cluster.clock().sleep(SIGNAL_DELAY);
+        // The service's own host does not know the values that other hosts sent to it.
+        TrialRecord.Failure failure =
+                new TrialRecord.Failure(Secrets.scrubLog(reported.message()), reported.role(), reported.oom());
         cluster.tasks().throwIfCancelled();
         listener.progress("FAILED " + records.label(cell) + ": " + failure.message());
         boolean wasMeasuring = schedule.nextFork(records)

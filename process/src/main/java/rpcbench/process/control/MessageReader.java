@@ -1,33 +1,30 @@
 package rpcbench.process.control;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Json;
+import rpcbench.core.LineReader;
 
 /** Reads what a {@link MessageWriter} wrote, from a stream that may also hold other text. */
 final class MessageReader implements Closeable {
-    private final BufferedReader lines;
+    private final LineReader lines;
     private final Consumer<String> otherText;
     private final Map<String, StringBuilder> unfinished = new HashMap<>();
 
     MessageReader(InputStream in, Consumer<String> otherText) {
-        lines = new BufferedReader(new InputStreamReader(in, UTF_8));
+        lines = new LineReader(in);
         this.otherText = otherText;
     }
 
     /** Blocks until a message is complete. Null at the end of the stream. */
     @Nullable
     Message next() throws IOException {
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        for (String line = lines.next(); line != null; line = lines.next()) {
             int mark = line.indexOf(MessageWriter.MARK);
             if (mark != 0) {
                 otherText.accept(mark < 0 ? line : line.substring(0, mark));

@@ -1,7 +1,6 @@
 package rpcbench.load.service;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,8 @@ import rpcbench.core.settings.Syntax;
 import rpcbench.load.protocol.Expectation;
 import rpcbench.load.variables.Variable;
 import rpcbench.load.variables.Variables;
-import rpcbench.model.service.Credentials;
+import rpcbench.model.secrets.Scrubber;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import tools.jackson.core.JsonPointer;
@@ -29,13 +29,12 @@ import tools.jackson.databind.JsonNode;
 final class Login {
     private static final Syntax<Duration> INTERVAL = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(24));
     private static final long RETRY_MILLIS = 5000;
-    private static final int REMEMBERED_VALUES = 1000;
 
     private final Map<String, JsonPointer> pointers = new LinkedHashMap<>();
     private final @Nullable Duration interval;
     private final Supplier<String> call;
     private final AtomicBoolean renewing = new AtomicBoolean();
-    private final List<String> everCaptured = new ArrayList<>();
+    private final Scrubber everCaptured = new Scrubber();
     private boolean started;
     private volatile Map<String, String> captured = Map.of();
     private volatile long dueMillis = Long.MAX_VALUE;
@@ -99,10 +98,8 @@ final class Login {
     }
 
     /** Hides earlier values too, since a server may quote one that has just expired. */
-    synchronized String hide(String message) {
-        return everCaptured.stream()
-                .filter(value -> value.length() >= Credentials.SHORTEST_SECRET)
-                .reduce(message, (hidden, value) -> hidden.replace(value, Credentials.MASK));
+    String hide(String message) {
+        return everCaptured.scrubLog(message);
     }
 
     private void renew() {
@@ -123,12 +120,8 @@ final class Login {
         Map<String, String> values = new LinkedHashMap<>();
         pointers.forEach((name, pointer) ->
                 values.put(name, pointer.matches() && !reply.isString() ? body.strip() : value(name, reply, pointer)));
-        synchronized (this) {
-            everCaptured.addAll(values.values());
-            everCaptured
-                    .subList(0, Math.max(0, everCaptured.size() - REMEMBERED_VALUES))
-                    .clear();
-        }
+        values.forEach(everCaptured::learn);
+        values.forEach(Secrets::learnCaptured);
         captured = values;
         dueMillis = interval == null ? Long.MAX_VALUE : calledMillis + interval.toMillis();
     }

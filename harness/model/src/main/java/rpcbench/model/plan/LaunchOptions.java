@@ -12,6 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.core.Words;
+import rpcbench.model.secrets.CredentialNames;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.CommandTemplate;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
@@ -99,6 +101,9 @@ final class LaunchOptions {
                 items.stream()
                         .map(value -> value.items().stream()
                                 .flatMap(word -> word.value(text -> text).stream())
+                                .map(word -> CredentialNames.isCredential(name, word)
+                                        ? Secrets.VARIABLES.reference(name, word)
+                                        : word)
                                 .toList())
                         .distinct()
                         .toList());

@@ -15,6 +15,7 @@ import rpcbench.core.Words;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -141,9 +142,8 @@ public final class Targets {
 
     private void put(String name, Target target) {
         if (Credentials.isMasked(target)) {
-            throw new BadInputException(
-                    "a run stores no credential, and " + name + " has " + Credentials.MASK
-                            + " in place of one. Run its original plan or command; headers that come from a file (@FILE, or curl) can be read again");
+            throw new BadInputException("a run stores no credential, and " + name + " has " + Secrets.MASK
+                    + " in place of one. Run its original plan or command");
         }
         live.put(name, target.expanded(sources));
         stored.put(name, Credentials.masked(target));

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Words;
+import rpcbench.model.secrets.SecretVariables;
 
 /** Fills the <code>{{name}}</code> places of a shell command, so that the shell reads each value as text and never as syntax. */
 public final class CommandTemplate {
@@ -49,7 +50,8 @@ public final class CommandTemplate {
         List<String> given = words.stream().filter(word -> !word.isEmpty()).toList();
         if (given.stream().allMatch(PLAIN.asMatchPredicate())) {
             return String.join(" ", given);
-        } else if (OTHER_QUOTING.matcher(before).find()) {
+        } else if (OTHER_QUOTING.matcher(before).find()
+                && !given.stream().allMatch(SecretVariables.REFERENCE.asMatchPredicate())) {
             throw new BadInputException(
                     "the value %s of {{%s}} needs quoting, which is not safe after $(, ${, `, << or #; pass it through env instead"
                             .formatted(Words.quote(String.join(" ", given)), name));
@@ -72,6 +74,9 @@ public final class CommandTemplate {
     }
 
     private static String quote(String word) {
+        if (SecretVariables.REFERENCE.matcher(word).matches()) {
+            return '"' + word + '"';
+        }
         return PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -4,82 +4,131 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
+import rpcbench.model.secrets.Scrubber;
+import rpcbench.model.secrets.SecretVariables;
+import rpcbench.model.secrets.Secrets;
 
-/** Keeps what may be secret out of everything that is stored or shown. Any header or query value may be. */
+/** Says which of a target's values are secret. Any header, query or environment value may be. */
 public final class Credentials {
-    public static final String MASK = "REDACTED";
-
     private static final List<TargetKey> SENSITIVE =
             List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS, TargetKey.ENV);
     private static final Pattern HARMLESS =
             Pattern.compile("(?is)@.*|[\\w-]+;|\\s*(content-type|accept(-\\w+)?|user-agent|host)\\s*:.*");
     private static final Pattern USER = Pattern.compile("(?<=://)([^/?#]*)@");
-
-    /** Shorter pieces would match ordinary words. */
-    public static final int SHORTEST_SECRET = 6;
+    private static final Pattern PATH_PARAMETER = Pattern.compile(";([^/=]*)=([^/;]*)");
 
     private Credentials() {}
 
+    /** The target as it is stored and shown: with the name of an environment variable in each secret's place. */
     public static Target masked(Target target) {
-        return target.map((key, value) -> switch (key) {
-            case URL, PATH -> maskUrl(value);
-            case HEADERS ->
-                HARMLESS.matcher(value).matches() || isOnlyVariable(value, ":")
-                        ? value
-                        : value.replaceFirst("(?s)(^[^:]*:)?.*", "$1 " + MASK);
-            case ATTACHMENTS, ENV ->
-                key == TargetKey.ATTACHMENTS && isOnlyVariable(value, "=")
-                        ? value
-                        : value.replaceFirst("(?s)(^[^=]*=)?.*", "$1" + MASK);
-            default -> value;
-        });
+        SecretVariables variables = Secrets.VARIABLES;
+        return target.map((key, value) -> key == TargetKey.COMMAND
+                ? variables.concealCommand(value)
+                : variables.remember(value, variables.conceal(replaceSecrets(key, value, variables::reference))));
     }
 
-    /** Whether something was taken out of it, so that it can no longer be called. */
+    /** The reverse of {@link #masked}. A command gets its secrets through its environment, so no shell reads them as syntax. */
+    static Target filled(Target target) {
+        SecretVariables variables = Secrets.VARIABLES;
+        // Every variable that is not set is reported at once.
+        variables.valuesIn(target.toString());
+        Target filled = target.map(
+                (key, value) -> key == TargetKey.COMMAND || key == TargetKey.NAME ? value : variables.fill(value));
+        Stream<String> ofCommand = variables
+                .valuesIn(target.find(TargetKey.COMMAND).orElse(""))
+                .entrySet()
+                .stream()
+                .map(variable -> variable.getKey() + "=" + variable.getValue());
+        return filled.with(
+                TargetKey.ENV,
+                Stream.concat(filled.all(TargetKey.ENV).stream(), ofCommand)
+                        .distinct()
+                        .toList());
+    }
+
+    /** Keeps the target's secrets out of all that this process writes or prints from now on. */
+    public static void learn(Target target) {
+        teach(Secrets.SCRUBBER, target);
+        target.all(TargetKey.COMMAND).forEach(Secrets.VARIABLES::concealCommand);
+    }
+
+    /** Whether an earlier release took something out of it, so that it can no longer be called. */
     public static boolean isMasked(Target target) {
         return target.methods().stream()
                 .anyMatch(method -> SENSITIVE.stream()
-                        .anyMatch(key -> method.all(key).toString().contains(MASK)));
+                        .anyMatch(key -> method.all(key).toString().contains(Secrets.MASK)));
     }
 
-    /** Hides the user, every query value and any path parameter. */
+    /** For a label. Hides the user, every query value and any path parameter. */
     public static String maskUrl(String url) {
-        String[] parts = USER.matcher(url)
-                .replaceFirst(MASK + "@")
-                .replaceFirst("(?s)#.*", "")
-                .split("\\?", 2);
-        String path = parts[0].replaceAll("(;[^/=]*=)[^/;]*", "$1" + MASK);
-        return parts.length == 1
-                ? path
-                : path + "?"
-                        + Arrays.stream(parts[1].split("&"))
-                                .map(pair -> isOnlyVariable(pair, "=")
-                                        ? pair
-                                        : pair.replaceFirst("(?s)(^[^=]*=(?=[^=]))?.*", "$1" + MASK))
-                                .collect(Collectors.joining("&"));
+        return replaceInUrl(url, (name, value) -> Secrets.MASK);
     }
 
     /** Takes the target's secrets out of what a server says, since an error may quote them. */
     public static UnaryOperator<String> scrubber(Target target) {
-        List<String> secrets = target.methods().stream()
-                .flatMap(method -> SENSITIVE.stream().flatMap(key -> {
-                    String shown = String.join(" ", masked(method).all(key));
-                    return method.all(key).stream()
-                            .flatMap(Pattern.compile("[\\s:;,=&?@]+")::splitAsStream)
-                            .filter(piece -> piece.length() >= SHORTEST_SECRET && !shown.contains(piece));
-                }))
-                .sorted(Comparator.comparing(String::length).reversed())
-                .toList();
-        return text -> secrets.stream().reduce(text, (scrubbed, secret) -> scrubbed.replace(secret, MASK));
+        Scrubber scrubber = new Scrubber();
+        teach(scrubber, target);
+        return scrubber::scrubLog;
+    }
+
+    private static void teach(Scrubber scrubber, Target target) {
+        target.map((key, value) -> {
+            if (key != TargetKey.COMMAND) {
+                scrubber.learnNamed(value);
+            }
+            return replaceSecrets(key, value, (name, secret) -> {
+                scrubber.learn(name, secret);
+                return secret;
+            });
+        });
+    }
+
+    /** @param replacement given each secret's name and its value */
+    private static String replaceSecrets(TargetKey key, String value, BinaryOperator<String> replacement) {
+        return switch (key) {
+            case URL, PATH -> replaceInUrl(value, replacement);
+            case HEADERS -> HARMLESS.matcher(value).matches() ? value : replaceInPair(value, ":\\s*", replacement);
+            case ATTACHMENTS, ENV -> replaceInPair(value, "=", replacement);
+            default -> value;
+        };
+    }
+
+    private static String replaceInUrl(String url, BinaryOperator<String> replacement) {
+        String[] parts = USER.matcher(url)
+                .replaceFirst(user -> Matcher.quoteReplacement(replacement.apply("user", user.group(1)) + "@"))
+                .replaceFirst("(?s)#.*", "")
+                .split("\\?", 2);
+        String path = PATH_PARAMETER
+                .matcher(parts[0])
+                .replaceAll(pair -> Matcher.quoteReplacement(
+                        ";" + pair.group(1) + "=" + replacement.apply(pair.group(1), pair.group(2))));
+        return parts.length == 1
+                ? path
+                : path + "?"
+                        + Arrays.stream(parts[1].split("&"))
+                                .map(pair -> replaceInPair(pair, "=(?=[^=])", replacement))
+                                .collect(Collectors.joining("&"));
+    }
+
+    /** Without the separator, the whole text is the value. */
+    private static String replaceInPair(String pair, String separator, BinaryOperator<String> replacement) {
+        Matcher between = Pattern.compile(separator).matcher(pair);
+        if (!between.find()) {
+            return replacement.apply("value", pair);
+        }
+        String value = pair.substring(between.end());
+        return Placeholders.isOnlyPlaceholder(value)
+                ? pair
+                : pair.substring(0, between.end()) + replacement.apply(pair.substring(0, between.start()), value);
     }
 
     /** A user and password in a URL are sent as basic authentication, as curl sends them. */
@@ -100,10 +149,6 @@ public final class Credentials {
                 TargetKey.HEADERS,
                 Stream.concat(Stream.of(basic(plain)), target.all(TargetKey.HEADERS).stream())
                         .toList());
-    }
-
-    private static boolean isOnlyVariable(String pair, String separator) {
-        return pair.contains(separator) && Placeholders.isOnlyPlaceholder(pair.substring(pair.indexOf(separator) + 1));
     }
 
     static String basic(String userAndPassword) {

@@ -23,6 +23,8 @@ import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Syntax;
+import rpcbench.model.secrets.SecretVariables;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.service.Commands;
 
 /**
@@ -106,15 +108,20 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
                         : value);
     }
 
-    /** Reads what its curl and header files say into it, and checks that every key suits its protocol. */
+    /** Reads what its curl and header files and its environment variables say into it, and checks that every key suits its protocol. */
     public Target expanded(TargetFiles sources) {
-        Target whole = find(TargetKey.CURL)
-                .map(file -> CurlCommand.read(file, sources.text(file), this))
-                .orElse(this)
+        Target typed = Credentials.filled(this);
+        Credentials.learn(typed);
+        Target whole = typed.find(TargetKey.CURL)
+                .map(file -> CurlCommand.read(file, sources.text(file), typed))
+                .orElse(typed)
                 .withHeaderFiles(sources);
         whole = Credentials.intoHeaders(new Target(
                 whole.options,
-                mix.stream().map(method -> method.withHeaderFiles(sources)).toList()));
+                typed.mix.stream()
+                        .map(method -> method.withHeaderFiles(sources))
+                        .toList()));
+        Credentials.learn(whole);
         Endpoint.Scheme scheme = whole.scheme();
         ServiceCommand.of(whole).ifPresent(ServiceCommand::check);
         Matcher path = Pattern.compile("[^/]*//[^/?]*/([^?]+)(\\?.*)?")
@@ -173,7 +180,9 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     public Endpoint endpoint() {
-        String url = ServiceCommand.checkableUrl(this);
+        String url = SecretVariables.REFERENCE
+                .matcher(ServiceCommand.checkableUrl(this))
+                .replaceAll(Secrets.MASK);
         Endpoint server = Endpoint.parse(UrlPath.removeFrom(url));
         String path = UrlPath.of(url);
         return path.isEmpty() ? server : new Endpoint(server.scheme(), server.host(), server.port(), path);
@@ -216,9 +225,9 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
 
     /** What reports call it. It holds no credential. */
     public String label() {
-        return find(TargetKey.NAME)
+        return Secrets.SCRUBBER.scrub(find(TargetKey.NAME)
                 .or(() -> find(TargetKey.CLASS).map(name -> name.replaceFirst(".*\\.", "")))
-                .orElseGet(() -> Credentials.maskUrl(get(TargetKey.URL).strip()));
+                .orElseGet(() -> Credentials.maskUrl(get(TargetKey.URL).strip())));
     }
 
     /** The cell without the keys that have no effect on this target, and with those that the target decides. */

@@ -49,7 +49,7 @@ class TargetsTest {
         assertThat(live.methods().get(1).all(TargetKey.HEADERS)).contains("X-Key: key12345", "Cookie: c=cook1234");
         assertThat(Credentials.scrubber(live).apply("bad key12345, tok12345 for text/plain"))
                 .isEqualTo("bad REDACTED, REDACTED for text/plain");
-        assertThatThrownBy(() -> Targets.of(plan)).hasMessageContaining("stores no credential");
+        assertThat(Targets.of(plan).live()).isEqualTo(reader.targets().live());
     }
 
     @Test

@@ -1,10 +1,8 @@
 package rpcbench.runner.hosts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -21,10 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
 import rpcbench.agent.AgentMain;
+import rpcbench.core.LineReader;
 import rpcbench.core.Threads;
 import rpcbench.core.Units;
 import rpcbench.model.HostFacts;
 import rpcbench.model.plan.HostSpec;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.Caller;
 import rpcbench.process.control.PeerException;
 
@@ -211,8 +211,8 @@ final class AgentProcess implements AgentConnection {
 
     private void readErrors(Process started) {
         try {
-            started.errorReader(UTF_8).lines().forEach(this::addOutput);
-        } catch (UncheckedIOException closed) {
+            new LineReader(started.getErrorStream()).forEach(this::addOutput);
+        } catch (IOException closed) {
             addOutput(String.valueOf(closed.getMessage()));
         }
     }
@@ -223,6 +223,9 @@ final class AgentProcess implements AgentConnection {
     }
 
     private synchronized void addOutput(String line) {
+        if (Secrets.learnFromAgent(line)) {
+            return;
+        }
         if (log.length() < MAX_LOG_CHARS) {
             log.append(line).append('\n');
         }

@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import rpcbench.core.LineReader;
 import rpcbench.model.service.TargetFiles;
 
 /**
@@ -91,7 +92,13 @@ final class JarUpload {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int next = in.read(); next >= 0; next = in.read()) {
             if (next != '\n') {
-                bytes.write(next);
+                // A login shell may print any amount before the answer, on the same line.
+                if (bytes.size() > LineReader.KEPT_CHARS && next == MARK.charAt(0)) {
+                    bytes.reset();
+                }
+                if (bytes.size() < 2 * LineReader.KEPT_CHARS) {
+                    bytes.write(next);
+                }
                 continue;
             }
             String line = bytes.toString(UTF_8);

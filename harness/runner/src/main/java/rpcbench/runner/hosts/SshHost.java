@@ -17,7 +17,7 @@ record SshHost(String destination) implements Host {
                 "-oServerAliveCountMax=4",
                 "--",
                 destination,
-                ShellQuoting.join(words));
+                ShellQuoting.joinExactly(words));
     }
 
     /** The destination may be an alias, so ssh is asked what it stands for. */
