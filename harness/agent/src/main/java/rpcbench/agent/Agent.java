@@ -127,13 +127,19 @@ public interface Agent {
     Watched endSampling();
 
     /**
-     * Starts watching a user's own service, which should have no load now. With the same spec again, it does nothing.
+     * Starts watching a user's own service. With the same spec again, it does nothing.
      * {@link #startProfile}, {@link #stopProfile} and {@link #stop} then take that name too; the last only ends the watching.
      */
     void watchService(String name, WatchSpec spec);
 
     /** The counters of its processes now. */
     ServiceReading readService(String name);
+
+    /** Whether an inspection would see more of the service than an ordinary window does. */
+    boolean needsInspection(String name);
+
+    /** Makes the service's next window an inspection, in which thread dumps pause it. It should have no load now. */
+    void prepareInspection(String name);
 
     /** Starts sampling it at {@code fromNanos}. Without a length, that goes on until it is ended. */
     void beginServiceWatch(String name, long fromNanos, @Nullable Duration length);

@@ -274,6 +274,16 @@ final class HostAgent implements Agent {
     }
 
     @Override
+    public boolean needsInspection(String name) {
+        return service(name).needsInspection();
+    }
+
+    @Override
+    public void prepareInspection(String name) {
+        service(name).prepareInspection();
+    }
+
+    @Override
     public void beginServiceWatch(String name, long fromNanos, @Nullable Duration length) {
         service(name).begin(fromNanos, length);
     }

@@ -15,6 +15,8 @@ import oshi.hardware.CentralProcessor;
 import oshi.hardware.CentralProcessor.TickType;
 import oshi.software.os.OSProcess;
 import oshi.util.GlobalConfig;
+import rpcbench.agent.linux.CpuQuota;
+import rpcbench.agent.linux.LinuxCounters;
 import rpcbench.core.Words;
 import rpcbench.core.settings.Choices;
 import rpcbench.load.ExternalTools;
@@ -38,7 +40,7 @@ public final class HostProbe {
             .orElseGet(() -> IntStream.range(0, processor.getLogicalProcessorCount())
                     .boxed()
                     .toList());
-    private final Optional<CpuQuota> quota = CpuQuota.ofThisProcess();
+    private final Optional<CpuQuota> quota = CpuQuota.of(ProcessHandle.current().pid());
     private volatile String name = "";
 
     public record Counters(

@@ -22,6 +22,7 @@ import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.ServiceWatch.PoolGauge;
+import rpcbench.model.watch.Tier;
 
 /** Ten seconds of 100 calls a second, at 10 ms each, against a service that has two cores. */
 class WatchedLoadTest {
@@ -35,7 +36,7 @@ class WatchedLoadTest {
 
     @Test
     void aLockIsNamedAndThePoolBehindItIsNot() {
-        workers(32, new Group(LOCK, "Stock.reserve", null, 31), new Group(WAITING, "Thread.sleep", "Stock.reserve", 1));
+        workers(32, group(LOCK, "Stock.reserve", null, 31), group(WAITING, "Thread.sleep", "Stock.reserve", 1));
         load.put("concurrency", 64);
 
         assertThat(limits())
@@ -44,7 +45,7 @@ class WatchedLoadTest {
 
     @Test
     void aJvmThatHasJustStartedIsNotSaidToHaveALock() {
-        workers(32, new Group(LOCK, "Stock.reserve", null, 20));
+        workers(32, group(LOCK, "Stock.reserve", null, 20));
         compilerShare = 1;
 
         assertThat(limits()).isEmpty();
@@ -55,7 +56,7 @@ class WatchedLoadTest {
         workers(
                 32,
                 IntStream.range(0, 8)
-                        .mapToObj(stripe -> new Group(LOCK, "Stock.reserve", null, 3))
+                        .mapToObj(stripe -> group(LOCK, "Stock.reserve", null, 3))
                         .toArray(Group[]::new));
 
         assertThat(limits()).isEmpty();
@@ -63,7 +64,7 @@ class WatchedLoadTest {
 
     @Test
     void aSmallPoolIsNamedWithWhatItWaitsFor() {
-        workers(8, new Group(NETWORK, "PgStatement.execute", "Orders.find", 8));
+        workers(8, group(NETWORK, "PgStatement.execute", "Orders.find", 8));
 
         assertThat(limits())
                 .containsExactly(
@@ -73,10 +74,7 @@ class WatchedLoadTest {
 
     @Test
     void aSmallPoolThatUsesNoCpuIsStillNamedWhenOneThreadWasSeenRunning() {
-        workers(
-                16,
-                new Group(NETWORK, "PgStatement.execute", "Orders.find", 15),
-                new Group(RUNNING, "Reply.send", null, 1));
+        workers(16, group(NETWORK, "PgStatement.execute", "Orders.find", 15), group(RUNNING, "Reply.send", null, 1));
         cpuCores = 0.02;
 
         assertThat(limits()).first().asString().startsWith("provider-workers: all 16");
@@ -84,14 +82,14 @@ class WatchedLoadTest {
 
     @Test
     void aPoolWithAThreadForEveryCallIsNotTooSmall() {
-        workers(32, new Group(WAITING, "Thread.sleep", "Orders.find", 32));
+        workers(32, group(WAITING, "Thread.sleep", "Orders.find", 32));
 
         assertThat(limits()).singleElement().asString().startsWith("provider-waits: 32 of 32");
     }
 
     @Test
     void aFullCpuIsNamedAndThePoolBehindItIsNot() {
-        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+        workers(8, group(RUNNING, "Prices.compute", null, 8));
         cpuCores = 1.9;
 
         assertThat(limits())
@@ -102,7 +100,7 @@ class WatchedLoadTest {
 
     @Test
     void threadsThatQueueForCoresAreACpuLimitOnABusyMachineToo() {
-        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+        workers(8, group(RUNNING, "Prices.compute", null, 8));
         cpuCores = 1.2;
 
         assertThat(limits()).singleElement().asString().contains("provider-cpu", "other processes take the rest");
@@ -111,7 +109,7 @@ class WatchedLoadTest {
     @ParameterizedTest
     @CsvSource({"10, 3", "5, 11"})
     void threadsThatWaitForALockBehindALongQueueForCoresAreACpuLimit(int running, int locked) {
-        workers(16, new Group(RUNNING, "Prices.compute", null, running), new Group(LOCK, "Reply.send", null, locked));
+        workers(16, group(RUNNING, "Prices.compute", null, running), group(LOCK, "Reply.send", null, locked));
         load.put("concurrency", 16);
         cpuCores = 1.63;
         compilerShare = 0.14;
@@ -125,7 +123,7 @@ class WatchedLoadTest {
 
     @Test
     void aLockIsStillNamedWhenItsHolderAndAFewOthersRun() {
-        workers(16, new Group(LOCK, "Stock.reserve", null, 13), new Group(RUNNING, "Prices.compute", null, 3));
+        workers(16, group(LOCK, "Stock.reserve", null, 13), group(RUNNING, "Prices.compute", null, 3));
         cpuCores = 1.3;
 
         assertThat(limits()).singleElement().asString().startsWith("provider-lock: 13 of 16");
@@ -133,7 +131,7 @@ class WatchedLoadTest {
 
     @Test
     void threadsThatNeitherUseACoreNorWaitForOneAreBlockedInNativeCode() {
-        workers(8, new Group(RUNNING, "Labels.print", null, 8));
+        workers(8, group(RUNNING, "Labels.print", null, 8));
         threadsWaitingForACore = 0.1;
 
         assertThat(limits())
@@ -144,14 +142,14 @@ class WatchedLoadTest {
 
     @Test
     void aServiceThatGetsLittleOfItsCoresIsNotSaidToBeBlocked() {
-        workers(8, new Group(RUNNING, "Prices.compute", null, 8));
+        workers(8, group(RUNNING, "Prices.compute", null, 8));
 
         assertThat(limits()).singleElement().asString().startsWith("provider-cpu: the service uses 0.24");
     }
 
     @Test
     void oneRunningThreadOnTwoCoresIsTooSmallAPool() {
-        workers(1, new Group(RUNNING, "Prices.compute", null, 1));
+        workers(1, group(RUNNING, "Prices.compute", null, 1));
         cpuCores = 1;
 
         assertThat(limits())
@@ -167,7 +165,7 @@ class WatchedLoadTest {
 
     @Test
     void aHealthyServiceAtALowRateHasNoLimit() {
-        workers(8, new Group(WAITING, "Thread.sleep", "Orders.find", 1));
+        workers(8, group(WAITING, "Thread.sleep", "Orders.find", 1));
         load.put("rate", 100);
 
         assertThat(limits()).isEmpty();
@@ -176,17 +174,17 @@ class WatchedLoadTest {
     @Test
     void aBackgroundThreadThatAlwaysSleepsIsNoLimit() {
         workers(8);
-        pools.add(
-                new PoolState("cache-refresh", 1, 0.002, List.of(new Group(WAITING, "Thread.sleep", "Cache.run", 1))));
+        pools.add(new PoolState(
+                "cache-refresh", 1, 0.002, List.of(group(WAITING, "Thread.sleep", "Cache.run", 1)), null));
 
         assertThat(limits()).isEmpty();
     }
 
     @Test
     void metricsAloneNameAFullPoolOfThreadsOrConnections() {
-        gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null));
-        gauges.add(new PoolGauge(1, "HikariPool-1", true, 10, 10, 10.0));
-        gauges.add(new PoolGauge(1, "scheduler", false, 1, 1, 0.0));
+        gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null, null));
+        gauges.add(new PoolGauge(1, "HikariPool-1", true, 10, 10, 10.0, null));
+        gauges.add(new PoolGauge(1, "scheduler", false, 1, 1, 0.0, null));
 
         assertThat(limits())
                 .containsExactly(
@@ -195,7 +193,7 @@ class WatchedLoadTest {
     }
 
     private void workers(int threads, Group... busy) {
-        pools.add(new PoolState("http-worker", threads, 0.1, List.of(busy)));
+        pools.add(new PoolState("http-worker", threads, 0.1, List.of(busy), null));
     }
 
     private List<String> limits() {
@@ -213,7 +211,8 @@ class WatchedLoadTest {
                         .toList(),
                 gauges,
                 100 * 410 * 1024.0,
-                List.of());
+                List.of(),
+                Tier.UNNAMED);
         return WatchedLoad.of(
                 Settings.of(load), Runs.result(10, 1000, Map.of(), Runs.latencies(Map.of(10, 1000))), watch);
     }
@@ -232,5 +231,9 @@ class WatchedLoadTest {
                         second * compilerShare,
                         Figure.CORES,
                         2.0));
+    }
+
+    private static Group group(PoolState.Activity activity, String method, String caller, int threads) {
+        return new Group(activity, method, caller, threads, null, null, null);
     }
 }

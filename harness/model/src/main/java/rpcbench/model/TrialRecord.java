@@ -56,6 +56,11 @@ public record TrialRecord(
         }
     }
 
+    public TrialRecord withExtras(Extras changed) {
+        return new TrialRecord(
+                cell, fork, round, launch, startMillis, failure, drivers, ticks, processes, hosts, changed);
+    }
+
     public long okInWindow() {
         return drivers.stream().mapToLong(LoadResult::okInWindow).sum();
     }

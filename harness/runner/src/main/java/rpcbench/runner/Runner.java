@@ -25,6 +25,7 @@ import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.StepContext;
+import rpcbench.runner.studies.Inspections;
 import rpcbench.runner.studies.StudyCatalog;
 import rpcbench.runner.warmup.Warmup;
 
@@ -117,6 +118,7 @@ public final class Runner {
                     number, fork.number(), batches, jvms.started(), warmup.windows(), warmup.warmCells(), links));
 
             measure(fork, launch);
+            new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
             flameGraphs.pending().stream()
                     .filter(fork.cells()::contains)
                     .forEach(cell -> attempt(List.of(cell), fork, launch, () -> {

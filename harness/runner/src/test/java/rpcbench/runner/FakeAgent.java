@@ -31,6 +31,7 @@ import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.Tier;
 import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.Census;
 import rpcbench.process.control.PeerException;
@@ -302,11 +303,29 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
+    public boolean needsInspection(String name) {
+        return name.startsWith("target ");
+    }
+
+    @Override
+    public void prepareInspection(String name) {
+        hosts.measured.add("idle dumps");
+    }
+
+    @Override
     public void beginServiceWatch(String name, long fromNanos, Duration length) {}
 
     @Override
     public ServiceWatch endServiceWatch(String name) {
-        return new ServiceWatch(List.of(), List.of(), List.of(), null, List.of("watched on " + spec.name()));
+        return new ServiceWatch(
+                List.of(),
+                hosts.measured.contains("idle dumps")
+                        ? List.of(new ServiceWatch.ThreadSample(0, List.of()))
+                        : List.of(),
+                List.of(),
+                null,
+                List.of("watched on " + spec.name()),
+                Tier.UNNAMED);
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import one.profiler.AsyncProfiler;
 
@@ -21,20 +20,16 @@ final class AttachedProfiler {
     /** @param limit after this it stops by itself, even if rpcbench has been killed */
     AttachedProfiler(AttachedJvm jvm, Duration limit) throws IOException {
         this.jvm = jvm;
-        folder = jvm.temporaryFolder().resolve("rpcbench-profiler-" + jvm.pid());
+        folder = jvm.folderFor("profiler");
         String platform = System.getProperty("os.name").startsWith("Mac")
                 ? "macos"
                 : System.getProperty("os.arch").equals("aarch64") ? "linux-arm64" : "linux-x64";
-        removeFolder();
-        Path here = Files.createDirectory(
-                jvm.fromHere(folder),
-                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        jvm.create(folder);
         try (InputStream library = AsyncProfiler.class.getResourceAsStream("/" + platform + "/" + LIBRARY)) {
-            Files.copy(library, here.resolve(LIBRARY));
-            Files.setOwner(here, jvm.owner());
+            Files.copy(library, jvm.fromHere(folder).resolve(LIBRARY));
             call("start,event=cpu,interval=5ms,timeout=" + limit.toSeconds());
         } catch (IOException e) {
-            removeFolder();
+            jvm.remove(folder);
             throw e;
         }
     }
@@ -45,18 +40,11 @@ final class AttachedProfiler {
             call("stop,title=" + title.replaceAll("[^\\w :./-]", " ").replaceFirst("(?<=^.{200}).*", ""));
             return Files.readString(jvm.fromHere(folder).resolve(PAGE));
         } finally {
-            removeFolder();
+            jvm.remove(folder);
         }
     }
 
     private void call(String options) throws IOException {
         jvm.callAgent(folder.resolve(LIBRARY), options + ",quiet,file=" + folder.resolve(PAGE));
-    }
-
-    private void removeFolder() throws IOException {
-        Path here = jvm.fromHere(folder);
-        Files.deleteIfExists(here.resolve(LIBRARY));
-        Files.deleteIfExists(here.resolve(PAGE));
-        Files.deleteIfExists(here);
     }
 }

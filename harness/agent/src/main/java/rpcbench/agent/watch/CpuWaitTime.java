@@ -4,25 +4,24 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** How long the threads of one process were ready to run, but had no core. Only Linux counts this. */
+/** How long the threads of some processes were ready to run, but had no core. Only Linux counts this. */
 final class CpuWaitTime {
-    private final File threads;
     private Map<String, Long> lastNanos = Map.of();
     private long totalNanos;
 
-    CpuWaitTime(long pid) {
-        threads = new File("/proc/" + pid + "/task");
-    }
-
     /** A running total. It lacks what a thread waited between the last reading and its end. */
-    synchronized Optional<Double> readSeconds() {
+    synchronized Optional<Double> readSeconds(List<ProcessHandle> processes) {
         Map<String, Long> nanos = new HashMap<>();
-        for (File thread : Objects.requireNonNullElse(threads.listFiles(), new File[0])) {
-            waitedNanos(thread).ifPresent(waited -> nanos.put(thread.getName(), waited));
+        for (ProcessHandle process : processes) {
+            File threads = new File("/proc/" + process.pid() + "/task");
+            for (File thread : Objects.requireNonNullElse(threads.listFiles(), new File[0])) {
+                waitedNanos(thread).ifPresent(waited -> nanos.put(thread.getName(), waited));
+            }
         }
         nanos.forEach((id, waited) -> totalNanos += Math.max(0, waited - lastNanos.getOrDefault(id, 0L)));
         lastNanos = nanos;

@@ -5,16 +5,19 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.secrets.Secrets;
 
 /**
- * One Java thread in the output of {@code Thread.print}.
+ * One Java thread in a thread dump.
  *
+ * @param nativeId what the operating system knows it by; absent for a virtual thread
  * @param frames as {@code package.Class.method}, the innermost first
  * @param lock the address of the lock that it waits for, if it does
  * @param allocated absent before Java 11, as is the CPU time
  */
 record DumpedThread(
         long id,
+        @Nullable Long nativeId,
         String name,
         boolean runnable,
         List<String> frames,
@@ -22,6 +25,7 @@ record DumpedThread(
         @Nullable Double cpuSeconds,
         @Nullable Allocated allocated) {
     private static final Pattern HEADER = Pattern.compile("\"(.*)\" #(\\d+) (.*)");
+    private static final Pattern NATIVE_ID = Pattern.compile(" nid=(\\w+)");
     private static final Pattern CPU = Pattern.compile("cpu=(\\d+)[.,](\\d+)ms");
     private static final Pattern ALLOCATED = Pattern.compile("allocated=(\\d+)([BKMG])");
     private static final Pattern LOCK = Pattern.compile("\t- (?:waiting to (?:re-)?lock(?: in wait\\(\\))? <(\\w+)>"
@@ -30,7 +34,7 @@ record DumpedThread(
     /** A total that the JVM has rounded down to a whole number of units. */
     record Allocated(double bytes, double unit) {}
 
-    /** Threads without a Java stack, such as the compiler's, are left out. */
+    /** Reads the output of {@code Thread.print}. A thread of the JVM's own, such as the compiler's, has no frames. */
     static List<DumpedThread> parse(String dump) {
         List<DumpedThread> threads = new ArrayList<>();
         for (String block : dump.split("\n(?=\")", -1)) {
@@ -41,10 +45,16 @@ record DumpedThread(
                     .filter(line -> line.startsWith("\tat ") && line.contains("("))
                     .map(line -> line.substring("\tat ".length(), line.indexOf('(')))
                     .toList();
-            if (header.matches() && !frames.isEmpty()) {
+            if (header.matches() && lines.size() > 1) {
                 threads.add(new DumpedThread(
                         Long.parseLong(header.group(2)),
-                        header.group(1),
+                        NATIVE_ID
+                                .matcher(header.group(3))
+                                .results()
+                                .map(id -> Long.decode(id.group(1)))
+                                .findFirst()
+                                .orElse(null),
+                        Secrets.scrubLog(header.group(1)),
                         lines.get(1).endsWith("State: RUNNABLE"),
                         frames,
                         lock(lines),
@@ -59,6 +69,17 @@ record DumpedThread(
     String pool() {
         String pool = name.replaceFirst("-[^-]*:\\d+-thread-\\d+$", "").replaceFirst("[-_#. ]*\\d+$", "");
         return pool.isEmpty() ? name : pool;
+    }
+
+    boolean isVirtual() {
+        return nativeId == null;
+    }
+
+    /** Whether it is, or may be, one of the platform threads that virtual threads run on. */
+    boolean mayBeCarrier() {
+        return (name.matches("ForkJoinPool-\\d+-worker-\\d+")
+                        && frames.stream().allMatch(frame -> frame.startsWith("java.") || frame.startsWith("jdk.")))
+                || frames.contains("jdk.internal.vm.Continuation.run");
     }
 
     private static @Nullable String lock(List<String> lines) {

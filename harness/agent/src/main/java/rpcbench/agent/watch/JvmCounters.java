@@ -31,9 +31,10 @@ record JvmCounters(Path file) {
     /** Empty if the JVM keeps no such file. */
     static Optional<JvmCounters> of(long pid) throws IOException {
         Path maps = Path.of("/proc/" + pid + "/maps");
+        long ownPid = HotSpot.pidInItsNamespace(pid);
         Optional<Path> file = Files.exists(maps)
                 ? Files.readAllLines(maps, ISO_8859_1).stream()
-                        .filter(line -> line.contains("/hsperfdata_"))
+                        .filter(line -> line.matches(".*/hsperfdata_[^/]*/" + ownPid))
                         .findFirst()
                         .map(line -> Path.of("/proc/" + pid + "/root" + line.substring(line.indexOf('/'))))
                 : Optional.of(Path.of(
@@ -44,25 +45,43 @@ record JvmCounters(Path file) {
     }
 
     Map<Figure, Double> read() throws IOException {
-        Map<String, Double> counters = counters();
+        byte[] bytes = Files.readAllBytes(file);
+        String text = new String(bytes, ISO_8859_1);
+        Map<String, Double> counters = counters(bytes, text);
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
         Double ticksPerSecond = counters.get("sun.os.hrt.frequency");
         if (ticksPerSecond != null) {
-            sum(counters, "sun\\.gc\\.collector\\.\\d+\\.time")
+            // Shenandoah counts its concurrent work as the collector's time, so its pauses are taken from the
+            // safepoints.
+            sum(
+                            counters,
+                            text.contains("\0Shenandoah ")
+                                    ? "sun\\.rt\\.safepointTime"
+                                    : "sun\\.gc\\.collector\\.\\d+\\.time")
                     .ifPresent(ticks -> figures.put(Figure.GC_SECONDS, ticks / ticksPerSecond));
             sum(counters, "sun\\.gc\\.collector\\.\\d+\\.invocations")
                     .ifPresent(count -> figures.put(Figure.GC_COUNT, count));
             sum(counters, "java\\.ci\\.totalTime")
                     .ifPresent(ticks -> figures.put(Figure.JIT_SECONDS, ticks / ticksPerSecond));
             sum(counters, "sun\\.gc\\.generation\\.\\d+\\.space\\.\\d+\\.used")
-                    .ifPresent(bytes -> figures.put(Figure.HEAP_BYTES, bytes));
+                    .ifPresent(used -> figures.put(Figure.HEAP_BYTES, used));
+        }
+        // New objects go to the eden, so the survivor and old spaces hold what the last collection left.
+        if (counters.containsKey("sun.gc.generation.0.space.1.used")
+                && figures.getOrDefault(Figure.GC_COUNT, 0.0) > 0) {
+            sum(counters, "sun\\.gc\\.generation\\.(0\\.space\\.[12]|1\\.space\\.0)\\.used")
+                    .ifPresent(used -> figures.put(Figure.HEAP_AFTER_GC_BYTES, used));
         }
         return figures;
     }
 
-    private Map<String, Double> counters() throws IOException {
+    /** Whether the JVM has finished starting. */
+    boolean hasStarted() throws IOException {
         byte[] bytes = Files.readAllBytes(file);
-        String text = new String(bytes, ISO_8859_1);
+        return counters(bytes, new String(bytes, ISO_8859_1)).getOrDefault("sun.rt.vmInitDoneTime", 0.0) > 0;
+    }
+
+    private static Map<String, Double> counters(byte[] bytes, String text) throws IOException {
         Map<String, Double> counters = new HashMap<>();
         try {
             ByteBuffer data = ByteBuffer.wrap(bytes)

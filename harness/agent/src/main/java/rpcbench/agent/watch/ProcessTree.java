@@ -1,38 +1,56 @@
 package rpcbench.agent.watch;
 
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import oshi.SystemInfo;
+import oshi.hardware.CentralProcessor;
 import oshi.software.os.OSProcess;
 import oshi.software.os.OperatingSystem;
+import rpcbench.agent.linux.CpuQuota;
+import rpcbench.agent.linux.LinuxCounters;
 import rpcbench.model.watch.ServiceReading.Figure;
 
 /** What the operating system says about a process and those below it, added up. It works for any program. */
 final class ProcessTree {
+    private static final int MILLIS_PER_TICK = 10;
+
+    /** In /proc/PID/stat, after the program's name. Then come its user and system time, and those of its ended children. */
+    private static final int FIELDS_BEFORE_TIMES = 11;
+
     private final OperatingSystem system = new SystemInfo().getOperatingSystem();
+    private final CentralProcessor host = new SystemInfo().getHardware().getProcessor();
+    private long[] hostTicks = host.getSystemCpuLoadTicks();
     private final ProcessHandle root;
-    private final int cores;
+    private final double cores;
+    private final RunningTotal cpuMillis = new RunningTotal();
+    private final RunningTotal pageFaults = new RunningTotal();
 
-    /** The last totals of each process, kept after it has ended so that the sums never fall. */
-    private final Map<Integer, Totals> totals = new HashMap<>();
+    /** A sum over processes. It would fall when one ends that no parent waits for, so what that one had is kept. */
+    private static final class RunningTotal {
+        private double lastSum;
+        private double total;
 
-    private record Totals(long cpuMillis, long pageFaults) {}
+        double update(double sum) {
+            total += Math.max(0, sum - lastSum);
+            lastSum = sum;
+            return total;
+        }
+    }
 
     ProcessTree(ProcessHandle root) {
         this.root = root;
         OSProcess process = system.getProcess((int) root.pid());
         long mask = process == null ? 0 : process.getAffinityMask();
         // The mask has 64 bits, so a full one says nothing.
-        cores = mask == 0 || mask == -1 ? Runtime.getRuntime().availableProcessors() : Long.bitCount(mask);
+        int allowed = mask == 0 || mask == -1 ? Runtime.getRuntime().availableProcessors() : Long.bitCount(mask);
+        cores = Math.min(allowed, CpuQuota.of(root.pid()).map(CpuQuota::cores).orElse(Double.POSITIVE_INFINITY));
     }
 
     /** Parents come before their children. This process is left out, in case it runs below the same shell. */
     List<ProcessHandle> members() {
-        return Stream.concat(Stream.of(root), root.descendants())
+        return ServiceMembers.of(root).stream()
                 .filter(member -> !member.equals(ProcessHandle.current()))
                 .toList();
     }
@@ -40,7 +58,10 @@ final class ProcessTree {
     /** Empty once the process has ended. */
     synchronized Map<Figure, Double> read() {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
-        List<OSProcess> alive = members().stream()
+        List<ProcessHandle> members = members();
+        double usedMillis =
+                members.stream().mapToDouble(this::cpuMillisWithEndedChildren).sum();
+        List<OSProcess> alive = members.stream()
                 .filter(ProcessHandle::isAlive)
                 .map(member -> system.getProcess((int) member.pid()))
                 .filter(Objects::nonNull)
@@ -51,11 +72,6 @@ final class ProcessTree {
             return figures;
         }
         for (OSProcess process : alive) {
-            totals.put(
-                    process.getProcessID(),
-                    new Totals(
-                            process.getUserTime() + process.getKernelTime(),
-                            process.getMinorFaults() + process.getMajorFaults()));
             figures.merge(Figure.RESIDENT_BYTES, (double) process.getResidentMemory(), Double::sum);
             figures.merge(Figure.THREADS, (double) process.getThreadCount(), Double::sum);
             // Another user's descriptors cannot be listed, which shows as none.
@@ -64,13 +80,31 @@ final class ProcessTree {
                 figures.merge(Figure.OPEN_FILES, (double) openFiles, Double::sum);
             }
         }
-        figures.put(
-                Figure.CPU_SECONDS,
-                totals.values().stream().mapToLong(Totals::cpuMillis).sum() / 1e3);
+        figures.put(Figure.CPU_SECONDS, cpuMillis.update(usedMillis) / 1e3);
         figures.put(
                 Figure.PAGE_FAULTS,
-                totals.values().stream().mapToDouble(Totals::pageFaults).sum());
-        figures.put(Figure.CORES, (double) cores);
+                pageFaults.update(alive.stream()
+                        .mapToDouble(process -> process.getMinorFaults() + process.getMajorFaults())
+                        .sum()));
+        figures.put(Figure.CORES, cores);
+        long[] ticks = host.getSystemCpuLoadTicks();
+        figures.put(Figure.HOST_CPU_SHARE, host.getSystemCpuLoadBetweenTicks(hostTicks, ticks));
+        hostTicks = ticks;
         return figures;
+    }
+
+    /** Linux adds a child's time to its parent's when the parent waits for it. OSHI does not give that part. */
+    private double cpuMillisWithEndedChildren(ProcessHandle member) {
+        String stat = LinuxCounters.text("/proc/" + member.pid() + "/stat");
+        if (stat.isEmpty()) {
+            OSProcess process = system.getProcess((int) member.pid());
+            return process == null ? 0 : process.getUserTime() + process.getKernelTime();
+        }
+        return MILLIS_PER_TICK
+                * LinuxCounters.words(stat.substring(stat.lastIndexOf(')') + 1)).stream()
+                        .skip(FIELDS_BEFORE_TIMES)
+                        .limit(4)
+                        .mapToDouble(Double::parseDouble)
+                        .sum();
     }
 }

@@ -9,43 +9,38 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
+import rpcbench.agent.linux.TcpSocket;
 import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
-import rpcbench.core.Threads;
-import rpcbench.model.service.Credentials;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.Tier;
 import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.PeerException;
 
-/** Watches one service, window after window. What it cannot see becomes a note, and never stops the load. */
+/**
+ * Watches one service, window after window. In an ordinary window it only reads counters, which does not disturb the service.
+ * What it cannot see becomes a note, and never stops the load.
+ */
 public final class ServiceWatcher implements AutoCloseable {
-    private static final Duration BETWEEN_IDLE_DUMPS = Duration.ofMillis(100);
-
     private final WatchSpec spec;
     private final Set<String> notes = new CopyOnWriteArraySet<>();
+    private final Connections connections = new Connections();
     private final @Nullable ProcessTree processes;
-    private @Nullable AttachedJvm jvm;
-    private @Nullable JvmCounters counters;
-    private @Nullable ThreadSampler threads;
-    private @Nullable CpuWaitTime cpuWait;
-    private Optional<Double> jvmCores = Optional.empty();
-    private String dumpCommand = "Thread.print -e";
+    private final @Nullable WatchedMetrics metrics;
+    private final @Nullable WatchedJvm jvm;
+    private WatchedJvm.@Nullable Inspection inspection;
+    private boolean inspecting;
     private @Nullable WatchWindow window;
     private @Nullable AttachedProfiler profiler;
 
-    /** Call it while the service has no load, and if possible when the load's connections are already open. */
     public ServiceWatcher(WatchSpec spec) {
         this.spec = spec;
         Long pid = spec.pid();
         processes = pid == null ? null : new ProcessTree(find(pid));
-        if (processes != null) {
-            findJvm(processes.members());
-        }
-        scrape().filter(metrics ->
-                        metrics.figures().isEmpty() && metrics.pools(0).isEmpty())
-                .ifPresent(metrics -> notes.add(metricsUrl() + " has none of the metrics that rpcbench knows."));
+        jvm = processes == null ? null : findJvm(processes.members());
+        metrics = spec.metrics() == null ? null : new WatchedMetrics(spec.metrics(), notes::add);
     }
 
     /** Refuses a pid that no process has. */
@@ -70,22 +65,36 @@ public final class ServiceWatcher implements AutoCloseable {
             figures.putAll(processes.read());
             if (figures.isEmpty()) {
                 notes.add("Process " + spec.pid() + " has ended.");
-            } else if (counters != null) {
-                try {
-                    figures.putAll(counters.read());
-                } catch (IOException e) {
-                    notes.add("Some readings of the JVM's counters failed: " + e.getMessage() + ".");
-                }
+            } else if (jvm != null) {
+                figures.putAll(jvm.read());
             }
         }
-        jvmCores.ifPresent(cores -> figures.computeIfPresent(Figure.CORES, (figure, all) -> Math.min(all, cores)));
         return new ServiceReading(second, figures);
+    }
+
+    /** Whether an inspection would see more than an ordinary window does. */
+    public boolean needsInspection() {
+        return (jvm != null && jvm.isAttachable()) || (metrics != null && metrics.isLarge());
+    }
+
+    /** Makes the next window an inspection, which disturbs the service. Call it while the service has no load. */
+    public synchronized void prepareInspection() {
+        inspecting = true;
+        inspection = jvm == null ? null : jvm.inspect(connections).orElse(null);
     }
 
     /** Starts sampling at {@code fromNanos}. Without a length, it goes on until {@link #end}. */
     public synchronized void begin(long fromNanos, @Nullable Duration length) {
         Optional.ofNullable(window).ifPresent(WatchWindow::end);
-        window = new WatchWindow(this, threads, fromNanos, length);
+        window = new WatchWindow(
+                this,
+                metrics != null && (inspecting || !metrics.isLarge()) ? metrics : null,
+                inspecting,
+                inspection,
+                fromNanos,
+                length);
+        inspecting = false;
+        inspection = null;
     }
 
     /** Ends the window, if it has not ended by itself. */
@@ -97,11 +106,11 @@ public final class ServiceWatcher implements AutoCloseable {
 
     /** Attaches the profiler, which stops by itself after the limit. */
     public synchronized void startProfile(Duration limit) {
-        if (jvm == null) {
+        if (jvm == null || !jvm.isAttachable()) {
             throw new PeerException("a flame graph needs the pid of a JVM that can be attached to");
         }
         try {
-            profiler = new AttachedProfiler(jvm, limit);
+            profiler = new AttachedProfiler(jvm.attach(), limit);
         } catch (IOException e) {
             throw new PeerException("the profiler did not start: " + FailureKind.describe(e));
         }
@@ -132,72 +141,34 @@ public final class ServiceWatcher implements AutoCloseable {
         }
     }
 
-    /** Empty if there is no endpoint, or it fails. */
-    Optional<MetricsEndpoint> scrape() {
-        try {
-            return spec.metrics() == null ? Optional.empty() : Optional.of(MetricsEndpoint.fetch(spec.metrics()));
-        } catch (IOException e) {
-            notes.add("Reading " + metricsUrl() + " failed: " + FailureKind.describe(e) + ".");
-            return Optional.empty();
-        }
+    List<ProcessHandle> processes() {
+        return processes == null ? List.of() : processes.members();
     }
 
-    /** The JVM pauses while it prints this. Empty if it fails. */
-    Optional<String> threadDump() {
-        try {
-            return jvm == null ? Optional.empty() : Optional.of(jvm.command(dumpCommand));
-        } catch (IOException e) {
-            notes.add("Some thread dumps failed: " + e.getMessage() + ".");
-            return Optional.empty();
-        }
-    }
-
-    /** It reads a file for each of the JVM's threads, so it is taken only as often as a thread dump. */
-    Optional<Double> cpuWaitSeconds() {
-        return Optional.ofNullable(cpuWait).flatMap(CpuWaitTime::readSeconds);
+    /** What it listens on and is connected to now. */
+    Tier tier() {
+        List<TcpSocket> sockets = processes().stream()
+                .flatMap(process -> TcpSocket.of(process.pid()).values().stream())
+                .distinct()
+                .toList();
+        return new Tier(null, jvm != null, false, Connections.listening(sockets), connections.peers(sockets));
     }
 
     /** Of several JVMs, the service is the last: the others are build tools or launchers that started it. */
-    private void findJvm(List<ProcessHandle> members) {
+    private @Nullable WatchedJvm findJvm(List<ProcessHandle> members) {
         for (int i = members.size() - 1; i >= 0; i--) {
             long pid = members.get(i).pid();
             try {
-                if (AttachedJvm.isJvm(pid)) {
-                    attach(pid);
-                    return;
+                if (HotSpot.runsJvm(pid)) {
+                    return new WatchedJvm(pid, notes::add);
                 }
             } catch (IOException e) {
-                notes.add("Cannot attach to process %d, so its %s not seen: %s."
-                        .formatted(
-                                pid,
-                                counters == null ? "GC and thread pools are" : "thread pools are",
-                                e.getMessage()));
-                return;
+                notes.add("Cannot look into process %d, so only its CPU and memory are seen: %s."
+                        .formatted(pid, e.getMessage()));
+                return null;
             }
         }
         notes.add("The service is not a JVM, so only its CPU, memory, threads and open files are seen.");
-    }
-
-    private void attach(long pid) throws IOException {
-        counters = JvmCounters.of(pid).orElse(null);
-        AttachedJvm attached = new AttachedJvm(pid);
-        jvmCores = attached.cores();
-        if (counters == null) {
-            notes.add(
-                    "The JVM shares no counters, as with -XX:+PerfDisableSharedMem, so its GC and compiler are not seen.");
-        }
-        // Before Java 11 a dump has no allocation figures, and the option for them is an error.
-        if (!attached.command("help Thread.print").contains("-e :")) {
-            dumpCommand = "Thread.print";
-        }
-        List<DumpedThread> idle = DumpedThread.parse(attached.command(dumpCommand));
-        Threads.sleep(BETWEEN_IDLE_DUMPS);
-        threads = new ThreadSampler(idle, DumpedThread.parse(attached.command(dumpCommand)));
-        cpuWait = new CpuWaitTime(pid);
-        jvm = attached;
-    }
-
-    private String metricsUrl() {
-        return Credentials.maskUrl(String.valueOf(spec.metrics()));
+        return null;
     }
 }

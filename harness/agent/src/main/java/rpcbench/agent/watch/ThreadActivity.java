@@ -4,58 +4,109 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.PoolState.Activity;
 
 /**
  * What a busy thread is doing, read from its stack.
  *
  * @param caller the nearest method of the service's own code, if that is not {@code method}
+ * @param pool the pool that it waits for a connection from
+ * @param protocol of the client library in which it waits for a reply
  */
 record ThreadActivity(
-        Activity activity, String method, @Nullable String caller) {
+        Activity activity,
+        String method,
+        @Nullable String caller,
+        @Nullable KnownPool pool,
+        @Nullable ClientProtocol protocol,
+        boolean holdsConnection) {
     private static final Predicate<String> JDK = matching("(java|javax|jdk|sun|com\\.sun)\\..*");
 
-    private static final Predicate<String> LIBRARY =
-            JDK.or(matching("(jakarta|kotlinx?|scala|reactor|feign|okhttp3|okio"
+    /** Stubs and proxies are in the user's packages, but the user did not write them. */
+    private static final Predicate<String> GENERATED =
+            matching(".*(\\$Client\\.|\\$Processor\\$|Grpc\\$|DubboProxy\\d|DubboWrap\\d"
+                    + "|\\$\\$Lambda|CGLIB\\$\\$|\\$HibernateProxy).*");
+
+    private static final Predicate<String> LIBRARY = JDK.or(GENERATED)
+            .or(matching("(jakarta|kotlinx?|scala|reactor|feign|okhttp3|okio"
                     + "|oracle|redis\\.clients|ch\\.qos|tools\\.jackson|io\\.(netty|grpc|undertow|vertx|lettuce|micrometer)"
                     + "|org\\.(apache|springframework|eclipse|xnio|jboss|hibernate|mybatis|postgresql|mariadb|slf4j|redisson)"
-                    + "|com\\.(google|zaxxer|mysql|mongodb|alibaba|fasterxml))\\..*"));
+                    + "|com\\.(google|zaxxer|mysql|mongodb|alibaba|fasterxml|baomidou|microsoft))\\..*"));
+
+    /** Where servers hand a request to the service's code. */
+    private static final Predicate<String> DISPATCH = matching(
+            "com\\.sun\\.net\\.httpserver\\.Filter\\$Chain\\.doFilter"
+                    + "|(javax|jakarta)\\.servlet\\.http\\.HttpServlet\\.service|org\\.apache\\.thrift\\.ProcessFunction\\.process"
+                    + "|.*\\.dubbo\\.rpc\\.proxy\\.AbstractProxyInvoker\\.invoke|io\\.grpc\\.stub\\.ServerCalls\\$.*\\.onHalfClose");
 
     /** Where the threads of pools, event loops and timers wait for something to do. */
-    private static final Predicate<String> WAITS_FOR_WORK = matching(".*(Executor\\.(getTask|takeTask)"
-            + "|ForkJoinPool\\.awaitWork|idleJobPoll|ReservedThread\\.(reservedWait|waitForTask)|ThreadBody\\.park"
-            + "|PoolThreadNode\\.park|TimerThread\\.mainLoop|waitForNextTick|ReferenceQueue\\.remove"
-            + "|waitForReferencePendingList|[sS]electorImpl\\.(select|lockAndDoSelect)|Native\\.(epollWait|keventWait|ioUringEnter).*"
-            + "|waitForProcessExit0|EPoll\\.wait|(ServerSocket|ServerSocketChannelImpl)\\.accept)");
+    private static final Predicate<String> WAITS_FOR_WORK = matching(
+            ".*(Executor\\.(getTask|takeTask)"
+                    + "|ForkJoinPool\\.awaitWork|idleJobPoll|ReservedThread\\.(reservedWait|waitForTask)|ThreadBody\\.park"
+                    + "|PoolThreadNode\\.park|TimerThread\\.mainLoop|waitForNextTick|ReferenceQueue\\.remove|DelayScheduler\\.loop"
+                    + "|waitForReferencePendingList|Nio(EventLoop|IoHandler)\\.select|Native\\.(epollWait|keventWait|ioUringEnter).*"
+                    + "|waitForProcessExit0|Poller\\.pollerLoop|Poller\\.pollLoop|(ServerSocket|ServerSocketChannelImpl)\\.accept)");
 
     private static final Predicate<String> QUEUE = matching(".*(Queue|Deque)\\.(take|poll)(First)?");
-    private static final Predicate<String> BLOCKING_SOCKET = matching(
-            ".*\\.(NioSocketImpl\\.(read|park|connect)|SocketChannelImpl\\.(blockingRead|park)"
+    private static final Predicate<String> SOCKET = matching(
+            ".*\\.(NioSocketImpl\\.(read|park|connect)|SocketChannelImpl\\.(blockingRead|park)|SelectorImpl\\.lockAndDoSelect"
                     + "|SocketInputStream\\.socketRead0|PlainSocketImpl\\.socketConnect|Inet\\dAddressImpl\\.lookup.*)");
     private static final Predicate<String> DISK = matching(".*(\\.force0|FileDescriptor\\.sync0?)");
+    private static final Predicate<String> TRANSACTION =
+            matching("org\\.springframework\\.transaction\\..*(TransactionTemplate\\.execute|invokeWithinTransaction)");
+
+    /** Whether the stack shows for certain that its thread works on a request. */
+    static boolean servesCall(DumpedThread thread) {
+        return thread.frames().stream().anyMatch(DISPATCH);
+    }
 
     /** Empty if it is waiting for work. */
     static Optional<ThreadActivity> of(DumpedThread thread) {
-        List<String> frames = thread.frames();
+        List<String> frames = thread.frames().isEmpty() ? List.of("java.lang.VirtualThread.run") : thread.frames();
         List<String> inLibraries = frames.stream().takeWhile(LIBRARY).toList();
         boolean inOwnCode = inLibraries.size() < frames.size();
-        boolean network = inLibraries.stream().anyMatch(BLOCKING_SOCKET);
+        boolean socket = inLibraries.stream().anyMatch(SOCKET);
         // A server with a thread for each connection reads the next request in the same way as a client reads a reply.
-        if (inLibraries.stream().anyMatch(WAITS_FOR_WORK) || (network && !inOwnCode) || takesItsNextTask(frames)) {
+        if (!servesCall(thread)
+                && (inLibraries.stream().anyMatch(WAITS_FOR_WORK)
+                        || (socket && !inOwnCode)
+                        || takesItsNextTask(frames))) {
             return Optional.empty();
         }
         String innermost = frames.stream().filter(JDK.negate()).findFirst().orElse(frames.get(0));
         String own = inOwnCode ? frames.get(inLibraries.size()) : innermost;
-        if (thread.lock() != null) {
-            return Optional.of(at(Activity.LOCK, innermost, own));
-        }
-        if (thread.runnable() && !network && !DISK.test(frames.get(0))) {
-            return Optional.of(at(Activity.RUNNING, own, own));
-        }
         // The call that the service's own code made says most: Thread.sleep, or HikariDataSource.getConnection.
         String called = frames.get(Math.max(0, frames.indexOf(own) - 1));
-        return Optional.of(at(network ? Activity.NETWORK : Activity.WAITING, called, own));
+        Optional<KnownPool> pool = Stream.of(KnownPool.values())
+                .filter(kind -> kind.holds() != KnownPool.Holds.THREADS && !thread.runnable() && !socket)
+                .filter(kind -> inLibraries.stream().anyMatch(kind::isMarkedBy))
+                .findFirst();
+        if (pool.isPresent()) {
+            return Optional.of(new ThreadActivity(
+                    Activity.WAITING, shown(called), callerOf(called, own), pool.get(), null, false));
+        }
+        Optional<ClientProtocol> protocol = ClientProtocol.of(inLibraries);
+        boolean holds = frames.stream().anyMatch(TRANSACTION)
+                || protocol.filter(ClientProtocol::isJdbc).isPresent();
+        if (thread.lock() != null) {
+            return Optional.of(
+                    new ThreadActivity(Activity.LOCK, shown(innermost), callerOf(innermost, own), null, null, holds));
+        }
+        if (thread.runnable() && !socket && !DISK.test(frames.get(0))) {
+            return Optional.of(new ThreadActivity(Activity.RUNNING, shown(own), null, null, null, holds));
+        }
+        // A client such as Dubbo's reads the socket on another thread, and its caller waits for a future.
+        boolean network = socket || protocol.isPresent();
+        return Optional.of(new ThreadActivity(
+                network ? Activity.NETWORK : Activity.WAITING,
+                shown(called),
+                callerOf(called, own),
+                null,
+                protocol.orElse(null),
+                holds));
     }
 
     /** A worker that someone wrote by hand takes from its queue in the thread's outermost method. */
@@ -70,12 +121,15 @@ record ThreadActivity(
                         <= 1;
     }
 
-    private static ThreadActivity at(Activity activity, String method, String own) {
-        return new ThreadActivity(activity, withoutPackage(method), own.equals(method) ? null : withoutPackage(own));
+    private static @Nullable String callerOf(String method, String own) {
+        return own.equals(method) ? null : shown(own);
     }
 
-    private static String withoutPackage(String frame) {
-        return frame.substring(frame.lastIndexOf('.', frame.lastIndexOf('.') - 1) + 1);
+    /** As {@code Class.method}. A lambda is named for the method that it is written in. */
+    private static String shown(String frame) {
+        return frame.substring(frame.lastIndexOf('.', frame.lastIndexOf('.') - 1) + 1)
+                .replaceFirst("\\.lambda\\$(\\w+)\\$\\d+$", ".$1")
+                .replaceFirst("(DubboProxy\\d+|\\$\\$\\w*CGLIB\\$\\$\\w+)\\.", ".");
     }
 
     private static Predicate<String> matching(String regex) {

@@ -3,9 +3,9 @@ package rpcbench.agent.watch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -17,94 +17,137 @@ import rpcbench.core.Threads;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.Tier;
 
 /** Samples a service during one window. Counters, thread dumps and metrics each have a thread, since any may be slow. */
 final class WatchWindow {
     private static final long SECOND_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long FIRST_DUMP_NANOS = Duration.ofMillis(250).toNanos();
-    private static final long MIN_DUMP_STEP_NANOS = Duration.ofMillis(500).toNanos();
+    private static final long DUMP_STEP_NANOS = Duration.ofMillis(120).toNanos();
     private static final long UNLIMITED_NANOS = Duration.ofDays(3650).toNanos();
 
     /** In a longer window than this many seconds, samples are further apart. */
     private static final int MAX_SAMPLES = 600;
 
-    /** A dump pauses the service, so the next one waits this many times as long as it took. */
-    private static final int WAIT_PER_DUMP = 200;
-
-    /** On a busy machine most of a dump's time is spent waiting for a core, so its size sets a limit to its cost. */
-    private static final long MAX_NANOS_PER_CHAR = 50;
+    /** Calls pile up during a dump, so the next one waits this many times as long as it took, up to a quarter of the window. */
+    private static final int WAIT_PER_DUMP = 3;
 
     private final ServiceWatcher watcher;
-    private final @Nullable ThreadSampler sampler;
+    private final @Nullable WatchedMetrics metrics;
+    private final WatchedJvm.@Nullable Inspection inspection;
     private final long fromNanos;
     private final long lengthNanos;
     private final long minStepNanos;
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final CompletableFuture<Void> finished;
     private final List<ServiceReading> counters = new ArrayList<>();
-    private final List<ServiceReading> metrics = new ArrayList<>();
+    private final MetricsSeries series = new MetricsSeries();
     private final List<ServiceReading> cpuWaits = new ArrayList<>();
     private final List<ServiceWatch.PoolGauge> gauges = new ArrayList<>();
     private final List<ServiceWatch.ThreadSample> dumps = new ArrayList<>();
+    private @Nullable Tier underLoad;
+    private boolean lastScrapeFailed;
 
-    WatchWindow(ServiceWatcher watcher, @Nullable ThreadSampler sampler, long fromNanos, @Nullable Duration length) {
+    /** @param disturbs whether it is an inspection, which may slow the service or the generator */
+    WatchWindow(
+            ServiceWatcher watcher,
+            @Nullable WatchedMetrics metrics,
+            boolean disturbs,
+            WatchedJvm.@Nullable Inspection inspection,
+            long fromNanos,
+            @Nullable Duration length) {
         this.watcher = watcher;
-        this.sampler = sampler;
+        this.metrics = metrics;
+        this.inspection = inspection;
         this.fromNanos = fromNanos;
         lengthNanos = length == null ? UNLIMITED_NANOS : length.toNanos();
         minStepNanos = length == null ? 0 : lengthNanos / MAX_SAMPLES;
-        finished = CompletableFuture.allOf(Stream.<Runnable>of(
-                        () -> everySecond(this::readCounters), () -> everySecond(this::scrape), this::dump)
-                .map(work -> CompletableFuture.runAsync(work, task -> Threads.start("service-watch", task)))
+        List<Runnable> work = new ArrayList<>(List.of(() -> everySecond(this::readCounters)));
+        if (metrics != null) {
+            work.add(() -> everySecond(() -> scrape(metrics)));
+        }
+        if (disturbs) {
+            CpuWaitTime cpuWait = new CpuWaitTime();
+            work.add(() -> everySecond(() -> readProcesses(cpuWait)));
+        }
+        if (inspection != null) {
+            work.add(() -> dump(inspection));
+        }
+        finished = CompletableFuture.allOf(work.stream()
+                .map(each -> CompletableFuture.runAsync(each, task -> Threads.start("service-watch", task)))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
     ServiceWatch end() {
         ended.complete(true);
         finished.join();
+        if (metrics != null && series.hasSeveralInstances()) {
+            metrics.noteSeveralInstances();
+        }
         // Where both give a figure, the process's own counters are used: they are read at the exact ends of the window.
         Set<Figure> known = counters.stream()
                 .flatMap(reading -> reading.figures().keySet().stream())
                 .collect(Collectors.toSet());
-        metrics.forEach(reading -> reading.figures().keySet().removeAll(known));
+        List<ServiceReading> metered = series.readings();
+        metered.forEach(reading -> reading.figures().keySet().removeAll(known));
+        Tier tier = underLoad == null ? watcher.tier() : underLoad;
         return new ServiceWatch(
-                Stream.of(counters, metrics, cpuWaits)
+                Stream.of(counters, metered, cpuWaits)
                         .flatMap(List::stream)
                         .filter(reading -> !reading.figures().isEmpty())
                         .sorted(Comparator.comparingDouble(ServiceReading::second))
                         .toList(),
                 dumps,
                 gauges,
-                sampler == null || dumps.size() < 2
-                        ? null
-                        : sampler.allocatedBytes()
-                                .map(bytes -> bytes
-                                        / (dumps.get(dumps.size() - 1).second()
-                                                - dumps.get(0).second()))
-                                .orElse(null),
-                watcher.notes());
+                allocatedBytesPerSecond().orElse(null),
+                watcher.notes(),
+                // Metrics with Micrometer's names nearly always come from Spring Boot.
+                tier.withSpring(
+                        inspection == null
+                                ? !gauges.isEmpty()
+                                : inspection.sampler().sawSpring()));
+    }
+
+    private Optional<Double> allocatedBytesPerSecond() {
+        return inspection == null || dumps.size() < 2
+                ? Optional.empty()
+                : inspection
+                        .sampler()
+                        .allocatedBytes()
+                        .map(bytes -> bytes
+                                / (dumps.get(dumps.size() - 1).second()
+                                        - dumps.get(0).second()));
     }
 
     private void readCounters() {
-        counters.add(watcher.read(second()));
+        ServiceReading reading = watcher.read(second());
+        // The first share would cover the time before the window.
+        if (counters.isEmpty()) {
+            reading.figures().remove(Figure.HOST_CPU_SHARE);
+        }
+        counters.add(reading);
     }
 
-    private void readCpuWait() {
-        watcher.cpuWaitSeconds()
+    /** This reads a file for each thread and each socket. */
+    private void readProcesses(CpuWaitTime cpuWait) {
+        cpuWait.readSeconds(watcher.processes())
                 .ifPresent(
                         waited -> cpuWaits.add(new ServiceReading(second(), Map.of(Figure.CPU_WAIT_SECONDS, waited))));
+        Tier now = watcher.tier();
+        underLoad = isOver() ? underLoad : now;
     }
 
-    private void scrape() {
-        watcher.scrape().ifPresent(endpoint -> {
-            double second = second();
-            Map<Figure, Double> figures = new EnumMap<>(Figure.class);
-            figures.putAll(endpoint.figures());
-            metrics.add(new ServiceReading(second, figures));
+    private void scrape(WatchedMetrics from) {
+        if (isOver() && lastScrapeFailed) {
+            return;
+        }
+        Optional<MetricsPage> read = from.scrape();
+        lastScrapeFailed = read.isEmpty();
+        read.ifPresent(page -> {
             // At the two ends of the window the load is not full.
-            if (metrics.size() > 1 && !isOver()) {
-                gauges.addAll(endpoint.pools(second));
+            if (!series.isEmpty() && !isOver()) {
+                gauges.addAll(page.pools(second()));
             }
+            series.add(second(), page);
         });
     }
 
@@ -124,29 +167,16 @@ final class WatchWindow {
     }
 
     /** The steps vary at random, so that the dumps do not keep step with anything in the service. */
-    private void dump() {
-        if (sampler == null) {
-            return;
-        }
-        sampler.beginWindow();
-        long next = FIRST_DUMP_NANOS;
-        while (next < lengthNanos && awaitOffset(next)) {
+    private void dump(WatchedJvm.Inspection jvm) {
+        long next = DUMP_STEP_NANOS;
+        // A dump that began too late would find the load already gone.
+        while (next < lengthNanos - 2 * DUMP_STEP_NANOS && awaitOffset(next)) {
             long began = System.nanoTime();
-            String text = watcher.threadDump().orElse(null);
-            long took = System.nanoTime() - began;
             double second = second();
-            if (text != null && !isOver()) {
-                dumps.add(new ServiceWatch.ThreadSample(second, sampler.add(DumpedThread.parse(text))));
-                readCpuWait();
-            }
-            long cost = text == null ? took : Math.min(took, MAX_NANOS_PER_CHAR * text.length());
-            long step = Math.max(WAIT_PER_DUMP * cost, MIN_DUMP_STEP_NANOS);
-            // The second dump comes soon, since a rate needs two.
-            step = dumps.size() == 1 ? Math.min(step, Math.min(SECOND_NANOS, lengthNanos / 3)) : step;
-            next = System.nanoTime()
-                    - fromNanos
-                    + (long) (Math.max(step, Math.max(minStepNanos, FIRST_DUMP_NANOS))
-                            * ThreadLocalRandom.current().nextDouble(0.8, 1.2));
+            jvm.dump().ifPresent(pools -> dumps.add(new ServiceWatch.ThreadSample(second, pools)));
+            long now = System.nanoTime();
+            long step = Math.max(DUMP_STEP_NANOS, Math.min(WAIT_PER_DUMP * (now - began), lengthNanos / 4));
+            next = now - fromNanos + (long) (step * ThreadLocalRandom.current().nextDouble(0.8, 1.2));
         }
     }
 

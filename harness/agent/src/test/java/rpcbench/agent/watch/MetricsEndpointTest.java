@@ -2,6 +2,7 @@ package rpcbench.agent.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.micrometer.core.instrument.Timer;
@@ -12,16 +13,26 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.Threads;
+import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch.PoolGauge;
 import rpcbench.model.watch.WatchSpec;
@@ -42,14 +53,14 @@ class MetricsEndpointTest {
                 .register(registry)
                 .record(Duration.ofMillis(1));
 
-        MetricsEndpoint endpoint = new MetricsEndpoint(registry.scrape());
+        MetricsPage endpoint = new MetricsPage(registry.scrape());
         pool.shutdown();
 
         assertThat(endpoint.figures())
                 .containsEntry(Figure.GC_SECONDS, 0.75)
                 .containsEntry(Figure.CORES, (double) Runtime.getRuntime().availableProcessors())
                 .containsKeys(Figure.CPU_SECONDS, Figure.HEAP_BYTES, Figure.THREADS);
-        assertThat(endpoint.pools(1)).containsExactly(new PoolGauge(1, "orders", false, 0, 3, 0.0));
+        assertThat(endpoint.pools(1)).containsExactly(new PoolGauge(1, "orders", false, 0, 3, 0.0, null));
     }
 
     @ParameterizedTest
@@ -74,11 +85,11 @@ class MetricsEndpointTest {
                 hikaricp_connections_pending{pool="HikariPool-1"} 22.0
                 """;
 
-        assertThat(new MetricsEndpoint(text.replace("\n", lineEnd)).pools(0))
+        assertThat(new MetricsPage(text.replace("\n", lineEnd)).pools(0))
                 .containsExactly(
-                        new PoolGauge(0, "http-nio-8080", false, 200, 200, null),
-                        new PoolGauge(0, "DubboServerHandler-20880", false, 7, 8, null),
-                        new PoolGauge(0, "HikariPool-1", true, 10, 10, 22.0));
+                        new PoolGauge(0, "http-nio-8080", false, 200, 200, null, KnownPool.TOMCAT),
+                        new PoolGauge(0, "DubboServerHandler-20880", false, 7, 8, null, KnownPool.DUBBO),
+                        new PoolGauge(0, "HikariPool-1", true, 10, 10, 22.0, KnownPool.HIKARI));
     }
 
     @ParameterizedTest
@@ -100,6 +111,53 @@ class MetricsEndpointTest {
                     .doesNotContain("hunter2");
         } finally {
             server.stop(0);
+        }
+    }
+
+    @Test
+    void anExecutorWithAnUnboundedQueueHasItsCoreSize() {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        ExecutorService springs =
+                new ThreadPoolExecutor(8, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        ExecutorService cached = Executors.newCachedThreadPool();
+        new ExecutorServiceMetrics(springs, "applicationTaskExecutor", List.of()).bindTo(registry);
+        new ExecutorServiceMetrics(cached, "cached", List.of()).bindTo(registry);
+
+        assertThat(new MetricsPage(registry.scrape()).pools(1))
+                .containsExactly(
+                        new PoolGauge(1, "applicationTaskExecutor", false, 0, 8, 0.0, KnownPool.SPRING_EXECUTOR));
+        springs.shutdown();
+        cached.shutdown();
+    }
+
+    @Timeout(60)
+    @ParameterizedTest
+    @CsvSource({
+        "'HTTP/1.1 200 OK|X-Slow: ', 1, 300, did not end",
+        "'HTTP/1.1 200 OK||', 1, 300, did not end",
+        "'HTTP/1.1 200 OK||', 1000000, 50000, larger than 16 MB"
+    })
+    void aPageThatNeverEndsIsGivenUpAndItsConnectionClosed(
+            String start, int bytesAtATime, int limitMillis, String reason) throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            CompletableFuture<IOException> closed = new CompletableFuture<>();
+            Threads.start("endless-page", () -> {
+                try (Socket client = server.accept()) {
+                    OutputStream out = client.getOutputStream();
+                    out.write(start.replace("|", "\r\n").getBytes(UTF_8));
+                    while (true) {
+                        out.write("#".repeat(bytesAtATime).getBytes(UTF_8));
+                        Threads.sleep(Duration.ofMillis(10));
+                    }
+                } catch (IOException e) {
+                    closed.complete(e);
+                }
+            });
+            MetricsEndpoint endpoint = new MetricsEndpoint(
+                    "http://127.0.0.1:" + server.getLocalPort() + "/", Duration.ofMillis(limitMillis));
+
+            assertThatThrownBy(endpoint::fetch).isInstanceOf(IOException.class).hasMessageContaining(reason);
+            assertThat(closed).succeedsWithin(Duration.ofSeconds(30));
         }
     }
 }

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import rpcbench.agent.Agent;
 import rpcbench.core.BadInputException;
+import rpcbench.core.Threads;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.PeerException;
@@ -60,7 +61,10 @@ class ServiceWatcherTest {
                 }
                 assertThat(watcher.stopProfile("shop")).contains("<h1>shop</h1>", "price");
             }
-            assertThat(watcher.threadDump().orElseThrow()).doesNotContain("RMI", "JFR", "profiler");
+            assertThat(new AttachedJvm(
+                                    shell.children().findFirst().orElseThrow().pid())
+                            .command("Thread.print"))
+                    .doesNotContain("RMI", "JFR", "profiler");
         }
         assertThat(Path.of("/tmp/rpcbench-profiler-"
                         + shell.children().findFirst().orElseThrow().pid()))
@@ -100,6 +104,60 @@ class ServiceWatcherTest {
             assertThat(watcher.read(0).figures()).containsKey(Figure.CPU_SECONDS);
             assertThat(watcher.end().notes()).singleElement().asString().contains("Cannot attach", "-Xrs");
             assertThat(jvm.isAlive()).isTrue();
+        }
+    }
+
+    @Test
+    void anOrdinaryWindowDoesNotAttachAndAnInspectionDoes() throws IOException {
+        Process jvm = start(service("-XX:+UseSerialGC", "-Xmn2m"));
+        assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(jvm.pid(), null))) {
+            watcher.begin(System.nanoTime(), null);
+            Threads.sleep(Duration.ofMillis(400));
+
+            assertThat(watcher.read(0).figures()).containsKeys(Figure.RESIDENT_BYTES, Figure.HEAP_AFTER_GC_BYTES);
+            assertThat(watcher.end().threads()).isEmpty();
+            assertThat(HotSpot.attachSocket(jvm.pid())).doesNotExist();
+
+            assertThat(watcher.needsInspection()).isTrue();
+            watcher.prepareInspection();
+            assertThat(HotSpot.attachSocket(jvm.pid())).exists();
+            assertThat(watcher.notes()).isEmpty();
+        }
+        jvm.destroy();
+        await().until(() -> !jvm.isAlive());
+    }
+
+    @Test
+    void aProgramThatHasLoadedTheJvmLibraryAndEndsOnTheAttachSignalIsNotSignalled() throws IOException {
+        ProcessBuilder builder = new ProcessBuilder("sh", "-c", "trap exit QUIT; echo ready; read line");
+        builder.environment().put("LD_PRELOAD", System.getProperty("java.home") + "/lib/server/libjvm.so");
+        Process program = builder.start();
+        started.add(program);
+        assertThat(program.inputReader(UTF_8).readLine()).isEqualTo("ready");
+        assertThat(Path.of("/proc/" + program.pid() + "/maps")).content().contains("libjvm.so");
+
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(program.pid(), null))) {
+            watcher.prepareInspection();
+            assertThat(watcher.notes()).singleElement().asString().contains("not a JVM");
+        }
+        assertThatThrownBy(() -> new AttachedJvm(program.pid())).hasMessageContaining("inside another program");
+        assertThat(program.isAlive()).isTrue();
+    }
+
+    @Test
+    void theCpuTimeOfChildrenThatHaveEndedIsCounted() throws IOException {
+        // The limit ends the child once it has used a second of CPU.
+        Process shell =
+                start(Stream.of("sh", "-c", "read go; (ulimit -t 1; while :; do :; done); echo done; read end"));
+        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(shell.pid(), null))) {
+            double before = watcher.read(0).get(Figure.CPU_SECONDS).orElseThrow();
+            shell.getOutputStream().write('\n');
+            shell.getOutputStream().flush();
+            assertThat(shell.inputReader(UTF_8).readLine()).isEqualTo("done");
+
+            assertThat(watcher.read(1).get(Figure.CPU_SECONDS).orElseThrow() - before)
+                    .isBetween(0.8, 1.5);
         }
     }
 

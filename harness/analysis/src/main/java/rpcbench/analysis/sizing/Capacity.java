@@ -47,7 +47,13 @@ public record Capacity(
         boolean gaveUp,
         Optional<SafeRate> safeRate) {
     /** One step, with all that was measured in it. */
-    public record Step(StepResult result, Evidence evidence) {}
+    public record Step(StepResult result, Evidence evidence) {
+        boolean hasThreadDumps() {
+            return evidence.service()
+                    .filter(service -> service.threadDumps() > 0)
+                    .isPresent();
+        }
+    }
 
     public static Capacity of(Run run, int cell) {
         CapacityGoal goal = requireNonNull(run.header().search());
@@ -66,12 +72,15 @@ public record Capacity(
         Step found = search.confirmed().map(stepOf).orElse(null);
         Step above = search.lowestMiss().map(stepOf).orElse(null);
         // Just past the objective nothing need be full yet, so the steps at higher rates are looked at too.
+        // One with thread dumps comes first, since it shows the most.
         List<Finding> limits = search.results().stream()
                 .filter(result -> above != null
                         && result.step().rate() != null
                         && !result.isMet()
                         && result.rate() >= above.result().rate())
-                .sorted(Comparator.comparingDouble(StepResult::rate))
+                .sorted(Comparator.comparing(
+                                (StepResult result) -> !stepOf.apply(result).hasThreadDumps())
+                        .thenComparingDouble(StepResult::rate))
                 .map(result -> limits(stepOf.apply(result), search))
                 .filter(findings -> !findings.isEmpty())
                 .findFirst()

@@ -16,7 +16,12 @@ public record ServiceReading(double second, Map<Figure, Double> figures) {
         CPU_SECONDS,
         /** The time for which threads were ready to run but had no core, added up over the threads. */
         CPU_WAIT_SECONDS,
+        /** How many it may use. A CPU quota can make that a fraction. */
         CORES,
+        /** From 0 to 1, how much of the CPU that it may use it is using, as its own metrics say. */
+        CPU_SHARE,
+        /** From 0 to 1, how busy all programs have kept the cores of its host since the reading before. */
+        HOST_CPU_SHARE,
         RESIDENT_BYTES,
         THREADS,
         OPEN_FILES,
@@ -25,6 +30,8 @@ public record ServiceReading(double second, Map<Figure, Double> figures) {
         GC_COUNT,
         JIT_SECONDS,
         HEAP_BYTES,
+        /** What the last collection left in the heap. ZGC and Shenandoah do not say. */
+        HEAP_AFTER_GC_BYTES,
         ALLOCATED_BYTES;
 
         @JsonValue

@@ -39,6 +39,11 @@ public final class RunLoad {
         return Optional.ofNullable(stoppedBecause.get());
     }
 
+    /** Lets the run end as usual after a stop in a load that was not measured. Returns the reason for that stop. */
+    public Optional<String> forgetStop() {
+        return Optional.ofNullable(stoppedBecause.getAndSet(null));
+    }
+
     private void advanceTo(long number) {
         nextNumber.accumulateAndGet(number, Math::max);
     }

@@ -2,6 +2,8 @@ package rpcbench.runner.schedule;
 
 import java.util.List;
 import java.util.Optional;
+import rpcbench.core.settings.Settings;
+import rpcbench.model.TrialRecord;
 
 /**
  * Decides what a run measures next. It keeps no state: every answer follows from the records so far, so resuming a run is the same
@@ -19,4 +21,17 @@ public interface Schedule {
 
     /** A line for the user about the step that has just ended, if there is anything to say. */
     Optional<String> progress(RunRecords records, Step ended);
+
+    /** A stored trial, with the settings that it ran with. */
+    record MeasuredTrial(TrialRecord trial, Settings settings) {}
+
+    /** The trials of a finished cell for which the threads of a watched service should be sampled. */
+    default List<MeasuredTrial> toInspect(RunRecords records, int cell) {
+        return records.run().trials().stream()
+                .filter(trial -> trial.cell() == cell && records.hasWholeTrial(cell, trial.fork(), trial.round()))
+                .reduce((earlier, later) -> later)
+                .map(last -> new MeasuredTrial(last, records.plan().cells().get(cell)))
+                .stream()
+                .toList();
+    }
 }

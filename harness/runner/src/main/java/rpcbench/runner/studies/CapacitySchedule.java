@@ -1,8 +1,11 @@
 package rpcbench.runner.studies;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import rpcbench.analysis.sizing.Capacity;
 import rpcbench.analysis.sizing.SearchHistory;
 import rpcbench.analysis.sizing.StepResult;
 import rpcbench.core.Units;
@@ -63,6 +66,25 @@ final class CapacitySchedule implements Schedule {
                 StepResult.of(goal.objective(), records.plan().cells().get(trial.cell()), trial);
         return Optional.of("%s %s: %s"
                 .formatted(result.step().phase(), records.label(trial.cell()), describe(records, trial, result)));
+    }
+
+    /** The confirmed rate, and a rate at which something is likely to be full: the lowest overload, or else the highest miss. */
+    @Override
+    public List<MeasuredTrial> toInspect(RunRecords records, int cell) {
+        Capacity capacity = Capacity.of(records.run(), cell);
+        Optional<Capacity.Step> beyond = capacity.steps().stream()
+                .filter(step ->
+                        step.result().step().rate() != null && !step.result().isMet() && !capacity.gaveUp())
+                .filter(step -> capacity.above() != null
+                        && step.result().rate() >= capacity.above().result().rate())
+                .max(Comparator.comparing((Capacity.Step step) -> step.result().overloaded())
+                        .thenComparingDouble(step -> step.result().overloaded()
+                                ? -step.result().rate()
+                                : step.result().rate()));
+        return Stream.concat(Stream.ofNullable(capacity.found()), beyond.stream())
+                .map(step -> new MeasuredTrial(
+                        step.evidence().trials().get(0), step.evidence().settings()))
+                .toList();
     }
 
     /** The cell's next trial. */

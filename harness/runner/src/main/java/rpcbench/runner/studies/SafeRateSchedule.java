@@ -64,6 +64,11 @@ final class SafeRateSchedule implements Schedule {
     }
 
     @Override
+    public List<MeasuredTrial> toInspect(RunRecords records, int cell) {
+        return capacity.toInspect(records, cell);
+    }
+
+    @Override
     public Optional<String> progress(RunRecords records, Step ended) {
         TrialRecord trial = records.trial((WindowTrial) ended);
         String label = records.label(trial.cell());

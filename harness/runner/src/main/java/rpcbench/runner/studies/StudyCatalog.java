@@ -53,7 +53,7 @@ public final class StudyCatalog {
                 .or(() -> SafeRateSchedule.kindOf(trial))
                 .or(() -> SoakTrial.of(trial, launch, records.journal(trial), cluster, warnings))
                 .orElse(TrialKind.STEADY);
-        return new WatchedServiceTrial(
+        return WatchedServiceTrial.around(
                 IdleConnectionsTrial.around(kind, trial, cluster, idleFootprints), records.plan());
     }
 

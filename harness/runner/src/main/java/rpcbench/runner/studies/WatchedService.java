@@ -47,6 +47,11 @@ public record WatchedService(AgentConnection host, String name, WatchSpec spec) 
         host.agent().watchService(name, spec);
     }
 
+    boolean needsInspection() {
+        open();
+        return host.agent().needsInspection(name);
+    }
+
     private static String withAddress(String url, RunningJvm started) {
         return CommandTemplate.fillText(
                 url,

@@ -1,6 +1,7 @@
 package rpcbench.runner.studies;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import rpcbench.model.Extras;
@@ -15,12 +16,29 @@ import rpcbench.runner.trial.TrialParticipants;
 final class WatchedServiceTrial implements TrialKind {
     private final TrialKind inner;
     private final Plan plan;
+    private final boolean inspection;
     private Optional<WatchedService> service = Optional.empty();
     private @Nullable ServiceWatch seen;
 
-    WatchedServiceTrial(TrialKind inner, Plan plan) {
+    private WatchedServiceTrial(TrialKind inner, Plan plan, boolean inspection) {
         this.inner = inner;
         this.plan = plan;
+        this.inspection = inspection;
+    }
+
+    /** For a measured trial, which watching must not disturb. */
+    static WatchedServiceTrial around(TrialKind inner, Plan plan) {
+        return new WatchedServiceTrial(inner, plan, false);
+    }
+
+    /** For a trial that is not measured, in which the service's threads are dumped. */
+    static WatchedServiceTrial inspection(Plan plan) {
+        return new WatchedServiceTrial(TrialKind.STEADY, plan, true);
+    }
+
+    /** Only after a trial that had a service to watch. */
+    ServiceWatch seen() {
+        return Objects.requireNonNull(seen);
     }
 
     @Override
@@ -34,11 +52,13 @@ final class WatchedServiceTrial implements TrialKind {
         return inner.watched(participants);
     }
 
-    /** The first time, the watcher learns here how the service's threads look when they have connections but no calls. */
+    /** An inspection learns here how the service's threads look when they have connections but no calls. */
     @Override
     public void connected() {
         inner.connected();
         service.ifPresent(WatchedService::open);
+        service.filter(watched -> inspection)
+                .ifPresent(watched -> watched.host().agent().prepareInspection(watched.name()));
     }
 
     @Override

@@ -1,4 +1,4 @@
-package rpcbench.agent;
+package rpcbench.agent.linux;
 
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -13,18 +13,18 @@ import java.util.stream.Stream;
  *
  * @param group the folder of the cgroup that sets the limit
  */
-record CpuQuota(Path group, long quotaMicros, long periodMicros) {
+public record CpuQuota(Path group, long quotaMicros, long periodMicros) {
     /**
      * Counters that only grow.
      *
      * @param periods in which the group used up its quota
      * @param micros for which its threads were paused, added up over the cores
      */
-    record Throttled(long periods, long micros) {}
+    public record Throttled(long periods, long micros) {}
 
-    /** The lowest limit on this process, in cgroup v1 or v2. Empty if there is none, and on other systems than Linux. */
-    static Optional<CpuQuota> ofThisProcess() {
-        return find(LinuxCounters.text("/proc/self/cgroup"), LinuxCounters.text("/proc/self/mountinfo"));
+    /** The lowest limit on a process, in cgroup v1 or v2. Empty if there is none, and on other systems than Linux. */
+    public static Optional<CpuQuota> of(long pid) {
+        return find(LinuxCounters.text("/proc/" + pid + "/cgroup"), LinuxCounters.text("/proc/self/mountinfo"));
     }
 
     /** A limit on any group above the process's own applies too. */
@@ -36,11 +36,11 @@ record CpuQuota(Path group, long quotaMicros, long periodMicros) {
                 .min(Comparator.comparingDouble(CpuQuota::cores));
     }
 
-    double cores() {
+    public double cores() {
         return (double) quotaMicros / periodMicros;
     }
 
-    Throttled throttled() {
+    public Throttled throttled() {
         String stat = group.resolve("cpu.stat").toString();
         long v1Micros = Objects.requireNonNullElse(LinuxCounters.valueAfter(stat, "throttled_time"), 0L) / 1000;
         return new Throttled(

@@ -1,4 +1,6 @@
-package rpcbench.agent;
+package rpcbench.agent.linux;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -16,30 +18,30 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What only Linux shows, from its /proc and /sys files. Elsewhere every answer is null or empty. */
-final class LinuxCounters {
+public final class LinuxCounters {
     private LinuxCounters() {}
 
-    static String text(String file) {
+    public static String text(String file) {
         // A stream with a buffer, because some of these files must be read in one piece.
-        try (BufferedReader in = Files.newBufferedReader(Path.of(file))) {
+        try (BufferedReader in = Files.newBufferedReader(Path.of(file), ISO_8859_1)) {
             return in.lines().collect(Collectors.joining("\n")).strip();
         } catch (IOException | UncheckedIOException absent) {
             return "";
         }
     }
 
-    static @Nullable Integer sysctl(String name) {
+    public static @Nullable Integer sysctl(String name) {
         String value = text("/proc/sys/" + name);
         return value.isEmpty() ? null : Integer.valueOf(value);
     }
 
-    static @Nullable Integer localPorts() {
+    public static @Nullable Integer localPorts() {
         List<String> range = words(text("/proc/sys/net/ipv4/ip_local_port_range"));
         return range.size() == 2 ? Integer.parseInt(range.get(1)) - Integer.parseInt(range.get(0)) + 1 : null;
     }
 
     /** Reads one counter from a file in which a line of names is followed by a line of values. */
-    static @Nullable Long counter(String table, String name) {
+    public static @Nullable Long counter(String table, String name) {
         List<String> lines = table.lines().toList();
         for (int i = 0; i + 1 < lines.size(); i += 2) {
             if (lines.get(i).contains(name)) {
@@ -51,14 +53,14 @@ final class LinuxCounters {
     }
 
     /** Reads one value from a file in which each name is followed by its value. */
-    static @Nullable Long valueAfter(String file, String name) {
+    public static @Nullable Long valueAfter(String file, String name) {
         List<String> words = words(text(file));
         int at = words.indexOf(name);
         return at < 0 ? null : Long.valueOf(words.get(at + 1));
     }
 
     /** For each direction of each interface that knows its speed, how many seconds its traffic has taken so far. */
-    static Map<String, Double> linkSeconds() {
+    public static Map<String, Double> linkSeconds() {
         Map<String, Double> seconds = new HashMap<>();
         text("/proc/net/dev")
                 .lines()
@@ -76,7 +78,7 @@ final class LinuxCounters {
     }
 
     /** The cores that this process may run on. */
-    static List<Integer> allowedCpus() {
+    public static List<Integer> allowedCpus() {
         Matcher list = Pattern.compile("Cpus_allowed_list:\\s*(\\S+)").matcher(text("/proc/self/status"));
         if (!list.find()) {
             return List.of();
@@ -89,7 +91,7 @@ final class LinuxCounters {
                 .toList();
     }
 
-    private static List<String> words(String text) {
+    public static List<String> words(String text) {
         return List.of(text.strip().split("\\s+"));
     }
 }

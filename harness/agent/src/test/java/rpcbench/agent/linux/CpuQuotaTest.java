@@ -1,4 +1,4 @@
-package rpcbench.agent;
+package rpcbench.agent.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,75 @@
+package rpcbench.agent.watch;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import rpcbench.agent.linux.BlockedReads;
+import rpcbench.agent.linux.TcpSocket;
+import rpcbench.model.watch.Tier;
+
+/**
+ * Which servers a JVM's threads wait for at one moment. A thread dump does not say, so it comes from Linux.
+ *
+ * @param byNativeId the port of the socket that each blocked platform thread reads
+ * @param ofVirtualThreads the ports of the sockets that any virtual thread reads
+ */
+record AwaitedPorts(List<Tier.Peer> peers, Map<Long, Integer> byNativeId, Set<Integer> ofVirtualThreads) {
+    /** Call it just before a dump, with the threads of the dump before. */
+    static AwaitedPorts read(long pid, Connections connections, Collection<DumpedThread> threads) {
+        Map<Integer, TcpSocket> sockets = TcpSocket.of(pid);
+        List<Tier.Peer> peers = connections.peers(sockets.values());
+        Map<Integer, Integer> ports = new HashMap<>();
+        sockets.forEach((descriptor, socket) -> {
+            if (peers.stream().anyMatch(peer -> peer.port() == socket.remotePort())) {
+                ports.put(descriptor, socket.remotePort());
+            }
+        });
+        Map<Long, Integer> byNativeId = new HashMap<>();
+        if (peers.size() < 2) {
+            return new AwaitedPorts(peers, byNativeId, Set.of());
+        }
+        Set<Integer> ofVirtualThreads = threads.stream().anyMatch(DumpedThread::isVirtual)
+                ? BlockedReads.ofVirtualThreads(pid).stream()
+                        .flatMap(descriptor -> Stream.ofNullable(ports.get(descriptor)))
+                        .collect(Collectors.toSet())
+                : Set.of();
+        threads.stream()
+                .flatMap(thread -> Stream.ofNullable(thread.nativeId()))
+                .forEach(id ->
+                        BlockedReads.ofThread(pid, id).map(ports::get).ifPresent(port -> byNativeId.put(id, port)));
+        return new AwaitedPorts(peers, byNativeId, ofVirtualThreads);
+    }
+
+    /** For a thread that waits for the network. Empty unless exactly one server can be meant. */
+    Optional<Integer> of(DumpedThread thread, @Nullable ClientProtocol protocol) {
+        List<Integer> possible = peers.stream()
+                .filter(peer -> protocol == null || ClientProtocol.of(peer).orElse(protocol) == protocol)
+                .map(Tier.Peer::port)
+                .toList();
+        List<Integer> usual = peers.stream()
+                .filter(peer -> ClientProtocol.of(peer)
+                        .filter(served -> served == protocol && served != ClientProtocol.HTTP)
+                        .isPresent())
+                .map(Tier.Peer::port)
+                .toList();
+        List<Integer> read = possible.stream()
+                .filter(port -> thread.isVirtual()
+                        ? readsItsOwnSocket(thread) && ofVirtualThreads.contains(port)
+                        : port.equals(byNativeId.get(thread.nativeId())))
+                .toList();
+        return Stream.of(read, usual, possible)
+                .filter(ports -> ports.size() == 1)
+                .map(ports -> ports.get(0))
+                .findFirst();
+    }
+
+    private static boolean readsItsOwnSocket(DumpedThread thread) {
+        return thread.frames().contains("sun.nio.ch.Poller.poll");
+    }
+}

@@ -1,0 +1,97 @@
+package rpcbench.agent.watch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import rpcbench.core.Json;
+import rpcbench.model.watch.PoolState;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Takes thread dumps of one JVM, with its virtual threads. The JVM pauses for each. */
+final class ThreadDumper {
+    private static final String DUMP_TO_FILE = "Thread.dump_to_file";
+
+    private final AttachedJvm jvm;
+    private final String print;
+    private final boolean canHaveVirtualThreads;
+
+    ThreadDumper(AttachedJvm jvm) throws IOException {
+        this.jvm = jvm;
+        // Before Java 11 a dump has no allocation figures, and the option for them is an error.
+        print = jvm.command("help Thread.print").contains("-e :") ? "Thread.print -e" : "Thread.print";
+        canHaveVirtualThreads = jvm.command("help").contains(DUMP_TO_FILE);
+    }
+
+    /** Platform threads without a Java stack are left out. */
+    List<DumpedThread> dump() throws IOException {
+        List<DumpedThread> platform = DumpedThread.parse(jvm.command(print));
+        List<DumpedThread> virtual = canHaveVirtualThreads && platform.stream().anyMatch(DumpedThread::mayBeCarrier)
+                ? virtualThreads(
+                        dumpToFile(), platform.stream().map(DumpedThread::id).collect(Collectors.toSet()))
+                : List.of();
+        return Stream.concat(platform.stream().filter(thread -> !thread.frames().isEmpty()), virtual.stream())
+                .toList();
+    }
+
+    /** Java 21 does not mark them, and gives no state. One that has no stack yet is waiting for its first turn on a core. */
+    static List<DumpedThread> virtualThreads(JsonNode dump, Set<Long> platformIds) {
+        return dump.at("/threadDump/threadContainers")
+                .valueStream()
+                .flatMap(container -> container.path("threads").valueStream())
+                .filter(thread -> !platformIds.contains(thread.path("tid").asLong()))
+                .map(ThreadDumper::virtualThread)
+                .filter(thread -> thread.frames().isEmpty() || thread.frames().contains("java.lang.VirtualThread.run"))
+                .filter(thread ->
+                        thread.frames().stream().noneMatch(frame -> frame.startsWith("sun.nio.ch.Poller$Pollers")))
+                .toList();
+    }
+
+    private static DumpedThread virtualThread(JsonNode thread) {
+        // A frame reads module/package.Class.method(File.java:1).
+        List<String> frames = thread.path("stack")
+                .valueStream()
+                .map(frame -> frame.asString().replaceFirst("\\(.*", "").replaceFirst(".*/", ""))
+                .toList();
+        boolean runnable = thread.has("state")
+                ? thread.get("state").asString().matches("RUNNABLE|NEW")
+                : frames.stream().noneMatch(frame -> frame.startsWith("java.lang.VirtualThread.park"));
+        int locking = frames.indexOf("java.util.concurrent.locks.ReentrantLock.lock");
+        String blocker = thread.at("/parkBlocker/object").asString("");
+        String lock = null;
+        if (thread.has("blockedOn")) {
+            lock = thread.get("blockedOn").asString();
+        } else if (blocker.matches("java\\.util\\.concurrent\\.locks\\.(Reentrant|Stamped).*")) {
+            lock = blocker;
+        } else if (!thread.has("state") && locking >= 0) {
+            lock = String.join(" ", frames.subList(locking, frames.size()));
+        }
+        return new DumpedThread(
+                thread.path("tid").asLong(),
+                null,
+                PoolState.VIRTUAL,
+                runnable,
+                frames,
+                runnable ? null : lock,
+                null,
+                null);
+    }
+
+    private JsonNode dumpToFile() throws IOException {
+        Path folder = jvm.folderFor("threads-" + ProcessHandle.current().pid());
+        Path file = folder.resolve("threads.json");
+        jvm.create(folder);
+        try {
+            jvm.command(DUMP_TO_FILE + " -format=json " + file);
+            return Json.MAPPER.readTree(Files.readAllBytes(jvm.fromHere(file)));
+        } catch (JacksonException e) {
+            throw new IOException("its list of virtual threads is incomplete", e);
+        } finally {
+            jvm.remove(folder);
+        }
+    }
+}
