@@ -31,6 +31,9 @@ final class AbFigures {
         figures.requests = text.count(OutputLine.AB_COMPLETE, 1);
         figures.rate = text.figure(OutputLine.AB_RATE, 1);
         figures.seconds = text.figure(OutputLine.AB_SECONDS, 1);
+        figures.rateFromLatency = text.figure(OutputLine.AB_MEAN, 1)
+                .filter(millis -> millis > 0)
+                .flatMap(millis -> text.count(OutputLine.AB_CONCURRENCY, 1).map(callers -> callers * 1e3 / millis));
         figures.bytesPerSecond = text.figure(OutputLine.AB_TRANSFER, 1)
                 .map(kilobytes -> kilobytes * 1024)
                 .or(() -> text.count(OutputLine.AB_BYTES, 1)

@@ -29,7 +29,13 @@ final class OutputFigures {
     Optional<Double> seconds = Optional.empty();
     Optional<Double> bytesPerSecond = Optional.empty();
 
-    /** How many of those were not ok. */
+    /** The length that wrk was asked for. */
+    Optional<Double> plannedSeconds = Optional.empty();
+
+    /** The rate that ab's concurrency and its time per request give. */
+    Optional<Double> rateFromLatency = Optional.empty();
+
+    /** How many of the requests were not ok. */
     long failedRequests;
 
     private final ToolOutput output;

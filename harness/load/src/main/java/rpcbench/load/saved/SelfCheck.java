@@ -16,6 +16,37 @@ final class SelfCheck {
 
     /** Why its rate cannot be trusted, if it cannot. */
     static Optional<String> contradiction(OutputFigures figures) {
+        return longerThanPlanned(figures)
+                .or(() -> zeroRateWithReplies(figures))
+                .or(() -> contradictsLength(figures))
+                .or(() -> contradictsLatency(figures));
+    }
+
+    /** wrk rounds the planned length to whole minutes or hours, and needs a moment to stop. */
+    private static Optional<String> longerThanPlanned(OutputFigures figures) {
+        return figures.plannedSeconds.flatMap(planned -> figures.seconds
+                .filter(seconds -> seconds > 1.5 * planned + 5)
+                .map(seconds -> "a test of %s s cannot last %s s; the clock may have changed while it ran"
+                        .formatted(Units.figure(planned), Units.count(Math.round(seconds)))));
+    }
+
+    /** Both tools print a rate with two decimals. */
+    private static Optional<String> zeroRateWithReplies(OutputFigures figures) {
+        boolean hadReplies = figures.requests.map(count -> count > 0).orElse(figures.latencyMs.containsKey("max"));
+        return figures.rate
+                .or(() -> figures.requests.flatMap(count -> figures.seconds.map(seconds -> count / seconds)))
+                .filter(rate -> hadReplies && rate < 0.005)
+                .map(rate -> "it has replies but a rate of 0; the clock may have changed while it ran");
+    }
+
+    private static Optional<String> contradictsLatency(OutputFigures figures) {
+        return figures.rateFromLatency.flatMap(expected -> figures.rate
+                .filter(rate -> rate > 2 * expected || rate < expected / 2)
+                .map(rate -> "it gives a rate of %s/s, but its concurrency and its time per request make %s/s"
+                        .formatted(Units.figure(rate), Units.count(Math.round(expected)))));
+    }
+
+    private static Optional<String> contradictsLength(OutputFigures figures) {
         Optional<Double> seconds = figures.seconds.or(() -> figures.requests.flatMap(
                 count -> figures.rate.filter(rate -> rate >= 1).map(rate -> count / rate)));
         if (seconds.isEmpty()) {

@@ -72,9 +72,9 @@ final class WrkFigures {
         if (text.has(OutputLine.WRK_CORRECTED) && !text.has(OutputLine.WRK_COMMAND)) {
             figures.notes.add("wrk2 ran at a fixed rate that its output does not show; give it with --set rate=N");
         }
-        text.millis(OutputLine.WRK_BANNER, 1)
-                .flatMap(planned ->
-                        figures.seconds.filter(time -> time * 1e3 < (planned < 60_000 ? CUT_SHORT : 0.5) * planned))
+        figures.plannedSeconds = text.millis(OutputLine.WRK_BANNER, 1).map(millis -> millis / 1e3);
+        figures.plannedSeconds
+                .flatMap(planned -> figures.seconds.filter(time -> time < (planned < 60 ? CUT_SHORT : 0.5) * planned))
                 .ifPresent(time -> figures.notes.add("it was interrupted after " + Units.figure(time) + " s"));
         return figures;
     }

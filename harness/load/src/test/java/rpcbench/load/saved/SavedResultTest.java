@@ -110,6 +110,12 @@ class SavedResultTest {
                 "Latency 1.00s 1.00s 5.00s 60.00%;9000 requests in 3.00ms, 1MB read | does not fit in its length",
                 "Time taken for tests: 2.000 seconds;Complete requests: 900;Requests per second: 45 | make 450/s",
                 "90 requests in 9.00s, 1KB read;Socket errors: timeout 30 | line 2 seems to count failures",
+                "Running 30s test @ http://a.test/;29700 requests in 5124095576.02h, 3MB read;Requests/sec: 0.00 | a test of 30",
+                "Running 30s test @ http://a.test/;29700 requests in 1.01h, 3MB read;Requests/sec: 8.18 | a test of 30",
+                "29700 requests in 5124095576.02h, 3MB read | rate of 0",
+                "Latency 20.10ms 4.00ms 90.00ms 80.00%;Requests/sec: 0.00 | rate of 0",
+                "Time taken for tests: 18446744073.709 seconds;Complete requests: 900;Requests per second: 0.00 | rate of 0",
+                "Concurrency Level: 10;Requests per second: 4.48;Time per request: 2.231 [ms] (mean) | make 4,482/s",
                 "some notes | no ab or wrk result",
                 "Complete requests: 100 | no ab or wrk result",
                 "Time taken for tests: 1,234 seconds;Complete requests: 10 | :1: \"1,234\" is ambiguous",
@@ -119,6 +125,18 @@ class SavedResultTest {
         assertThatThrownBy(() -> read(lines.replace(';', '\n')))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aLengthThatWrkRoundedAndARunWithNoReplyAreNoContradiction() throws IOException {
+        assertThat(only("Running 1m test @ http://a.test/\n890 requests in 1.48m, 1MB read")
+                        .result()
+                        .ok())
+                .isEqualTo(890);
+        assertThat(only("Running 5s test @ http://a.test/\n0 requests in 5.01s, 0.00B read\nRequests/sec: 0.00")
+                        .result()
+                        .ok())
+                .isZero();
     }
 
     @Test
