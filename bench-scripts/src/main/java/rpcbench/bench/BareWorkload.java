@@ -12,7 +12,7 @@ public interface BareWorkload {
     long callFor(Duration time);
 
     static void main(String[] arguments) {
-        EchoHandler handler = new EchoHandler(Settings.DEFAULTS.get(Keys.WORKLOAD), 0);
+        EchoHandler handler = new EchoHandler(Settings.DEFAULTS.get(Keys.WORKLOAD), 0, 0);
         Callee.serve(BareWorkload.class, time -> {
             long before = handler.calls();
             long start = System.nanoTime();

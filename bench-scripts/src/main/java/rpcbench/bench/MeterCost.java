@@ -28,8 +28,8 @@ public final class MeterCost {
 
     /** Prints the nanoseconds for one call in a provider, for one in a consumer, and for one sample of a JVM. */
     public static void main(String[] arguments) {
-        EchoHandler timed = new EchoHandler(Workload.parse("sum:1"), 0);
-        EchoHandler untimed = new EchoHandler(Workload.parse("none"), 0);
+        EchoHandler timed = new EchoHandler(Workload.parse("sum:1"), 0, 0);
+        EchoHandler untimed = new EchoHandler(Workload.parse("none"), 0, 0);
         CallMeter meter = new CallMeter();
         RpcClient client = new Idle();
         Stream.generate(() -> Threads.start("idle", () -> Threads.sleep(Duration.ofMinutes(5))))

@@ -51,7 +51,8 @@ class ContractTest {
 
     static Stream<Settings> pairs() {
         return Arrays.stream(ServerKind.values())
-                .filter(server -> server.minimumJava() <= Runtime.version().feature())
+                .filter(server -> Settings.DEFAULTS.with(Keys.SERVER, server).minimumJava()
+                        <= Runtime.version().feature())
                 .flatMap(server -> Arrays.stream(ClientKind.values())
                         .filter(client -> server.isThrift() || client == ClientKind.MULTIPLEXED)
                         .map(client ->

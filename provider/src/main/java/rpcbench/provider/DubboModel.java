@@ -11,7 +11,6 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.FailableToIntFunction;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.threadpool.manager.ExecutorRepository;
-import org.apache.dubbo.common.threadpool.support.eager.EagerThreadPoolExecutor;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.remoting.Constants;
@@ -76,7 +75,7 @@ final class DubboModel implements ServerModel {
         URL url = service.getExportedUrls().get(0);
         ExecutorService executor =
                 ExecutorRepository.getInstance(module.getApplicationModel()).getExecutor(url);
-        WorkerPool workers = new WorkerPool(executor, executor instanceof EagerThreadPoolExecutor);
+        WorkerPool workers = WorkerPool.of(executor, setup.handler());
         return new Running(url.getPort(), inForce(url), workers, () -> 0, () -> DubboSetup.destroy(module));
     }
 

@@ -1,11 +1,13 @@
 package rpcbench.provider;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.thrift.TProcessor;
+import rpcbench.core.RandomSum;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Workload;
 import rpcbench.idl.EchoService;
@@ -14,9 +16,8 @@ import rpcbench.idl.generated.Item;
 
 /** The one handler behind every server model. Thread-safe, and without a slow tail or a leak, free of contention. */
 public final class EchoHandler implements Bench.Iface, EchoService, Handler {
-    private final Workload workload;
     private final int leakBytes;
-    private final boolean hasWork;
+    private final double drawNanos;
 
     /** Every sum is added here, so that the JIT compiler cannot remove the loop. */
     private final LongAdder sums = new LongAdder();
@@ -24,13 +25,22 @@ public final class EchoHandler implements Bench.Iface, EchoService, Handler {
     private final WorkMeter meter = new WorkMeter();
     private final AtomicLong callNumber = new AtomicLong();
     private final Queue<byte[]> leaked = new ConcurrentLinkedQueue<>();
+    private volatile Work work;
     private volatile boolean sleeping = true;
 
-    /** @param leakBytes how much memory each call keeps for ever */
-    public EchoHandler(Workload workload, int leakBytes) {
-        this.workload = workload;
+    /** A workload, with its CPU time turned into draws. */
+    private record Work(Workload workload, int draws, boolean mayBlock) {}
+
+    /**
+     * Makes a handler that sleeps until told not to.
+     *
+     * @param leakBytes how much memory each call keeps for ever
+     * @param drawNanos the CPU time of one draw on this host, or 0 to measure it if a workload needs it
+     */
+    public EchoHandler(Workload workload, int leakBytes, double drawNanos) {
         this.leakBytes = leakBytes;
-        hasWork = workload.draws() > 0 || workload.mayBlock();
+        this.drawNanos = drawNanos;
+        work = work(workload);
     }
 
     @Override
@@ -70,6 +80,16 @@ public final class EchoHandler implements Bench.Iface, EchoService, Handler {
     }
 
     @Override
+    public void setWorkload(Workload workload) {
+        work = work(workload);
+    }
+
+    @Override
+    public Duration longestSleep() {
+        return work.workload().longestSleep();
+    }
+
+    @Override
     public WorkMeter meter() {
         return meter;
     }
@@ -78,40 +98,34 @@ public final class EchoHandler implements Bench.Iface, EchoService, Handler {
         if (leakBytes > 0) {
             leaked.add(new byte[leakBytes]);
         }
-        if (!hasWork) {
+        Work now = work;
+        if (now.draws() == 0 && !now.mayBlock()) {
             meter.finishIdle();
             return;
         }
-        long start = System.nanoTime();
-        long cpuStart = workload.draws() > 0 ? meter.beginCpu() : WorkMeter.UNTIMED;
-        sums.add(sum(workload.draws(), start));
-        meter.endCpu(cpuStart);
-        if (workload.mayBlock() && sleeping) {
-            Threads.sleepUntil(start + (isSlow() ? workload.slowSleep() : workload.sleep()).toNanos());
+        long start = meter.begin();
+        if (now.draws() > 0) {
+            long cpuStart = meter.beginCpu();
+            sums.add(RandomSum.of(now.draws(), start));
+            meter.endCpu(cpuStart);
+        }
+        if (now.mayBlock() && sleeping) {
+            Workload workload = now.workload();
+            Threads.sleep(isSlow(workload) ? workload.slowSleep() : workload.sleep());
         }
         meter.finish(start);
     }
 
     /** Slow calls are evenly spaced, so that every cell gets the same share of them in a short trial. */
-    private boolean isSlow() {
+    private boolean isSlow(Workload workload) {
         return workload.hasTail()
                 && callNumber.incrementAndGet() * workload.slowShare() % 1 < workload.slowShare() - 1e-9;
     }
 
-    /**
-     * The numbers come from SplitMix64's mixing steps, written out in the loop. A call to a library's generator would cost twice as
-     * much in a JVM whose compiler does not inline it, and that would look like a difference between servers.
-     */
-    private static long sum(int draws, long seed) {
-        long random = seed;
-        long sum = 0;
-        for (int i = 0; i < draws; i++) {
-            random += 0x9e3779b97f4a7c15L;
-            random = (random ^ (random >>> 30)) * 0xbf58476d1ce4e5b9L;
-            random = (random ^ (random >>> 27)) * 0x94d049bb133111ebL;
-            random ^= random >>> 31;
-            sum += random;
-        }
-        return sum;
+    private Work work(Workload workload) {
+        int draws = workload.cpu().isZero()
+                ? workload.draws()
+                : (int) Math.ceil(workload.cpu().toNanos() / (drawNanos > 0 ? drawNanos : RandomSum.drawNanos()));
+        return new Work(workload, draws, workload.mayBlock());
     }
 }

@@ -1,6 +1,8 @@
 package rpcbench.provider;
 
+import java.time.Duration;
 import org.apache.thrift.TProcessor;
+import rpcbench.core.settings.Workload;
 
 /** What a server model serves, and its counts. */
 interface Handler {
@@ -15,4 +17,11 @@ interface Handler {
 
     /** Turns the workload's sleeps on or off, where there are any. */
     default void setSleeping(boolean on) {}
+
+    /** Changes the work of later calls, where the handler has a workload. */
+    default void setWorkload(Workload workload) {}
+
+    default Duration longestSleep() {
+        return Duration.ZERO;
+    }
 }

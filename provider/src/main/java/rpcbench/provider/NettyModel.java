@@ -4,6 +4,7 @@ import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
@@ -23,11 +24,11 @@ final class NettyModel implements ServerModel {
     @Override
     public Running start(Setup setup) throws IOException {
         Settings settings = setup.settings();
-        WorkerPool workers = new WorkerPool(WorkerPool.newExecutor(settings));
+        ExecutorService workers = WorkerExecutors.of(settings);
         NettyThriftServer.Options options = new NettyThriftServer.Options(
                 ThriftWire.protocols(settings.get(Keys.PROTOCOL)),
                 settings.get(Keys.SELECTORS),
-                settings.hasWorkers() ? workers.executor() : null,
+                settings.hasWorkers() ? workers : null,
                 settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
                 settings.get(Keys.BACKLOG),
                 ThriftWire.MAX_FRAME_BYTES,
@@ -49,7 +50,7 @@ final class NettyModel implements ServerModel {
                         String.valueOf(options.eventLoops()),
                         Keys.DISPATCH.name(),
                         options.workers() == null ? "event-loop" : "workers"),
-                workers,
+                WorkerPool.of(workers, setup.handler()),
                 server::expiredCalls,
                 server::close);
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.thrift.transport.TTransportException;
+import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Key;
@@ -29,7 +30,6 @@ import rpcbench.process.control.Preparation;
 import rpcbench.process.control.Sample;
 import rpcbench.process.control.ServiceControl;
 import rpcbench.process.control.ServiceFacts;
-import rpcbench.wire.UserService;
 
 /** A running server, with the counters that its agent and its metrics read. */
 public final class Provider implements ServiceControl, AutoCloseable {
@@ -49,25 +49,16 @@ public final class Provider implements ServiceControl, AutoCloseable {
      * @param onStop told why, if the server ever stops serving
      */
     public Provider(Settings settings, InetSocketAddress address, Consumer<String> onStop) {
-        this(
-                settings,
-                new EchoHandler(
-                        settings.get(Keys.WORKLOAD), settings.get(Keys.LEAK).orElse(0)),
-                address,
-                onStop);
+        this(settings, echo(settings, 0), address, onStop);
     }
 
-    /** The same, with a user's handler in place of echo. */
-    public Provider(
-            Settings settings,
-            UserService service,
-            String handler,
-            InetSocketAddress address,
-            Consumer<String> onStop) {
-        this(settings.withText(Keys.HANDLER, handler), new UserHandler(service, handler), address, onStop);
-    }
-
-    private Provider(Settings settings, Handler handler, InetSocketAddress address, Consumer<String> onStop) {
+    /** The same, for any handler. */
+    Provider(Settings settings, Handler handler, InetSocketAddress address, Consumer<String> onStop) {
+        if (Runtime.version().feature() < settings.minimumJava()) {
+            throw new BadInputException(
+                    "a server on virtual threads needs Java %d or later, and this is Java %d; set JAVA_HOME to a newer JDK"
+                            .formatted(settings.minimumJava(), Runtime.version().feature()));
+        }
         this.settings = settings;
         this.handler = handler;
         host = address.getAddress();
@@ -82,6 +73,11 @@ public final class Provider implements ServiceControl, AutoCloseable {
         checkLibraryDefaults();
     }
 
+    static Handler echo(Settings settings, double drawNanos) {
+        return new EchoHandler(
+                settings.get(Keys.WORKLOAD), settings.get(Keys.LEAK).orElse(0), drawNanos);
+    }
+
     public int port() {
         return server.port();
     }
@@ -92,6 +88,10 @@ public final class Provider implements ServiceControl, AutoCloseable {
         if (settings.hasWorkers()) {
             inForce.putAll(workers.inForce());
         }
+        if (settings.hasVirtualThreads()) {
+            inForce.put(Keys.THREADS.name(), "virtual");
+        }
+        inForce.put("java", Runtime.version().toString());
         inForce.put(Keys.BACKLOG.name(), String.valueOf(backlog()));
         return new ServiceFacts(port(), ManagementFactory.getRuntimeMXBean().getInputArguments(), inForce);
     }
@@ -103,8 +103,8 @@ public final class Provider implements ServiceControl, AutoCloseable {
                 handler.meter().nanos(),
                 0,
                 0,
-                workers.busy(),
-                workers.queued(),
+                workers.busy().getAsInt(),
+                workers.queued().getAsInt(),
                 rejected(),
                 Map.of(),
                 Map.of(),
@@ -114,6 +114,9 @@ public final class Provider implements ServiceControl, AutoCloseable {
 
     @Override
     public void prepare(Preparation preparation) {
+        if (preparation.settings().has(Keys.WORKLOAD)) {
+            handler.setWorkload(preparation.settings().get(Keys.WORKLOAD));
+        }
         handler.setSleeping(preparation.sleeps());
     }
 
@@ -121,16 +124,14 @@ public final class Provider implements ServiceControl, AutoCloseable {
     @Override
     public Sample settle(Duration limit) {
         handler.setSleeping(false);
-        Duration quiet = Duration.ofMillis(10)
-                .plus(
-                        settings.hasWorkers()
-                                ? Duration.ZERO
-                                : settings.get(Keys.WORKLOAD).longestSleep());
+        Duration quiet = Duration.ofMillis(10).plus(settings.hasWorkers() ? Duration.ZERO : handler.longestSleep());
         Threads.waitFor(
                 () -> {
                     long calls = handler.meter().calls();
                     Threads.sleep(quiet);
-                    return calls == handler.meter().calls() && workers.busy() == 0 && workers.queued() == 0;
+                    return calls == handler.meter().calls()
+                            && workers.busy().getAsInt() == 0
+                            && workers.queued().getAsInt() == 0;
                 },
                 limit);
         return sample();
@@ -141,7 +142,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     public void close() {
         if (!closed.getAndSet(true)) {
             server.stop().run();
-            workers.executor().shutdownNow();
+            workers.stop().run();
             Threads.waitFor(() -> Ports.isFree(new InetSocketAddress(host, port())), PORT_WAIT);
         }
     }
@@ -155,9 +156,13 @@ public final class Provider implements ServiceControl, AutoCloseable {
                         TimeUnit.NANOSECONDS)
                 .description("Calls that the handler has finished")
                 .register(registry);
-        Gauge.builder("rpcbench.provider.workers.busy", workers, WorkerPool::busy)
+        Gauge.builder(
+                        "rpcbench.provider.workers.busy",
+                        workers,
+                        pool -> pool.busy().getAsInt())
                 .register(registry);
-        Gauge.builder("rpcbench.provider.queued", workers, WorkerPool::queued).register(registry);
+        Gauge.builder("rpcbench.provider.queued", workers, pool -> pool.queued().getAsInt())
+                .register(registry);
         FunctionCounter.builder("rpcbench.provider.rejected", this, Provider::rejected)
                 .register(registry);
     }
@@ -179,7 +184,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     }
 
     private long rejected() {
-        return workers.rejected() + server.expiredCalls().getAsLong();
+        return workers.rejected().getAsLong() + server.expiredCalls().getAsLong();
     }
 
     /** The kernel silently lowers a backlog to its own limit. */

@@ -29,6 +29,7 @@ public final class ProviderMain implements Runnable {
                     Keys.SERVER,
                     Keys.DEFAULTS,
                     Keys.WORKLOAD,
+                    Keys.THREADS,
                     Keys.WORKERS,
                     Keys.QUEUE,
                     Keys.MAX_QUEUE_WAIT,
@@ -45,6 +46,10 @@ public final class ProviderMain implements Runnable {
 
     @Mixin
     private ServiceOptions options = new ServiceOptions();
+
+    /** The agent measures it once, so that cpu:TIME is the same work in every provider of a host. */
+    @Option(names = "--draw-nanos", hidden = true)
+    private double drawNanos;
 
     @CommandLine.ArgGroup(exclusive = false)
     private @Nullable UserJar userJar;
@@ -97,8 +102,12 @@ public final class ProviderMain implements Runnable {
             throw new BadInputException("--workload and --leak are for echo; a handler does its own work");
         }
         Provider provider = userJar == null
-                ? new Provider(settings, address, onStop)
-                : new Provider(settings, userJar.load(), userJar.handler, address, onStop);
+                ? new Provider(settings, Provider.echo(settings, drawNanos), address, onStop)
+                : new Provider(
+                        settings.withText(Keys.HANDLER, userJar.handler),
+                        new UserHandler(userJar.load(), userJar.handler),
+                        address,
+                        onStop);
         provider.publishTo(admin.registry());
         Endpoint url = new Endpoint(scheme, address.getAddress().getHostAddress(), provider.port());
         options.serve("provider %s ready on %s".formatted(settings.text(Keys.SERVER), url), admin, provider);

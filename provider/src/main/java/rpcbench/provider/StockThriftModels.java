@@ -19,7 +19,6 @@ import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Keys;
-import rpcbench.core.settings.ServerTrait;
 import rpcbench.core.settings.Settings;
 import rpcbench.process.control.PeerException;
 import rpcbench.provider.ServerModel.Running;
@@ -33,7 +32,7 @@ final class StockThriftModels {
     static Running simple(Setup setup) throws TTransportException {
         TServerSocket socket = blockingSocket(setup);
         TServer server = new TSimpleServer(common(new TServer.Args(socket), setup));
-        return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), WorkerPool.unused(), setup);
+        return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), WorkerPool.NONE, setup);
     }
 
     static Running threadPool(Setup setup) throws TTransportException {
@@ -41,7 +40,7 @@ final class StockThriftModels {
         TServerSocket socket = blockingSocket(setup);
         var server = new TThreadPoolServer(
                 common(new TThreadPoolServer.Args(socket), setup).executorService(workers)) {
-            final WorkerPool pool = new WorkerPool(getExecutorService());
+            final WorkerPool pool = WorkerPool.of(getExecutorService(), setup.handler());
         };
         return serve(server, socket.getServerSocket().getLocalPort(), Map.of(), server.pool, setup);
     }
@@ -49,7 +48,7 @@ final class StockThriftModels {
     static Running nonblocking(Setup setup) throws TTransportException {
         TNonblockingServerSocket socket = nonblockingSocket(setup);
         TServer server = new TNonblockingServer(common(new TNonblockingServer.Args(socket), setup));
-        return serve(server, socket.getPort(), Map.of(), WorkerPool.unused(), setup);
+        return serve(server, socket.getPort(), Map.of(), WorkerPool.NONE, setup);
     }
 
     static Running hsha(Setup setup) throws TTransportException {
@@ -57,7 +56,7 @@ final class StockThriftModels {
         var server =
                 new THsHaServer(
                         common(new THsHaServer.Args(socket), setup).executorService(workersOrNull(setup.settings()))) {
-                    final WorkerPool pool = new WorkerPool(getInvoker());
+                    final WorkerPool pool = WorkerPool.of(getInvoker(), setup.handler());
                 };
         return serve(server, socket.getPort(), Map.of(), server.pool, setup);
     }
@@ -74,7 +73,7 @@ final class StockThriftModels {
                 new SelectorServer(args.executorService(workers), setup),
                 socket.getPort(),
                 Map.of(Keys.SELECTORS.name(), String.valueOf(args.getSelectorThreads())),
-                new WorkerPool(workers),
+                WorkerPool.of(workers, setup.handler()),
                 setup);
     }
 
@@ -82,8 +81,8 @@ final class StockThriftModels {
     private static @Nullable ExecutorService workersOrNull(Settings settings) {
         boolean libraryPool = settings.isLeftToLibrary(Keys.WORKERS)
                 && settings.isLeftToLibrary(Keys.QUEUE)
-                && !settings.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS);
-        return libraryPool ? null : WorkerPool.newExecutor(settings);
+                && !settings.hasVirtualThreads();
+        return libraryPool ? null : WorkerExecutors.of(settings);
     }
 
     /** The frame limit goes on the transport factory: one on the socket does not reach every server. */

@@ -57,17 +57,18 @@ final class UserHandler implements Handler {
     }
 
     private @Nullable Object invoke(Method method, Object @Nullable [] arguments) throws Throwable {
-        long start = System.nanoTime();
+        if (method.getDeclaringClass() == Object.class) {
+            return method.invoke(handler, arguments);
+        }
+        long start = meter.begin();
         long cpuStart = meter.beginCpu();
         try {
             return method.invoke(handler, arguments);
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         } finally {
-            if (method.getDeclaringClass() != Object.class) {
-                meter.endCpu(cpuStart);
-                meter.finish(start);
-            }
+            meter.endCpu(cpuStart);
+            meter.finish(start);
         }
     }
 }

@@ -18,9 +18,16 @@ final class WorkMeter {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final LongAdder calls = new LongAdder();
+    private final LongAdder running = new LongAdder();
     private final LongAdder nanos = new LongAdder();
     private final LongAdder cpuCalls = new LongAdder();
     private final LongAdder cpuNanos = new LongAdder();
+
+    /** Returns the value to pass to {@link #finish}. */
+    long begin() {
+        running.increment();
+        return System.nanoTime();
+    }
 
     /** Returns the value to pass to {@link #endCpu}. A call on a virtual thread is never timed. */
     long beginCpu() {
@@ -34,9 +41,9 @@ final class WorkMeter {
         }
     }
 
-    /** Counts a call that began at this reading of {@link System#nanoTime}. */
     void finish(long startNanos) {
         nanos.add(System.nanoTime() - startNanos);
+        running.decrement();
         calls.increment();
     }
 
@@ -47,6 +54,11 @@ final class WorkMeter {
 
     long calls() {
         return calls.sum();
+    }
+
+    /** The calls that have begun and not finished. */
+    int running() {
+        return Math.max(0, running.intValue());
     }
 
     long nanos() {

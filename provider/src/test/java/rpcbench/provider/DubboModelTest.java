@@ -49,6 +49,7 @@ class DubboModelTest {
 
     private static ServerModel.Setup setup(ServerKind kind) {
         Settings settings = Settings.DEFAULTS.with(Keys.SERVER, kind);
-        return new ServerModel.Setup(settings, ANY_PORT, new EchoHandler(settings.get(Keys.WORKLOAD), 0), reason -> {});
+        return new ServerModel.Setup(
+                settings, ANY_PORT, new EchoHandler(settings.get(Keys.WORKLOAD), 0, 0), reason -> {});
     }
 }

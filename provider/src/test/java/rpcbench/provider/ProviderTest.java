@@ -24,7 +24,8 @@ import rpcbench.process.control.PeerException;
 class ProviderTest {
     static Stream<ServerKind> models() {
         return Arrays.stream(ServerKind.values())
-                .filter(kind -> kind.minimumJava() <= Runtime.version().feature());
+                .filter(kind -> Settings.DEFAULTS.with(Keys.SERVER, kind).minimumJava()
+                        <= Runtime.version().feature());
     }
 
     @ParameterizedTest

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Keys;
@@ -36,7 +37,8 @@ class StockClientTest {
     static Stream<ServerKind> thriftModels() {
         return Arrays.stream(ServerKind.values())
                 .filter(kind -> kind.isThrift()
-                        && kind.minimumJava() <= Runtime.version().feature());
+                        && Settings.DEFAULTS.with(Keys.SERVER, kind).minimumJava()
+                                <= Runtime.version().feature());
     }
 
     @ParameterizedTest
@@ -75,6 +77,7 @@ class StockClientTest {
             assertThat(provider.describe().inForce())
                     .containsOnly(
                             entry("class", "TThreadedSelectorServer"),
+                            entry("java", Runtime.version().toString()),
                             entry("workers", "7"),
                             entry("queue", "3"),
                             entry("selectors", "4"),
@@ -82,10 +85,13 @@ class StockClientTest {
         }
     }
 
-    @Test
-    void virtualThreadsNeedJava21() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"thread-pool-virtual", "thread-pool", "hsha", "threaded-selector", "netty", "dubbo", "triple"})
+    void virtualThreadsNeedJava21(String server) {
         assumeTrue(Runtime.version().feature() < 21, "this Java has virtual threads");
-        assertThatThrownBy(() -> WorkerPool.newExecutor(Settings.of(Map.of("server", "thread-pool-virtual"))))
+        Settings settings = Settings.of(Map.of("server", server, "threads", "virtual"));
+        assertThatThrownBy(() -> new Provider(settings, new InetSocketAddress(Endpoint.LOOPBACK, 0), reason -> {}))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("needs Java 21");
     }

@@ -43,6 +43,12 @@ public final class Choices {
         WORKERS
     }
 
+    /** The kind of thread that a server's workers are. */
+    public enum ThreadKind {
+        PLATFORM,
+        VIRTUAL
+    }
+
     /** The order in which the Netty server answers one connection's pipelined requests. */
     public enum ReplyOrder {
         IN_ORDER,

@@ -9,7 +9,9 @@ public enum DubboPool {
     /** Starts a thread when the queue is full, and keeps it. */
     LIMITED(""),
     /** Starts a thread when none is idle, and queues only when it has them all. */
-    EAGER("workers=unbounded queue=1");
+    EAGER("workers=unbounded queue=1"),
+    /** Starts a virtual thread for each task, with no limit and no queue. A cell stores it as {@code threads: virtual}. */
+    VIRTUAL("");
 
     private final String libraryDefaults;
 

@@ -19,7 +19,9 @@ public final class DubboProperties {
         if (cell.get(Keys.SERVER).has(ServerTrait.DUBBO_DISPATCHER)) {
             properties.put("dispatcher", cell.text(Keys.DUBBO_DISPATCHER));
         }
-        if (cell.hasWorkers()) {
+        if (cell.hasVirtualThreads()) {
+            properties.put("threadpool", Words.of(DubboPool.VIRTUAL));
+        } else if (cell.hasWorkers()) {
             properties.put("threadpool", cell.text(Keys.DUBBO_POOL));
             put(properties, "threads", cell, Keys.WORKERS, cell.get(Keys.WORKERS));
             // Dubbo's -1 is not unbounded: the eager pool reads it as 1, and the others reject when memory is short.
@@ -46,7 +48,7 @@ public final class DubboProperties {
 
     /** Why Dubbo's pool would not behave as the cell asks, if it would not. */
     public static Optional<String> whyNot(Settings cell) {
-        if (cell.get(Keys.SERVER).isThrift() || !cell.hasWorkers()) {
+        if (cell.get(Keys.SERVER).isThrift() || !cell.hasWorkerLimit()) {
             return Optional.empty();
         }
         DubboPool pool = cell.get(Keys.DUBBO_POOL);

@@ -20,6 +20,12 @@ final class LibraryDefaults {
             return Optional.empty();
         }
         ServerKind server = cell.get(Keys.SERVER);
+        // A library's numbers are for its own pool of platform threads.
+        if ((key.equals(Keys.WORKERS) || key.equals(Keys.QUEUE))
+                && cell.hasVirtualThreads()
+                && !server.has(ServerTrait.VIRTUAL_THREADS)) {
+            return Optional.empty();
+        }
         String beside = server.isThrift()
                 ? cell.get(Keys.CLIENT).libraryDefaults()
                 : cell.get(Keys.DUBBO_POOL).libraryDefaults();

@@ -61,6 +61,13 @@ abstract class LoadKeys extends SetupKeys {
             "how an open loop spaces its requests");
     public static final Key<Boolean> KEEP_ALIVE =
             key("keep-alive", LOAD, bool(), "true", SetupKeys::always, "whether the driver reuses its connections");
+    public static final Key<Duration> RTT = key(
+            "rtt",
+            LOAD,
+            Syntax.time(Duration.ZERO, Duration.ofSeconds(10)),
+            "0s",
+            SetupKeys::always,
+            "a round trip that is added between the callers and the providers");
     public static final Key<Integer> DRIVER_THREADS = key(
             "driver-threads", LOAD, count(1, 256), "1", s -> s.get(DRIVER) != DriverKind.AB, "the driver's threads");
     public static final Key<Optional<Duration>> DRIVER_TIMEOUT = key(

@@ -22,7 +22,7 @@ abstract class ProviderKeys extends LoadKeys {
     public static final Key<Workload> WORKLOAD = key(
             "workload",
             Scope.PROVIDER,
-            new Syntax<>("sum:N|sleep:TIME|none", Workload::parse, Workload::toString),
+            new Syntax<>("sum:N|cpu:TIME|sleep:TIME|cpu:TIME+sleep:TIME|none", Workload::parse, Workload::toString),
             "sum:10000",
             SetupKeys::echoes,
             "the work done for each call");
@@ -52,21 +52,28 @@ abstract class ProviderKeys extends LoadKeys {
             Scope.PROVIDER,
             choice(DubboPool.class),
             "fixed",
-            s -> !thrift(s) && s.hasWorkers(),
+            s -> !thrift(s) && s.hasWorkerLimit(),
             "Dubbo's kind of thread pool");
+    public static final Key<Choices.ThreadKind> THREADS = key(
+            "threads",
+            Scope.PROVIDER,
+            choice(Choices.ThreadKind.class),
+            "platform",
+            server(ServerTrait.VIRTUAL_THREADS).negate().and(Settings::hasWorkers),
+            "the kind of thread that runs handlers");
     public static final Key<Integer> WORKERS = key(
             "workers",
             Scope.PROVIDER,
             count(1, MAX_THREADS).or("unbounded", UNBOUNDED),
             "64",
-            Settings::hasWorkers,
+            Settings::hasWorkerLimit,
             "threads that run handlers");
     public static final Key<Optional<Integer>> QUEUE = key(
             "queue",
             Scope.PROVIDER,
             count(0, 10_000_000).or("unbounded"),
             "unbounded",
-            Settings::hasWorkers,
+            Settings::hasWorkerLimit,
             "how many tasks may wait for a worker");
     public static final Key<Optional<Duration>> MAX_QUEUE_WAIT = key(
             "max-queue-wait",
@@ -114,6 +121,13 @@ abstract class ProviderKeys extends LoadKeys {
             "g1-2g",
             SetupKeys::always,
             "a name in jvm-profiles, or a file");
+    public static final Key<Optional<String>> PROVIDER_JAVA = key(
+            "provider-java",
+            Scope.PROVIDER,
+            Syntax.path().or("inherited"),
+            "inherited",
+            SetupKeys::always,
+            "the folder of the JDK that runs the provider");
     public static final Key<Optional<Integer>> PROVIDER_OPEN_FILES = key(
             "provider-open-files", Scope.PROVIDER, FILES, "inherited", SetupKeys::always, "a lower descriptor limit");
     public static final Key<Outage> OUTAGE = key(

@@ -109,11 +109,6 @@ public enum ServerKind {
         return has(BLOCKING_SOCKETS) && !has(WORKERS);
     }
 
-    /** The oldest Java that runs it. */
-    public int minimumJava() {
-        return has(VIRTUAL_THREADS) ? 21 : 17;
-    }
-
     String libraryDefaults() {
         return libraryDefaults;
     }

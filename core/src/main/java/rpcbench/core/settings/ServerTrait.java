@@ -6,7 +6,7 @@ public enum ServerTrait {
     BLOCKING_SOCKETS,
     /** It can run handlers on a pool of threads, which {@code workers} and {@code queue} configure. */
     WORKERS,
-    /** Its workers are virtual threads. */
+    /** Its workers are always virtual threads, so {@code threads} has no effect. */
     VIRTUAL_THREADS,
     /** The number of its I/O threads can be set, with {@code selectors}. */
     SELECTORS,

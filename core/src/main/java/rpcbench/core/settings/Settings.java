@@ -99,6 +99,7 @@ public final class Settings {
     public Settings resolved() {
         Settings full = get(Keys.SERVER).isThrift() ? this : with(Keys.CLIENT, ClientKind.OF_DUBBO);
         Settings decided = full.with(Keys.DISPATCH, dispatch())
+                .with(Keys.THREADS, hasVirtualThreads() ? Choices.ThreadKind.VIRTUAL : Choices.ThreadKind.PLATFORM)
                 .with(Keys.DEFAULTS, full.hasLibraryDefaults() ? get(Keys.DEFAULTS) : Choices.Defaults.TUNED)
                 .with(Keys.PATH, viaConsumer() ? CallPath.CONSUMER : CallPath.DIRECT);
         Set<Key<?>> ofTargets = Set.of(
@@ -169,6 +170,29 @@ public final class Settings {
             return get(Keys.DUBBO_DISPATCHER) != Choices.DubboDispatcher.DIRECT;
         }
         return server.has(ServerTrait.WORKERS);
+    }
+
+    /** Whether {@code workers} and {@code queue} have an effect. Dubbo's virtual pool reads neither. */
+    public boolean hasWorkerLimit() {
+        return hasWorkers() && (get(Keys.SERVER).isThrift() || !hasVirtualThreads());
+    }
+
+    public boolean hasVirtualThreads() {
+        ServerKind server = get(Keys.SERVER);
+        return hasWorkers()
+                && (get(Keys.THREADS) == Choices.ThreadKind.VIRTUAL
+                        || server.has(ServerTrait.VIRTUAL_THREADS)
+                        || (!server.isThrift() && get(Keys.DUBBO_POOL) == DubboPool.VIRTUAL));
+    }
+
+    /** The oldest Java that runs the provider. */
+    public int minimumJava() {
+        return hasVirtualThreads() ? 21 : 17;
+    }
+
+    /** Whether a call spends time waiting, in the handler or on the way, which does not depend on the machine's speed. */
+    public boolean waitsOnTheClock() {
+        return get(Keys.WORKLOAD).mayBlock() || !get(Keys.RTT).isZero();
     }
 
     /** Whether calls go through a consumer whose client has the trait. */
@@ -243,7 +267,15 @@ public final class Settings {
     private String defaultText(Key<?> key) {
         return libraryDefault(key)
                 .filter(value -> !value.equals(LibraryDefaults.AUTO))
-                .orElseGet(() -> key.equals(Keys.QUEUE) && needsEmptyQueue() ? "0" : key.fallback());
+                .orElseGet(() -> tunedDefault(key));
+    }
+
+    private String tunedDefault(Key<?> key) {
+        if (key.equals(Keys.WORKERS) && hasVirtualThreads() && !get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS)) {
+            // Virtual threads are not meant to be pooled.
+            return "unbounded";
+        }
+        return key.equals(Keys.QUEUE) && needsEmptyQueue() ? "0" : key.fallback();
     }
 
     private Optional<String> libraryDefault(Key<?> key) {
@@ -266,6 +298,8 @@ public final class Settings {
         if (get(Keys.DISPATCH) != Dispatch.AUTO) {
             return get(Keys.DISPATCH);
         }
-        return hasHandler() || get(Keys.WORKLOAD).mayBlock() ? Dispatch.WORKERS : Dispatch.EVENT_LOOP;
+        return hasHandler() || get(Keys.WORKLOAD).mayBlock() || get(Keys.THREADS) == Choices.ThreadKind.VIRTUAL
+                ? Dispatch.WORKERS
+                : Dispatch.EVENT_LOOP;
     }
 }

@@ -1,5 +1,6 @@
 package rpcbench.core.settings;
 
+import java.io.File;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
@@ -86,6 +87,12 @@ public final class Syntax<T> {
                     return typed.strip();
                 },
                 Function.identity());
+    }
+
+    /** Stored as an absolute path, so that it means the same in another working folder. */
+    static Syntax<String> path() {
+        return new Syntax<>(
+                "PATH", typed -> new File(text("PATH").parse(typed)).getAbsolutePath(), Function.identity());
     }
 
     /** Also takes one word that stands for no value. */

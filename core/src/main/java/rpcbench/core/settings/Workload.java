@@ -1,7 +1,10 @@
 package rpcbench.core.settings;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.core.Words;
@@ -10,14 +13,16 @@ import rpcbench.core.Words;
  * The work that a provider does for each call.
  *
  * @param draws how many random numbers to add up
+ * @param cpu how long to compute, in place of a number of draws
  * @param sleep how long to block
  * @param slowShare the share of calls that block for {@code slowSleep} instead
  */
-public record Workload(int draws, Duration sleep, double slowShare, Duration slowSleep) {
+public record Workload(int draws, Duration cpu, Duration sleep, double slowShare, Duration slowSleep) {
     /** How a slow tail starts. A list that is cut at commas must keep such a part with the one before it. */
     public static final String TAIL = "\\s*[\\d.]+\\s*%\\s*:";
 
     private static final int MAX_DRAWS = 1_000_000_000;
+    private static final Syntax<Duration> CPU = Syntax.time(Duration.ZERO, Duration.ofSeconds(2));
     private static final Syntax<Duration> SLEEP = Syntax.time(Duration.ZERO, Duration.ofMinutes(10));
 
     public static Workload parse(String typed) {
@@ -33,7 +38,11 @@ public record Workload(int draws, Duration sleep, double slowShare, Duration slo
             throw new BadInputException(
                     Words.quote(typed) + " has no slow tail: some calls, not all, must sleep longer than the rest");
         }
-        return new Workload(usual.draws, usual.sleep, share, slow);
+        return new Workload(usual.draws, usual.cpu, usual.sleep, share, slow);
+    }
+
+    public boolean computes() {
+        return draws > 0 || !cpu.isZero();
     }
 
     public boolean mayBlock() {
@@ -54,20 +63,40 @@ public record Workload(int draws, Duration sleep, double slowShare, Duration slo
 
     @Override
     public String toString() {
-        String usual = !sleep.isZero() ? "sleep:" + Units.formatTime(sleep) : draws > 0 ? "sum:" + draws : "none";
-        return hasTail() ? usual + "," + Units.formatShare(slowShare) + ":" + Units.formatTime(slowSleep) : usual;
+        StringJoiner usual = new StringJoiner("+").setEmptyValue("none");
+        if (computes()) {
+            usual.add(draws > 0 ? "sum:" + draws : "cpu:" + Units.formatTime(cpu));
+        }
+        if (!sleep.isZero()) {
+            usual.add("sleep:" + Units.formatTime(sleep));
+        }
+        return hasTail()
+                ? usual + "," + Units.formatShare(slowShare) + ":" + Units.formatTime(slowSleep)
+                : usual.toString();
     }
 
     private static Workload usual(String typed) {
-        String[] parts = typed.split(":", 2);
-        String kind = Words.choose(parts[0], List.of("sum", "sleep", "none"));
-        if (kind.equals("none") != (parts.length == 1)) {
-            throw new BadInputException(Words.quote(typed) + " is not sum:COUNT, sleep:TIME or none");
+        Map<String, String> amounts = new HashMap<>();
+        for (String term : typed.split("\\+", -1)) {
+            String[] parts = term.split(":", 2);
+            String kind = term.isBlank() ? "" : Words.choose(parts[0], List.of("sum", "cpu", "sleep", "none"));
+            if (kind.equals("none") != (parts.length == 1)) {
+                throw new BadInputException(Words.quote(typed)
+                        + " is not sum:COUNT, cpu:TIME, sleep:TIME, none, or two parts such as cpu:300us+sleep:20ms");
+            }
+            if (amounts.put(kind, parts[parts.length - 1]) != null) {
+                throw new BadInputException(Words.quote(typed) + " has " + kind + " twice");
+            }
         }
-        return switch (kind) {
-            case "sum" -> new Workload(Syntax.count(1, MAX_DRAWS).parse(parts[1]), Duration.ZERO, 0, Duration.ZERO);
-            case "sleep" -> new Workload(0, SLEEP.parse(parts[1]), 0, Duration.ZERO);
-            default -> new Workload(0, Duration.ZERO, 0, Duration.ZERO);
-        };
+        if (amounts.containsKey("sum") && amounts.containsKey("cpu")) {
+            throw new BadInputException(Words.quote(typed) + " says twice how much to compute; use sum or cpu");
+        }
+        String draws = amounts.get("sum");
+        return new Workload(
+                draws == null ? 0 : Syntax.count(1, MAX_DRAWS).parse(draws),
+                CPU.parse(amounts.getOrDefault("cpu", "0")),
+                SLEEP.parse(amounts.getOrDefault("sleep", "0")),
+                0,
+                Duration.ZERO);
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
 import rpcbench.load.Driver;
 import rpcbench.load.turns.TurnResults;
 import rpcbench.load.turns.TurnSpec;
@@ -52,6 +53,12 @@ public interface Agent {
 
     /** The median time of a few TCP handshakes. */
     double roundTripMillis(String host, int port);
+
+    /** The major version of the JDK at that path, such as 21. It throws if that JDK does not run. */
+    int javaFeature(String jdk);
+
+    /** A loopback address of this host that leads to the server, with that round trip added. */
+    Endpoint relay(Endpoint server, Duration roundTrip);
 
     /** Hands over the plan's targets and handlers, with the files that they name. Only a jar is ever written to disk. */
     void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files);
@@ -157,6 +164,7 @@ public interface Agent {
      *
      * @param classPath relative to the agent's working folder
      * @param profile the text of an argument file
+     * @param java the JDK that runs it; absent for the agent's own
      */
     record Launch(
             String name,
@@ -165,20 +173,10 @@ public interface Agent {
             String profile,
             List<String> arguments,
             @Nullable Integer openFiles,
-            @Nullable String handler) {
-        /** For echo, or a consumer. */
-        public Launch(
-                String name,
-                Role role,
-                List<String> classPath,
-                String profile,
-                List<String> arguments,
-                @Nullable Integer openFiles) {
-            this(name, role, classPath, profile, arguments, openFiles, null);
-        }
-
+            @Nullable String handler,
+            @Nullable String java) {
         Launch with(Stream<String> others) {
-            return new Launch(name, role, classPath, profile, others.toList(), openFiles, null);
+            return new Launch(name, role, classPath, profile, others.toList(), openFiles, null, java);
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.RandomSum;
 import rpcbench.core.Threads;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -101,7 +102,7 @@ final class ChildProcess {
                     "ulimit -n \"$0\" && exec \"$@\"",
                     launch.openFiles().toString()));
         }
-        command.add(Agent.OWN_JAVA);
+        command.add(launch.java() == null ? Agent.OWN_JAVA : new Jdk(launch.java()).program());
         command.add("@" + launch.name() + ".flags");
         command.add("-XX:+ExitOnOutOfMemoryError");
         command.add("--enable-native-access=ALL-UNNAMED");
@@ -114,6 +115,9 @@ final class ChildProcess {
         command.add(
                 launch.role() == Role.PROVIDER ? "rpcbench.provider.ProviderMain" : "rpcbench.consumer.ConsumerMain");
         command.add("--supervised");
+        if (launch.role() == Role.PROVIDER) {
+            command.add("--draw-nanos=" + RandomSum.drawNanos());
+        }
         command.addAll(launch.arguments());
         return command;
     }

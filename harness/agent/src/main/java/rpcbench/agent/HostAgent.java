@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.agent.relay.DelayedRoutes;
 import rpcbench.agent.watch.ServiceWatcher;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
@@ -51,6 +52,7 @@ final class HostAgent implements Agent {
     private final Map<String, ServiceWatcher> services = new ConcurrentHashMap<>();
     private final ServiceProcesses startedServices;
     private final LoadDrivers loads;
+    private final DelayedRoutes routes = new DelayedRoutes();
     private final Map<Path, Long> sentLogSizes = new HashMap<>();
     private volatile long heardNanos = System.nanoTime();
     private volatile @Nullable WindowSampler watch;
@@ -87,6 +89,16 @@ final class HostAgent implements Agent {
     @Override
     public double roundTripMillis(String host, int port) {
         return ConnectivityCheck.roundTripMillis(host, port);
+    }
+
+    @Override
+    public int javaFeature(String jdk) {
+        return new Jdk(jdk).feature();
+    }
+
+    @Override
+    public Endpoint relay(Endpoint server, Duration roundTrip) {
+        return routes.to(server, roundTrip);
     }
 
     @Override

@@ -167,6 +167,8 @@ class HostAgentTest {
                 List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)),
                 jvmFlags,
                 List.of("--server=hsha", "--port=0"),
+                null,
+                null,
                 null);
     }
 }

@@ -93,7 +93,7 @@ final class Simplicity {
         return cell.hasTarget()
                 ? 0
                 : io
-                        + (cell.hasWorkers() ? cell.get(Keys.WORKERS) : 0)
+                        + (cell.hasWorkers() ? cell.handlerThreads() : 0)
                         + (cell.viaConsumer() ? cell.get(Keys.CONSUMER_THREADS) : 0);
     }
 

@@ -5,7 +5,6 @@ import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Jvms;
-import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 
 /**
@@ -53,7 +52,6 @@ final class ThroughputIntervals {
 
     /** A set rate or a sleep makes a throughput as steady as the clock. */
     private boolean followsTheMachine(int cell) {
-        return !cells.get(cell).isOpenLoop()
-                && cells.get(cell).get(Keys.WORKLOAD).meanSleepSeconds() == 0;
+        return !cells.get(cell).isOpenLoop() && !cells.get(cell).waitsOnTheClock();
     }
 }

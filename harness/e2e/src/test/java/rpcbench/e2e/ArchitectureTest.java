@@ -204,8 +204,8 @@ class ArchitectureTest {
 
     @Test
     void theWorkloadsLoopCallsNothingSoItsCostDoesNotDependOnInlining() {
-        assertThat(CLASSES.get("rpcbench.provider.EchoHandler")
-                        .getMethod("sum", int.class, long.class)
+        assertThat(CLASSES.get("rpcbench.core.RandomSum")
+                        .getMethod("of", int.class, long.class)
                         .getCallsFromSelf())
                 .isEmpty();
     }

@@ -35,7 +35,7 @@ final class Snippets {
         if (!cell.hasWorkers()) {
             return "";
         }
-        String threads = cell.get(Keys.SERVER).has(ServerTrait.VIRTUAL_THREADS) ? "Thread.ofVirtual().factory()" : "";
+        String threads = cell.hasVirtualThreads() ? "Thread.ofVirtual().factory()" : "";
         if (cell.get(Keys.WORKERS) == Keys.UNBOUNDED) {
             return "var workers = Executors.newCachedThreadPool(" + threads + ");\n";
         }

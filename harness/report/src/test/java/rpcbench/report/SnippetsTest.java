@@ -47,7 +47,8 @@ class SnippetsTest {
     void theJavaForEveryThriftModelCompiles(@TempDir Path folder) throws IOException {
         List<String> snippets = Arrays.stream(ServerKind.values())
                 .filter(kind -> kind.isThrift()
-                        && kind.minimumJava() <= Runtime.version().feature())
+                        && Settings.DEFAULTS.with(Keys.SERVER, kind).minimumJava()
+                                <= Runtime.version().feature())
                 .flatMap(kind -> Stream.of(
                                 Map.<String, Object>of(),
                                 Map.<String, Object>of("min-idle", 2),

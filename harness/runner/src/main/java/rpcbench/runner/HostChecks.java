@@ -1,9 +1,11 @@
 package rpcbench.runner;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -36,6 +38,7 @@ public final class HostChecks {
     private final Plan plan;
     private final AgentConnections agents;
     private final Map<String, Problem> problems = new LinkedHashMap<>();
+    private final Map<Map.Entry<HostSpec, String>, Integer> javaFeatures = new HashMap<>();
     private final List<LaunchRecord.Link> links = new CopyOnWriteArrayList<>();
 
     /** How much a problem matters. */
@@ -119,18 +122,7 @@ public final class HostChecks {
 
     private void checkProviderHost(HostSpec host, Settings cell) {
         HostFacts facts = agents.host(host).facts();
-        int java = cell.get(Keys.SERVER).minimumJava();
-        if (facts.javaFeature() < java) {
-            report(
-                    host,
-                    "java",
-                    Severity.UNMET,
-                    "has Java %d, and %s needs Java %d or later"
-                            .formatted(facts.javaFeature(), cell.text(Keys.SERVER), java),
-                    host.isLocal()
-                            ? "export JAVA_HOME=<a JDK " + java + " or later>"
-                            : "name a newer Java with \"java:\", or use a newer image");
-        }
+        checkJava(host, cell);
         checkOpenFiles(host, connections(cell));
         if (facts.somaxconn() != null && facts.somaxconn() < cell.get(Keys.BACKLOG)) {
             report(
@@ -140,6 +132,40 @@ public final class HostChecks {
                     "cuts every backlog to %d, and the plan asks for %d"
                             .formatted(facts.somaxconn(), cell.get(Keys.BACKLOG)),
                     "sudo sysctl -w net.core.somaxconn=" + cell.get(Keys.BACKLOG));
+        }
+    }
+
+    private void checkJava(HostSpec host, Settings cell) {
+        Optional<String> jdk = cell.get(Keys.PROVIDER_JAVA);
+        String subject = "java " + jdk.orElse("");
+        int needed = cell.minimumJava();
+        String fix = "add --set provider-java=<the folder of a JDK %d or later%s>"
+                .formatted(needed, host.isLocal() ? "" : " on that host");
+        try {
+            AgentConnection connection = agents.host(host);
+            int found = jdk.isEmpty()
+                    ? connection.facts().javaFeature()
+                    : javaFeatures.computeIfAbsent(
+                            Map.entry(host, jdk.get()),
+                            unseen -> connection.agent().javaFeature(jdk.get()));
+            if (found < needed) {
+                report(
+                        host,
+                        subject,
+                        Severity.UNMET,
+                        "has Java %d%s, and %s needs Java %d or later"
+                                .formatted(
+                                        found,
+                                        jdk.map(path -> " in " + path).orElse(""),
+                                        cell.text(Keys.SERVER)
+                                                + (cell.has(Keys.THREADS) && cell.hasVirtualThreads()
+                                                        ? " on virtual threads"
+                                                        : ""),
+                                        needed),
+                        fix);
+            }
+        } catch (PeerException e) {
+            report(host, subject, Severity.UNMET, "cannot run provider-java: " + e.getMessage(), fix);
         }
     }
 
@@ -156,7 +182,9 @@ public final class HostChecks {
         }
         int sockets = cell.get(Keys.CONCURRENCY)
                 + (cell.viaConsumer() ? Math.min(cell.get(Keys.CONCURRENCY), cell.get(Keys.CONSUMER_THREADS)) : 0);
-        checkOpenFiles(host, sockets + cell.get(Keys.IDLE));
+        // A relay holds two sockets for each connection that it passes on.
+        int relayed = cell.get(Keys.RTT).isZero() ? 0 : 2 * (cell.get(Keys.CONCURRENCY) + cell.get(Keys.IDLE));
+        checkOpenFiles(host, sockets + cell.get(Keys.IDLE) + relayed);
         boolean loopback = cell.hasTarget()
                 ? cell.text(Keys.TARGET).matches(".*//(127\\.|localhost).*")
                 : host.equals(plan.hosts().provider(0))

@@ -149,6 +149,16 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
+    public int javaFeature(String jdk) {
+        return 17;
+    }
+
+    @Override
+    public Endpoint relay(Endpoint server, Duration roundTrip) {
+        return server;
+    }
+
+    @Override
     public void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files) {}
 
     @Override

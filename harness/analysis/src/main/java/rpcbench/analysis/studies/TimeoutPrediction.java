@@ -84,6 +84,8 @@ public record TimeoutPrediction(boolean saturated, Rates predicted, Rates measur
                         && cell.get(Keys.CONCURRENCY)
                                 <= cell.clientConnections().orElse(Integer.MAX_VALUE));
         return workload.mayBlock()
+                && !workload.computes()
+                && cell.get(Keys.RTT).isZero()
                 && !workload.hasTail()
                 && !cell.isOpenLoop()
                 && cell.get(Keys.PIPELINE) == 1

@@ -24,7 +24,7 @@ public final class CellLabels {
 
     /** Keys that make a variant of a server. A label names the variant even beside servers that have no such key. */
     private static final Set<Key<?>> VARIANTS =
-            Set.of(Keys.DUBBO_DISPATCHER, Keys.DUBBO_POOL, Keys.DUBBO_BALANCE, Keys.MAX_QUEUE_WAIT);
+            Set.of(Keys.THREADS, Keys.DUBBO_DISPATCHER, Keys.DUBBO_POOL, Keys.DUBBO_BALANCE, Keys.MAX_QUEUE_WAIT);
 
     private final List<Key<?>> varying;
 

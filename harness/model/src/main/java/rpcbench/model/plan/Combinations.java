@@ -33,6 +33,8 @@ public final class Combinations {
         }
         if (cell.get(Keys.STAGES).isPresent() && cell.get(Keys.RATE).isPresent()) {
             return Optional.of("stages set their own rates, so they go with neither a rate nor a capacity search");
+        } else if (cell.hasTarget() && !cell.get(Keys.RTT).isZero()) {
+            return Optional.of("rtt delays the calls to a provider or a handler, and not those to a target");
         } else if (cell.get(Keys.PIPELINE) > 1 && !cell.get(Keys.KEEP_ALIVE)) {
             return Optional.of("pipelining needs keep-alive");
         } else if (cell.get(Keys.DRIVER_THREADS) > cell.get(Keys.CONCURRENCY)) {

@@ -39,9 +39,11 @@ public record Timing(Duration leadIn, @Nullable Duration window, Duration expect
     public static Timing of(Plan plan, Settings cell) {
         Workload workload = cell.get(Keys.WORKLOAD);
         double sleep = workload.meanSleepSeconds();
-        double cpu = workload.draws() * 5e-9 + cell.get(Keys.PAYLOAD) * 5e-9 + 1e-4;
+        double cpu = workload.draws() * 5e-9 + Units.seconds(workload.cpu()) + cell.get(Keys.PAYLOAD) * 5e-9 + 1e-4;
         int inFlight = cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) * cell.get(Keys.CONSUMERS);
-        double withQueueing = sleep * Math.ceil((double) inFlight / concurrentCalls(cell)) + cpu * inFlight;
+        double withQueueing = sleep * Math.ceil((double) inFlight / concurrentCalls(cell))
+                + cpu * inFlight
+                + Units.seconds(cell.get(Keys.RTT));
         double latency = Math.min(withQueueing, Units.seconds(cell.driverTimeout()));
         Optional<Duration> staged = cell.get(Keys.STAGES).map(Stages::length);
         if (staged.isPresent()) {

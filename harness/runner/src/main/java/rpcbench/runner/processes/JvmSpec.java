@@ -109,6 +109,7 @@ public record JvmSpec(
         Set<Key<?>> notFlags = Set.of(
                 Keys.PROVIDER_JVM,
                 Keys.CONSUMER_JVM,
+                Keys.PROVIDER_JAVA,
                 Keys.PROVIDER_OPEN_FILES,
                 Keys.CONSUMER_OPEN_FILES,
                 Keys.OUTAGE,
@@ -128,6 +129,7 @@ public record JvmSpec(
                 arguments,
                 settings.get(role == Role.PROVIDER ? Keys.PROVIDER_OPEN_FILES : Keys.CONSUMER_OPEN_FILES)
                         .orElse(null),
-                settings.get(Keys.HANDLER).orElse(null));
+                settings.get(Keys.HANDLER).orElse(null),
+                settings.get(Keys.PROVIDER_JAVA).orElse(null));
     }
 }

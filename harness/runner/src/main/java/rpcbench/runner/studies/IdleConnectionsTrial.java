@@ -67,7 +67,7 @@ final class IdleConnectionsTrial implements TrialKind {
                 cluster,
                 share -> new HoldSpec(
                         cell,
-                        participants.endpoints(),
+                        participants.endpoints(share, true),
                         share,
                         cell.get(Keys.IDLE),
                         Duration.ZERO,

@@ -130,7 +130,7 @@ public final class MeasurementWindow {
                 .isPresent();
         return new LoadSpec(
                         runsStages ? cell : cell.withoutStages(),
-                        participants.targets(share),
+                        participants.targets(share, load.sleeps()),
                         load.leadIn(),
                         load.window(),
                         load.requests(),

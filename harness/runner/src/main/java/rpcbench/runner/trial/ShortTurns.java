@@ -67,7 +67,7 @@ public final class ShortTurns {
                                     share,
                                     drivers.size(),
                                     rivals.size(),
-                                    loads(share, drivers.size(), seed),
+                                    loads(share, drivers.size(), seed, sleeps),
                                     length,
                                     passes,
                                     seed)));
@@ -108,7 +108,7 @@ public final class ShortTurns {
         });
     }
 
-    private Map<Integer, LoadSpec> loads(int share, int drivers, long seed) {
+    private Map<Integer, LoadSpec> loads(int share, int drivers, long seed, boolean sleeps) {
         Map<Integer, LoadSpec> loads = new TreeMap<>();
         for (int index = 0; index < rivals.size(); index++) {
             TrialParticipants rival = rivals.get(index);
@@ -118,7 +118,7 @@ public final class ShortTurns {
                                 rival.consumers().get(share).port(),
                                 rival.cell().get(Keys.PAYLOAD),
                                 index))
-                        : rival.targets(share);
+                        : rival.targets(share, sleeps);
                 loads.put(
                         index,
                         new LoadSpec(

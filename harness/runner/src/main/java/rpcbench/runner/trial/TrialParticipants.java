@@ -53,21 +53,34 @@ public record TrialParticipants(
         return providers.stream().filter(running::contains).toList();
     }
 
-    public List<Endpoint> endpoints() {
-        return providers.stream().map(RunningJvm::endpoint).toList();
+    /**
+     * The providers, as the driver or the consumer of one share reaches them.
+     *
+     * @param sleeps false to skip the round trip, as a warm-up does. A relay then still passes the calls on, so that it warms too.
+     */
+    public List<Endpoint> endpoints(int share, boolean sleeps) {
+        Duration roundTrip = cell.get(Keys.RTT);
+        return providers.stream()
+                .map(RunningJvm::endpoint)
+                .map(provider -> roundTrip.isZero()
+                        ? provider
+                        : drivers.get(share).agent().relay(provider, sleeps ? roundTrip : Duration.ZERO))
+                .toList();
     }
 
     /** What one driver calls. */
-    List<Endpoint> targets(int share) {
+    List<Endpoint> targets(int share, boolean sleeps) {
         if (cell.viaConsumer()) {
             return List.of(Endpoint.consumer(consumers.get(share).port(), cell.get(Keys.PAYLOAD)));
         }
-        List<Endpoint> all = endpoints();
+        List<Endpoint> all = endpoints(share, sleeps);
         return cell.get(Keys.BALANCE) == Choices.Balance.STICKY ? List.of(all.get(share % all.size())) : all;
     }
 
     Preparation preparation(RunningJvm jvm, boolean sleeps) {
-        return new Preparation(cell, endpoints(), jvm.spec().index(), sleeps);
+        List<Endpoint> called =
+                jvm.spec().role() == Role.CONSUMER ? endpoints(jvm.spec().index(), sleeps) : List.of();
+        return new Preparation(cell, called, jvm.spec().index(), sleeps);
     }
 
     /**

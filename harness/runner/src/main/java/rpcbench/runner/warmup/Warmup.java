@@ -109,7 +109,7 @@ public final class Warmup {
         // Warm-up leaves out rates and sleeps, so with either it does not show who is behind.
         Settings settings = plan.cells().get(cell);
         return !settings.isOpenLoop()
-                && !settings.get(Keys.WORKLOAD).mayBlock()
+                && !settings.waitsOnTheClock()
                 && questions.stream()
                         .filter(rivals -> rivals.cells().contains(cell))
                         .flatMap(rivals -> rivals.cells().stream())
