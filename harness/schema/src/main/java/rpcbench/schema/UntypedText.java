@@ -2,8 +2,13 @@ package rpcbench.schema;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import rpcbench.core.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.StringNode;
 
@@ -16,6 +21,9 @@ public final class UntypedText extends StringNode {
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d{1,100}");
     private static final Pattern DECIMAL =
             Pattern.compile("[+-]?(\\d{1,100}\\.?\\d{0,100}|\\.\\d{1,100})([eE][+-]?\\d{1,3})?");
+
+    private static final ObjectReader EXACT =
+            Json.MAPPER.reader().with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final String written;
     private final boolean quoted;
@@ -38,7 +46,7 @@ public final class UntypedText extends StringNode {
         return quoted;
     }
 
-    /** The number or boolean that it spells, as a spreadsheet may write one. Otherwise it stays a string. */
+    /** The number, boolean, object or array that it spells, as a spreadsheet may write one. Otherwise it stays a string. */
     public JsonNode asLiteral() {
         String text = stringValue().strip();
         JsonNodeFactory nodes = JsonNodeFactory.instance;
@@ -52,6 +60,15 @@ public final class UntypedText extends StringNode {
         } else if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
             return nodes.booleanNode(Boolean.parseBoolean(text));
         }
-        return nodes.stringNode(text);
+        return structure(text).orElseGet(() -> nodes.stringNode(text));
+    }
+
+    /** The object or array that a text holds, if it is exactly one in JSON. */
+    public static Optional<JsonNode> structure(String text) {
+        try {
+            return text.startsWith("{") || text.startsWith("[") ? Optional.of(EXACT.readTree(text)) : Optional.empty();
+        } catch (JacksonException plainText) {
+            return Optional.empty();
+        }
     }
 }

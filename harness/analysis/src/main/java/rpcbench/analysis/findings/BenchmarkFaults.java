@@ -156,6 +156,9 @@ final class BenchmarkFaults {
         Duration limit = cell.settings().viaConsumer() && cell.consumerFailures(FailureKind.TIMEOUT) > 0
                 ? cell.settings().get(Keys.TIMEOUT)
                 : cell.settings().driverTimeout();
+        boolean fromRegistry = cell.settings().hasTarget()
+                && !cell.settings().has(Keys.TIMEOUT)
+                && cell.settings().get(Keys.DRIVER_TIMEOUT).isEmpty();
         return when(
                 timedOut > 0,
                 () -> FindingId.TIMEOUTS.found(
@@ -165,7 +168,7 @@ final class BenchmarkFaults {
                                         count(Math.max(
                                                 timedOut,
                                                 cell.traffic().requests().total())),
-                                        Units.formatTime(limit)),
+                                        fromRegistry ? "their time-out" : Units.formatTime(limit)),
                         "lift the limit that makes them wait, lower the load, or raise timeout"));
     }
 

@@ -79,8 +79,12 @@ final class ServiceFaults {
         if (cell.failed(FailureKind.TLS) > 0) {
             return "check that the port speaks TLS; trust its certificate with --cacert, or skip the check with --insecure";
         }
-        return cell.failed(FailureKind.RESET) == cell.traffic().requests().total()
-                ? "the port may speak another protocol; check the URL's scheme, --tls and --http2"
+        if (cell.failed(FailureKind.RESET) == cell.traffic().requests().total()) {
+            return "the port may speak another protocol; check the URL's scheme, --tls and --http2";
+        }
+        // One request alone does not meet a limit on concurrency, or the one row of data that fails.
+        return cell.traffic().requests().ok() > 0 && cell.failed(FailureKind.BAD_REPLY) == 0
+                ? "they are left out of throughput and latency; others succeeded, so look for a limit on load, or for data that fails"
                 : "they are left out of throughput and latency; load --once shows one reply";
     }
 

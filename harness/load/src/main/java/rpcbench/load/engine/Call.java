@@ -1,12 +1,25 @@
 package rpcbench.load.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.InetSocketAddress;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One slot for a request in flight on a connection. It is used again and again, so that a request allocates nothing. */
+/** One slot for a request in flight. It is used again and again, so that a request allocates nothing. */
 final class Call {
-    final ReconnectingConnection connection;
+    /** Which of its event loop's clients it belongs to, where calls share connections. */
+    final int client;
+
     final int slot;
+
+    /** That of the current attempt. */
+    @Nullable
+    ReconnectingConnection connection;
+
+    /** A time-out that its server or its method has, which may be shorter than that of the load. */
+    long routeTimeoutNanos = Long.MAX_VALUE;
+
     long id = -1;
     int method;
     int request;
@@ -53,8 +66,19 @@ final class Call {
     @Nullable
     Call newer;
 
-    Call(ReconnectingConnection connection, int slot) {
-        this.connection = connection;
+    Call(int client, int slot) {
+        this.client = client;
         this.slot = slot;
+    }
+
+    static Call[] slots(int client, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(slot -> new Call(client, slot))
+                .toArray(Call[]::new);
+    }
+
+    /** For a call that has been given one. */
+    ReconnectingConnection connection() {
+        return requireNonNull(connection);
     }
 }

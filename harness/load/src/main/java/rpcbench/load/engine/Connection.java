@@ -83,7 +83,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     void expire(Call call) {
         long id = call.id;
         owner.fail(take(call), LATE);
-        if (inFlight == 0 || !connector.adapter().tagsReplies() || !abandon(id)) {
+        // A shared connection outlives a time-out, as that of a real client does, unless it was to close anyway.
+        boolean spent = inFlight == 0 && (!owner.isShared() || leaving || !connector.keepAlive());
+        if (spent || !connector.adapter().tagsReplies() || !abandon(id)) {
             abort(FailureKind.TIMEOUT, "an earlier request on the connection got no reply in time");
         }
     }
@@ -233,7 +235,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
             return true;
         }
         // A server that has stopped reading leaves the abandoned requests in the generator's memory.
-        return ++abandoned <= (requireNonNull(channel).isWritable() ? MAX_ABANDONED : owner.slots());
+        int most = owner.isShared() ? Integer.MAX_VALUE - 1 : MAX_ABANDONED;
+        return ++abandoned <= (requireNonNull(channel).isWritable() ? most : owner.slots());
     }
 
     private void answered() {

@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
@@ -30,6 +33,7 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.SharedConnections;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
@@ -58,6 +62,7 @@ public final class Generator implements AutoCloseable {
     }
 
     private final LoadSpec spec;
+    private final Settings settings;
     private final PreparedTarget target;
     private final ServerAddresses servers;
     private final RequestSequence requests;
@@ -80,12 +85,12 @@ public final class Generator implements AutoCloseable {
     public Generator(LoadSpec spec, PreparedTarget target) {
         this.spec = spec;
         this.target = target;
-        Settings settings = spec.settings();
+        settings = target.withTimeout(spec.settings());
         servers = new ServerAddresses(target);
         requests = new RequestSequence(target.deck(), spec.numbers());
         guard = settings.get(Keys.ABORT_ON).map(AbortGuard::new).orElse(null);
         int threads = settings.get(Keys.DRIVER_THREADS);
-        int connections = settings.get(Keys.CONCURRENCY);
+
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
         SourceAddresses sources = new SourceAddresses(
                 spec.freshSource(),
@@ -95,19 +100,20 @@ public final class Generator implements AutoCloseable {
             EventLoop loop = loops.next();
             Bootstrap bootstrap = NettyIo.client(loop, settings.driverTimeout().plusSeconds(1));
             Map<Endpoint, ProtocolAdapter> adapters = new HashMap<>();
-            List<Connector> connectors = new ArrayList<>();
-            for (int index = thread; index < connections; index += threads) {
-                int inCell = spec.share() * connections + index;
-                connectors.add(new SocketConnector(
-                        () -> servers.at(inCell),
-                        endpoint -> adapters.computeIfAbsent(endpoint, target.adapters()),
-                        bootstrap,
-                        sources::next,
-                        keepAlive));
-            }
+            Function<Supplier<ServerAddresses.Server>, Connector> connectors = server -> new SocketConnector(
+                    server,
+                    endpoint -> adapters.computeIfAbsent(endpoint, target.adapters()),
+                    bootstrap,
+                    sources::next,
+                    keepAlive);
             long quota = spec.requests() == null ? Long.MAX_VALUE : (spec.requests() + threads - 1L - thread) / threads;
             LoadWorker worker = new LoadWorker(
-                    Clock.of(loop), connectors, settings, ArrivalSchedule.of(spec, thread), requests, quota);
+                    Clock.of(loop),
+                    connections(thread, connectors),
+                    settings,
+                    ArrivalSchedule.of(spec, thread),
+                    requests,
+                    quota);
             var unused = worker.cannotGoOn().thenAccept(stoppedBecause::complete);
             workers.add(worker);
             loopOf.put(worker, loop);
@@ -151,8 +157,8 @@ public final class Generator implements AutoCloseable {
                 endEarly(windowStart, end);
                 onTick.accept(tick(end - windowStart, end - from));
                 break;
-            } else if (servers.refresh()) {
-                onEachLoop(worker -> worker.connections().forEach(ReconnectingConnection::followServer));
+            } else if (servers.refresh() || target.shared() != null) {
+                onEachLoop(LoadWorker::followServers);
             }
             onTick.accept(tick(until - windowStart, until - from));
         }
@@ -208,6 +214,35 @@ public final class Generator implements AutoCloseable {
         return workers;
     }
 
+    /** The callers are dealt out to the threads in turn. */
+    private Function<LoadWorker, WorkerConnections> connections(
+            int thread, Function<Supplier<ServerAddresses.Server>, Connector> connectors) {
+        int threads = settings.get(Keys.DRIVER_THREADS);
+        int concurrency = settings.get(Keys.CONCURRENCY);
+        int pipeline = settings.get(Keys.PIPELINE);
+        List<Integer> own = IntStream.iterate(thread, index -> index < concurrency, index -> index + threads)
+                .boxed()
+                .toList();
+        SharedConnections shared = target.shared();
+        if (shared == null) {
+            return worker -> new DedicatedConnections(
+                    worker,
+                    own.stream()
+                            .map(index -> connectors.apply(() -> servers.at(spec.share() * concurrency + index)))
+                            .toList(),
+                    pipeline);
+        }
+        int clients = settings.get(Keys.KEEP_ALIVE) ? (shared.count() + threads - 1 - thread) / threads : own.size();
+        return worker -> new BalancedConnections(
+                worker,
+                servers,
+                shared.routes(),
+                server -> connectors.apply(() -> server),
+                requests.methodCount(),
+                own.size() * pipeline,
+                clients);
+    }
+
     /** Has the abort rule look at the last seconds, and returns whether the load must stop. */
     private boolean mustAbort() {
         if (guard != null && !stoppedBecause.isDone()) {
@@ -222,7 +257,7 @@ public final class Generator implements AutoCloseable {
             onEachLoop(LoadWorker::halt);
         }
         Duration grace =
-                stopRequested.isDone() ? GRACE : spec.settings().driverTimeout().plus(GRACE);
+                stopRequested.isDone() ? GRACE : settings.driverTimeout().plus(GRACE);
         onEachLoop(worker -> worker.endEarly(windowStart, end, grace));
     }
 
@@ -257,7 +292,7 @@ public final class Generator implements AutoCloseable {
                         cpuCores,
                         addresses,
                         over && total.gotNoValidReply() && !stoppedBecause.isDone()
-                                ? target.diagnosis().get().orElse(null)
+                                ? target.diagnosis().apply(total.failureKinds()).orElse(null)
                                 : null,
                         requests.position(),
                         stoppedBecause.getNow(null),

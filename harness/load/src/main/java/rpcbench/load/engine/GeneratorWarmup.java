@@ -10,6 +10,7 @@ import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.load.protocol.SharedConnections;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 
@@ -47,7 +48,11 @@ public final class GeneratorWarmup {
                             endpoint -> target.adapters().apply(real),
                             target.deck(),
                             target.scrubber(),
-                            Optional::empty),
+                            failures -> Optional.empty(),
+                            null,
+                            target.shared() == null
+                                    ? null
+                                    : new SharedConnections(1, (endpoint, method) -> SharedConnections.Route.EQUAL)),
                     PROTOCOL_REQUESTS);
         }
     }

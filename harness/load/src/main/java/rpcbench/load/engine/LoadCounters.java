@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ import rpcbench.model.RequestCounts;
 final class LoadCounters {
     private static final int STATUSES = 1000;
     private static final int MAX_EXCEPTION_NAMES = 64;
-    private static final int MAX_EXAMPLE_CHARS = 200;
+    private static final int MAX_EXAMPLE_CHARS = 300;
 
     private final Histogram latency = Latencies.newHistogram();
     private final @Nullable Histogram sendLatency;
@@ -72,13 +73,14 @@ final class LoadCounters {
             return new Failure(kind, message, exception, call.request, call.number);
         }
 
-        /** The message as it may be stored. */
+        /** The message as it may be stored. A long one keeps its end, where servers put the cause. */
         String shown(PreparedTarget target) {
             RequestOrigins origins = target.origins();
             // The messages of these two kinds are rpcbench's own, and quote no value.
             boolean own = kind == FailureKind.STATUS || kind == FailureKind.BAD_REPLY;
-            return StringUtils.abbreviate(
+            return StringUtils.abbreviateMiddle(
                     target.scrubber().apply(origins == null || own ? message : origins.hideValues(message, number)),
+                    " ... ",
                     MAX_EXAMPLE_CHARS);
         }
     }
@@ -272,6 +274,10 @@ final class LoadCounters {
     @Nullable
     Double edgeCorrection(double seconds) {
         return edges.correction(okInWindow, seconds);
+    }
+
+    Set<FailureKind> failureKinds() {
+        return errors.keySet();
     }
 
     /** Whether requests were made and the server was reached, but nothing sensible came back. */

@@ -10,10 +10,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.FailureKind;
-import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 
 /** One event loop's part of the load: it decides when each request is sent, and sees that each one ends. */
@@ -31,6 +30,9 @@ final class LoadWorker {
     private static final LoadCounters.Failure UNSENT =
             new LoadCounters.Failure(FailureKind.UNSENT, "no connection was free before the deadline", null);
 
+    private static final LoadCounters.Failure NO_ROUTE = new LoadCounters.Failure(
+            FailureKind.REJECTED, "the registry's routing rules and weights leave no provider for the method", null);
+
     static final String OUT_OF_MEMORY =
             "the generator ran out of memory; use fewer connections or smaller requests, or give it more memory, as with JAVA_OPTS=-Xmx4g";
 
@@ -41,7 +43,7 @@ final class LoadWorker {
     private final long timeoutNanos;
     private final long requestNanos;
     private final LoadCounters counters;
-    private final List<ReconnectingConnection> connections;
+    private final WorkerConnections connections;
     private final Queue<Call> free = new ArrayDeque<>();
     private final Queue<Call> backingOff = new ArrayDeque<>();
     private final Queue<Call> retrying = new ArrayDeque<>();
@@ -74,7 +76,7 @@ final class LoadWorker {
      */
     LoadWorker(
             Clock clock,
-            List<Connector> connectors,
+            Function<LoadWorker, WorkerConnections> connections,
             Settings settings,
             @Nullable ArrivalSchedule schedule,
             RequestSequence requests,
@@ -87,16 +89,16 @@ final class LoadWorker {
         timeoutNanos = policy.attemptNanos();
         requestNanos = policy.requestNanos();
         counters = new LoadCounters(settings, requests.methodCount());
-        int pipeline = settings.get(Keys.PIPELINE);
-        connections = connectors.stream()
-                .map(connector -> new ReconnectingConnection(this, connector, pipeline))
-                .toList();
-        IntStream.range(0, pipeline)
-                .forEach(slot -> connections.forEach(connection -> free.add(connection.call(slot))));
+        this.connections = connections.apply(this);
+        free.addAll(this.connections.calls());
     }
 
     List<ReconnectingConnection> connections() {
-        return connections;
+        return connections.all();
+    }
+
+    void followServers() {
+        connections.followServers();
     }
 
     long nanoTime() {
@@ -165,7 +167,7 @@ final class LoadWorker {
     /** The failure is the generator's own, so the calls in flight are not counted against the server. */
     void ranOutOfMemory() {
         stop(OUT_OF_MEMORY);
-        connections.forEach(connection -> connection.abort(FailureKind.UNSENT, "the generator ran out of memory"));
+        connections().forEach(connection -> connection.abort(FailureKind.UNSENT, "the generator ran out of memory"));
     }
 
     /** Sends whatever is due and has a free slot. A failed write can call this again, which the flag prevents. */
@@ -198,18 +200,20 @@ final class LoadWorker {
                 turn.workerDrained(now);
                 return;
             }
-            connections.forEach(ReconnectingConnection::disconnect);
+            connections().forEach(ReconnectingConnection::disconnect);
             finished.complete(now);
         }
     }
 
     /** Whether a whole time-out has passed since the call's attempt began. */
     boolean hasTimedOut(Call call) {
-        return nanoTime() - call.attemptNanos >= timeoutNanos;
+        return nanoTime() - call.attemptNanos >= Math.min(timeoutNanos, call.routeTimeoutNanos);
     }
 
     boolean isOverdue(Call call, long nowNanos) {
-        return nowNanos - call.dueNanos >= requestNanos || isOverdue(call.attemptNanos, nowNanos);
+        return nowNanos - call.dueNanos >= requestNanos
+                || nowNanos - call.attemptNanos >= call.routeTimeoutNanos
+                || isOverdue(call.attemptNanos, nowNanos);
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
@@ -260,7 +264,7 @@ final class LoadWorker {
             if (halted || now - call.dueNanos >= requestNanos || now - giveUpNanos >= 0) {
                 call.retriesLeft = 0;
                 inFlight.add(call);
-                call.connection.fail(call, requireNonNull(call.lastFailure));
+                call.connection().fail(call, requireNonNull(call.lastFailure));
             } else {
                 call.retriesLeft--;
                 attempt(call, now);
@@ -321,8 +325,14 @@ final class LoadWorker {
         call.attemptNanos = now;
         call.declinedOnce = false;
         inFlight.add(call);
-        unflushed.add(call.connection);
-        call.connection.send(call);
+        ReconnectingConnection connection = connections.choose(call);
+        if (connection == null) {
+            failed(call, NO_ROUTE);
+            return;
+        }
+        call.connection = connection;
+        unflushed.add(connection);
+        connection.send(call);
     }
 
     private void release(Call call, Queue<Call> into) {
@@ -361,7 +371,7 @@ final class LoadWorker {
         for (Call call = inFlight.oldest();
                 call != null && isOverdue(call.attemptNanos, now);
                 call = inFlight.oldest()) {
-            call.connection.expire(call);
+            call.connection().expire(call);
         }
         sendDue();
         // Only a deadline that falls before the next sweep gets a timer, so calls that are answered in time need none.

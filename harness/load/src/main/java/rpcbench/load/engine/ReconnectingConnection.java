@@ -4,7 +4,6 @@ import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,7 @@ final class ReconnectingConnection {
     private final LoadWorker worker;
     private final Connector connector;
     private final Call[] calls;
+    private final boolean shared;
     private final Queue<Call> unsent = new ArrayDeque<>(1);
 
     /** The socket that takes new calls. */
@@ -33,11 +33,16 @@ final class ReconnectingConnection {
     /** The requests that ended well and badly at each address that the connection has had. */
     private final IdentityHashMap<InetSocketAddress, long[]> counts = new IdentityHashMap<>(2);
 
-    ReconnectingConnection(LoadWorker worker, Connector connector, int pipeline) {
+    /** @param shared whether other connections carry the same calls, as those of one client do */
+    ReconnectingConnection(LoadWorker worker, Connector connector, Call[] calls, boolean shared) {
         this.worker = worker;
         this.connector = connector;
-        calls = new Call[pipeline];
-        Arrays.setAll(calls, slot -> new Call(this, slot));
+        this.calls = calls;
+        this.shared = shared;
+    }
+
+    boolean isShared() {
+        return shared;
     }
 
     int slots() {
@@ -102,6 +107,13 @@ final class ReconnectingConnection {
     /** Closes every socket, and fails its calls in this way. */
     void abort(FailureKind kind, String message) {
         sockets().forEach(socket -> socket.abort(kind, message));
+    }
+
+    /** For a server that gets no more calls. Those that still wait for the socket to open are left to it. */
+    void closeWhenIdle() {
+        if (current != null && unsent.isEmpty()) {
+            current.retire();
+        }
     }
 
     /** Moves to another server if the target's list has changed. The calls in flight end where they are. */

@@ -31,6 +31,10 @@ final class ServerAddresses {
         return servers.size();
     }
 
+    List<Server> all() {
+        return servers;
+    }
+
     /** Where the connection with this index belongs. */
     Server at(int index) {
         List<Server> current = servers;

@@ -19,6 +19,8 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
@@ -58,11 +60,31 @@ public enum DubboSerialization {
 
         @Override
         public Classes classesOf(ClassLoader jar) {
+            Map<String, Boolean> known = new ConcurrentHashMap<>();
             // Hessian holds its loader only weakly, and would lose it in the first collection.
             SerializerFactory factory = new SerializerFactory(jar) {
                 @Override
                 public ClassLoader getClassLoader() {
                     return jar;
+                }
+
+                /** A class that cannot be loaded is read as a map. Hessian does the same, but logs it for each reply. */
+                @Override
+                public @Nullable Deserializer getDeserializer(@Nullable String type) throws HessianProtocolException {
+                    return type == null
+                                    || !type.contains(".")
+                                    || type.startsWith("[")
+                                    || known.computeIfAbsent(type, this::exists)
+                            ? super.getDeserializer(type)
+                            : null;
+                }
+
+                private boolean exists(String type) {
+                    try {
+                        return jar.loadClass(type) != null;
+                    } catch (ClassNotFoundException e) {
+                        return false;
+                    }
                 }
             };
             return (in, type) -> {

@@ -125,13 +125,13 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
      * Why the reply does not meet it, if it does not. A missing field fails a negated one too, so that a mistyped pointer
      * cannot pass. The value that was found stays out of the message, which is stored.
      */
-    Optional<String> failure(JsonNode reply) {
+    Optional<String> failure(ReplyFields reply) {
         JsonNode found = reply.at(pointer);
         if (!found.isMissingNode() && values.stream().anyMatch(value -> value.matches(found)) != negated) {
             return Optional.empty();
         }
 
         return Optional.of(
-                subject + (!negated ? " is not " + written : found.isMissingNode() ? " is missing" : " is " + written));
+                subject + (found.isMissingNode() ? " is missing" : (negated ? " is " : " is not ") + written));
     }
 }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.LongFunction;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
-import tools.jackson.databind.JsonNode;
+import rpcbench.core.Words;
 
 /** Unary calls in gRPC's framing, which Triple shares. */
 public final class GrpcAdapter extends StreamAdapter {
@@ -96,7 +96,7 @@ public final class GrpcAdapter extends StreamAdapter {
 
     /** Reads a message as JSON. */
     public interface Decoder {
-        JsonNode decode(byte[] message) throws IOException;
+        ReplyFields decode(byte[] message) throws IOException;
     }
 
     /** The time-out is sent with each call as its deadline, unless the call has such a header of its own */
@@ -166,14 +166,13 @@ public final class GrpcAdapter extends StreamAdapter {
             } else {
                 check.finishException(replies, id, reply.bytes + message.length(), name, message);
             }
-        } else if (body.readableBytes() < PREFIX_BYTES
-                || body.getByte(0) != 0
-                || body.getInt(1) != body.readableBytes() - PREFIX_BYTES) {
-            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not one uncompressed message");
+        } else if (body.readableBytes() < PREFIX_BYTES || body.getInt(1) != body.readableBytes() - PREFIX_BYTES) {
+
+            replies.failed(id, FailureKind.BAD_REPLY, "the reply is not one message");
         } else {
             try {
                 Reader reader = calls.sample(replies.request(id)).reader();
-                byte[] message = ByteBufUtil.getBytes(body, PREFIX_BYTES, body.readableBytes() - PREFIX_BYTES);
+                byte[] message = message(body, reply.headers);
                 if (reply.headers.getInt(EXCEPTION_CODE, 0) == 0) {
                     reader.finish(replies, id, message);
                 } else {
@@ -183,5 +182,20 @@ public final class GrpcAdapter extends StreamAdapter {
                 replies.failed(id, FailureKind.BAD_REPLY, FailureKind.describe(e));
             }
         }
+    }
+
+    /** The first byte of a frame says whether its message is compressed. */
+    private static byte[] message(ByteBuf frame, Http2Headers headers) throws IOException {
+        int length = frame.readableBytes() - PREFIX_BYTES;
+        if (frame.getByte(0) == 0) {
+            return ByteBufUtil.getBytes(frame, PREFIX_BYTES, length);
+        }
+        String encoding = headers.get("grpc-encoding", "").toString();
+        ByteBuf plain = new HttpBody(frame.slice(PREFIX_BYTES, length), encoding, "").decompressed();
+        if (plain == null || !encoding.matches("gzip|deflate")) {
+            throw new IOException("the reply is compressed as " + Words.quote(encoding)
+                    + ", and only gzip and deflate can be decoded");
+        }
+        return ByteBufUtil.getBytes(plain);
     }
 }

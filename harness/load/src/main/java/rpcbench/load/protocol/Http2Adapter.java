@@ -1,5 +1,6 @@
 package rpcbench.load.protocol;
 
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.util.AsciiString;
 import org.apache.commons.lang3.StringUtils;
@@ -43,8 +44,16 @@ public final class Http2Adapter extends StreamAdapter {
                             Integer.parseInt(status),
                             FailureKind.STATUS,
                             reply.bytes,
-                            reply.body,
-                            reply.headers.get(CONTENT_ENCODING, "").toString());
+                            reply.body == null
+                                    ? null
+                                    : new HttpBody(
+                                            reply.body,
+                                            reply.headers
+                                                    .get(CONTENT_ENCODING, "")
+                                                    .toString(),
+                                            reply.headers
+                                                    .get(HttpHeaderNames.CONTENT_TYPE, "")
+                                                    .toString()));
         } else {
             replies.failed(id, FailureKind.BAD_REPLY, "the reply has no status");
         }

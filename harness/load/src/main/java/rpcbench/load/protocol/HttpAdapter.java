@@ -109,14 +109,7 @@ public final class HttpAdapter implements ProtocolAdapter {
             if (id < 0) {
                 return;
             }
-            call.finish(
-                    replies,
-                    id,
-                    parser.status(),
-                    parser.namedFailure(),
-                    parser.bytes(),
-                    parser.body(),
-                    parser.encoding());
+            call.finish(replies, id, parser.status(), parser.namedFailure(), parser.bytes(), parser.reply());
             if (parser.closes()) {
                 replies.closing();
             }

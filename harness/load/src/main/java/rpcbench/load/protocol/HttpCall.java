@@ -1,17 +1,11 @@
 package rpcbench.load.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
@@ -88,60 +82,36 @@ public record HttpCall(
         return body.hasRemaining() || method.equals("POST") || method.equals("PUT") || method.equals("PATCH");
     }
 
-    /**
-     * @param reply its body, if the check reads that
-     * @param encoding its Content-Encoding, or an empty text
-     */
-    void finish(
-            ReplyListener replies,
-            long id,
-            int status,
-            FailureKind named,
-            long bytes,
-            @Nullable ByteBuf reply,
-            String encoding) {
+    /** @param reply its body, if the check reads that */
+    void finish(ReplyListener replies, long id, int status, FailureKind named, long bytes, @Nullable HttpBody reply) {
         replies.sawStatus(status);
-        if (reader != null && reply != null && check.statuses().test(status)) {
-            reader.finish(replies, id, bytes, reply);
-            return;
+        boolean ok = check.statuses().test(status);
+        ByteBuf plain = null;
+        String problem = "";
+        try {
+            plain = reply == null ? null : reply.decompressed();
+        } catch (IOException e) {
+            problem = "the reply cannot be decompressed: " + FailureKind.describe(e);
         }
-        String text = reply == null ? null : text(reply, encoding);
-        if (!check.statuses().test(status)) {
-            if (text != null) {
-                check.showAndCount(replies, id, text);
+        if (!ok) {
+            if (reply != null && plain != null) {
+                check.showAndCount(replies, id, plain, reply.charset());
             }
             replies.failed(id, named, "HTTP status " + status);
         } else if (reply == null) {
             replies.succeeded(id, bytes);
-        } else if (text != null) {
-            check.finishText(replies, id, bytes, text);
+        } else if (reader != null) {
+            reader.finish(replies, id, bytes, plain == null ? reply.bytes() : plain);
+        } else if (plain != null) {
+            check.finishText(replies, id, bytes, plain, reply.charset());
         } else {
             check.finishUnreadable(
-                    replies,
-                    id,
-                    bytes,
-                    "the reply's Content-Encoding is " + encoding + (encoding.equals("br") ? " (brotli)" : "")
-                            + ", and only gzip and deflate can be decoded; add -H 'Accept-Encoding: gzip'");
+                    replies, id, bytes, problem.isEmpty() ? otherCompression(reply.encoding()) : problem);
         }
     }
 
-    /** Absent if the body is compressed in a way that cannot be decoded. */
-    private static @Nullable String text(ByteBuf body, String encoding) {
-        boolean gzip = body.readableBytes() >= 2 && body.getUnsignedShortLE(0) == GZIPInputStream.GZIP_MAGIC;
-        if (!gzip
-                && body.isReadable()
-                && !encoding.isEmpty()
-                && encoding.matches("(?i).*\\b(br|zstd|compress|dcb|dcz)\\b.*")) {
-            return null;
-        } else if (!gzip && !(body.isReadable() && encoding.equalsIgnoreCase("deflate"))) {
-            return body.toString(UTF_8);
-        }
-        try (InputStream in = gzip
-                ? new GZIPInputStream(new ByteBufInputStream(body))
-                : new InflaterInputStream(new ByteBufInputStream(body))) {
-            return new String(in.readNBytes(MAX_BODY_BYTES), UTF_8);
-        } catch (IOException e) {
-            return "damaged compressed data";
-        }
+    private static String otherCompression(String encoding) {
+        return "the reply's Content-Encoding is " + encoding + (encoding.equals("br") ? " (brotli)" : "")
+                + ", and only gzip and deflate can be decoded; add -H 'Accept-Encoding: gzip'";
     }
 }

@@ -19,6 +19,7 @@ final class HttpReplyParser {
     private static final byte[] CONTENT_LENGTH = ascii("content-length:");
     private static final byte[] TRANSFER_ENCODING = ascii("transfer-encoding:");
     private static final byte[] CONTENT_ENCODING = ascii("content-encoding:");
+    private static final byte[] CONTENT_TYPE = ascii("content-type:");
     private static final byte[] CONNECTION = ascii("connection:");
     private static final byte[] FAILURE = ascii(FailureKind.HEADER + ":");
     private static final byte[] CLOSE = ascii("close");
@@ -45,6 +46,7 @@ final class HttpReplyParser {
     private FailureKind namedFailure = FailureKind.STATUS;
 
     private String encoding = "";
+    private String contentType = "";
     private boolean headOnly;
     private @Nullable ByteBuf body;
 
@@ -56,10 +58,10 @@ final class HttpReplyParser {
         }
     }
 
-    /** That of the last reply, if it was kept. */
+    /** The body of the last reply, if it was kept. */
     @Nullable
-    ByteBuf body() {
-        return body;
+    HttpBody reply() {
+        return body == null ? null : new HttpBody(body, encoding, contentType);
     }
 
     /** Consumes bytes up to the end of the next reply, and says whether it got there. */
@@ -100,11 +102,6 @@ final class HttpReplyParser {
 
     long bytes() {
         return bytes;
-    }
-
-    /** The reply's Content-Encoding, if it has one and its body was kept. Otherwise empty. */
-    String encoding() {
-        return encoding;
     }
 
     boolean closes() {
@@ -167,6 +164,7 @@ final class HttpReplyParser {
         state = State.HEADERS;
         if (body != null) {
             body.clear();
+            contentType = "";
             encoding = "";
         }
     }
@@ -187,6 +185,9 @@ final class HttpReplyParser {
         } else if (body != null && startsWith(in, start, end, CONTENT_ENCODING)) {
             int value = start + CONTENT_ENCODING.length;
             encoding = in.toString(value, end - value, US_ASCII).strip();
+        } else if (body != null && startsWith(in, start, end, CONTENT_TYPE)) {
+            int value = start + CONTENT_TYPE.length;
+            contentType = in.toString(value, end - value, US_ASCII);
         } else if (startsWith(in, start, end, FAILURE)) {
             String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII)
                     .strip();

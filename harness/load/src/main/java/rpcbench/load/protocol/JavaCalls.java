@@ -45,7 +45,7 @@ public final class JavaCalls {
             return new Wrapped(
                     serial,
                     GrpcAdapter.Reader.checked(
-                            call.check(), whole -> call.view().json(serial, data(whole))));
+                            call.check(), whole -> call.view().json(serial, data(whole))::at));
         }
 
         @Override
@@ -172,7 +172,7 @@ public final class JavaCalls {
                                 replies,
                                 id,
                                 bytes,
-                                kind == VALUE ? call.view().json(serial, value) : Json.MAPPER.nullNode());
+                                (kind == VALUE ? call.view().json(serial, value) : Json.MAPPER.nullNode())::at);
             } else {
                 replies.succeeded(id, bytes);
             }
@@ -207,7 +207,7 @@ public final class JavaCalls {
 
     private static JsonNode json(DubboSerialization.Values values) throws IOException {
         try {
-            return Json.MAPPER.valueToTree(values.next());
+            return ObjectJson.of(values.next());
         } catch (RuntimeException | StackOverflowError e) {
             throw new IOException("the reply cannot be shown as JSON: " + FailureKind.describe(e));
         }

@@ -1,11 +1,14 @@
 package rpcbench.load.protocol;
 
+import io.netty.buffer.ByteBuf;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
@@ -41,21 +44,29 @@ public record ReplyCheck(
     }
 
     /** Ends a request whose reply is a success in its protocol. */
-    void finish(ReplyListener replies, long id, long bytes, JsonNode reply) {
+    void finish(ReplyListener replies, long id, long bytes, ReplyFields reply) {
         if (printer != null) {
-            show(Json.pretty(reply).strip());
+            show(Json.pretty(reply.at(JsonPointer.empty())).strip());
         }
         count(replies, id, reply);
-        judge(replies, id, bytes, reply, true);
+        judge(replies, id, bytes, expectations(replies, id), reply, true);
     }
 
     /** The same for a body, which has to be JSON only if something is expected of a part of it. */
-    void finishText(ReplyListener replies, long id, long bytes, String body) {
-        show(body);
-        JsonNode json = needsJson() ? Expectation.Value.of(body).json() : Json.MAPPER.missingNode();
-        JsonNode reply = json.isMissingNode() ? Json.MAPPER.stringNode(body.strip()) : json;
-        count(replies, id, reply);
-        judge(replies, id, bytes, reply, !json.isMissingNode());
+    void finishText(ReplyListener replies, long id, long bytes, ByteBuf body, Charset charset) {
+        if (printer != null) {
+            show(body.toString(charset));
+        }
+        List<Expectation> expectations = expectations(replies, id);
+        List<JsonPointer> pointers = Stream.concat(
+                        expectations.stream().map(Expectation::pointer), Stream.ofNullable(countBy))
+                .toList();
+        JsonNode json = pointers.isEmpty() ? Json.MAPPER.missingNode() : JsonSelection.read(body, charset, pointers);
+        JsonNode reply = json.isMissingNode()
+                ? Json.MAPPER.stringNode(body.toString(charset).strip())
+                : json;
+        count(replies, id, reply::at);
+        judge(replies, id, bytes, expectations, reply::at, !json.isMissingNode());
     }
 
     /** The same for a body that cannot be decoded, which is a failure only if its content is needed. */
@@ -82,18 +93,26 @@ public record ReplyCheck(
     }
 
     /** For the body of a reply that has already failed by its HTTP status. */
-    void showAndCount(ReplyListener replies, long id, String body) {
-        show(body);
-        if (countBy != null) {
-            count(replies, id, Expectation.Value.of(body).json());
+    void showAndCount(ReplyListener replies, long id, ByteBuf body, Charset charset) {
+        if (printer != null) {
+            show(body.toString(charset));
         }
+        if (countBy != null) {
+            count(replies, id, JsonSelection.read(body, charset, List.of(countBy))::at);
+        }
+    }
+
+    private List<Expectation> expectations(ReplyListener replies, long id) {
+        return expected.stream()
+                .map(each -> each.apply(replies.requestNumber(id)))
+                .toList();
     }
 
     private boolean needsJson() {
         return countBy != null || !expected.isEmpty();
     }
 
-    private void count(ReplyListener replies, long id, JsonNode reply) {
+    private void count(ReplyListener replies, long id, ReplyFields reply) {
         if (countBy != null) {
             JsonNode found = reply.at(countBy);
             replies.outcome(
@@ -106,9 +125,14 @@ public record ReplyCheck(
         }
     }
 
-    private void judge(ReplyListener replies, long id, long bytes, JsonNode reply, boolean wasJson) {
-        for (LongFunction<Expectation> each : expected) {
-            Expectation expectation = each.apply(replies.requestNumber(id));
+    private static void judge(
+            ReplyListener replies,
+            long id,
+            long bytes,
+            List<Expectation> expectations,
+            ReplyFields reply,
+            boolean wasJson) {
+        for (Expectation expectation : expectations) {
             Optional<String> failure = expectation.failure(reply);
             if (failure.isPresent()) {
                 String reason = wasJson || expectation.pointer().matches()

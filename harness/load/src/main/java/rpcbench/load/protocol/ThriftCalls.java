@@ -234,7 +234,7 @@ public final class ThriftCalls implements ProtocolAdapter {
             call.check.show(name + " " + value);
             call.check.finishException(replies, id, bytes, name, name);
         } else if (call.check.readsReply()) {
-            call.check.finish(replies, id, bytes, value);
+            call.check.finish(replies, id, bytes, value::at);
         } else {
             replies.succeeded(id, bytes);
         }

@@ -138,11 +138,7 @@ public final class WebSocketAdapter implements ProtocolAdapter {
             }
             ReplyCheck check = messages.sample(replies.request(id)).check();
             if (check.readsReply()) {
-                check.finishText(
-                        replies,
-                        id,
-                        frame.content().readableBytes(),
-                        frame.content().toString(UTF_8));
+                check.finishText(replies, id, frame.content().readableBytes(), frame.content(), UTF_8);
             } else {
                 replies.succeeded(id, frame.content().readableBytes());
             }

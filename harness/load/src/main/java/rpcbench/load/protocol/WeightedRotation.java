@@ -12,7 +12,7 @@ import rpcbench.core.Units;
  * goes through its own requests in order and then starts again. It keeps no position, and is immutable.
  */
 public final class WeightedRotation {
-    public static final WeightedRotation SINGLE = new WeightedRotation(List.of(new Method("", 1, 1)));
+    public static final WeightedRotation SINGLE = new WeightedRotation(List.of(new Method("", 1, 1, false)));
 
     private final List<Method> methods;
     private final List<Rows> tables;
@@ -24,8 +24,12 @@ public final class WeightedRotation {
 
     private final int[] earlierInCycle;
 
-    /** Its requests follow those of the methods before it. */
-    public record Method(String name, int weight, int requests) {}
+    /**
+     * Its requests follow those of the methods before it.
+     *
+     * @param alwaysNew whether a variable makes each request differ from all earlier ones
+     */
+    public record Method(String name, int weight, int requests, boolean alwaysNew) {}
 
     private record Rows(String file, long count, boolean reused) {}
 
@@ -92,6 +96,11 @@ public final class WeightedRotation {
         return firstRequest[index] + (int) (nth % method.requests());
     }
 
+    /** The index of a method's first request. */
+    public int firstRequest(int method) {
+        return firstRequest[method];
+    }
+
     /** The first number that has no data. */
     public long limit() {
         return limit;
@@ -113,7 +122,7 @@ public final class WeightedRotation {
         for (int index = 0; index < methods.size(); index++) {
             Method method = methods.get(index);
             long used = usesBefore(number, index);
-            if (method.requests() > 1 && used > method.requests()) {
+            if (!method.alwaysNew() && method.requests() > 1 && used > method.requests()) {
                 repeated.add(describe(
                         "lines of the data" + (methods.size() > 1 ? " of " + method.name() : ""),
                         method.requests(),
@@ -121,7 +130,9 @@ public final class WeightedRotation {
             }
         }
         tables.stream()
-                .filter(rows -> rows.reused() && number > rows.count())
+                .filter(rows -> rows.reused()
+                        && number > rows.count()
+                        && !methods.stream().allMatch(Method::alwaysNew))
                 .forEach(rows -> repeated.add(describe("rows of " + rows.file(), rows.count(), number)));
         return repeated;
     }

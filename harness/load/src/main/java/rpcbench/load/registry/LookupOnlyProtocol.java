@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.extension.Activate;
 import org.apache.dubbo.common.utils.UrlUtils;
+import org.apache.dubbo.rpc.AppResponse;
 import org.apache.dubbo.rpc.Exporter;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.Invoker;
@@ -21,7 +22,7 @@ public final class LookupOnlyProtocol implements Protocol {
     private final Protocol inner;
 
     /**
-     * Stands for a provider in Dubbo's list, and cannot be called. The URL of a provider that is registered by
+     * Stands for a provider in Dubbo's list. A call sends nothing, and returns its {@link Provider.Offer}. The URL of a provider that is registered by
      * application depends on the thread that reads it, so what is needed of it is copied at once.
      */
     record Listed<T>(Class<T> type, URL url, Provider provider) implements Invoker<T> {
@@ -42,7 +43,7 @@ public final class LookupOnlyProtocol implements Protocol {
 
         @Override
         public Result invoke(Invocation invocation) {
-            throw new UnsupportedOperationException("a lookup makes no calls");
+            return new AppResponse(Provider.Offer.of(provider, url, invocation.getMethodName()));
         }
 
         @Override

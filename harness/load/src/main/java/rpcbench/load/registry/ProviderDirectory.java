@@ -1,17 +1,20 @@
 package rpcbench.load.registry;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Threads;
+import rpcbench.load.protocol.SharedConnections;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
@@ -28,38 +31,54 @@ public final class ProviderDirectory implements AutoCloseable {
 
     private final Query query;
     private final RegistryConsumer consumer;
-    private final Supplier<List<Provider>> listed;
-    private final Provider first;
+    private final Subscription subscription;
+    private final String protocol;
     private final CopyOnWriteArrayList<Endpoint> endpoints = new CopyOnWriteArrayList<>();
+    private final Map<Provider, Endpoint> endpointOf = new HashMap<>();
+    private final Map<Endpoint, Provider> providerAt = new ConcurrentHashMap<>();
+
+    /** For each method, the providers that take its calls. */
+    private volatile List<Map<Endpoint, Provider.Offer>> offers = List.of();
+
     private volatile boolean closed;
 
-    private record Query(String url, String service, String group, String version, Map<String, String> attachments) {}
+    private record Query(String url, String service, String group, String version, List<Subscription.Call> calls) {}
 
     /** Where providers offer both protocols, it takes Dubbo's own, so that none is called twice as often. */
     private ProviderDirectory(Query query, RegistryConsumer consumer) {
         this.query = query;
         this.consumer = consumer;
-        listed = consumer.subscribe(query.service(), query.group(), query.version(), query.attachments());
-        var unused = Threads.waitFor(() -> !listed.get().isEmpty(), FIRST_PROVIDER);
-        first = listed.get().stream()
+        subscription = consumer.subscribe(query.service(), query.group(), query.version());
+        var unused = Threads.waitFor(() -> !subscription.providers().isEmpty(), FIRST_PROVIDER);
+        protocol = subscription.providers().stream()
                 .filter(Provider::isCallable)
-                .min(Comparator.comparing(Provider::protocol).thenComparing(Provider::path))
+                .map(Provider::protocol)
+                .min(Comparator.naturalOrder())
                 .orElseThrow(() -> noProvider(query, consumer));
-        endpoints.add(first.endpoint());
         refresh();
+        for (int method = 0; method < query.calls().size(); method++) {
+            if (offers.isEmpty() || offers.get(method).isEmpty()) {
+                throw new PeerException(
+                        "the registry lists providers of %s, but its routing rules and weights leave none for %s"
+                                .formatted(
+                                        query.service(),
+                                        query.calls().get(method).method()));
+            }
+        }
     }
 
-    /** All the trials of a run share one directory, which lasts as long as the process. */
-    public static synchronized ProviderDirectory of(Target target) {
+    /**
+     * All the trials of a run share one directory, which lasts as long as the process.
+     *
+     * @param methods the options of each method that is called
+     */
+    public static synchronized ProviderDirectory of(Target target, List<Target> methods) {
         Query query = new Query(
                 target.get(TargetKey.URL),
                 target.get(TargetKey.INTERFACE).replaceFirst(".*/", ""),
                 target.find(TargetKey.GROUP).orElse(""),
                 target.find(TargetKey.VERSION).orElse(""),
-                target.all(TargetKey.ATTACHMENTS).stream()
-                        .map(pair -> pair.strip().split("\\s*=\\s*", 2))
-                        .filter(pair -> pair.length == 2)
-                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (earlier, later) -> later)));
+                methods.stream().map(ProviderDirectory::call).toList());
         return OPEN.computeIfAbsent(query, unseen -> open(query, target));
     }
 
@@ -68,9 +87,17 @@ public final class ProviderDirectory implements AutoCloseable {
         return Collections.unmodifiableList(endpoints);
     }
 
-    /** The interface's name, after the providers' context path if they have one. */
-    public String servicePath() {
-        return first.path();
+    /** For any endpoint that it has ever listed. */
+    public Provider provider(Endpoint endpoint) {
+        return requireNonNull(providerAt.get(endpoint));
+    }
+
+    /** It has a time-out only if the registry gives one. */
+    public SharedConnections.Route route(Endpoint endpoint, int method) {
+        Provider.Offer offer = offers.get(method).get(endpoint);
+        return offer == null
+                ? new SharedConnections.Route(0, null)
+                : new SharedConnections.Route(offer.weight(), offer.timeout());
     }
 
     @Override
@@ -104,13 +131,39 @@ public final class ProviderDirectory implements AutoCloseable {
         }
     }
 
-    /** The requests are encoded once, so they suit only providers with the first one's protocol and path. */
+    private static Subscription.Call call(Target method) {
+        return new Subscription.Call(
+                method.get(TargetKey.METHOD).replaceFirst(".*\\.", ""),
+                method.all(TargetKey.ATTACHMENTS).stream()
+                        .map(pair -> pair.strip().split("\\s*=\\s*", 2))
+                        .filter(pair -> pair.length == 2)
+                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (earlier, later) -> later)));
+    }
+
+    /** One address may have several versions, or come back with a new token, so each provider's path has a number of its own. */
+    private Endpoint endpoint(Provider provider) {
+        return endpointOf.computeIfAbsent(provider, unseen -> {
+            Endpoint address = Endpoint.parse(provider.toString());
+            Endpoint own = new Endpoint(address.scheme(), address.host(), address.port(), "/" + providerAt.size());
+            providerAt.put(own, provider);
+            return own;
+        });
+    }
+
     private void refresh() {
-        List<Endpoint> current = listed.get().stream()
-                .filter(provider -> provider.protocol().equals(first.protocol())
-                        && provider.path().equals(first.path()))
-                .map(Provider::endpoint)
+        List<Map<Endpoint, Provider.Offer>> routed = query.calls().stream()
+                .map(call -> subscription.offers(call).stream()
+                        .filter(offer -> offer.weight() > 0
+                                && offer.provider().protocol().equals(protocol))
+                        .collect(Collectors.toMap(
+                                offer -> endpoint(offer.provider()), offer -> offer, (one, same) -> one)))
                 .toList();
+        if (subscription.providers().isEmpty()) {
+            return;
+        }
+        offers = routed;
+        List<Endpoint> current =
+                routed.stream().flatMap(each -> each.keySet().stream()).toList();
         if (!current.isEmpty()) {
             endpoints.addAllAbsent(current);
             endpoints.retainAll(current);
@@ -119,7 +172,7 @@ public final class ProviderDirectory implements AutoCloseable {
     }
 
     private static PeerException noProvider(Query query, RegistryConsumer consumer) {
-        String others = consumer.subscribe(query.service(), "*", "*", query.attachments()).get().stream()
+        String others = consumer.subscribe(query.service(), "*", "*").providers().stream()
                 .map(provider -> "group \"%s\" version \"%s\"%s"
                         .formatted(
                                 provider.group(),
@@ -130,7 +183,7 @@ public final class ProviderDirectory implements AutoCloseable {
                 .collect(Collectors.joining(", "));
         return new PeerException("the registry lists no provider of " + query.service()
                 + (others.isEmpty()
-                        ? " that is enabled and routed here; check --interface, --group, --version and the registry's namespace"
+                        ? " that is enabled; check --interface, --group, --version and the registry's namespace"
                         : " with that --group and --version, but has: " + others));
     }
 }

@@ -2,21 +2,12 @@ package rpcbench.load.registry;
 
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.config.RegistryConfig;
-import org.apache.dubbo.rpc.Invoker;
-import org.apache.dubbo.rpc.RpcContext;
-import org.apache.dubbo.rpc.RpcException;
-import org.apache.dubbo.rpc.RpcInvocation;
-import org.apache.dubbo.rpc.cluster.ClusterInvoker;
-import org.apache.dubbo.rpc.cluster.Directory;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.apache.dubbo.rpc.service.GenericService;
 import rpcbench.core.BadInputException;
@@ -77,13 +68,9 @@ final class RegistryConsumer implements AutoCloseable {
         module.getApplicationModel().getApplicationConfigManager().addRegistry(registry);
     }
 
-    /**
-     * Blocks until the registry has answered, and returns a view that follows it. A group or version may be {@code *}.
-     *
-     * @param attachments those of the calls, since a route may choose by them, as by {@code dubbo.tag}
-     */
+    /** Blocks until the registry has answered, and returns a view that follows it. A group or version may be {@code *}. */
     @SuppressWarnings("deprecation") // Nothing but getInvoker() leads to a reference's list of providers.
-    Supplier<List<Provider>> subscribe(String service, String group, String version, Map<String, String> attachments) {
+    Subscription subscribe(String service, String group, String version) {
         ReferenceConfig<GenericService> reference = new ReferenceConfig<>(module);
         reference.setInterface(service);
         reference.setGeneric("true");
@@ -93,33 +80,11 @@ final class RegistryConsumer implements AutoCloseable {
         reference.setCheck(false);
         reference.setScope("remote");
         reference.get();
-        ClusterInvoker<?> invoker = (ClusterInvoker<?>) reference.getInvoker();
-        return () -> routed(invoker, attachments).toList();
+        return new Subscription(reference.getInvoker());
     }
 
     @Override
     public void close() {
         DubboSetup.destroy(module);
-    }
-
-    /** With several groups, Dubbo's list holds one list for each. */
-    @SuppressWarnings("deprecation") // The other constructors need the model of a real call.
-    private static Stream<Provider> routed(Invoker<?> invoker, Map<String, String> attachments) {
-        if (invoker instanceof LookupOnlyProtocol.Listed<?> listed) {
-            return Stream.of(listed.provider());
-        }
-        Directory<?> directory = ((ClusterInvoker<?>) invoker).getDirectory();
-        RpcContext.getServiceContext().setConsumerUrl(directory.getConsumerUrl());
-        RpcInvocation call = new RpcInvocation();
-        call.setMethodName("$invoke");
-        call.setArguments(new Object[0]);
-        call.setParameterTypes(new Class<?>[0]);
-        call.setInvoker(invoker);
-        attachments.forEach(call::setAttachment);
-        try {
-            return List.copyOf(directory.list(call)).stream().flatMap(each -> routed(each, attachments));
-        } catch (RpcException noProvider) {
-            return Stream.empty();
-        }
     }
 }

@@ -1,6 +1,8 @@
 package rpcbench.load.service;
 
 import com.google.protobuf.MessageLite;
+import java.io.IOException;
+import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -11,14 +13,25 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.apache.commons.lang3.ClassUtils;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Words;
+import rpcbench.load.protocol.ObjectJson;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
@@ -32,14 +45,18 @@ final class ApiJar {
                     + "|com\\.alibaba\\.com\\.caucho\\.hessian\\.io\\.[\\w.]+Handle");
 
     private final TypeFactory types = TypeFactory.createDefaultInstance();
+    private final List<Path> jars;
+    private final ClassLoader loader;
     private final Class<?> service;
+    private final Map<JavaType, Map<String, JavaType>> fields = new ConcurrentHashMap<>();
+    private final Map<Class<?>, List<Class<?>>> implementations = new ConcurrentHashMap<>();
 
     /** A method with its type variables filled in. The reply of one that returns a future is that future's value. */
     record Signature(Method method, List<JavaType> parameters, JavaType reply) {}
 
     ApiJar(List<Path> jars, String name) {
-        ClassLoader loader =
-                new URLClassLoader(jars.stream().map(ApiJar::url).toArray(URL[]::new), ApiJar.class.getClassLoader());
+        this.jars = jars;
+        loader = new URLClassLoader(jars.stream().map(ApiJar::url).toArray(URL[]::new), ApiJar.class.getClassLoader());
         try {
             service = Class.forName(name, false, loader);
         } catch (ClassNotFoundException e) {
@@ -52,7 +69,7 @@ final class ApiJar {
     }
 
     /** @param typeNames the parameter types, which are needed only to choose among overloads */
-    Signature method(String name, int arguments, List<String> typeNames) {
+    Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
         List<Method> all = Arrays.stream(service.getMethods())
                 .filter(method -> !Modifier.isStatic(method.getModifiers()) && !method.isBridge())
                 .toList();
@@ -70,8 +87,18 @@ final class ApiJar {
         }
         List<Method> fitting = named.stream()
                 .filter(method -> method.getParameterCount() == arguments)
-                .filter(method -> typeNames.isEmpty() || typeNames.equals(parameterNames(method)))
+                .filter(method -> typeNames.isEmpty()
+                        || (typeNames.size() == arguments
+                                && IntStream.range(0, arguments)
+                                        .allMatch(index ->
+                                                typeNames.get(index).matches(method.getParameterTypes()[index]))))
                 .toList();
+        List<String> written = typeNames.stream().map(JavaTypeName::erased).toList();
+        if (fitting.stream().map(ApiJar::parameterNames).anyMatch(written::equals)) {
+            fitting = fitting.stream()
+                    .filter(method -> parameterNames(method).equals(written))
+                    .toList();
+        }
         if (fitting.stream().map(ApiJar::parameterNames).distinct().count() != 1) {
             throw new BadInputException((fitting.isEmpty()
                             ? "expected an array with one value for each parameter of "
@@ -84,9 +111,69 @@ final class ApiJar {
         return signature(fitting.get(0));
     }
 
+    ClassLoader loader() {
+        return loader;
+    }
+
+    /** Takes the name of a nested class with a dot or with a dollar sign. It runs none of the class's code. */
+    Optional<Class<?>> find(String name) {
+        try {
+            return Optional.of(ClassUtils.getClass(loader, name, false));
+        } catch (ClassNotFoundException | LinkageError e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The classes in the jars that can stand for an interface or an abstract class. */
+    List<Class<?>> implementations(Class<?> parent) {
+        return implementations.computeIfAbsent(
+                parent,
+                unseen -> classNames(jars).stream()
+                        .flatMap(name -> find(name).stream())
+                        .filter(type -> parent.isAssignableFrom(type)
+                                && !Modifier.isAbstract(type.getModifiers())
+                                && !type.isAnonymousClass())
+                        .toList());
+    }
+
+    /** Those that Dubbo sends, by name, with those of its superclasses. */
+    Map<String, JavaType> fields(JavaType type) {
+        return fields.computeIfAbsent(type, unseen -> {
+            Map<String, JavaType> all = new LinkedHashMap<>();
+            for (JavaType level = type;
+                    level != null && !ObjectJson.isOfJdk(level.getRawClass());
+                    level = level.getSuperClass()) {
+                for (Field field : level.getRawClass().getDeclaredFields()) {
+                    if (ObjectJson.isSent(field)) {
+                        all.putIfAbsent(
+                                field.getName(), types.resolveMemberType(field.getGenericType(), level.getBindings()));
+                    }
+                }
+            }
+            return all;
+        });
+    }
+
+    /** In the order of their names. */
+    static List<String> classNames(List<Path> jars) {
+        Set<String> names = new TreeSet<>();
+        for (Path jar : jars) {
+            try (ZipFile zip = new ZipFile(jar.toFile())) {
+                zip.stream()
+                        .map(ZipEntry::getName)
+                        .filter(name -> name.matches("[^-]+\\.class"))
+                        .forEach(name ->
+                                names.add(name.replaceFirst("\\.class$", "").replace('/', '.')));
+            } catch (IOException e) {
+                throw new BadInputException(jar + ": this is not a jar");
+            }
+        }
+        return List.copyOf(names);
+    }
+
     /**
-     * Loads only plain values and the classes that the method declares, down to the types of their fields. So a server
-     * cannot choose which code runs here by naming a class in a reply.
+     * Loads only plain values, the classes that the method declares, down to the types of their fields, and the API's other
+     * data classes, which a raw type may hold. So a server cannot run a library's code here by naming a class in a reply.
      */
     ClassLoader declaredBy(Signature signature) {
         Set<JavaType> seen = new HashSet<>();
@@ -97,13 +184,25 @@ final class ApiJar {
         return new ClassLoader(service.getClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-                if (declared.contains(name) || VALUE_CLASS.matcher(name).matches()) {
+                if (declared.contains(name) || VALUE_CLASS.matcher(name).matches() || isDataClass(name)) {
                     return super.loadClass(name, resolve);
                 }
                 throw new ClassNotFoundException(
                         name + " is not declared by " + signature.method().getName());
             }
         };
+    }
+
+    /** One that can be serialised, and whose package starts with the same two names as that of the interface. */
+    private boolean isDataClass(String name) {
+        String owner = Arrays.stream(service.getPackageName().split("\\.", -1))
+                .limit(2)
+                .collect(Collectors.joining("."));
+        return name.startsWith(owner + ".")
+                && find(name)
+                        .filter(type -> Serializable.class.isAssignableFrom(type)
+                                && Objects.equals(type.getClassLoader(), service.getClassLoader()))
+                        .isPresent();
     }
 
     private Signature signature(Method method) {
@@ -134,12 +233,8 @@ final class ApiJar {
         }
         Stream.concat(type.getBindings().getTypeParameters().stream(), Stream.ofNullable(type.getContentType()))
                 .forEach(part -> collect(part, seen, walked));
-        if (walked.add(type.getRawClass()) && !type.getRawClass().getName().startsWith("java.")) {
-            for (Field field : type.getRawClass().getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers()) && !Modifier.isTransient(field.getModifiers())) {
-                    collect(types.resolveMemberType(field.getGenericType(), type.getBindings()), seen, walked);
-                }
-            }
+        if (walked.add(type.getRawClass()) && !ObjectJson.isOfJdk(type.getRawClass())) {
+            fields(type).values().forEach(field -> collect(field, seen, walked));
             Stream.ofNullable(type.getSuperClass()).forEach(parent -> collect(parent, seen, walked));
         }
     }

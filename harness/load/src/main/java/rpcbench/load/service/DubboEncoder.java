@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.JavaCalls;
 import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
@@ -22,13 +21,13 @@ final class DubboEncoder {
                 String service, RequestSpec request, JsonNode arguments, Map<String, String> attachments);
     }
 
-    static RequestEncoder of(Target target, List<RequestSpec> requests, Settings settings, CallStyle style) {
+    static RequestEncoder of(Target target, List<RequestSpec> requests, TargetServers servers, CallStyle style) {
         String service = target.get(TargetKey.INTERFACE);
         Requests<JavaCalls.Checked> calls = RequestEncoding.of(requests, request -> {
             Map<String, String> attachments = attachments(request);
             return request.fromExactJson("[]", json -> style.call(service, request, json, attachments));
         });
-        return endpoint -> JavaCalls.of(endpoint, TargetPreparer.isSecure(target), settings, calls);
+        return endpoint -> servers.javaCalls(endpoint, calls);
     }
 
     /** The interface's name, without any context path. */
@@ -39,18 +38,6 @@ final class DubboEncoder {
     /** The method's name, without any class before it. */
     static String methodName(Target method) {
         return method.get(TargetKey.METHOD).replaceFirst(".*\\.", "");
-    }
-
-    /** The parameter types that the user gave. The JDK's common types may go without their package, as in source. */
-    static List<String> typeNames(Target method) {
-        return method.listed(TargetKey.TYPES).stream()
-                .map(type -> type.replaceFirst("<.*>", "")
-                        .replaceFirst(
-                                "^(?=(String|Object|Boolean|Byte|Character|Short|Integer|Long|Float|Double)\\b)",
-                                "java.lang.")
-                        .replaceFirst("^(?=(Collection|List|Set|Map|Date|UUID)\\b)", "java.util.")
-                        .replaceFirst("^(?=Big(Decimal|Integer)\\b)", "java.math."))
-                .toList();
     }
 
     private static Map<String, String> attachments(RequestSpec request) {

@@ -2,21 +2,17 @@ package rpcbench.load.service;
 
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
-import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.Descriptors.MethodDescriptor;
-import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UninitializedMessageException;
-import com.google.protobuf.util.JsonFormat;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
-import rpcbench.core.Json;
 import rpcbench.core.Words;
 import rpcbench.load.protocol.GrpcAdapter;
 import rpcbench.load.protocol.ProtocolAdapter;
@@ -24,10 +20,11 @@ import rpcbench.load.protocol.Requests;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
-import tools.jackson.databind.JsonNode;
 
 /** Unary gRPC calls, described by a descriptor set or by the server itself. */
 final class GrpcEncoder implements RequestEncoder {
+    private static final Map.Entry<String, String> ACCEPT_GZIP = Map.entry("grpc-accept-encoding", "gzip");
+
     private final Target target;
     private final Duration timeout;
     private final List<RequestSpec> requests;
@@ -44,7 +41,7 @@ final class GrpcEncoder implements RequestEncoder {
         }
         target.find(TargetKey.DESCRIPTOR_SET).ifPresent(file -> {
             try {
-                encode(FileDescriptorSet.parseFrom(sources.bytes(file)).getFileList());
+                encode(FileDescriptorSet.parseFrom(sources.bytes(file)).getFileList(), type -> List.of());
             } catch (InvalidProtocolBufferException e) {
                 throw new BadInputException(
                         file
@@ -63,8 +60,12 @@ final class GrpcEncoder implements RequestEncoder {
         if (calls.samples().isEmpty()) {
             GrpcReflection reflection =
                     new GrpcReflection(server, target, requests.get(0).pairs(TargetKey.HEADERS, ":"), secured);
-            encode(reflection.describe(
-                    requests.stream().map(GrpcEncoder::service).distinct().toList()));
+            encode(
+                    reflection.describe(requests.stream()
+                            .map(GrpcEncoder::service)
+                            .distinct()
+                            .toList()),
+                    reflection::describeType);
         }
         return this;
     }
@@ -77,17 +78,11 @@ final class GrpcEncoder implements RequestEncoder {
         return method.replaceAll("^/|[./]\\w+$", "");
     }
 
-    private void encode(Collection<FileDescriptorProto> protos) {
+    private void encode(
+            Collection<FileDescriptorProto> protos, Function<String, Collection<FileDescriptorProto>> lookUp) {
         ProtoFiles files = new ProtoFiles(protos);
-        JsonFormat.TypeRegistry.Builder builder = JsonFormat.TypeRegistry.newBuilder();
-        Map<String, MethodDescriptor> methods = new TreeMap<>();
-        for (FileDescriptor file : files.linked()) {
-            builder.add(file.getMessageTypes());
-            file.getServices()
-                    .forEach(service -> service.getMethods()
-                            .forEach(method -> methods.put(service.getFullName() + "/" + method.getName(), method)));
-        }
-        JsonFormat.TypeRegistry types = builder.build();
+        Map<String, MethodDescriptor> methods = files.methods();
+        ProtoJson json = new ProtoJson(files.linked(), lookUp);
         calls = RequestEncoding.of(requests, request -> {
             String name = service(request) + "/"
                     + request.method().get(TargetKey.METHOD).replaceFirst(".*[./]", "");
@@ -99,27 +94,20 @@ final class GrpcEncoder implements RequestEncoder {
                                 : name + " streams, and only unary calls are supported"));
             }
             files.requireTypesOf(method);
-            JsonFormat.Printer printer =
-                    JsonFormat.printer().usingTypeRegistry(types).alwaysPrintFieldsWithNoPresence();
             return GrpcAdapter.Unary.of(
                     "/" + name,
-                    request.pairs(TargetKey.HEADERS, ":"),
-                    request.fromJson("{}", json -> message(method, json, types)),
-                    GrpcAdapter.Reader.checked(
-                            request.check(),
-                            reply -> Json.MAPPER.readTree(
-                                    printer.print(DynamicMessage.parseFrom(method.getOutputType(), reply)))));
+                    headers(request),
+                    request.fromJson("{}", data -> json.request(method.getInputType(), data)),
+                    GrpcAdapter.Reader.checked(request.check(), reply -> json.reply(method.getOutputType(), reply)));
         });
     }
 
-    private static byte[] message(MethodDescriptor method, JsonNode json, JsonFormat.TypeRegistry types) {
-        DynamicMessage.Builder message = DynamicMessage.newBuilder(method.getInputType());
-        try {
-            JsonFormat.parser().usingTypeRegistry(types).merge(json.toString(), message);
-            return message.build().toByteArray();
-        } catch (InvalidProtocolBufferException | UninitializedMessageException e) {
-            throw new BadInputException(
-                    "it does not fit " + method.getInputType().getFullName() + ": " + e.getMessage());
+    /** Like gRPC's own clients, it tells the server that replies may be compressed. */
+    private static List<Map.Entry<String, String>> headers(RequestSpec request) {
+        List<Map.Entry<String, String>> headers = new ArrayList<>(request.pairs(TargetKey.HEADERS, ":"));
+        if (headers.stream().noneMatch(header -> header.getKey().equalsIgnoreCase(ACCEPT_GZIP.getKey()))) {
+            headers.add(ACCEPT_GZIP);
         }
+        return headers;
     }
 }

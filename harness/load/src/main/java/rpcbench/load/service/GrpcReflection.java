@@ -71,6 +71,15 @@ final class GrpcReflection {
         return files.values();
     }
 
+    /** The same for one type. Empty if the server does not know it, or cannot be asked. */
+    Collection<FileDescriptorProto> describeType(String name) {
+        try {
+            return describe(List.of(name));
+        } catch (BadInputException | PeerException unknown) {
+            return List.of();
+        }
+    }
+
     private void ask(int field, String name) {
         byte[] question = UnknownFieldSet.newBuilder()
                 .addField(

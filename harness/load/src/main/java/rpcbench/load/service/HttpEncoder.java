@@ -1,6 +1,7 @@
 package rpcbench.load.service;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
@@ -28,6 +29,7 @@ import rpcbench.load.protocol.Requests;
 import rpcbench.load.variables.Escape;
 import rpcbench.load.variables.Template;
 import rpcbench.load.variables.Values;
+import rpcbench.model.service.Placeholders;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 
@@ -68,7 +70,9 @@ final class HttpEncoder {
 
     /** Works out the method and the headers once, and for each request only fills in the values. */
     private static Function<Values, HttpCall> filler(RequestTemplate template) {
-        HttpCall written = call(template.written());
+        RequestSpec raw = template.written();
+        HttpCall written = call(new RequestSpec(
+                raw.method(), raw.place(), raw.data(), raw.check(), new RequestSpec.Filled(template, Values.of(0))));
         Template path = Template.ofUrl(written.path(), template.variables());
         Template body = template.body(written.body());
         List<Template> values = written.headers().stream()
@@ -115,12 +119,20 @@ final class HttpEncoder {
         return headers;
     }
 
-    /** The default content type must not depend on the values of variables. */
+    /** All requests get the same default content type. Only a body that is one placeholder takes it from a value, the first. */
     private static ByteBuffer asWritten(RequestSpec request, ByteBuffer body) {
         RequestSpec.Filled filled = request.filled();
-        return filled == null
-                ? body
-                : Objects.requireNonNullElse(filled.template().written().data(), body);
+        if (filled == null) {
+            return body;
+        }
+        ByteBuffer written =
+                Objects.requireNonNullElse(filled.template().written().data(), body);
+        return Placeholders.PATTERN
+                        .matcher(UTF_8.decode(written.duplicate()).toString().strip())
+                        .matches()
+                ? Objects.requireNonNullElse(
+                        filled.template().fill(Values.of(0)).data(), written)
+                : written;
     }
 
     static boolean looksLikeJson(ByteBuffer body) {

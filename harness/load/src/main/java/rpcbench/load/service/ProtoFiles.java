@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import rpcbench.core.BadInputException;
 
@@ -31,6 +32,16 @@ final class ProtoFiles {
 
     Collection<FileDescriptor> linked() {
         return linked.values();
+    }
+
+    /** Those of all services, by {@code package.Service/Method}. */
+    Map<String, MethodDescriptor> methods() {
+        Map<String, MethodDescriptor> methods = new TreeMap<>();
+        linked().stream()
+                .flatMap(file -> file.getServices().stream())
+                .forEach(service -> service.getMethods()
+                        .forEach(method -> methods.put(service.getFullName() + "/" + method.getName(), method)));
+        return methods;
     }
 
     /** Refuses a method whose request or reply holds a type from a missing file. */

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,7 +49,11 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
             methods.add(new WeightedRotation.Method(
                     taken ? (name + " (" + (methods.size() + 1) + ")").strip() : name,
                     method.parse(TargetKey.WEIGHT, WEIGHT).orElse(1),
-                    own.size()));
+                    own.size(),
+                    own.stream()
+                            .map(RequestSpec::filled)
+                            .allMatch(filled ->
+                                    filled != null && filled.template().isAlwaysNew())));
             requests.addAll(own);
         }
         WeightedRotation rotation = new WeightedRotation(methods);
@@ -58,9 +63,28 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
         } else if (requests.stream().noneMatch(request -> usesColumn(request, variables))) {
             throw new BadInputException(
                     table.file()
-                            + ": no request uses any of its columns; its first row must name them, and a request uses one as {{name}}");
+                            + ": no request uses any of its columns; a row above the values must name them, and a request uses one as {{name}}");
         }
         return new RequestMix(requests, rotation.withRows(table.file(), table.rows(), !target.is(TargetKey.CSV_ONCE)));
+    }
+
+    /** The options of each method as they were written, in the order of the rotation. */
+    List<Target> methods() {
+        return IntStream.range(0, rotation.names().size())
+                .mapToObj(method -> requests.get(rotation.firstRequest(method)))
+                .map(first -> first.filled() == null
+                        ? first.method()
+                        : first.filled().template().written().method())
+                .toList();
+    }
+
+    int largestDataBytes() {
+        return requests.stream()
+                .map(RequestSpec::data)
+                .filter(Objects::nonNull)
+                .mapToInt(ByteBuffer::remaining)
+                .max()
+                .orElse(0);
     }
 
     static boolean usesColumn(RequestSpec request, Variables variables) {

@@ -38,7 +38,7 @@ record RequestSpec(
         @Nullable Filled filled) {
     static final ObjectReader STRICT = Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
-    private static final ObjectReader EXACT = STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    static final ObjectReader EXACT = STRICT.with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     private static final Pattern NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\t]]");
 

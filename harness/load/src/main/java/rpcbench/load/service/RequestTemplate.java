@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.variables.Escape;
@@ -72,6 +71,13 @@ final class RequestTemplate {
         return used.stream().distinct().toList();
     }
 
+    /** Whether no two requests made from it ask for the same. A new header alone, such as a trace id, changes nothing. */
+    boolean isAlwaysNew() {
+        return Stream.concat(options.getOrDefault(TargetKey.PATH, List.of()).stream(), Stream.ofNullable(data))
+                .flatMap(each -> each.variables().stream())
+                .anyMatch(variable -> variable.kind() == Variable.Kind.UNIQUE);
+    }
+
     List<Variable> usedOutsideData() {
         return options.values().stream()
                 .flatMap(List::stream)
@@ -111,19 +117,21 @@ final class RequestTemplate {
                 data == null ? "" : data.toString().replaceAll("\"[^\"{]*+\"(?!\\s*:)|(?<![\\w{])\\d++", ""));
     }
 
-    /** Absent if the body has no placeholder, or is not text. */
+    /** Absent if the body has no placeholder. */
     @Nullable
     Template body(ByteBuffer bytes) {
-        if (!ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes), UTF_8)) {
+        boolean utf8 = ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes), UTF_8);
+        if (!utf8 && isTyped()) {
             return null;
         }
-        String text = UTF_8.decode(bytes.duplicate()).toString();
-        Template template = syntax(text).apply(text);
+        Template template = utf8
+                ? template(UTF_8.decode(bytes.duplicate()).toString())
+                : Template.ofBytes(bytes, variables, this::template);
         return template.isFixed() ? null : template;
     }
 
     /** The data of a typed protocol is JSON. A body is what its Content-Type says, or else what it looks like. */
-    private Function<String, Template> syntax(String body) {
+    private Template template(String body) {
         Target method = written.method();
         String type = method.all(TargetKey.HEADERS).stream()
                 .map(header -> header.strip().toLowerCase(Locale.ROOT))
@@ -131,15 +139,19 @@ final class RequestTemplate {
                 .findFirst()
                 .orElse("");
         String literal = Placeholders.PATTERN.matcher(body).replaceAll("0").stripLeading();
-        boolean typed = Stream.of(TargetKey.IDL, TargetKey.INTERFACE).anyMatch(method::has)
-                || !(method.scheme().isHttp() || method.scheme().isWebSocket());
-        if (typed || type.contains("json") || literal.startsWith("{") || literal.startsWith("[")) {
-            return text -> Template.ofJson(text, variables);
+        if (isTyped() || type.contains("json") || literal.startsWith("{") || literal.startsWith("[")) {
+            return Template.ofJson(body, variables);
         }
         boolean form =
                 method.scheme().isHttp() && (type.isEmpty() || type.contains("urlencoded")) && literal.contains("=");
         Escape escape =
                 type.contains("xml") || literal.startsWith("<") ? Escape.XML : form ? Escape.QUERY : Escape.NONE;
-        return text -> Template.of(text, variables, escape);
+        return Template.of(body, variables, escape);
+    }
+
+    private boolean isTyped() {
+        Target method = written.method();
+        return Stream.of(TargetKey.IDL, TargetKey.INTERFACE).anyMatch(method::has)
+                || !(method.scheme().isHttp() || method.scheme().isWebSocket());
     }
 }

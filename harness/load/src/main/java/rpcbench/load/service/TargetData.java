@@ -11,6 +11,7 @@ import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
 import rpcbench.load.variables.Variables;
+import rpcbench.model.service.CsvFile;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
@@ -20,11 +21,11 @@ record TargetData(Variables variables, Login login) {
     /** @param caller makes the one request of an HTTP target, and gives the body of its reply */
     static TargetData of(Target target, TargetFiles sources, Function<Target, String> caller) {
         Login login = new Login(target, () -> caller.apply(setup(target, sources)));
-        CsvTable table = target.find(TargetKey.CSV)
-                .map(file -> CsvTable.read(file, sources.bytes(file, TargetFiles.MAX_CSV_BYTES)))
+        CsvTable table = CsvFile.of(target, sources)
+                .map(file -> new CsvTable(file, Runtime.getRuntime().maxMemory()))
                 .orElse(null);
-        if (table == null && target.has(TargetKey.CSV_ONCE)) {
-            throw new BadInputException("csv-once needs csv");
+        if (table == null && (target.has(TargetKey.CSV_ONCE) || target.has(TargetKey.CSV_ENCODING))) {
+            throw new BadInputException("csv-once and csv-encoding need csv");
         }
         return new TargetData(Variables.of(target, sources, table, login.variables()), login);
     }

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
@@ -19,7 +18,6 @@ import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.Tls;
-import rpcbench.load.registry.ProviderDirectory;
 import rpcbench.load.variables.Variables;
 import rpcbench.model.LoadResult;
 import rpcbench.model.service.Credentials;
@@ -57,10 +55,8 @@ public final class TargetPreparer {
                 check(TargetData.setup(target, sources), Settings.DEFAULTS);
             }
             try {
-                var unused = encoder(
-                        target,
-                        RequestMix.of(target, sources, data.variables(), null).requests(),
-                        settings);
+                RequestMix mix = RequestMix.of(target, sources, data.variables(), null);
+                var unused = encoder(target, mix.requests(), new TargetServers(target, mix, settings, true), settings);
             } catch (BadInputException e) {
                 // A captured value is only a stand-in until the login. The real one is checked when the target is
                 // prepared.
@@ -101,9 +97,8 @@ public final class TargetPreparer {
                 sources,
                 data.variables(),
                 shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
-        List<Endpoint> endpoints = target.has(TargetKey.JAR)
-                ? providers
-                : target.scheme().isRegistry() ? ProviderDirectory.of(target).endpoints() : List.of(target.endpoint());
+        TargetServers servers = new TargetServers(target, mix, settings, shown == null);
+        List<Endpoint> endpoints = target.has(TargetKey.JAR) ? providers : servers.endpoints();
         Endpoint first = endpoints.get(0);
         Tls tls = tls(
                 target,
@@ -114,7 +109,7 @@ public final class TargetPreparer {
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
         RequestEncoder written = target.isEcho()
                 ? endpoint -> ProtocolAdapter.of(endpoint, settings)
-                : encoder(withContextPath(target), mix.requests(), settings);
+                : encoder(target, mix.requests(), servers, settings);
         RequestEncoder encoder =
                 asksServer ? written.completedBy(first, adapter -> secured.apply(adapter, first)) : written;
         return new PreparedTarget(
@@ -125,12 +120,11 @@ public final class TargetPreparer {
                 },
                 mix.rotation(),
                 Credentials.scrubber(target).compose(data::hideSecrets).andThen(DubboHints.of(target))::apply,
-                () -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
-                        ? new ThriftDiagnosis(target, settings, tls).explain()
-                        : first.scheme() == Endpoint.Scheme.TRI
-                                ? DubboHints.tripleSilence(mix.requests())
-                                : Optional.empty(),
-                target.isEcho() ? null : data.origins(mix.requests()));
+                failures -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
+                        ? new ThriftDiagnosis(target, settings, tls).explain(failures, mix.largestDataBytes())
+                        : DubboHints.silence(first.scheme(), mix.largestDataBytes()),
+                target.isEcho() ? null : data.origins(mix.requests()),
+                servers.shared());
     }
 
     private TargetData data(Target target) {
@@ -160,22 +154,14 @@ public final class TargetPreparer {
         return requireNonNull(body.get());
     }
 
-    /** Only the registry knows whether its providers have a context path. */
-    private static Target withContextPath(Target target) {
-        return target.scheme().isRegistry()
-                ? target.with(
-                        TargetKey.INTERFACE,
-                        List.of(ProviderDirectory.of(target).servicePath()))
-                : target;
-    }
-
     static boolean isSecure(Target target) {
         return target.is(TargetKey.TLS)
                 || target.scheme() == Endpoint.Scheme.HTTPS
                 || target.scheme() == Endpoint.Scheme.WSS;
     }
 
-    private RequestEncoder encoder(Target target, List<RequestSpec> requests, Settings settings) {
+    private RequestEncoder encoder(
+            Target target, List<RequestSpec> requests, TargetServers servers, Settings settings) {
         return switch (target.scheme()) {
             case HTTP, HTTPS ->
                 target.isThriftOverHttp()
@@ -187,9 +173,9 @@ public final class TargetPreparer {
                 DubboEncoder.of(
                         target,
                         requests,
-                        settings,
+                        servers,
                         target.has(TargetKey.API_JAR)
-                                ? new TypedCallEncoder(target, sources, scratch, settings)
+                                ? new TypedCallEncoder(target, sources, scratch)
                                 : new GenericCallEncoder());
             case GRPC -> new GrpcEncoder(target, requests, sources, settings.driverTimeout());
         };

@@ -11,11 +11,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
+import rpcbench.core.Units;
 import rpcbench.core.Words;
 import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.core.settings.Keys;
@@ -87,16 +89,22 @@ final class ThriftDiagnosis {
                 target.methods().get(0).find(TargetKey.MULTIPLEX).orElse(""));
     }
 
-    /** Empty if the server answers when called as it was. The variants that differ least from that are tried first. */
-    Optional<String> explain() {
+    /**
+     * Empty if the server answers when called as it was, and was only too slow. The variants that differ least from that are
+     * tried first.
+     *
+     * @param requestBytes about the size of the largest request
+     */
+    Optional<String> explain(Set<FailureKind> failures, int requestBytes) {
         boolean knownTls = tls != null && tls.hasConnected();
         Optional<Variant> working = knownTls ? Optional.empty() : firstAnswering(false);
         if (working.isEmpty() && (knownTls || otherProtocol == OtherProtocol.TLS)) {
             working = firstAnswering(true);
         }
-        if (working.isPresent()) {
-            return working.filter(variant -> !variant.equals(given))
-                    .map(variant -> "it answers " + String.join(" and ", variant.differencesFrom(given)));
+        if (working.equals(Optional.of(given))) {
+            return failures.contains(FailureKind.RESET) ? Optional.of(whyClosed(requestBytes)) : Optional.empty();
+        } else if (working.isPresent()) {
+            return working.map(variant -> "it answers " + String.join(" and ", variant.differencesFrom(given)));
         }
         return Optional.of(
                 switch (otherProtocol) {
@@ -106,6 +114,14 @@ final class ThriftDiagnosis {
                         "it answers in neither transport and neither protocol: it is overloaded, is no Thrift server, "
                                 + (given.tls() ? "" : "needs --tls, ") + "or is multiplexed under another name";
                 });
+    }
+
+    /** A server closes the connection over a frame that is too large, so a ping of the request's size shows such a limit. */
+    private String whyClosed(int requestBytes) {
+        return answers(given, requestBytes)
+                ? "it answers other calls that are made this way, so it could not read these arguments or its handler failed: see its log, and check the IDL"
+                : "it answers a small call, and none of this request's size, about %s bytes: raise the server's frame limit, or send less"
+                        .formatted(Units.count(requestBytes));
     }
 
     private Optional<Variant> firstAnswering(boolean secure) {
@@ -118,17 +134,19 @@ final class ThriftDiagnosis {
                 .distinct()
                 .sorted(Comparator.comparing(
                         variant -> variant.differencesFrom(given).size()))
-                .filter(variant -> (secure || otherProtocol == OtherProtocol.NONE) && answers(variant))
+                .filter(variant -> (secure || otherProtocol == OtherProtocol.NONE) && answers(variant, 0))
                 .findFirst();
     }
 
     /** Without the user's own TLS settings no certificate is verified, since the probe carries nothing of theirs. */
-    private boolean answers(Variant variant) {
-        Type.Struct nothing = new Type.Struct("nothing", false, List::of);
+    private boolean answers(Variant variant, int paddingBytes) {
+        Type.Struct padded = new Type.Struct(
+                "ping", false, () -> List.of(new Type.Field((short) 1, "padding", Type.Base.STRING, false, null)));
+        Duration patience = PATIENCE.multipliedBy(paddingBytes == 0 ? 1 : 10);
         ThriftCalls.Encoded ping = new ThriftCalls.Encoded(
-                new ThriftMethod("", "rpcbench-ping", false, nothing, nothing),
+                new ThriftMethod("", "rpcbench-ping", false, padded, padded),
                 variant.prefix(),
-                Json.MAPPER.createObjectNode(),
+                Json.MAPPER.createObjectNode().put("padding", paddingBytes == 0 ? null : "x".repeat(paddingBytes)),
                 ReplyCheck.NONE,
                 variant.encoding(),
                 variant.framed());
@@ -139,8 +157,8 @@ final class ThriftDiagnosis {
                         server,
                         (tls != null && tls.hasConnected() ? tls : new Tls(false, null, null, false))
                                 .under(plain, server),
-                        PATIENCE.multipliedBy(2))
-                : Probe.once(server, notingOtherProtocol(plain), PATIENCE);
+                        patience.multipliedBy(2))
+                : Probe.once(server, notingOtherProtocol(plain), patience);
         return result.ok() > 0 || result.errors().containsKey(FailureKind.EXCEPTION);
     }
 

@@ -3,18 +3,17 @@ package rpcbench.load.service;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
-import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
+import rpcbench.load.protocol.ObjectJson;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
@@ -23,19 +22,18 @@ import tools.jackson.databind.JsonNode;
 /** Calls that carry the interface's own classes, as those of a real consumer do. */
 final class TypedCallEncoder implements DubboEncoder.CallStyle {
     private final ApiJar api;
-    private final DubboSerialization serialization;
-    private final DtoJson json = new DtoJson();
+    private final DtoJson json;
     private final Map<List<?>, TypedMethod> methods = new HashMap<>();
 
     private record TypedMethod(ApiJar.Signature signature, JavaCalls.View view) {}
 
     /** @param scratch where to put a jar that this host was sent */
-    TypedCallEncoder(Target target, TargetFiles sources, Path scratch, Settings settings) {
+    TypedCallEncoder(Target target, TargetFiles sources, Path scratch) {
         List<Path> jars = target.all(TargetKey.API_JAR).stream()
                 .map(jar -> sources.onThisHost(jar, scratch))
                 .toList();
         api = loading(() -> new ApiJar(jars, DubboEncoder.interfaceName(target)));
-        serialization = DubboSerialization.of(settings);
+        json = new DtoJson(api);
     }
 
     @Override
@@ -44,17 +42,13 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
         return loading(() -> {
             TypedMethod typed = method(request.method(), arguments.isArray() ? arguments.size() : -1);
             ApiJar.Signature signature = typed.signature();
-            List<@Nullable Object> values = new ArrayList<>();
-            for (int index = 0; index < arguments.size(); index++) {
-                values.add(
-                        json.read(arguments.get(index), signature.parameters().get(index), index));
-            }
+
             return new JavaCalls.Checked(
                     new Invocation(
                             service,
                             signature.method().getName(),
                             List.of(signature.method().getParameterTypes()),
-                            values,
+                            json.arguments(arguments, signature.parameters()),
                             attachments),
                     request.check(),
                     typed.view());
@@ -65,19 +59,27 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
         return methods.computeIfAbsent(
                 List.of(method.get(TargetKey.METHOD), arguments, method.all(TargetKey.TYPES)), unseen -> {
                     ApiJar.Signature signature =
-                            api.method(DubboEncoder.methodName(method), arguments, DubboEncoder.typeNames(method));
-                    DubboSerialization.Classes classes = serialization.classesOf(api.declaredBy(signature));
+                            api.method(DubboEncoder.methodName(method), arguments, JavaTypeName.of(method));
+                    ClassLoader declared = api.declaredBy(signature);
+                    Map<DubboSerialization, DubboSerialization.Classes> classes = new ConcurrentHashMap<>();
                     Class<?> reply = signature.reply().getRawClass();
-                    return new TypedMethod(signature, (used, value) -> show(used, value, classes, reply));
+                    return new TypedMethod(
+                            signature,
+                            (used, value) -> show(
+                                    used,
+                                    value,
+                                    classes.computeIfAbsent(used, first -> first.classesOf(declared)),
+                                    reply));
                 });
     }
 
-    /** A reply that the declared classes cannot hold, such as one with a subclass of an abstract one, is shown as maps. */
-    private JsonNode show(DubboSerialization used, ByteBuf value, DubboSerialization.Classes classes, Class<?> type)
+    /** A reply that the declared classes cannot hold, such as one with a class from another jar, is shown as maps. */
+    private static JsonNode show(
+            DubboSerialization used, ByteBuf value, DubboSerialization.Classes classes, Class<?> type)
             throws IOException {
         try {
-            return json.write(classes.read(value.slice(), type));
-        } catch (IOException | RuntimeException | LinkageError unfit) {
+            return ObjectJson.of(classes.read(value.slice(), type));
+        } catch (IOException | RuntimeException | LinkageError | StackOverflowError unfit) {
             return JavaCalls.View.PLAIN.json(used, value);
         }
     }

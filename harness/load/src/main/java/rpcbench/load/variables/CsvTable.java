@@ -3,85 +3,70 @@ package rpcbench.load.variables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.model.file.TextFile;
+import rpcbench.model.service.CsvFile;
 
 /**
- * The rows of a {@code --csv} file. All cells share one array, so that a million rows add nothing to the generator's
+ * The rows of a {@code --csv} file. Many cells share one array, so that a million rows add nothing to the generator's
  * garbage collections. No message shows a cell, since a cell may be a credential.
  */
 public final class CsvTable {
     private static final int MAX_ROWS = 2_000_000;
-    private static final CSVFormat FORMAT =
-            CSVFormat.DEFAULT.builder().setIgnoreEmptyLines(false).get();
-    private static final Map<String, String> OTHER_SEPARATORS =
-            Map.of(";", "semicolons", "\t", "tabs", "|", "vertical bars");
+    private static final int BLOCK_ROWS = 1024;
+
+    /** What the rest of the process needs, beside the file and its table. */
+    private static final long SPARE_HEAP_BYTES = 40 << 20;
 
     private final String file;
     private final List<String> columns;
-    private final byte[] cells;
-    private final int[] cellEnds;
-    private final int[] rowNumbers;
+    private final List<Block> blocks = new ArrayList<>();
+    private int rows;
 
-    private CsvTable(String file, Iterator<CSVRecord> records) {
-        this.file = file;
-        List<String> header = records.hasNext() ? records.next().toList() : List.of();
-        columns = header.stream().map(String::strip).toList();
-        checkColumns(file, columns);
-        // A header that was typed as "a, b" shows that spaces around the cells are only for the eye.
-        boolean padded = header.stream().skip(1).anyMatch(name -> name.startsWith(" "));
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        IntStream.Builder ends = IntStream.builder().add(0);
-        IntStream.Builder numbers = IntStream.builder();
-        for (int rows = 1; records.hasNext(); rows++) {
-            CSVRecord row = records.next();
-            if (rows > MAX_ROWS) {
-                throw new BadInputException(
-                        file + ": the file is past the limit of " + Units.count(MAX_ROWS) + " rows");
-            } else if (row.size() != columns.size() && !differsOnlyInBlanks(row)) {
-                throw new BadInputException(
-                        "%s: row %d has %d cells, and the first row names %d columns; the names must come first, and a cell with a comma must be in quotes"
-                                .formatted(file, row.getRecordNumber(), row.size(), columns.size()));
+    /** Some rows, one after another. No array has to grow as the file is read, which would double the memory needed. */
+    private static final class Block {
+        private final byte[] cells;
+        private final int[] cellEnds;
+        private final int[] rowNumbers;
+
+        Block(List<List<String>> rows, int[] rowNumbers, int columns) {
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            cellEnds = new int[rows.size() * columns + 1];
+            int index = 0;
+            for (List<String> row : rows) {
+                for (int column = 0; column < columns; column++) {
+                    text.writeBytes((column < row.size() ? row.get(column) : "").getBytes(UTF_8));
+                    cellEnds[++index] = text.size();
+                }
             }
-            for (int column = 0; column < columns.size(); column++) {
-                String cell = column < row.size() ? row.get(column) : "";
-                text.writeBytes((padded ? cell.strip() : cell).getBytes(UTF_8));
-                ends.add(text.size());
-            }
-            numbers.add((int) row.getRecordNumber());
+            cells = text.toByteArray();
+            this.rowNumbers = rowNumbers.clone();
         }
-        cells = text.toByteArray();
-        cellEnds = ends.build().toArray();
-        rowNumbers = numbers.build().toArray();
-        if (rowNumbers.length == 0) {
-            throw new BadInputException(
-                    file + ": the file needs a row of column names, and at least one row of values");
+
+        long sizeInBytes() {
+            return cells.length + (long) Integer.BYTES * (cellEnds.length + rowNumbers.length);
         }
     }
 
-    public static CsvTable read(String file, byte[] bytes) {
-        try (CSVParser parser = CSVParser.parse(TextFile.reader(bytes), FORMAT)) {
-            return new CsvTable(
-                    file,
-                    parser.stream()
-                            .filter(row -> !row.stream().allMatch(String::isBlank))
-                            .iterator());
-        } catch (UncheckedIOException e) {
-            throw unreadable(file, e.getCause());
-        } catch (IOException e) {
-            throw unreadable(file, e);
+    /** @param heapBytes the most memory that the process may have */
+    public CsvTable(CsvFile source, long heapBytes) {
+        file = source.name();
+        columns = source.columns();
+        checkColumns();
+        try {
+            read(source, heapBytes - SPARE_HEAP_BYTES - source.sizeInBytes());
+        } catch (OutOfMemoryError e) {
+            blocks.clear();
+            throw TextFile.tooLargeForHeap(file);
+        }
+        if (rows == 0) {
+            throw new BadInputException(
+                    file + ": the file needs a row of column names, and at least one row of values");
         }
     }
 
@@ -90,12 +75,13 @@ public final class CsvTable {
     }
 
     public int rows() {
-        return rowNumbers.length;
+        return rows;
     }
 
     /** The row that a request uses, numbered as a spreadsheet shows it. */
     int rowNumber(long request) {
-        return rowNumbers[(int) (request % rowNumbers.length)];
+        int row = (int) (request % rows);
+        return blocks.get(row / BLOCK_ROWS).rowNumbers[row % BLOCK_ROWS];
     }
 
     /** One for each column that has a name. */
@@ -108,22 +94,49 @@ public final class CsvTable {
     }
 
     private String cell(long request, int column) {
-        int index = (int) (request % rowNumbers.length) * columns.size() + column;
-        return new String(cells, cellEnds[index], cellEnds[index + 1] - cellEnds[index], UTF_8);
+        int row = (int) (request % rows);
+        Block block = blocks.get(row / BLOCK_ROWS);
+        int index = row % BLOCK_ROWS * columns.size() + column;
+        return new String(block.cells, block.cellEnds[index], block.cellEnds[index + 1] - block.cellEnds[index], UTF_8);
     }
 
-    /** Spreadsheets add empty cells at the end of some rows, the first one included. */
-    private boolean differsOnlyInBlanks(CSVRecord row) {
+    private void read(CsvFile source, long roomBytes) {
+        List<List<String>> pending = new ArrayList<>();
+        int[] numbers = new int[BLOCK_ROWS];
+        AtomicLong room = new AtomicLong(roomBytes);
+        source.forEachRow((row, number) -> {
+            checkRow(row, number);
+            numbers[pending.size()] = (int) number;
+            pending.add(row);
+            if (++rows % BLOCK_ROWS == 0) {
+                Block block = new Block(pending, numbers, columns.size());
+                if (room.addAndGet(-block.sizeInBytes()) < 0) {
+                    throw TextFile.tooLargeForHeap(file);
+                }
+                blocks.add(block);
+                pending.clear();
+            }
+        });
+        blocks.add(new Block(pending, numbers, columns.size()));
+    }
+
+    private void checkRow(List<String> row, long number) {
+        if (rows == MAX_ROWS) {
+            throw new BadInputException(file + ": the file is past the limit of " + Units.count(MAX_ROWS) + " rows");
+        } else if (row.size() != columns.size() && !differsOnlyInBlanks(row)) {
+            throw new BadInputException(
+                    "%s: row %d has %d cells, and the header names %d columns; a request uses a column as {{name}}, and a cell that holds the separator must be in quotes"
+                            .formatted(file, number, row.size(), columns.size()));
+        }
+    }
+
+    /** Spreadsheets add empty cells at the end of some rows, the header included. */
+    private boolean differsOnlyInBlanks(List<String> row) {
         return row.stream().skip(columns.size()).allMatch(String::isBlank)
                 && columns.stream().skip(row.size()).allMatch(String::isEmpty);
     }
 
-    private static void checkColumns(String file, List<String> columns) {
-        OTHER_SEPARATORS.forEach((separator, name) -> {
-            if (columns.size() == 1 && columns.get(0).contains(separator)) {
-                throw new BadInputException(file + ": its columns are separated by " + name + "; save it with commas");
-            }
-        });
+    private void checkColumns() {
         for (int column = 0; column < columns.size(); column++) {
             int first = columns.indexOf(columns.get(column));
             if (first < column && !columns.get(column).isEmpty()) {
@@ -131,13 +144,5 @@ public final class CsvTable {
                         "%s: columns %d and %d have the same name".formatted(file, first + 1, column + 1));
             }
         }
-    }
-
-    private static BadInputException unreadable(String file, @Nullable Throwable cause) {
-        return new BadInputException(file
-                + (cause instanceof CharacterCodingException
-                        ? ": this is not text in UTF-8 or UTF-16; save it as CSV in UTF-8"
-                        : ": this is not CSV with commas; check its quotes, and that it has no semicolons or tabs between cells: "
-                                + (cause == null ? "" : cause.getMessage())));
     }
 }

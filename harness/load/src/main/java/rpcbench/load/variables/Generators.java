@@ -34,12 +34,12 @@ final class Generators {
         } else if (kind.equals("now") && argument.isEmpty()) {
             return new Variable(name, Variable.Kind.CLOCK, values -> Long.toString(values.nowMillis()));
         } else if (kind.equals("uuid") && argument.isEmpty()) {
-            return new Variable(name, Variable.Kind.GENERATED, values -> uuid(key, values.number()));
+            return new Variable(name, Variable.Kind.UNIQUE, values -> uuid(key, values.number()));
         } else if (kind.equals("sequence") && argument.matches(NUMBER + "?")) {
             long first = argument.isEmpty() ? 1 : Long.parseLong(argument);
             return new Variable(
                     name,
-                    Variable.Kind.GENERATED,
+                    Variable.Kind.UNIQUE,
                     within(first, first + SEQUENCE_ROOM, values -> first + values.number()));
         }
         Matcher range = RANGE.matcher(argument);

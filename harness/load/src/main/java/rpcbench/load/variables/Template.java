@@ -1,11 +1,14 @@
 package rpcbench.load.variables;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -52,6 +55,31 @@ public final class Template {
         literalBytes = literals.stream().map(literal -> literal.getBytes(UTF_8)).toList();
     }
 
+    /** The same, for a text that has one character for each byte. */
+    private Template(Template ofBytes) {
+        text = ofBytes.text;
+        literals.addAll(ofBytes.literals);
+        slots.addAll(ofBytes.slots);
+        literalBytes =
+                literals.stream().map(literal -> literal.getBytes(ISO_8859_1)).toList();
+    }
+
+    /**
+     * For a body that is not all UTF-8, such as an upload. {@link #fillBytes} keeps every byte around the placeholders.
+     *
+     * @param syntax makes the template of a text
+     */
+    public static Template ofBytes(ByteBuffer bytes, Variables variables, Function<String, Template> syntax) {
+        String text = Placeholders.PATTERN
+                .matcher(ISO_8859_1.decode(bytes.duplicate()))
+                .replaceAll(found -> {
+                    String name = new String(found.group(1).getBytes(ISO_8859_1), UTF_8);
+                    return Matcher.quoteReplacement(
+                            variables.named(name.strip()).isPresent() ? "{{" + name + "}}" : found.group());
+                });
+        return new Template(syntax.apply(text));
+    }
+
     /** A name that is not declared stays in the text as it is. */
     public static Template of(String text, Variables variables, Escape escape) {
         return new Template(text, variables, name -> name, placeholder -> escape);
@@ -64,7 +92,9 @@ public final class Template {
                 variables,
                 name -> URLDecoder.decode(
                         name.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8),
-                placeholder -> text.lastIndexOf('?', placeholder.start()) < 0 ? Escape.PATH : Escape.QUERY);
+                placeholder -> text.equals("/" + placeholder.group())
+                        ? Escape.WHOLE_PATH
+                        : text.lastIndexOf('?', placeholder.start()) < 0 ? Escape.PATH : Escape.QUERY);
     }
 
     public static Template ofJson(String text, Variables variables) {

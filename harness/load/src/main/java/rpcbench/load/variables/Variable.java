@@ -8,6 +8,8 @@ public record Variable(String name, Kind kind, Function<Values, String> source) 
     /** Decides when a value changes, and whether it may be shown. */
     public enum Kind {
         GENERATED,
+        /** Generated, and never the same twice. */
+        UNIQUE,
         CLOCK,
         COLUMN,
         /** From the environment, or from a login that is made once. */

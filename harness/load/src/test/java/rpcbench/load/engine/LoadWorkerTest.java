@@ -235,7 +235,8 @@ class LoadWorkerTest {
         Settings settings = Settings.of(keys);
         LoadWorker worker = new LoadWorker(
                 clock,
-                Collections.nCopies(settings.get(Keys.CONCURRENCY), server),
+                own -> new DedicatedConnections(
+                        own, Collections.nCopies(settings.get(Keys.CONCURRENCY), server), settings.get(Keys.PIPELINE)),
                 settings,
                 ArrivalSchedule.of(new LoadSpec(settings, List.of(), Duration.ZERO, window, null, 0, 1, false), 0),
                 new RequestSequence(rotation, new RequestNumbers(0, 0, 1)),

@@ -10,8 +10,8 @@ import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.model.RequestNumbers;
 
 class RequestSequenceTest {
-    private static final WeightedRotation MIX = new WeightedRotation(
-            List.of(new WeightedRotation.Method("fast", 3, 300), new WeightedRotation.Method("slow", 1, 1)));
+    private static final WeightedRotation MIX = new WeightedRotation(List.of(
+            new WeightedRotation.Method("fast", 3, 300, false), new WeightedRotation.Method("slow", 1, 1, false)));
 
     @Test
     void eachHostKeepsTheMixHoweverFastItIsAndNoTwoShareANumber() {
@@ -44,7 +44,7 @@ class RequestSequenceTest {
     }
 
     private static List<Call> take(RequestSequence sequence, int count) {
-        return Stream.generate(() -> new Call(null, 0))
+        return Stream.generate(() -> new Call(0, 0))
                 .filter(sequence::assignNext)
                 .limit(count)
                 .toList();

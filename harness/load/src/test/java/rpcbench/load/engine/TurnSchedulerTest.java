@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.FailureKind;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.WeightedRotation;
@@ -200,7 +201,7 @@ class TurnSchedulerTest {
     private LoadWorker worker(FakeServer server) {
         return new LoadWorker(
                 clock,
-                Collections.nCopies(4, server),
+                own -> new DedicatedConnections(own, Collections.nCopies(4, server), SETTINGS.get(Keys.PIPELINE)),
                 SETTINGS,
                 null,
                 new RequestSequence(WeightedRotation.SINGLE, new RequestNumbers(0, 0, 1)),

@@ -83,7 +83,7 @@ class WindowEdgesTest {
         FakeClock clock = new FakeClock();
         LoadWorker worker = new LoadWorker(
                 clock,
-                Collections.nCopies(callers, new FakeServer(clock, latency)),
+                own -> new DedicatedConnections(own, Collections.nCopies(callers, new FakeServer(clock, latency)), 1),
                 Settings.of(Map.of("concurrency", callers)),
                 null,
                 new RequestSequence(WeightedRotation.SINGLE, new RequestNumbers(0, 0, 1)),

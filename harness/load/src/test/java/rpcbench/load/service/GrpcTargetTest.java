@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.google.protobuf.Any;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorSet;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Option;
 import io.grpc.BindableService;
 import io.grpc.Context;
+import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -29,6 +33,7 @@ import io.grpc.reflection.v1.ServerReflectionRequest;
 import io.grpc.reflection.v1.ServerReflectionResponse;
 import io.grpc.stub.StreamObserver;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
@@ -40,13 +45,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
+import rpcbench.load.protocol.ReplyFields;
 import rpcbench.model.LoadResult;
+import tools.jackson.core.JsonPointer;
 
 /** Against grpc-java, with the generated stubs of its health service. */
 class GrpcTargetTest extends Targeted {
     private static final String CHECK = "method: grpc.health.v1.Health/Check, ";
 
     private final Set<Long> deadlinesMillis = ConcurrentHashMap.newKeySet();
+    private final Set<SocketAddress> callers = ConcurrentHashMap.newKeySet();
+    private final Set<Boolean> compressed = ConcurrentHashMap.newKeySet();
     private final Set<String> tokens = ConcurrentHashMap.newKeySet();
 
     @ParameterizedTest
@@ -77,9 +86,60 @@ class GrpcTargetTest extends Targeted {
 
         assertThat(received).hasSize(40).containsOnly("shop", "secret-token");
         assertThat(tokens).containsOnly("secret-token");
+        assertThat(compressed).contains(true);
         assertThat(result.ok()).isEqualTo(20);
         assertThat(result.detail().exceptions()).containsOnly(entry("NOT_FOUND", 20L));
         assertThat(result.detail().examples()).containsOnly(entry(FailureKind.EXCEPTION, "NOT_FOUND: no REDACTED"));
+    }
+
+    @Test
+    void callersShareOneConnectionThatOutlivesTimeOuts() throws Exception {
+        String call = serve(false, List.of(ProtoReflectionServiceV1.newInstance())) + CHECK + "data: {service: hang}";
+
+        LoadResult result = load(call, 12, "concurrency=4", "driver-threads=1", "timeout=300ms");
+
+        assertThat(result.failed()).isEqualTo(12);
+        assertThat(callers).hasSize(1);
+        load(call.replace("hang", "shop") + ", shared-connections: 3", 12, "concurrency=6");
+        assertThat(callers).hasSize(1 + 3);
+    }
+
+    @Test
+    void theTypeInsideAnAnyIsLookedUpAndAFieldMayHaveItsProtoName() throws Exception {
+        Descriptor option = Option.getDescriptor();
+        ProtoJson json = new ProtoJson(
+                List.of(option.getFile()),
+                name -> name.startsWith("grpc.reflection")
+                        ? List.of(ServerReflectionRequest.getDescriptor()
+                                .getFile()
+                                .toProto())
+                        : List.of());
+        Option known = Option.newBuilder()
+                .setValue(Any.pack(ServerReflectionRequest.newBuilder()
+                        .setFileByFilename("a")
+                        .build()))
+                .build();
+        Option unknown = Option.newBuilder()
+                .setName("n")
+                .setValue(
+                        Any.pack(HealthCheckRequest.newBuilder().setService("s").build()))
+                .build();
+
+        ReplyFields reply = json.reply(option, known.toByteArray());
+
+        assertThat(reply.at(JsonPointer.compile("/value/file_by_filename")).asString())
+                .isEqualTo("a");
+        assertThat(json.reply(option, unknown.toByteArray())
+                        .at(JsonPointer.compile("/name"))
+                        .asString())
+                .isEqualTo("n");
+        assertThat(new ProtoJson(
+                                List.of(),
+                                name -> List.of(ServerReflectionRequest.getDescriptor()
+                                        .getFile()
+                                        .toProto()))
+                        .request(option, reply.at(JsonPointer.empty())))
+                .isEqualTo(known.toByteArray());
     }
 
     @Test
@@ -215,6 +275,13 @@ class GrpcTargetTest extends Targeted {
                             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
                         tokens.add(String.valueOf(
                                 headers.get(Metadata.Key.of("token", Metadata.ASCII_STRING_MARSHALLER))));
+                        if (call.getMethodDescriptor().getFullMethodName().endsWith("/Check")) {
+                            callers.add(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
+                        }
+                        // It compresses every reply, if the client allows that.
+                        call.setCompression("gzip");
+                        compressed.add(headers.containsKey(
+                                Metadata.Key.of("grpc-accept-encoding", Metadata.ASCII_STRING_MARSHALLER)));
                         return next.startCall(call, headers);
                     }
                 });

@@ -52,6 +52,9 @@ abstract class Targeted {
 
     final List<String> printed = new CopyOnWriteArrayList<>();
 
+    /** The matrix of the plans that it makes. */
+    String planKeys = "concurrency: 2, driver-threads: 2, timeout: 20s";
+
     @TempDir
     Path folder;
 
@@ -162,8 +165,7 @@ abstract class Targeted {
 
     private PlanReader read(String target, String... settings) throws IOException {
         return PlanReader.of(Files.writeString(
-                        folder.resolve("plan.yaml"),
-                        "matrix: {concurrency: 2, driver-threads: 2, timeout: 20s}\ntarget: {" + target + "}"))
+                        folder.resolve("plan.yaml"), "matrix: {" + planKeys + "}\ntarget: {" + target + "}"))
                 .change(List.of(settings), null);
     }
 }

@@ -47,6 +47,8 @@ import rpcbench.wire.ThriftWire;
 
 /** Against libthrift's server and generated stubs. */
 class ThriftTargetTest extends Targeted {
+    private int maxFrameBytes = 16_384_000;
+
     private static final String IDL =
             "idl: " + Path.of("../../example/src/main/thrift/shop.thrift").toAbsolutePath() + ", ";
 
@@ -154,6 +156,18 @@ class ThriftTargetTest extends Targeted {
     }
 
     @Test
+    void aRequestPastTheServersFrameLimitIsBlamedOnItsSize() throws Exception {
+        maxFrameBytes = 1000;
+
+        LoadResult result = load(
+                serve(Encoding.BINARY, true, false, false) + IDL + "method: Shop.search, data: {words: "
+                        + "x".repeat(2000) + "}",
+                2);
+
+        assertThat(result.detail().diagnosis()).contains("frame limit");
+    }
+
+    @Test
     void noProbeStartsWithWhatAnOldServerWouldTakeForAHugeLength() throws Exception {
         ServerSocket mute = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
         servers.add(mute);
@@ -256,7 +270,7 @@ class ThriftTargetTest extends Targeted {
                 .executorService(Executors.newFixedThreadPool(8, Threads.daemons("shop")))
                 .processor(multiplexed ? several : processor)
                 .protocolFactory(ThriftWire.protocols(encoding))
-                .transportFactory(framed ? new TFramedTransport.Factory() : new TTransportFactory()));
+                .transportFactory(framed ? new TFramedTransport.Factory(maxFrameBytes) : new TTransportFactory()));
         Threads.start("serve", server::serve);
         servers.add(server::stop);
         return "url: 'thrift://127.0.0.1:" + socket.getLocalPort() + "', ";

@@ -1,5 +1,6 @@
 package rpcbench.load.service;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Json;
 import rpcbench.core.Threads;
@@ -28,6 +30,10 @@ import rpcbench.model.ReplyBreakdown;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.PlanWriter;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
+import rpcbench.model.service.TargetKey;
+import rpcbench.model.service.TargetWarnings;
 
 /** Variables, a login and outcomes, as an HTTP server sees them. */
 class VariablesTest extends Targeted {
@@ -202,6 +208,80 @@ class VariablesTest extends Targeted {
                 .hasSize(2)
                 .contains(entry(
                         "bad-reply 2002", "/code is not one of 0,1001; see the reply with --once (calls.jsonl:4)"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            value = {
+                "[1, {\"a\": 2.50}] # [1, {\"a\": 2.50}]",
+                "TRUE # true",
+                "` 42` # 42",
+                "NULL # null",
+                "[urgent] # \"[urgent]\"",
+                "1], \"b\": [2 # \"1], \\\"b\\\": [2\""
+            })
+    void aCellWithoutQuotesIsTheJsonThatItSpells(String cell, String sent) throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "v\n\"" + cell.replace("\"", "\"\"") + "\"");
+
+        once(at("/") + "csv: a.csv, data: {a: {{v}}}");
+
+        assertThat(server.requests.get(0).body()).isEqualTo("{\"a\":" + sent + "}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,200.50", "19,90", "$5", "12%", "{\"a\": 1"})
+    void aCellThatIsNearlyANumberOrJsonIsRefused(String cell) throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "v;w\n1;\n" + cell + ";");
+
+        assertThatThrownBy(() -> once(at("/") + "csv: a.csv, data: {a: {{v}}}"))
+                .hasMessageContainingAll("row 3, column v", "put quotes around");
+    }
+
+    @Test
+    void aCellMayHoldTheWholePathAndTheWholeBody() throws IOException {
+        Files.writeString(folder.resolve("a.csv"), "path\tbody\n/a b/1?x=%2F\t{\"n\": 1}");
+
+        once(at("/{{path}}") + "csv: a.csv, data: '{{body}}'");
+
+        assertThat(server.requests.get(0).line()).isEqualTo("POST /a%20b/1?x=%2F HTTP/1.1");
+        assertThat(server.requests.get(0).body()).isEqualTo("{\"n\": 1}");
+        assertThat(server.requests.get(0).headers()).containsEntry("content-type", "application/json");
+    }
+
+    @Test
+    void aVariableBesideBinaryDataIsFilledAndEveryOtherByteIsKept() throws IOException {
+        Files.writeString(folder.resolve("up.bin"), "\u00ff\u0000{{id}}\u00d8{{\u00e9}}", ISO_8859_1);
+
+        once(at("/") + "vars: id=sequence:7, data: '@up.bin'");
+
+        assertThat(server.requests.get(0).bytes()).isEqualTo("\u00ff\u00007\u00d8{{\u00e9}}");
+    }
+
+    @Test
+    void dataIsNotCalledRepeatedWhenAVariableMakesEachRequestNew() throws IOException {
+        String target = "csv: users.csv, vars: n=uuid, ";
+
+        assertThat(load(at("/{{id}}?n={{n}}") + target, 5).detail().position().repeated())
+                .isEmpty();
+        assertThat(load(at("/a/{{id}}") + target + "headers: 'Trace: {{n}}'", 5)
+                        .detail()
+                        .position()
+                        .repeated())
+                .hasSize(1);
+    }
+
+    @Test
+    void thePortOfAStartedServiceIsNoUnknownVariable() {
+        Target started = Target.of("http://127.0.0.1:{{port}}/{{id}}/{{other}}")
+                .with(TargetKey.COMMAND, List.of("serve"))
+                .with(TargetKey.VARS, List.of("id=uuid"));
+
+        assertThat(TargetWarnings.of(started, TargetFiles.onDisk()))
+                .singleElement()
+                .asString()
+                .startsWith("{{other}}");
     }
 
     private String login() throws IOException {

@@ -7,15 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.core.BadInputException;
+import rpcbench.model.service.CsvFile;
 import rpcbench.model.service.TargetFiles;
 
 /** The generators and the CSV reader. */
@@ -50,11 +56,15 @@ class ValuesTest {
                 "a,b\n1,x\n2,y",
                 "\r\n\"a\",\"b\"\r\n\"1\",\"x\"\r\n,\r\n2,y\r\n\r\n",
                 "a, b\r1, x\r2, y\r",
-                "a,b,,\n1,x\n2,y,,,"
+                "a,b,,\n1,x\n2,y,,,",
+                "a;b\n1;x\n2;y",
+                "\"a\"\t\"b\"\n1\tx\n2\ty",
+                "sep=:\r\na:b\r\n1:x\r\n2:y",
+                "Users, as of May; all\n\na;b\n1;x\n2;y"
             })
     void aFileAsSpreadsheetsSaveItGivesTheSameRows(String text) {
         for (byte[] bytes : List.of(text.getBytes(UTF_8), text.getBytes(UTF_16))) {
-            CsvTable table = CsvTable.read("t.csv", bytes);
+            CsvTable table = table(bytes, null);
 
             assertThat(table.rows()).isEqualTo(2);
             assertThat(table.variables())
@@ -67,18 +77,45 @@ class ValuesTest {
     @CsvSource(
             delimiter = '#',
             value = {
-                "a;b/1;2 # semicolons",
-                "a\tb/1\t2 # tabs",
-                "\"a\";\"b\"/\"1\";\"2\" # semicolons",
                 "a,b/1,2//3 # row 4 has 1 cells",
                 "a,b/1,\"2 # check its quotes",
                 "a,a/1,2 # columns 1 and 2",
                 "a,b # at least one row",
-                "a/caf\u00e9s # save it as CSV in UTF-8"
+                "a/caf\u00e9s # --csv-encoding"
             })
     void anyOtherFileIsRefusedWithItsCause(String lines, String message) {
-        assertThatThrownBy(() -> CsvTable.read("t.csv", lines.replace('/', '\n').getBytes(ISO_8859_1)))
+        assertThatThrownBy(() -> table(lines.replace('/', '\n').getBytes(ISO_8859_1), null))
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aCodePageIsReadWhenItIsNamed() {
+        Charset gbk = Charset.forName("GBK");
+
+        assertThat(table("a\n\u738b\u4e94".getBytes(gbk), gbk)
+                        .variables()
+                        .get(0)
+                        .value(Values.of(0)))
+                .isEqualTo("\u738b\u4e94");
+    }
+
+    @Test
+    void aFileThatTheHeapCannotHoldIsRefused() {
+        byte[] bytes = IntStream.range(0, 5000)
+                .mapToObj(row -> row + "," + "x".repeat(200))
+                .collect(Collectors.joining("\n", "a,b\n", ""))
+                .getBytes(UTF_8);
+        CsvFile file = new CsvFile("t.csv", bytes, null, Set.of("a"));
+
+        assertThat(new CsvTable(file, 50 << 20).variables().get(0).value(Values.of(4321)))
+                .isEqualTo("4321");
+        assertThatThrownBy(() -> new CsvTable(file, 41 << 20))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("-Xmx");
+    }
+
+    private static CsvTable table(byte[] bytes, @Nullable Charset charset) {
+        return new CsvTable(new CsvFile("t.csv", bytes, charset, Set.of("a")), Long.MAX_VALUE);
     }
 
     private static Map<String, Long> counts(String definition) {

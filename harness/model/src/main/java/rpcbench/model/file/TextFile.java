@@ -25,11 +25,16 @@ public final class TextFile {
 
     public static byte[] bytes(Path file, int maxBytes) {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(maxBytes + 1);
-            if (bytes.length > maxBytes) {
+            // A pipe has no size, and is read up to the limit.
+            long size = Files.size(file);
+            byte[] bytes =
+                    size > maxBytes ? new byte[0] : size > 0 ? Files.readAllBytes(file) : in.readNBytes(maxBytes + 1);
+            if (Math.max(size, bytes.length) > maxBytes) {
                 throw new BadInputException(file + ": the file is past the limit of " + Units.formatSize(maxBytes));
             }
             return bytes;
+        } catch (OutOfMemoryError e) {
+            throw tooLargeForHeap(file.toString());
         } catch (IOException e) {
             throw new BadInputException(
                     file + ": cannot be read: " + (e instanceof NoSuchFileException ? "no such file" : e.getMessage()));
@@ -53,5 +58,12 @@ public final class TextFile {
         } catch (UncheckedIOException e) {
             throw new BadInputException(name + ": this is not text in UTF-8 or UTF-16; save it as UTF-8");
         }
+    }
+
+    /** The refusal of a file that is within its limit, but too large for this process. */
+    public static BadInputException tooLargeForHeap(String name) {
+        return new BadInputException(
+                "%s: there is not enough memory for it in a heap of %d MB; use a smaller file, or give rpcbench more memory, as with JAVA_OPTS=-Xmx2g"
+                        .formatted(name, Runtime.getRuntime().maxMemory() >> 20));
     }
 }

@@ -11,6 +11,7 @@ import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.service.RealClient;
 import rpcbench.model.service.Target;
 
 /** The values of each key, for the matrix and for each case. */
@@ -109,7 +110,7 @@ final class Matrix {
         Settings resolved = cell.resolved();
         return cell.ownService()
                 .map(targets::get)
-                .map(target -> target.narrow(resolved))
+                .map(target -> RealClient.withDefaults(target, target.narrow(resolved), cell))
                 .orElse(resolved);
     }
 

@@ -8,9 +8,9 @@ import static rpcbench.core.Endpoint.Scheme.THRIFT;
 import static rpcbench.core.Endpoint.Scheme.TRI;
 import static rpcbench.core.Endpoint.Scheme.WS;
 import static rpcbench.core.Endpoint.Scheme.WSS;
-import static rpcbench.core.Endpoint.Scheme.ZOOKEEPER;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import rpcbench.core.Endpoint;
@@ -33,17 +33,7 @@ public enum TargetKey {
     PLAN_FOLDER(Form.TEXT, "", ""),
     ENV(Form.TEXTS, "", ""),
     START_TIMEOUT(Form.TEXT, "", ""),
-    METHOD(
-            Form.TEXT,
-            "-X --method",
-            "Service.name, or an HTTP method",
-            HTTP,
-            HTTPS,
-            THRIFT,
-            DUBBO,
-            TRI,
-            ZOOKEEPER,
-            GRPC),
+    METHOD(Form.TEXT, "-X --method", "Service.name, or an HTTP method", HTTP, HTTPS, THRIFT, DUBBO, TRI, GRPC),
     DATA(
             Form.TEXT,
             "--data",
@@ -60,7 +50,6 @@ public enum TargetKey {
             THRIFT,
             DUBBO,
             TRI,
-            ZOOKEEPER,
             GRPC,
             HTTP,
             HTTPS),
@@ -72,6 +61,7 @@ public enum TargetKey {
     SEED(Form.TEXT, "--seed", "gives the same random values of --var each time"),
     CSV(Form.FILE, "--csv", "each column fills {{its name}}, with one row for each request"),
     CSV_ONCE(Form.SWITCH, "--csv-once", "use no row twice, and end the load when the rows run out"),
+    CSV_ENCODING(Form.TEXT, "--csv-encoding", "the encoding of --csv, such as GBK or windows-1252. Default: UTF-8"),
     SETUP(Form.FILE, "--setup", "a saved curl command that is sent before the load, such as a login"),
     CAPTURE(Form.TEXTS, "--capture", "NAME=/json/pointer fills {{NAME}} with that part of the reply to --setup"),
     SETUP_EVERY(Form.TEXT, "--setup-every", "repeat --setup at this interval, such as 5m"),
@@ -85,18 +75,24 @@ public enum TargetKey {
     INCLUDE(Form.FOLDERS, "--include", "a folder in which to look for included IDL files", THRIFT, HTTP, HTTPS),
     TRANSPORT(Form.TEXT, "--transport", "framed or buffered. Default: framed", THRIFT),
     MULTIPLEX(Form.TEXT, "--multiplex", "the service's name in a TMultiplexedProcessor", THRIFT, HTTP, HTTPS),
-    INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call", DUBBO, TRI, ZOOKEEPER),
+    INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call", DUBBO, TRI),
     API_JAR(
             Form.FILES,
             "--api-jar",
             "a jar with that interface or its types, for typed calls in place of generic ones",
             DUBBO,
+            TRI),
+    TYPES(Form.TEXTS, "--types", "its method's parameter types, such as long,java.lang.String", DUBBO, TRI),
+    GROUP(Form.TEXT, "--group", "its group", DUBBO, TRI),
+    VERSION(Form.TEXT, "--version", "its version", DUBBO, TRI),
+    ATTACHMENTS(Form.TEXTS, "--attachment", "KEY=VALUE, sent with each Dubbo call", DUBBO, TRI),
+    SHARED_CONNECTIONS(
+            Form.TEXT,
+            "--shared-connections",
+            "how many connections to each server the callers share. Default: one for each thread",
+            DUBBO,
             TRI,
-            ZOOKEEPER),
-    TYPES(Form.TEXTS, "--types", "its method's parameter types, such as long,java.lang.String", DUBBO, TRI, ZOOKEEPER),
-    GROUP(Form.TEXT, "--group", "its group", DUBBO, TRI, ZOOKEEPER),
-    VERSION(Form.TEXT, "--version", "its version", DUBBO, TRI, ZOOKEEPER),
-    ATTACHMENTS(Form.TEXTS, "--attachment", "KEY=VALUE, sent with each Dubbo call", DUBBO, TRI, ZOOKEEPER),
+            GRPC),
     DESCRIPTOR_SET(Form.FILE, "--descriptor-set", "protoc's descriptor set, in place of server reflection", GRPC),
     HEADERS(Form.TEXTS, "-H --header", "'Name: value', or @FILE with one a line", HTTP, HTTPS, WS, WSS, GRPC),
     MESSAGE_TYPE(
@@ -107,7 +103,7 @@ public enum TargetKey {
             WSS),
     HTTP2(Form.SWITCH, "--http2", "speak HTTP/2", HTTP, HTTPS),
     CURL(Form.FILE, "--curl", "a saved curl command, in place of the URL. It is parsed, never run", HTTP, HTTPS),
-    TLS(Form.SWITCH, "--tls", "use TLS, where the scheme does not say", THRIFT, DUBBO, TRI, ZOOKEEPER, GRPC),
+    TLS(Form.SWITCH, "--tls", "use TLS, where the scheme does not say", THRIFT, DUBBO, TRI, GRPC),
     CACERT(Form.FILE, "--cacert", "trust the certificates in this PEM file, and not the JDK's"),
     CERT(Form.FILE, "--cert", "the client's certificate and its chain, in a PEM file"),
     KEY(Form.FILE, "--key", "its private key, in a PEM file. Default: the file of --cert"),
@@ -159,12 +155,13 @@ public enum TargetKey {
         return help;
     }
 
+    /** A registry stands for Dubbo providers, and takes what they take. */
     public boolean suits(Endpoint.Scheme scheme) {
-        return schemes.contains(scheme);
+        return schemes.contains(scheme.isRegistry() && schemes.contains(DUBBO) ? DUBBO : scheme);
     }
 
     List<Endpoint.Scheme> schemes() {
-        return schemes;
+        return Arrays.stream(Endpoint.Scheme.values()).filter(this::suits).toList();
     }
 
     /** Whether it says how to start or watch the service, and nothing about the requests. */

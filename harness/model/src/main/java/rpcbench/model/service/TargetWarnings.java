@@ -1,43 +1,34 @@
 package rpcbench.model.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
-import rpcbench.model.file.TextFile;
 import tools.jackson.core.JacksonException;
 
 /** Finds what a target can send as it is written, but what its author probably did not mean. */
 public final class TargetWarnings {
     private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)(?::?-[^}]*)?}");
-    private static final List<TargetKey> SENT =
-            List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS, TargetKey.DATA);
 
     private TargetWarnings() {}
 
     /** Takes a target whose curl and header files have been read into it. */
     public static List<String> of(Target target, TargetFiles sources) {
-        return target.methods().stream()
-                .flatMap(method -> Stream.of(
-                                shellVariables(method),
-                                undeclared(method, sources),
-                                linesThatAreNotJson(method, sources))
-                        .flatMap(each -> each))
+        return Stream.concat(
+                        undeclared(target, sources),
+                        target.methods().stream()
+                                .flatMap(method ->
+                                        Stream.concat(shellVariables(method), linesThatAreNotJson(method, sources))))
                 .distinct()
                 .toList();
     }
 
     private static Stream<String> shellVariables(Target method) {
-        return SENT.stream()
+        return Placeholders.SENT.stream()
                 .flatMap(key -> method.all(key).stream()
                         .flatMap(value -> SHELL_VARIABLE.matcher(value).results())
                         .map(found ->
@@ -46,47 +37,25 @@ public final class TargetWarnings {
     }
 
     /** Only where some variable is declared, since a body may hold double braces for its own reasons. */
-    private static Stream<String> undeclared(Target method, TargetFiles sources) {
-        if (!Placeholders.areDeclaredBy(method)) {
+    private static Stream<String> undeclared(Target target, TargetFiles sources) {
+        if (!Placeholders.areDeclaredBy(target)) {
             return Stream.empty();
         }
-        Set<String> declared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Set<String> names = Placeholders.usedBy(target, sources);
         Stream.of(TargetKey.VARS, TargetKey.CAPTURE)
-                .flatMap(key -> method.all(key).stream())
-                .forEach(typed -> declared.add(typed.split("=", 2)[0].strip()));
-        String header =
-                method.find(TargetKey.CSV).map(file -> header(file, sources)).orElse("");
-        Stream<String> dataFile = method
-                .find(TargetKey.DATA)
-                .filter(data -> data.startsWith("@") && sources.exists(data.substring(1)))
-                .map(data -> new String(sources.bytes(data.substring(1)), UTF_8))
-                .stream();
-        return Stream.concat(
-                        Stream.concat(SENT.stream(), Stream.of(TargetKey.EXPECT))
-                                .flatMap(key -> method.all(key).stream()),
-                        dataFile)
-                .flatMap(text -> Placeholders.PATTERN.matcher(text).results())
-                .map(found -> found.group(1).strip())
-                .distinct()
-                .filter(name -> !declared.contains(name)
-                        && !Pattern.compile("(?iu)(^|[,;\\t])[\\s\"]*" + Pattern.quote(name) + "[\\s\"]*([,;\\t]|$)")
-                                .matcher(header)
-                                .find())
+                .flatMap(key -> target.all(key).stream())
+                .forEach(typed -> names.remove(typed.split("=", 2)[0].strip()));
+        if (target.has(TargetKey.COMMAND)) {
+            List.of(ServiceCommand.PORT, ServiceCommand.HOST).forEach(names::remove);
+        }
+        try {
+            CsvFile.of(target, sources).ifPresent(file -> file.columns().forEach(names::remove));
+        } catch (BadInputException refusedLater) {
+            return Stream.empty();
+        }
+        return names.stream()
                 .map(name -> "{{" + name
                         + "}} is not a var, a capture or a column of the csv, and is sent as it is written");
-    }
-
-    /** The first line that is not empty. A file that cannot be read is refused later, with its reason. */
-    private static String header(String file, TargetFiles sources) {
-        try {
-            return new BufferedReader(TextFile.reader(sources.bytes(file, TargetFiles.MAX_CSV_BYTES)))
-                    .lines()
-                    .filter(line -> !line.matches("[\\s,\"]*"))
-                    .findFirst()
-                    .orElse("");
-        } catch (BadInputException | UncheckedIOException unreadable) {
-            return "";
-        }
     }
 
     /** The other protocols encode each line, and so refuse one that is not JSON. */

@@ -1,0 +1,86 @@
+package rpcbench.load.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import rpcbench.core.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reads some fields out of a JSON text as a stream, and builds nothing for the rest. It reads to the end, so that a reply
+ * that is cut off or damaged is still not taken for JSON.
+ */
+final class JsonSelection {
+    private static final ObjectReader PART =
+            Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private JsonSelection() {}
+
+    /** A tree in which these pointers lead to the same values as in the whole text. Missing if the text is not JSON. */
+    static JsonNode read(ByteBuf body, Charset charset, List<JsonPointer> pointers) {
+        try (JsonParser json = parser(body, charset)) {
+            if (json.nextToken() == null) {
+                return Json.MAPPER.missingNode();
+            }
+            JsonNode selected = select(json, pointers);
+            return json.nextToken() == null ? selected : Json.MAPPER.missingNode();
+        } catch (JacksonException notJson) {
+            // Bytes that the charset lacks, as from a server that names none, must not hide the fields around them.
+            return Expectation.Value.of(body.toString(charset)).json();
+        }
+    }
+
+    private static JsonParser parser(ByteBuf body, Charset charset) {
+        if (!charset.equals(UTF_8)) {
+            return Json.MAPPER.createParser(body.toString(charset));
+        }
+        return body.hasArray()
+                ? Json.MAPPER.createParser(body.array(), body.arrayOffset() + body.readerIndex(), body.readableBytes())
+                : Json.MAPPER.createParser(ByteBufUtil.getBytes(body));
+    }
+
+    /** An array becomes an object that has the indexes of the wanted items as its names. */
+    private static JsonNode select(JsonParser json, List<JsonPointer> pointers) {
+        if (!json.currentToken().isStructStart() || pointers.stream().anyMatch(JsonPointer::matches)) {
+            return PART.readTree(json);
+        }
+        ObjectNode selected = Json.MAPPER.createObjectNode();
+        for (int index = 0; !json.nextToken().isStructEnd(); index++) {
+            String name = json.hasToken(JsonToken.PROPERTY_NAME) ? json.currentName() : null;
+            if (name != null) {
+                json.nextToken();
+            }
+            List<JsonPointer> inside = inside(pointers, name, index);
+            if (inside.isEmpty()) {
+                json.skipChildren();
+            } else {
+                selected.set(name == null ? Integer.toString(index) : name, select(json, inside));
+            }
+        }
+        return selected;
+    }
+
+    /** What remains of the pointers that lead into a field, or if there is no name, into an item. */
+    private static List<JsonPointer> inside(List<JsonPointer> pointers, @Nullable String name, int index) {
+        List<JsonPointer> inside = new ArrayList<>(0);
+        for (JsonPointer pointer : pointers) {
+            JsonPointer rest = name == null ? pointer.matchElement(index) : pointer.matchProperty(name);
+            if (rest != null) {
+                inside.add(rest);
+            }
+        }
+        return inside;
+    }
+}

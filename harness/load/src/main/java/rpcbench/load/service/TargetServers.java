@@ -1,0 +1,120 @@
+package rpcbench.load.service;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import rpcbench.core.Endpoint;
+import rpcbench.core.Words;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
+import rpcbench.core.settings.Syntax;
+import rpcbench.load.protocol.Invocation;
+import rpcbench.load.protocol.JavaCalls;
+import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.Requests;
+import rpcbench.load.protocol.SharedConnections;
+import rpcbench.load.registry.Provider;
+import rpcbench.load.registry.ProviderDirectory;
+import rpcbench.model.service.RealClient;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
+
+/** The servers of a target, and what a real client of its protocol would do with each. It asks a registry only when it must. */
+final class TargetServers {
+    private static final Syntax<Integer> CONNECTIONS = Syntax.count(1, 20_000);
+
+    private final Target target;
+    private final Settings settings;
+    private final List<Target> methods;
+    private final boolean usesConsumersTimeout;
+    private final int connections;
+    private @Nullable ProviderDirectory directory;
+
+    /** @param timed false for a look at single replies, which may wait longer than a real consumer would */
+    TargetServers(Target target, RequestMix mix, Settings settings, boolean timed) {
+        this.target = target;
+        this.settings = settings;
+        methods = mix.methods();
+        usesConsumersTimeout = timed
+                && target.has(TargetKey.INTERFACE)
+                && !settings.has(Keys.TIMEOUT)
+                && settings.get(Keys.DRIVER_TIMEOUT).isEmpty();
+        // A pipeline says how many calls each connection carries, and so how many connections there are.
+        connections = target.parse(TargetKey.SHARED_CONNECTIONS, CONNECTIONS)
+                .orElse(settings.get(Keys.PIPELINE) > 1 ? settings.get(Keys.CONCURRENCY) : 1);
+    }
+
+    List<Endpoint> endpoints() {
+        return target.scheme().isRegistry() ? directory().endpoints() : List.of(target.endpoint());
+    }
+
+    @Nullable
+    SharedConnections shared() {
+        return RealClient.sharesConnections(target) ? new SharedConnections(connections, this::route) : null;
+    }
+
+    /** Calls of a Java interface as one provider wants them. What the user gave wins over what a registry says. */
+    ProtocolAdapter javaCalls(Endpoint endpoint, Requests<JavaCalls.Checked> calls) {
+        Settings own = new SharedConnections(connections, this::route)
+                .withTimeout(settings, List.of(endpoint), methods.size());
+        Provider provider = target.scheme().isRegistry() ? directory().provider(endpoint) : null;
+        Map<String, String> added = new HashMap<>();
+        if (endpoint.scheme() == Endpoint.Scheme.DUBBO) {
+            added.put("timeout", Long.toString(own.driverTimeout().toMillis()));
+        }
+        if (provider != null) {
+            added.putAll(Map.of("group", provider.group(), "version", provider.version(), "token", provider.token()));
+            added.values().removeIf(String::isEmpty);
+            own = settings.has(Keys.SERIALIZATION) ? own : own.with(Keys.SERIALIZATION, preferred(provider));
+        }
+        return JavaCalls.of(endpoint, TargetPreparer.isSecure(target), own, calls.map(call -> {
+            Invocation written = call.invocation();
+            Map<String, String> attachments = new HashMap<>(written.attachments());
+            if (provider != null) {
+                // These two chose the providers, and may be * or a list.
+                attachments.keySet().removeAll(Set.of("group", "version"));
+            }
+            added.forEach(attachments::putIfAbsent);
+            return new JavaCalls.Checked(
+                    new Invocation(
+                            provider == null ? written.service() : provider.path(),
+                            written.method(),
+                            written.types(),
+                            written.arguments(),
+                            attachments),
+                    call.check(),
+                    call.view());
+        }));
+    }
+
+    private synchronized ProviderDirectory directory() {
+        if (directory == null) {
+            directory = ProviderDirectory.of(target, methods);
+        }
+        return directory;
+    }
+
+    private SharedConnections.Route route(Endpoint server, int method) {
+        SharedConnections.Route listed =
+                target.scheme().isRegistry() ? directory().route(server, method) : SharedConnections.Route.EQUAL;
+        return new SharedConnections.Route(
+                listed.weight(),
+                usesConsumersTimeout && listed.weight() > 0
+                        ? Objects.requireNonNullElse(listed.timeout(), RealClient.DUBBO_TIMEOUT)
+                        : null);
+    }
+
+    /** The first that the generator has. A provider that names none of them may still take Dubbo's default. */
+    private static Choices.Serialization preferred(Provider provider) {
+        return provider.serializations().stream()
+                .flatMap(name -> Arrays.stream(Choices.Serialization.values())
+                        .filter(each -> Words.of(each).equals(name)))
+                .findFirst()
+                .orElse(Choices.Serialization.HESSIAN2);
+    }
+}
