@@ -9,7 +9,6 @@ import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -21,6 +20,7 @@ final class Forwarder extends ChannelInboundHandlerAdapter {
     private final Channel from;
     private final Channel to;
     private final LongSupplier delayNanos;
+    private final RelayTimer timer;
     private final Consumer<ByteBuf> listener;
     private final Queue<Runnable> delayed = new ArrayDeque<>();
     private Forwarder reverse = this;
@@ -28,7 +28,8 @@ final class Forwarder extends ChannelInboundHandlerAdapter {
     private boolean held;
     private boolean ended;
 
-    Forwarder(Channel from, Channel to, LongSupplier delayNanos, Consumer<ByteBuf> listener) {
+    Forwarder(Channel from, Channel to, LongSupplier delayNanos, RelayTimer timer, Consumer<ByteBuf> listener) {
+        this.timer = timer;
         this.from = from;
         this.to = to;
         this.delayNanos = delayNanos;
@@ -108,7 +109,7 @@ final class Forwarder extends ChannelInboundHandlerAdapter {
         }
         delayed.add(action);
         // Each timer runs the oldest action, so that a delay that has been shortened cannot change the order.
-        var unused = from.eventLoop().schedule(this::runOldest, delay, TimeUnit.NANOSECONDS);
+        timer.schedule(from.eventLoop(), delay, this::runOldest);
     }
 
     private void runOldest() {

@@ -12,7 +12,6 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -34,6 +33,7 @@ public final class Relay implements AutoCloseable {
     private final InetSocketAddress server;
     private final Supplier<ConnectionListener> listeners;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
+    private final RelayTimer timer = new RelayTimer();
     private final int port;
     private volatile long roundTripNanos;
 
@@ -95,8 +95,8 @@ public final class Relay implements AutoCloseable {
                 .connect(server);
         Channel upstream = connecting.channel();
         open.add(upstream);
-        Forwarder requests = new Forwarder(client, upstream, () -> 0, listener::fromClient);
-        Forwarder.join(requests, new Forwarder(upstream, client, () -> roundTripNanos, listener::fromServer));
+        Forwarder requests = new Forwarder(client, upstream, () -> 0, timer, listener::fromClient);
+        Forwarder.join(requests, new Forwarder(upstream, client, () -> roundTripNanos, timer, listener::fromServer));
         var unused = connecting.addListener(done -> {
             Runnable afterHandshake = () -> {
                 requests.release();
@@ -104,8 +104,7 @@ public final class Relay implements AutoCloseable {
                     var unusedFuture = client.close();
                 }
             };
-            var unusedTimer = client.eventLoop()
-                    .schedule(afterHandshake, handshakeEndNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            timer.schedule(client.eventLoop(), handshakeEndNanos - System.nanoTime(), afterHandshake);
         });
     }
 
