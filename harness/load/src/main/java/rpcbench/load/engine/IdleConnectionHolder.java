@@ -234,7 +234,7 @@ public final class IdleConnectionHolder implements AutoCloseable {
 
         private void sendRequest() {
             awaitingReply = true;
-            number = numbers.at(requestsSent++, target.deck().cycleLength());
+            number = numbers.at(requestsSent++, target.deck().cycleLength(), Long.MAX_VALUE);
             after(
                     timeoutNanos,
                     () -> fail(FailureKind.TIMEOUT, "the connection was open, but its request got no reply in time"));

@@ -12,12 +12,14 @@ import rpcbench.model.RequestNumbers;
 final class RequestSequence {
     private final WeightedRotation rotation;
     private final RequestNumbers numbers;
+    private final long period;
     private final AtomicLong taken = new AtomicLong();
     private final AtomicLong skipped = new AtomicLong();
 
     RequestSequence(WeightedRotation rotation, RequestNumbers numbers) {
         this.rotation = rotation;
         this.numbers = numbers;
+        period = rotation.period();
     }
 
     int methodCount() {
@@ -26,7 +28,7 @@ final class RequestSequence {
 
     /** Gives the call the next request. Returns false if the data has run out. */
     boolean assignNext(Call call) {
-        long number = numbers.at(taken.getAndIncrement(), rotation.cycleLength());
+        long number = numbers.at(taken.getAndIncrement(), rotation.cycleLength(), period);
         if (number >= rotation.limit()) {
             taken.decrementAndGet();
             return false;
@@ -48,7 +50,7 @@ final class RequestSequence {
 
     DataPosition position() {
         long count = taken.get();
-        long next = count == 0 ? numbers.first() : numbers.at(count - 1, rotation.cycleLength()) + 1;
+        long next = count == 0 ? numbers.first() : numbers.at(count - 1, rotation.cycleLength(), period) + 1;
         return new DataPosition(next, rotation.repeatedBefore(next));
     }
 }

@@ -1,9 +1,11 @@
 package rpcbench.load.protocol;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import rpcbench.core.Units;
 
@@ -99,6 +101,16 @@ public final class WeightedRotation {
     /** The index of a method's first request. */
     public int firstRequest(int method) {
         return firstRequest[method];
+    }
+
+    /** After how many numbers the methods, their lines and the rows all repeat; {@code Long.MAX_VALUE} if they never do. */
+    public long period() {
+        BigInteger period = LongStream.concat(
+                        methods.stream().mapToLong(method -> (long) cycleLength() * method.requests()),
+                        tables.stream().mapToLong(Rows::count))
+                .mapToObj(BigInteger::valueOf)
+                .reduce(BigInteger.ONE, (a, b) -> a.multiply(b).divide(a.gcd(b)));
+        return limit < Long.MAX_VALUE || period.bitLength() >= Long.SIZE ? Long.MAX_VALUE : period.longValue();
     }
 
     /** The first number that has no data. */

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.load.protocol.WeightedRotation;
 import rpcbench.model.RequestNumbers;
 
@@ -41,6 +43,38 @@ class RequestSequenceTest {
         assertThat(second.position().repeated()).isEmpty();
         assertThat(take(second, 1).get(0).request).isZero();
         assertThat(second.position().repeated()).singleElement().asString().contains("300 lines of the data of fast");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 6, 1000})
+    void rivalsGetTheSameLinesInTheSameOrderUnderNumbersOfTheirOwn(int lines) {
+        List<Call> old = ofRival(0, lines, 1500);
+        List<Call> next = ofRival(1, lines, 1500);
+
+        assertThat(next.stream().map(call -> call.request).toList())
+                .isEqualTo(old.stream().map(call -> call.request).toList());
+        assertThat(old.stream().map(call -> call.request).distinct()).hasSize(lines);
+        assertThat(Stream.concat(old.stream(), next.stream())
+                        .map(call -> call.number)
+                        .distinct())
+                .hasSize(3000);
+    }
+
+    @Test
+    void theLinesOfALongFileAreDealtOutSoThatNoRivalGetsAllTheOddOnes() {
+        List<Call> old = ofRival(0, 100_000, 2000);
+        List<Call> next = ofRival(1, 100_000, 2000);
+
+        assertThat(old.stream().filter(call -> call.request % 2 == 0).count()).isBetween(900L, 1100L);
+        assertThat(Stream.concat(old.stream(), next.stream())
+                        .map(call -> call.request)
+                        .distinct())
+                .hasSize(4000);
+    }
+
+    private static List<Call> ofRival(int rival, int lines, int count) {
+        WeightedRotation file = new WeightedRotation(List.of(new WeightedRotation.Method("find", 1, lines, false)));
+        return take(new RequestSequence(file, new RequestNumbers(7, 0, 1, rival, 2)), count);
     }
 
     private static List<Call> take(RequestSequence sequence, int count) {

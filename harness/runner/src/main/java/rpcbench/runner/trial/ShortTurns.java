@@ -130,10 +130,7 @@ public final class ShortTurns {
                                 share,
                                 seed,
                                 true,
-                                new RequestNumbers(
-                                        cluster.load().nextNumber(),
-                                        index * drivers + share,
-                                        rivals.size() * drivers)));
+                                new RequestNumbers(cluster.load().nextNumber(), share, drivers, index, rivals.size())));
             }
         }
         return loads;
