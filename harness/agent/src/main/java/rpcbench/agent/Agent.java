@@ -14,9 +14,11 @@ import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
 import rpcbench.model.IdleConnectionCounts;
+import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RestartTimes;
 import rpcbench.model.Role;
+import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
 import rpcbench.model.watch.ServiceReading;
@@ -88,11 +90,18 @@ public interface Agent {
 
     void closeIdleConnections(int share);
 
-    /** What a driver has measured so far, with its seconds since the last call; null if it cannot say. */
-    Driver.@Nullable Output progress(int share);
+    /** What a driver has measured so far, with its seconds from that index on; null if it cannot say. */
+    Driver.@Nullable Output progress(int share, int firstTick);
+
+    /** Blocks until a driver's second with that index has passed; null if its load ends without it. */
+    @Nullable
+    Tick awaitTick(int share, int index);
 
     /** Ends a driver's window early. */
     void stopDriver(int share);
+
+    /** The same, with a result that says that the user ended it. */
+    void interruptDriver(int share);
 
     /** The samples since the last call; null before the window. It throws if a watched process has failed. */
     @Nullable
@@ -113,9 +122,16 @@ public interface Agent {
     /** Waits until the process has no work left, closes its connections, and returns its final counters. */
     Sample drain(String process, Duration limit);
 
-    void startProfile(String process);
+    /** A profiler in a user's own service stops by itself after the limit. */
+    void startProfile(String process, Duration limit);
 
     String stopProfile(String process, String title);
+
+    /** Runs the generator's code for this load against a stand-in, and returns how many connections it takes to reach every address of the real target. */
+    int warmGenerator(LoadSpec spec);
+
+    /** Makes the spec's few requests now, and gives their replies. They hold a user's data, so they must never be stored. */
+    Answers answers(LoadSpec spec);
 
     /** Sets up the driver that {@link #drive} then names by the spec's share. */
     void prepareDriver(LoadSpec spec);
@@ -131,7 +147,8 @@ public interface Agent {
     /** Starts sampling the processes and the host at {@code fromNanos}. Without a length, it goes on until it is ended. */
     void beginSampling(List<String> processes, long fromNanos, @Nullable Duration length);
 
-    Watched endSampling();
+    /** Waits for the end of the sampling's length, unless the load was stopped early. */
+    Watched endSampling(boolean early);
 
     /**
      * Starts watching a user's own service. With the same spec again, it does nothing.
@@ -155,6 +172,9 @@ public interface Agent {
 
     /** The process and GC logs that have changed since the last call, by file name. */
     Map<String, byte[]> logs();
+
+    /** @param replies each decoded as text, in the order that they came */
+    record Answers(LoadResult result, List<String> replies) {}
 
     /** A user's service that is running. It is the process with this id, or one of its descendants. */
     record StartedService(int port, long pid) {}

@@ -31,9 +31,11 @@ import rpcbench.model.HostFacts;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RestartTimes;
+import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
@@ -44,7 +46,7 @@ import rpcbench.process.control.ServiceControl;
 import rpcbench.process.control.ServiceFacts;
 
 /** The agent of the host that this process runs on. */
-final class HostAgent implements Agent {
+public final class HostAgent implements Agent {
     private final Path folder;
     private final Path logs;
     private final HostProbe probe = new HostProbe();
@@ -59,10 +61,20 @@ final class HostAgent implements Agent {
 
     /** @param folder its own, and removed when it closes */
     HostAgent(Path folder) throws IOException {
+        this(folder, null);
+        Files.createDirectory(logs);
+    }
+
+    private HostAgent(Path folder, @Nullable TargetFiles harnessFiles) {
         this.folder = folder;
-        logs = Files.createDirectory(folder.resolve("logs"));
+        logs = folder.resolve("logs");
         startedServices = new ServiceProcesses(logs);
-        loads = new LoadDrivers(folder, startedServices);
+        loads = new LoadDrivers(folder, startedServices, harnessFiles);
+    }
+
+    /** One that the harness calls directly. It reads the harness's own files, starts no process, and has no folder. */
+    public static HostAgent inThisProcess(TargetFiles files) {
+        return new HostAgent(Path.of("/dev/null/none"), files);
     }
 
     @Override
@@ -152,8 +164,18 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Driver.@Nullable Output progress(int share) {
-        return loads.driver(share).map(Driver::progress).orElse(null);
+    public Driver.@Nullable Output progress(int share, int firstTick) {
+        return loads.driver(share).map(driver -> driver.progress(firstTick)).orElse(null);
+    }
+
+    @Override
+    public @Nullable Tick awaitTick(int share, int index) {
+        return loads.driver(share).map(driver -> driver.awaitTick(index)).orElse(null);
+    }
+
+    @Override
+    public void interruptDriver(int share) {
+        loads.driver(share).ifPresent(Driver::interrupt);
     }
 
     @Override
@@ -226,9 +248,9 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public void startProfile(String process) {
+    public void startProfile(String process, Duration limit) {
         if (services.containsKey(process)) {
-            service(process).startProfile(START_LIMIT);
+            service(process).startProfile(limit);
         } else {
             child(process).control(ANSWER_LIMIT).startProfile();
         }
@@ -239,6 +261,16 @@ final class HostAgent implements Agent {
         return services.containsKey(process)
                 ? service(process).stopProfile(title)
                 : child(process).control(ANSWER_LIMIT).stopProfile(title);
+    }
+
+    @Override
+    public int warmGenerator(LoadSpec spec) {
+        return loads.warm(spec);
+    }
+
+    @Override
+    public Answers answers(LoadSpec spec) {
+        return loads.answers(spec);
     }
 
     @Override
@@ -268,8 +300,12 @@ final class HostAgent implements Agent {
     }
 
     @Override
-    public Watched endSampling() {
-        return requireNonNull(watch).end();
+    public Watched endSampling(boolean early) {
+        WindowSampler sampler = requireNonNull(watch);
+        if (early) {
+            sampler.cancel();
+        }
+        return sampler.end();
     }
 
     @Override
@@ -308,7 +344,7 @@ final class HostAgent implements Agent {
     @Override
     public synchronized Map<String, byte[]> logs() {
         Map<String, byte[]> changed = new TreeMap<>();
-        try (Stream<Path> files = Files.list(logs)) {
+        try (Stream<Path> files = Files.exists(logs) ? Files.list(logs) : Stream.empty()) {
             for (Path file : files.toList()) {
                 Long size = file.toFile().length();
                 if (!size.equals(sentLogSizes.put(file, size))) {
@@ -325,11 +361,11 @@ final class HostAgent implements Agent {
         return Duration.ofNanos(System.nanoTime() - heardNanos);
     }
 
-    void close() {
+    public void close() {
         children.values().forEach(ChildProcess::kill);
         startedServices.stopAll();
         services.values().forEach(ServiceWatcher::close);
-        try (Stream<Path> files = Files.walk(folder)) {
+        try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
             files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         } catch (IOException | UncheckedIOException e) {
             System.err.println("could not remove " + folder + ": " + e.getMessage());

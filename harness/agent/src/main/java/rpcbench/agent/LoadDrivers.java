@@ -9,10 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
+import rpcbench.load.OpenFiles;
+import rpcbench.load.engine.GeneratorWarmup;
 import rpcbench.load.engine.IdleConnectionHolder;
 import rpcbench.load.engine.TurnGenerator;
 import rpcbench.load.protocol.PreparedTarget;
@@ -26,6 +30,7 @@ import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.service.TargetKey;
+import rpcbench.process.control.PeerException;
 
 /** The load that this host makes: its drivers and its idle connections, each by its share. */
 final class LoadDrivers {
@@ -33,6 +38,7 @@ final class LoadDrivers {
 
     private final Path folder;
     private final ServiceProcesses services;
+    private final @Nullable TargetFiles harnessFiles;
     private final Map<Integer, Driver> armed = new ConcurrentHashMap<>();
     private final Map<Integer, TurnGenerator> armedForTurns = new ConcurrentHashMap<>();
     private final Map<Integer, IdleConnectionHolder> holders = new ConcurrentHashMap<>();
@@ -41,7 +47,9 @@ final class LoadDrivers {
     private volatile TargetFiles sources = TargetFiles.of(Map.of());
     private volatile TargetPreparer preparer;
 
-    LoadDrivers(Path folder, ServiceProcesses services) {
+    /** @param harnessFiles given only inside the harness's own process, where it makes one load, and is sent no files */
+    LoadDrivers(Path folder, ServiceProcesses services, @Nullable TargetFiles harnessFiles) {
+        this.harnessFiles = harnessFiles;
         this.folder = folder;
         preparer = new TargetPreparer(sources, folder, null);
         this.services = services;
@@ -50,7 +58,7 @@ final class LoadDrivers {
     void stage(Map<String, Target> named, Map<String, byte[]> files) {
         named.values().forEach(Credentials::learn);
         targets = named;
-        sources = TargetFiles.of(files);
+        sources = harnessFiles == null ? TargetFiles.of(files) : harnessFiles;
         preparer = new TargetPreparer(sources, folder, null);
     }
 
@@ -67,18 +75,43 @@ final class LoadDrivers {
                 "--handler=" + target.get(TargetKey.CLASS));
     }
 
+    int warm(LoadSpec spec) {
+        PreparedTarget target = prepare(spec.settings(), spec.targets());
+        OpenFiles.check(spec.settings());
+        GeneratorWarmup.run(target, spec.settings());
+        return target.shared() == null ? target.addresses().size() : 1;
+    }
+
+    Agent.Answers answers(LoadSpec spec) {
+        List<String> replies = new CopyOnWriteArrayList<>();
+        Target target = services.asCalled(target(spec.settings().ownService().orElseThrow()), spec.targets());
+        PreparedTarget showing =
+                new TargetPreparer(sources, folder, replies::add).prepare(target, spec.settings(), spec.targets());
+        try (Driver driver = Driver.of(withSource(spec), showing)) {
+            return new Agent.Answers(driver.drive(System.nanoTime()).result(), List.copyOf(replies));
+        }
+    }
+
+    /** A lone load follows no other whose closed connections could be in its way, so it keeps the usual source address. */
+    private LoadSpec withSource(LoadSpec spec) {
+        return harnessFiles == null ? spec : spec.fromUsualSource();
+    }
+
     void arm(LoadSpec spec) {
         Driver driver = spec.settings().ownService().isPresent()
-                ? Driver.of(spec, prepare(spec.settings(), spec.targets()))
+                ? Driver.of(withSource(spec), prepare(spec.settings(), spec.targets()))
                 : Driver.of(spec, folder.resolve("driver-" + spec.share()));
         Optional.ofNullable(armed.put(spec.share(), driver)).ifPresent(Driver::close);
     }
 
+    /** An agent that has run out of memory fails the trial, so that the other cells go on. A lone load keeps its figures. */
     Driver.Output drive(int share, long startNanos) {
         try (Driver driver = requireNonNull(armed.get(share))) {
-            return driver.drive(startNanos);
-        } finally {
-            armed.remove(share);
+            Driver.Output output = driver.drive(startNanos);
+            if (driver.ranOutOfMemory() && harnessFiles == null) {
+                throw new PeerException(output.result().stoppedBecause().orElseThrow());
+            }
+            return output;
         }
     }
 
@@ -131,8 +164,9 @@ final class LoadDrivers {
         return settings.ownService()
                 .map(name -> prepared.computeIfAbsent(
                         List.of(
-                                settings.only(key -> !Set.of(Keys.RATE, Keys.CONCURRENCY, Keys.DRIVER_THREADS)
-                                        .contains(key)),
+                                settings.only(
+                                        key -> !Set.of(Keys.RATE, Keys.STAGES, Keys.CONCURRENCY, Keys.DRIVER_THREADS)
+                                                .contains(key)),
                                 providers),
                         unseen -> preparer.prepare(services.asCalled(target(name), providers), settings, providers)))
                 .orElseGet(() -> PreparedTarget.echo(providers, settings));

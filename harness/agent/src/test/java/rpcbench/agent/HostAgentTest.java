@@ -79,7 +79,7 @@ class HostAgentTest {
         agent.beginSampling(List.of("provider"), agent.clockNanos(), null);
 
         assertThat(agent.drive(0, agent.clockNanos()).result().ok()).isEqualTo(50);
-        assertThat(requireNonNull(agent.endSampling().samples().get("provider")))
+        assertThat(requireNonNull(agent.endSampling(false).samples().get("provider")))
                 .last()
                 .matches(sample -> sample.calls().count() == 50);
         assertThat(agent.logs()).containsKey("provider-gc.log");

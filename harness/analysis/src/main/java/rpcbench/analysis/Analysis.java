@@ -5,29 +5,17 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Recommendation;
-import rpcbench.analysis.sizing.Capacity;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
 
-/**
- * A run, analysed.
- *
- * @param run of a capacity search, only the step that stands for each cell
- * @param capacities one for each cell of a capacity search; otherwise none
- */
+/** A run's cells, analysed, with the questions that they answer. */
 public record Analysis(
-        Run run,
-        Sampling sampling,
-        List<CellResult> cells,
-        List<Comparison> comparisons,
-        List<Question> questions,
-        List<Capacity> capacities) {
+        Run run, Sampling sampling, List<CellResult> cells, List<Comparison> comparisons, List<Question> questions)
+        implements ComparableRun {
     public static Analysis of(Run run) {
-        if (run.header().search() != null) {
-            return CapacityAnalysis.of(run);
-        }
+
         Sampling sampling = new Sampling(run.header().plan());
         CellResults results = CellResults.of(run, run.header().plan().cells(), sampling);
         List<CellResult> cells = results.cells();
@@ -35,11 +23,15 @@ public record Analysis(
                 run,
                 sampling,
                 cells,
-                Comparisons.among(cells, results.questions(), sampling),
+                results.comparisons(sampling),
                 results.questions().stream()
                         .map(data -> Question.of(run, data, cells))
-                        .toList(),
-                List.of());
+                        .toList());
+    }
+
+    @Override
+    public Analysis analysis() {
+        return this;
     }
 
     /** One for each question that has rivals, and a cell that can be chosen. */
@@ -85,9 +77,8 @@ public record Analysis(
     /** Whether every trial ran to its end, and a race is over. */
     public boolean isComplete() {
         Plan plan = run.header().plan();
-        if (!plan.isRace()) {
-            return capacities.stream().allMatch(Capacity::isOver)
-                    && cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
+        if (!plan.decision().race()) {
+            return cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
         }
         return cells.stream()
                         .allMatch(cell -> cell.evidence().wholeTrials() > 0

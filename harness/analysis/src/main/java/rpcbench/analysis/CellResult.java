@@ -77,7 +77,7 @@ public record CellResult(
         Plan plan = cell.run().header().plan();
         Settings settings = cell.settings();
         boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && total.throughput() == 0);
-        boolean whole = cell.wholeTrials() >= (plan.isRace() ? 1 : plan.trialsPerCell());
+        boolean whole = cell.wholeTrials() >= (plan.decision().race() ? 1 : plan.trialsPerCell());
         List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
         double windows = cell.traffic().throughput();
         double scale = windows == 0 ? 1 : total.throughput() / windows;
@@ -122,7 +122,7 @@ public record CellResult(
     /** Whether rpcbench ran its providers, and so knows their figures. */
     public boolean hasProvider() {
         return !settings().hasTarget()
-                && !evidence.run().header().isImported()
+                && evidence.traffic().stated().isEmpty()
                 && settings().get(Keys.OUTAGE) != Choices.Outage.RESTART;
     }
 

@@ -26,9 +26,9 @@ import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 
 /** Every cell of a run, analysed, with the data of the questions that they answer. */
-record CellResults(List<CellResult> cells, List<QuestionData> questions) {
+public record CellResults(List<CellResult> cells, List<QuestionData> questions) {
     /** The cells take their labels from the named settings. */
-    static CellResults of(Run run, List<Settings> named, Sampling sampling) {
+    public static CellResults of(Run run, List<Settings> named, Sampling sampling) {
         Plan plan = run.header().plan();
         List<Integer> indexes = IntStream.range(0, named.size()).boxed().toList();
         List<Evidence> evidence =
@@ -80,6 +80,10 @@ record CellResults(List<CellResult> cells, List<QuestionData> questions) {
                     sampling));
         }
         return new CellResults(List.copyOf(cells), questions);
+    }
+
+    public List<Comparison> comparisons(Sampling sampling) {
+        return Comparisons.among(cells, questions, sampling);
     }
 
     private static String label(Evidence cell, Settings named, CellLabels labels) {

@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
@@ -20,15 +20,16 @@ import rpcbench.model.RunHeader;
 final class EnvironmentDifferences {
     private EnvironmentDifferences() {}
 
-    static List<String> differences(Analysis base, Analysis next) {
-        Map<String, String> before = facts(base.run());
-        Map<String, String> after = facts(next.run());
+    static List<String> differences(ComparableRun base, ComparableRun next) {
+        Map<String, String> before = facts(base);
+        Map<String, String> after = facts(next);
         List<String> differences = new ArrayList<>(before.keySet().stream()
                 .filter(what -> after.containsKey(what) && !Objects.equals(before.get(what), after.get(what)))
                 .map(what ->
                         "the environments differ in %s: %s, then %s".formatted(what, before.get(what), after.get(what)))
                 .toList());
-        if (base.run().header().isImported() || next.run().header().isImported()) {
+        if (Stream.of(base, next)
+                .anyMatch(run -> run.analysis().run().header().hosts().isEmpty())) {
             differences.add("an imported run does not say where it was measured, and one result gives no interval");
         }
         return differences;
@@ -45,10 +46,11 @@ final class EnvironmentDifferences {
                 .map(text -> "the cells differ: " + text);
     }
 
-    private static Map<String, String> facts(Run run) {
+    private static Map<String, String> facts(ComparableRun compared) {
+        Run run = compared.analysis().run();
         RunHeader header = run.header();
         Map<String, String> facts = new TreeMap<>(header.libraries());
-        if (!header.isImported()) {
+        if (!header.hosts().isEmpty()) {
             Map.<String, Function<HostFacts, Object>>of(
                             "CPU",
                             HostFacts::cpuModel,
@@ -86,15 +88,7 @@ final class EnvironmentDifferences {
         header.files()
                 .forEach((path, digest) ->
                         facts.put("the content of " + path.replaceFirst(".*/", ""), digest.substring(0, 8)));
-        Optional.ofNullable(header.search())
-                .ifPresent(
-                        search -> facts.put("the objective", search.objective().toString()));
-        Optional.ofNullable(header.search())
-                .map(CapacityGoal::survive)
-                .ifPresent(burst -> facts.put(
-                        "the burst",
-                        Units.formatTime(burst.length()) + " with " + Units.formatTime(burst.recover())
-                                + " to recover"));
+        facts.putAll(compared.conditions());
         return facts;
     }
 }

@@ -13,10 +13,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
-import rpcbench.analysis.findings.Findings;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
@@ -96,12 +94,6 @@ public record Measurement(
                 null,
                 Outcomes.NONE,
                 null);
-    }
-
-    /** Of a lone {@code load}. */
-    public static Measurement of(Settings settings, LoadResult result) {
-        Evidence evidence = new Evidence(settings, result);
-        return of(settings, evidence.traffic(), Findings.of(evidence, List.of()));
     }
 
     /** Failures by kind, where each exception that has a name is a kind of its own. */

@@ -18,7 +18,7 @@ import rpcbench.model.TrialRecord;
  *
  * @param pairs how many cells are compared in all
  */
-record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult cell, int pairs) {
+public record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult cell, int pairs) {
     /** One warm service, measured twice in a row, has differed from itself by this much. Rounds cannot show that. */
     private static final double CPU_DRIFT = 1.2;
 
@@ -36,16 +36,8 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
     /** Below this a handler's CPU time is mostly that of reading the clock. */
     private static final double MEASURABLE_MICROS = 5;
 
-    List<MetricChange> all() {
-        if (!old.isMeasured() || !cell.isMeasured()) {
-            return List.of();
-        } else if (!base.capacities().isEmpty()) {
-            return new CapacityChanges(
-                            base.capacities().get(old.index()),
-                            next.capacities().get(cell.index()),
-                            drift())
-                    .all();
-        }
+    /** Of its throughput and its latency. */
+    List<MetricChange> ofLoad() {
         MetricChange throughput = change(
                 THROUGHPUT,
                 old.total().throughput(),
@@ -127,7 +119,8 @@ record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult ce
                 weight);
     }
 
-    private double drift() {
+    /** The factor by which a machine may differ between the runs. */
+    public double drift() {
         return Stream.of(old, cell)
                         .allMatch(each ->
                                 each.settings().get(Keys.WORKLOAD).sleep().compareTo(LONG_SLEEP) >= 0

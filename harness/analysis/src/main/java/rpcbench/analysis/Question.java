@@ -29,27 +29,35 @@ public record Question(
         List<CellResult> ranked,
         boolean byLatency,
         @Nullable Recommendation recommendation) {
+    private static final Comparator<CellResult> BY_FIGURE = Comparator.comparing((CellResult cell) -> !cell.isClean())
+            .thenComparingDouble(cell -> -cell.total().throughput());
+
     /** The load that a cell carries, as opposed to the setup that it tries. */
     public static Settings loadOf(Settings cell) {
         return cell.only(Rivals::isLoad);
     }
 
-    static Question alone(CellResult cell) {
+    public static Question alone(CellResult cell) {
         return new Question(cell.label(), List.of(cell), cell.settings().isOpenLoop(), null);
     }
 
+    /** Of cells that cannot be told apart with any confidence. They are in the order of their figures. */
+    public static Question unranked(Rivals rivals, List<CellResult> cells) {
+        return new Question(
+                rivals.condition(),
+                rivals.cells().stream().map(cells::get).sorted(BY_FIGURE).toList(),
+                rivals.byLatency(),
+                null);
+    }
+
     static Question of(Run run, QuestionData data, List<CellResult> cells) {
-        List<Integer> best = run.header().isImported()
-                ? List.of()
-                : data.ranking().ranked().stream().map(Series::cell).toList();
+        List<Integer> best = data.ranking().ranked().stream().map(Series::cell).toList();
         List<CellResult> ranked = Stream.concat(
                         best.stream().map(cells::get),
                         data.rivals().cells().stream()
                                 .filter(cell -> !best.contains(cell))
                                 .map(cells::get)
-                                .sorted(Comparator.comparing((CellResult cell) -> !cell.isClean())
-                                        .thenComparingDouble(
-                                                cell -> -cell.total().throughput())))
+                                .sorted(BY_FIGURE))
                 .toList();
         return new Question(
                 data.rivals().condition(),

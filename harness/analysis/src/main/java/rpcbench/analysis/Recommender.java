@@ -48,9 +48,7 @@ final class Recommender {
      * @param ranked the question's cells, best first
      */
     static Optional<Recommendation> of(Run run, QuestionData data, List<CellResult> cells, List<Integer> ranked) {
-        return ranked.size() < 2
-                        || data.ranking().ranked().isEmpty()
-                        || run.header().isImported()
+        return ranked.size() < 2 || data.ranking().ranked().isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Recommender(run, data, cells).recommend(ranked));
     }
@@ -66,7 +64,7 @@ final class Recommender {
                 .toList());
         Series chosen = data.figure(choice.cell().index());
         double maxLoss = ranking.maxLoss(chosen);
-        boolean race = run.header().plan().isRace();
+        boolean race = run.header().plan().decision().race();
         return new Recommendation(
                 data.rivals().question(),
                 chosen.cell(),

@@ -34,22 +34,24 @@ public record RunComparison(
         }
     }
 
-    public static RunComparison of(Analysis base, Analysis next, double tolerance) {
-        if (base.capacities().isEmpty() != next.capacities().isEmpty()) {
-            throw new BadInputException("one of these is a capacity run, and the other is not");
+    public static RunComparison of(ComparableRun before, ComparableRun after, double tolerance) {
+        if (!before.kind().equals(after.kind())) {
+            throw new BadInputException("one of these is " + before.kind() + ", and the other is " + after.kind());
         }
+        Analysis base = before.analysis();
+        Analysis next = after.analysis();
         boolean single = base.cells().size() == 1 && next.cells().size() == 1;
         List<CellResult> unmatched = new ArrayList<>(next.cells());
         Map<CellResult, CellResult> matches = new LinkedHashMap<>();
         for (CellResult old : base.cells()) {
             unmatched.stream()
-                    .filter(cell -> single || identity(next, cell).equals(identity(base, old)))
+                    .filter(cell -> single || identity(after, cell).equals(identity(before, old)))
                     .findFirst()
                     .ifPresent(cell -> matches.put(old, unmatched.remove(unmatched.indexOf(cell))));
         }
-        List<String> warnings = new ArrayList<>(EnvironmentDifferences.differences(base, next));
+        List<String> warnings = new ArrayList<>(EnvironmentDifferences.differences(before, after));
         matches.forEach((old, cell) -> {
-            EnvironmentDifferences.settings(identity(base, old), identity(next, cell))
+            EnvironmentDifferences.settings(identity(before, old), identity(after, cell))
                     .ifPresent(warnings::add);
             if (old.status() == CellResult.Status.INCOMPLETE || cell.status() == CellResult.Status.INCOMPLETE) {
                 warnings.add(cell.label() + " is incomplete in "
@@ -60,8 +62,13 @@ public record RunComparison(
                 matches.entrySet().stream()
                         .map(match -> new Pair(
                                 match.getValue().label(),
-                                new MetricChanges(base, match.getKey(), next, match.getValue(), matches.size()).all(),
-                                base.capacities().isEmpty() || match.getValue().status() == CellResult.Status.FAILED
+                                match.getKey().isMeasured() && match.getValue().isMeasured()
+                                        ? before.changes(
+                                                new MetricChanges(
+                                                        base, match.getKey(), next, match.getValue(), matches.size()),
+                                                after)
+                                        : List.of(),
+                                before.comparesFailures() || match.getValue().status() == CellResult.Status.FAILED
                                         ? newFailures(match.getKey(), match.getValue(), tolerance)
                                         : null))
                         .toList(),
@@ -90,11 +97,8 @@ public record RunComparison(
     }
 
     /** Resolved anew, so that a key that one release lacks counts at its default. */
-    private static Settings identity(Analysis run, CellResult cell) {
-        return (run.capacities().isEmpty()
-                        ? cell.settings()
-                        : run.capacities().get(cell.index()).settings())
-                .resolved();
+    private static Settings identity(ComparableRun run, CellResult cell) {
+        return run.settingsOf(cell).resolved();
     }
 
     /** A rise that chance does not explain, in all failures or in a kind that is new. */

@@ -15,7 +15,7 @@ public record Sampling(Plan plan) {
     record Pairing(int fork, int round, int launch) {}
 
     public boolean byFork() {
-        return !plan.isRace() && plan.forks() >= Statistics.MIN_SAMPLES;
+        return !plan.decision().race() && plan.forks() >= Statistics.MIN_SAMPLES;
     }
 
     public String unit() {

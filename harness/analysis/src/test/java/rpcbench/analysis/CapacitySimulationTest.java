@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import rpcbench.analysis.sizing.SearchHistory;
+import rpcbench.analysis.capacity.SearchHistory;
 import rpcbench.core.settings.Settings;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
+import rpcbench.model.capacity.CapacityGoal;
 
 /** The whole search against simulated services whose capacity is known. */
 class CapacitySimulationTest {
@@ -79,7 +79,8 @@ class CapacitySimulationTest {
     }
 
     private static CapacityGoal goal(String objective) {
-        return new CapacityGoal(Objective.parse(objective), null, Duration.ofSeconds(2), Duration.ofSeconds(10), true);
+        return new CapacityGoal(
+                Objective.parse(objective), null, Duration.ofSeconds(2), Duration.ofSeconds(10), true, null);
     }
 
     private static double rate(SearchHistory history) {

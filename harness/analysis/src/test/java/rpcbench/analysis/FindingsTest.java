@@ -13,7 +13,7 @@ import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
-import rpcbench.core.settings.Settings;
+import rpcbench.model.Extras;
 import rpcbench.model.HostRecord;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
@@ -117,7 +117,7 @@ class FindingsTest {
     }
 
     private static List<Finding> findings(Map<String, ?> settings, LoadResult result) {
-        return Measurement.of(Settings.of(settings), result).findings();
+        return Runs.load(settings, result, Extras.NONE).total().findings();
     }
 
     private static List<Finding> findings(Map<String, ?> settings, List<TrialRecord> trials) {

@@ -13,23 +13,23 @@ import java.util.Queue;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
-import rpcbench.analysis.sizing.BurstResult;
-import rpcbench.analysis.sizing.SafeRate;
-import rpcbench.analysis.sizing.SearchHistory;
-import rpcbench.analysis.sizing.StepResult;
+import rpcbench.analysis.capacity.BurstResult;
+import rpcbench.analysis.capacity.SafeRate;
+import rpcbench.analysis.capacity.SearchHistory;
+import rpcbench.analysis.capacity.StepResult;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Stages;
-import rpcbench.model.BurstStep;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.Extras;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.capacity.BurstStep;
+import rpcbench.model.capacity.CapacityGoal;
 
 /** A generator and a service with workers and one queue, on a simulated clock. A backlog carries over from step to step. */
 final class QueueSimulation {

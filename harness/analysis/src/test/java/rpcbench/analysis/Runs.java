@@ -9,6 +9,7 @@ import org.HdrHistogram.Histogram;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.Extras;
 import rpcbench.model.HostFacts;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
@@ -63,9 +64,17 @@ final class Runs {
                 null,
                 Map.of(),
                 null);
-        RunHeader header =
-                new RunHeader(RunHeader.FORMAT, Instant.EPOCH, "", "", Map.of(), plan, Map.of(), false, List.of(host));
+        RunHeader header = new RunHeader(
+                RunHeader.FORMAT, Instant.EPOCH, "", "", Map.of(), plan, Map.of(), false, List.of(host), Map.of());
         return Analysis.of(new Run(header, List.of(), trials, Map.of()));
+    }
+
+    /** One load at a running service. */
+    static CellResult load(Map<String, ?> settings, LoadResult result, Extras extras) {
+        Plan plan = plan(1, 1, List.of(Map.of())).withCells(List.of(Settings.of(settings)));
+        TrialRecord trial =
+                new TrialRecord(0, 1, 1, 1, 0, null, List.of(result), List.of(), List.of(), List.of(), extras);
+        return analyse(plan, List.of(trial)).cells().get(0);
     }
 
     static TrialRecord trial(int cell, int fork, int round, LoadResult... drivers) {

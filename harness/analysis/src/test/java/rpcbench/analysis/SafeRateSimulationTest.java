@@ -8,13 +8,13 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.analysis.sizing.BurstResult;
-import rpcbench.analysis.sizing.SafeRate;
+import rpcbench.analysis.capacity.BurstResult;
+import rpcbench.analysis.capacity.SafeRate;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
-import rpcbench.model.BurstGoal;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.Objective;
+import rpcbench.model.capacity.BurstGoal;
+import rpcbench.model.capacity.CapacityGoal;
 
 /** The search against a simulated service with 10 workers at about 20 ms a call, so 500 calls a second, and a time-out of 200 ms. */
 class SafeRateSimulationTest {

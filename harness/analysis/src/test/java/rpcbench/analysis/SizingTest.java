@@ -19,26 +19,31 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import rpcbench.analysis.capacity.CapacitySearch;
+import rpcbench.analysis.capacity.StepResult;
 import rpcbench.analysis.evidence.Traffic;
-import rpcbench.analysis.sizing.CapacitySearch;
 import rpcbench.analysis.sizing.Demand;
 import rpcbench.analysis.sizing.ErlangC;
-import rpcbench.analysis.sizing.StepResult;
 import rpcbench.analysis.sizing.TermResult;
 import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Settings;
-import rpcbench.model.CapacityGoal;
-import rpcbench.model.CapacityGoal.Phase;
 import rpcbench.model.Extras;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Objective;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.capacity.CapacityGoal;
+import rpcbench.model.capacity.CapacityGoal.Phase;
 
 class SizingTest {
     private static final CapacityGoal SEARCH = new CapacityGoal(
-            Objective.parse("P99 < 100 ms, errors<0.1%"), null, Duration.ofSeconds(2), Duration.ofSeconds(10), true);
+            Objective.parse("P99 < 100 ms, errors<0.1%"),
+            null,
+            Duration.ofSeconds(2),
+            Duration.ofSeconds(10),
+            true,
+            null);
 
     @Property(tries = 200, seed = "7")
     void theSearchBracketsAnyCapacityWithinFivePercent(

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.FindingId;
-import rpcbench.core.settings.Settings;
+import rpcbench.model.Extras;
 import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.PoolState.Group;
 import rpcbench.model.watch.ServiceReading;
@@ -197,13 +197,13 @@ class WatchedLoadTest {
     }
 
     private List<String> limits() {
-        return watched().measurement().findings().stream()
+        return watched().total().findings().stream()
                 .filter(finding -> finding.id().kind() == FindingId.Kind.LIMIT)
                 .map(finding -> finding.id() + ": " + finding.evidence())
                 .toList();
     }
 
-    private WatchedLoad watched() {
+    private CellResult watched() {
         ServiceWatch watch = new ServiceWatch(
                 List.of(reading(0), reading(10)),
                 IntStream.range(0, 10)
@@ -213,8 +213,10 @@ class WatchedLoadTest {
                 100 * 410 * 1024.0,
                 List.of(),
                 Tier.UNNAMED);
-        return WatchedLoad.of(
-                Settings.of(load), Runs.result(10, 1000, Map.of(), Runs.latencies(Map.of(10, 1000))), watch);
+        return Runs.load(
+                load,
+                Runs.result(10, 1000, Map.of(), Runs.latencies(Map.of(10, 1000))),
+                Extras.NONE.with(ServiceWatch.FIELD, watch));
     }
 
     private ServiceReading reading(int second) {

@@ -5,12 +5,12 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import rpcbench.analysis.Analysis;
 import rpcbench.analysis.RunComparison;
 import rpcbench.core.BadInputException;
 import rpcbench.model.RunFolder;
 import rpcbench.process.service.Commands;
 import rpcbench.report.ComparisonGate;
+import rpcbench.report.Gate;
 
 /** The {@code compare} command. */
 @Command(
@@ -34,13 +34,16 @@ final class CompareCommand implements Callable<Integer> {
     public Integer call() {
         double allowed = regression.tolerance();
         RunComparison runs = RunComparison.of(
-                Analysis.of(RunFolder.existing(base).read()),
-                Analysis.of(RunFolder.existing(next).read()),
+                Goals.report(RunFolder.existing(base).read()).comparable(),
+                Goals.report(RunFolder.existing(next).read()).comparable(),
                 allowed);
-        boolean passes = gate.publish(regression.apply(ComparisonGate.of(runs)));
+        Gate verdict =
+                regression.failsOnUndecided() ? ComparisonGate.of(runs).failingUndecided() : ComparisonGate.of(runs);
+        System.out.print(verdict.terminal());
+        gate.write(verdict);
         if (runs.pairs().isEmpty()) {
             throw new BadInputException("the runs have no settings in common, so nothing was compared");
         }
-        return passes ? Commands.DONE : Commands.FAILED;
+        return verdict.passes() ? Commands.DONE : Commands.FAILED;
     }
 }

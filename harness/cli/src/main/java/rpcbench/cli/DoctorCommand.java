@@ -1,10 +1,14 @@
 package rpcbench.cli;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 import rpcbench.core.Units;
+import rpcbench.model.plan.PlanReader;
 import rpcbench.process.service.Commands;
 import rpcbench.report.Reports;
 import rpcbench.runner.DoctorSession;
@@ -15,13 +19,20 @@ import rpcbench.runner.hosts.Installation;
 /** The {@code doctor} command. */
 @Command(name = "doctor", description = "Checks every host against what a plan needs, and prints the fixes.")
 final class DoctorCommand implements Callable<Integer> {
+    @Parameters(arity = "0..1", paramLabel = "PLAN", description = "a file, or a bundled plan's name. Default: quick.")
+    private String plan = RunCommand.DEFAULT_PLAN;
+
     @Mixin
-    private PlanOptions planOptions = new PlanOptions();
+    private PlanChanges changes = new PlanChanges();
 
     @Override
     public Integer call() {
         Installation installation = Installation.current();
-        PreparedPlan prepared = planOptions.read(installation);
+        Path file = installation.plan(plan);
+        PlanReader reader = changes.read(file, List.of());
+        PreparedPlan prepared = PreparedPlan.of(installation, reader.plan(), reader.targets(), file)
+                .checked();
+        prepared.plan().dropped().forEach(System.err::println);
         DoctorSession session = new DoctorSession();
         try (Interruption interruption = new Interruption(session::stop)) {
             boolean fit = session.check(prepared, installation)

@@ -19,11 +19,8 @@ final class GateOptions {
         return markdown == null && junit == null;
     }
 
-    /** Returns whether it passes. */
-    boolean publish(Gate gate) {
-        System.out.print(gate.terminal());
+    void write(Gate gate) {
         OutputFile.write(markdown, gate::markdown);
         OutputFile.write(junit, gate::junit);
-        return gate.passes();
     }
 }

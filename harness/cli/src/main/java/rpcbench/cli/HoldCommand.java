@@ -7,17 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Syntax;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.model.service.TargetFiles;
 import rpcbench.process.service.Commands;
-import rpcbench.process.service.KeyFlags;
 import rpcbench.report.HoldReport;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.hosts.Installation;
@@ -28,10 +26,10 @@ import rpcbench.runner.studies.HoldSession;
 final class HoldCommand implements Callable<Integer> {
     private static final Syntax<Duration> TIME = Syntax.time(Duration.ZERO, Duration.ofHours(24));
 
-    private final TargetFlags flags = new TargetFlags(new KeyFlags());
+    final ServiceFlags service = ServiceFlags.withoutLoad();
 
-    @Parameters(arity = "0..1", paramLabel = "URL", description = "as load takes it.")
-    private @Nullable String url;
+    @Parameters(arity = "0..1", paramLabel = "URL|COMMAND", description = "a service as load takes it.")
+    private @Nullable String argument;
 
     @Option(
             names = {"-c", "--connections"},
@@ -65,16 +63,11 @@ final class HoldCommand implements Callable<Integer> {
             description = "local addresses to connect from, in turn.")
     private List<String> sources = new ArrayList<>();
 
-    @Option(names = "--hosts", paramLabel = "FILE", description = "share them among this file's consumer hosts.")
-    private @Nullable Path hosts;
+    @Mixin
+    private PlanChanges changes = new PlanChanges();
 
     @Option(names = "--json", paramLabel = "FILE", description = "also write the counts to this file.")
     private @Nullable OutputFile json;
-
-    static CommandLine create() {
-        HoldCommand command = new HoldCommand();
-        return command.flags.attachTo(command);
-    }
 
     @Override
     public Integer call() {
@@ -85,9 +78,13 @@ final class HoldCommand implements Callable<Integer> {
                 ? null
                 : Commands.flag("--heartbeat", Syntax.time(Duration.ofMillis(10), Duration.ofHours(24)), heartbeat);
         Installation installation = Installation.current();
-        PlanReader reader = PlanReader.of("hold", flags.target(url, TargetFiles.onDisk()), flags.settings())
-                .change(List.of(), hosts);
-        PreparedPlan setup = PreparedPlan.of(installation, reader.plan(), reader.targets(), Path.of(""));
+        PlanReader reader = service.checked(
+                changes.read("hold", List.of(service.target(argument)), service.settings(), List.of()),
+                changes.changesHosts());
+        PreparedPlan setup = PreparedPlan.of(installation, reader.plan(), reader.targets(), Path.of(""))
+                .checked();
+        MeasuringCommand.refuseIf(
+                setup.plan().cells().size() > 1, "hold keeps connections to one service; give each key one value");
         HoldSession session = new HoldSession(setup.plan(), setup.targets(), installation);
         try (Interruption interruption = new Interruption(session::stop)) {
             Map<String, IdleConnectionCounts> byHost = session.run(

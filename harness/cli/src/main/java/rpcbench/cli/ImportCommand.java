@@ -1,5 +1,7 @@
 package rpcbench.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,7 +17,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.core.BadInputException;
@@ -28,6 +32,8 @@ import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.file.TextFile;
+import rpcbench.model.imported.ImportGoal;
+import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Credentials;
@@ -52,6 +58,12 @@ final class ImportCommand implements Runnable {
             paramLabel = "KEY=VALUE",
             description = "a matrix key that the text does not show, or the run's name.")
     private Map<String, String> given = new LinkedHashMap<>();
+
+    @Mixin
+    private ResultFiles resultFiles = new ResultFiles();
+
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
 
     @Override
     public void run() {
@@ -80,12 +92,12 @@ final class ImportCommand implements Runnable {
                 null,
                 Duration.ZERO,
                 0,
-                Hosts.NONE);
-        List<String> command = new ArrayList<>(List.of("./rpcbench", "import"));
-        files.forEach(file -> command.add(file.toString()));
-        command.addAll(together ? List.of("--together") : List.of());
-        given.forEach((key, value) -> command.addAll(List.of("--set", key + "=" + value)));
-        RunFolder folder = TerminalRun.folder(out, name);
+                Hosts.NONE,
+                Map.of(),
+                DecisionSpec.FIXED,
+                ImportGoal.GOAL);
+
+        RunFolder folder = RunOutputs.folder(out, name);
         for (int cell = 0; cell < cells.size(); cell++) {
             folder.save(new TrialRecord(
                     cell,
@@ -102,14 +114,15 @@ final class ImportCommand implements Runnable {
         folder.save(new RunHeader(
                 RunHeader.FORMAT,
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                ShellQuoting.join(command),
+                ShellQuoting.join(RepeatCommand.of(requireNonNull(spec).commandLine())),
                 Installation.current().commit(),
                 Map.of(),
                 plan,
                 Map.of(),
                 false,
-                List.of()));
-        ReportCommand.rebuild(folder);
+                List.of(),
+                Map.of()));
+        resultFiles.publish(Goals.report(folder.read()), folder);
     }
 
     /** A file that is given twice is read once. A copy of another file is read, since two results can be equal. */

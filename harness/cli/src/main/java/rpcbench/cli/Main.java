@@ -1,5 +1,6 @@
 package rpcbench.cli;
 
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,19 +33,23 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Secrets.guard(arguments);
-        CommandLine command = new CommandLine(new Main())
-                .addSubcommand(new RunCommand())
-                .addSubcommand(LoadCommand.create())
-                .addSubcommand(CapacityCommand.create())
+        CommandLine command = commandLine();
+        System.exit(Commands.execute(command, arguments));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine command = new CommandLine(new Main());
+        Stream.of(new RunCommand(), new LoadCommand(), new CapacityCommand(), new VersusCommand())
+                .forEach(each -> command.addSubcommand(each.service.attachTo(each)));
+        HoldCommand hold = new HoldCommand();
+        command.addSubcommand(hold.service.attachTo(hold))
                 .addSubcommand(new SizeCommand())
-                .addSubcommand(HoldCommand.create())
-                .addSubcommand(VersusCommand.create())
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new ImportCommand())
                 .addSubcommand(new ReportCommand())
                 .addSubcommand(new DoctorCommand())
                 .registerConverter(OutputFile.class, OutputFile::parse);
         command.getCommandSpec().version("rpcbench " + Main.class.getPackage().getImplementationVersion());
-        System.exit(Commands.execute(command, arguments));
+        return command;
     }
 }

@@ -2,16 +2,16 @@ package rpcbench.cli;
 
 import java.net.InetSocketAddress;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Syntax;
 import rpcbench.load.LoadMetrics;
-import rpcbench.load.LoadSession;
 import rpcbench.process.service.Commands;
 
-/** Where {@code load} serves its own figures to Prometheus. */
+/** Where a run serves its own figures to Prometheus. */
 final class MetricsOptions {
     @Option(
             names = "--metrics-port",
@@ -27,7 +27,7 @@ final class MetricsOptions {
 
     /** Starts serving and prints where; null if no port was given. */
     @Nullable
-    LoadMetrics serve(LoadSession session) {
+    LoadMetrics serve(Supplier<LoadMetrics.Totals> soFar) {
         if (port == null) {
             if (bind != null) {
                 throw new BadInputException("--metrics-bind needs --metrics-port");
@@ -37,7 +37,7 @@ final class MetricsOptions {
         String host = Objects.requireNonNullElse(bind, Endpoint.LOOPBACK);
         int number = Commands.flag("--metrics-port", Syntax.count(0, 65_535), port);
         LoadMetrics metrics =
-                new LoadMetrics(new InetSocketAddress(Endpoint.addressesOf(host).get(0), number), session::soFar);
+                new LoadMetrics(new InetSocketAddress(Endpoint.addressesOf(host).get(0), number), soFar);
         System.err.println("metrics: " + new Endpoint(Endpoint.Scheme.HTTP, host, metrics.port(), "/metrics"));
         return metrics;
     }

@@ -3,24 +3,26 @@ package rpcbench.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import rpcbench.core.Words;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.model.service.Credentials;
-import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.hosts.Installation;
+import rpcbench.model.service.Target;
 
 /** The flags that change a plan. */
 final class PlanChanges {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            description = "replaces a plan or matrix key; commas separate values.")
+            description =
+                    "replaces a plan key, a matrix key or a {{KEY}} of the service's command; commas separate values.")
     private List<String> overrides = new ArrayList<>();
 
-    @Option(names = "--hosts", paramLabel = "FILE", description = "replaces the plan's hosts.")
+    @Option(
+            names = "--hosts",
+            paramLabel = "FILE",
+            description = "the hosts to run on, in place of the plan's or this machine.")
     private @Nullable Path hosts;
 
     boolean changesHosts() {
@@ -31,32 +33,21 @@ final class PlanChanges {
         return overrides;
     }
 
-    PreparedPlan read(Installation installation, String planName) {
-        Path file = installation.plan(planName);
-        PlanReader reader = applyTo(PlanReader.of(file));
-        return PreparedPlan.of(installation, reader.plan(), reader.targets(), file);
+    /** @param keys changes that the overrides come after */
+    PlanReader read(Path file, List<String> keys) {
+        return warned(PlanReader.of(file, after(keys), hosts));
     }
 
-    PlanReader applyTo(PlanReader reader) {
-        reader.change(overrides, hosts).warnings().forEach(warning -> System.err.println("warning: " + warning));
+    PlanReader read(String name, List<Target> targets, Settings settings, List<String> keys) {
+        return warned(PlanReader.of(name, targets, settings, after(keys), hosts));
+    }
+
+    private List<String> after(List<String> keys) {
+        return Stream.concat(keys.stream(), overrides.stream()).toList();
+    }
+
+    private static PlanReader warned(PlanReader reader) {
+        reader.warnings().stream().distinct().forEach(warning -> System.err.println("warning: " + warning));
         return reader;
-    }
-
-    /** The flags that give the same plan, in the same order, but for its credentials. */
-    List<String> repeat(long seed) {
-        List<String> words = new ArrayList<>();
-        overrides.stream()
-                .filter(override -> !Words.normalize(override).matches("seed-?=.*"))
-                .map(override -> override.contains("://")
-                        ? PlanReader.urls(override).stream()
-                                .map(Credentials::maskUrl)
-                                .collect(Collectors.joining(","))
-                        : override)
-                .forEach(override -> words.addAll(List.of("--set", override)));
-        words.addAll(List.of("--set", "seed=" + seed));
-        if (hosts != null) {
-            words.addAll(List.of("--hosts", hosts.toString()));
-        }
-        return words;
     }
 }

@@ -3,7 +3,6 @@ package rpcbench.cli;
 import picocli.CommandLine.Option;
 import rpcbench.core.settings.Syntax;
 import rpcbench.process.service.Commands;
-import rpcbench.report.Gate;
 
 /** The flags that say when a comparison of two versions fails a build. */
 final class RegressionOptions {
@@ -21,7 +20,7 @@ final class RegressionOptions {
         return Commands.flag("--max-regression", Syntax.share(), tolerance);
     }
 
-    Gate apply(Gate gate) {
-        return failOnUndecided ? gate.failingUndecided() : gate;
+    boolean failsOnUndecided() {
+        return failOnUndecided;
     }
 }

@@ -3,35 +3,35 @@ package rpcbench.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import rpcbench.core.BadInputException;
+import picocli.CommandLine.Parameters;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.Targets;
-import rpcbench.process.service.Commands;
+import rpcbench.runner.GoalRunner;
 import rpcbench.runner.PreparedPlan;
-import rpcbench.runner.RunExtension;
 import rpcbench.runner.hosts.Installation;
 
 /** The {@code run} command. */
 @Command(name = "run", description = "Carries out a plan, and reports which configuration wins.", sortOptions = false)
-final class RunCommand implements Callable<Integer> {
-    @Mixin
-    private PlanOptions planOptions = new PlanOptions();
+final class RunCommand extends MeasuringCommand {
+    static final String DEFAULT_PLAN = "quick";
 
-    @Option(names = "--out", paramLabel = "DIR", description = "the run folder. Default: a new one in results/runs.")
-    private @Nullable Path out;
+    /** All that goes with {@code --resume}. */
+    private static final Set<String> OF_RESUMING =
+            Set.of("--resume", "--set", "--json", "--junit", "--markdown", "--metrics-port", "--metrics-bind");
 
-    @Option(names = "--dry-run", description = "list the cells and the time they will take, and start nothing.")
-    private boolean dryRun;
-
-    @Option(names = "--profile", description = "add a flame graph for each cell, from an extra trial.")
-    private boolean profile;
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "PLAN|URL|COMMAND",
+            description = "a file, a bundled plan's name, or a service as load takes it. Default: quick.")
+    private @Nullable String argument;
 
     @Option(
             names = "--resume",
@@ -40,36 +40,35 @@ final class RunCommand implements Callable<Integer> {
                     "finish a run that was stopped or had failures. With --set budget=TIME or --set rounds=N, extend it.")
     private @Nullable Path resume;
 
+    @Mixin
+    private WindowFlags window = new WindowFlags();
+
+    @Override
+    PreparedPlan plan(Installation installation) {
+        boolean isService = service.isService(argument);
+        Path file = isService ? Path.of("") : installation.plan(Objects.requireNonNullElse(argument, DEFAULT_PLAN));
+        PlanReader reader =
+                isService ? reader("run", List.of(service.target(argument)), List.of()) : reader(file, List.of());
+        return PreparedPlan.of(installation, window.applyTo(reader.plan()), reader.targets(), file);
+    }
+
     @Override
     public Integer call() throws IOException {
-        Installation installation = Installation.current();
-        if (resume != null) {
-            if (planOptions.namesAFile() || out != null || dryRun || profile) {
-                throw new BadInputException(
-                        "--resume takes the plan from the run folder, and no other argument but --set budget=TIME or --set rounds=N");
-            }
-            RunFolder folder = RunFolder.existing(resume);
-            RunHeader header = RunExtension.apply(folder.header(), planOptions.overrides());
-            if (header.isImported()) {
-                throw new BadInputException(resume + " was imported, and has nothing left to run");
-            }
-            return new TerminalRun(
-                            new PreparedPlan(header.plan(), header.profiles(), Targets.of(header.plan())).checked(),
-                            installation,
-                            folder)
-                    .resume(header);
+        if (resume == null) {
+            return super.call();
         }
-        PreparedPlan setup = planOptions.read(installation);
-        if (dryRun) {
-            System.out.print(DryRun.describe(setup));
-            return Commands.DONE;
+        refuseIf(
+                argument != null
+                        || service.commandLine().getParseResult().matchedOptions().stream()
+                                .anyMatch(flag -> !OF_RESUMING.contains(flag.longestName())),
+                "--resume takes the plan from the run folder, and no other change but --set budget=TIME or --set rounds=N");
+        RunFolder folder = RunFolder.existing(resume);
+        RunHeader header = folder.header();
+        GoalRunner runner = Goals.runner(header.plan());
+        for (String change : changes.overrides()) {
+            header = header.with(runner.extended(change));
         }
-        RunFolder folder = TerminalRun.folder(out, setup.plan().name());
-        System.err.println(DryRun.summary(setup));
-        List<String> command = Stream.concat(
-                        planOptions.repeat(setup.plan().seed()).stream(),
-                        Stream.of("--profile").filter(flag -> profile))
-                .toList();
-        return new TerminalRun(setup, installation, folder).begin(command, profile, header -> header, analysis -> {});
+        PreparedPlan prepared = new PreparedPlan(header.plan(), header.profiles(), Targets.of(header.plan()));
+        return new TerminalRun(prepared.checked(), Installation.current(), folder, outputs).resume(header);
     }
 }

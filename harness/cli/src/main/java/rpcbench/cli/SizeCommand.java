@@ -16,13 +16,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import rpcbench.analysis.Analysis;
-import rpcbench.analysis.sizing.Capacity;
+import rpcbench.analysis.capacity.Capacity;
+import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Syntax;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.RunFolder;
+import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.process.service.Commands;
 import rpcbench.report.SizeReport;
 
@@ -148,7 +148,10 @@ final class SizeCommand implements Runnable {
         if (!Files.isDirectory(Path.of(typed))) {
             return report.machines(load, Commands.flag("--capacity", RATE, typed), share, spares, "");
         }
-        Analysis run = Analysis.of(RunFolder.existing(Path.of(typed)).read());
+        String none = typed + " holds no measured capacity; rpcbench capacity finds one";
+        if (!(Goals.report(RunFolder.existing(Path.of(typed)).read()).comparable() instanceof CapacityAnalysis run)) {
+            throw new BadInputException(none);
+        }
         ToDoubleFunction<Capacity> each = cell -> cell.dependableRate() / cell.machines();
         boolean hasCapacity = run.capacities().stream().anyMatch(cell -> cell.rate() > 0);
         Capacity best = run.capacities().stream()
@@ -158,18 +161,14 @@ final class SizeCommand implements Runnable {
                         hasCapacity
                                 ? typed
                                         + " looked for a safe rate and has none; to size on its capacity all the same, give that as a number"
-                                : typed + " holds no measured capacity; rpcbench capacity finds one"));
+                                : none));
         return report.machines(load, each.applyAsDouble(best), share, spares, source(run, best));
     }
 
-    private static String source(Analysis run, Capacity cell) {
-        CapacityGoal goal = requireNonNull(run.run().header().search());
+    private static String source(CapacityAnalysis run, Capacity cell) {
+        CapacityGoal goal = run.goal();
         String held = "%s held %s/s on %s under %s"
-                .formatted(
-                        run.cells().get(cell.cell()).label(),
-                        Units.figure(cell.rate()),
-                        countedAs(cell),
-                        goal.objective());
+                .formatted(run.label(cell), Units.figure(cell.rate()), countedAs(cell), goal.objective());
         if (goal.survive() == null) {
             return held + (cell.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do");
         }

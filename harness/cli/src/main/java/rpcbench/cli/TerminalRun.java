@@ -2,23 +2,15 @@ package rpcbench.cli;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import rpcbench.analysis.Analysis;
+import java.util.Optional;
+import rpcbench.load.LoadMetrics;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.model.Tick;
 import rpcbench.process.service.Commands;
-import rpcbench.report.CapacityReport;
-import rpcbench.report.Reports;
+import rpcbench.report.GoalReport;
+import rpcbench.report.measure.LoadReport;
 import rpcbench.runner.PreparedPlan;
 import rpcbench.runner.RunListener;
 import rpcbench.runner.RunSession;
@@ -28,6 +20,7 @@ import rpcbench.runner.hosts.ShellQuoting;
 /** A run as the terminal shows it: progress on standard error, Ctrl-C to stop, and at the end the report and an exit code. */
 final class TerminalRun implements RunListener {
     private final RunFolder folder;
+    private final RunOutputs outputs;
     private final RunSession session;
 
     /** A call of the session that blocks until the run is over. */
@@ -35,41 +28,23 @@ final class TerminalRun implements RunListener {
         void run() throws IOException;
     }
 
-    TerminalRun(PreparedPlan prepared, Installation installation, RunFolder folder) {
+    TerminalRun(PreparedPlan prepared, Installation installation, RunFolder folder, RunOutputs outputs) {
         this.folder = folder;
-        session = new RunSession(prepared, installation, folder, this);
-    }
-
-    /** The folder that was asked for, or a new one in results/runs. */
-    static RunFolder folder(@Nullable Path out, String planName) {
-        String stamp = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT)
-                .format(LocalDateTime.now(ZoneId.systemDefault()));
-        String name = planName.replaceAll("[^\\w-]+", "-");
-        String stem = stamp + "-" + name.substring(0, Math.min(name.length(), 40));
-        return RunFolder.fresh(
-                out != null
-                        ? out
-                        : Stream.iterate(1, attempt -> attempt + 1)
-                                .map(attempt -> Path.of("results", "runs", attempt == 1 ? stem : stem + "-" + attempt))
-                                .filter(folder -> !Files.exists(folder))
-                                .findFirst()
-                                .orElseThrow());
+        this.outputs = outputs;
+        session = new RunSession(prepared, Goals.runner(prepared.plan()), installation, folder, this);
     }
 
     /**
      * Returns the exit code.
      *
      * @param command the words that repeat the run
-     * @param study adds to the header whatever the run's schedule needs
-     * @param after given the analysis once the reports are written
      */
-    int begin(List<String> command, boolean profile, UnaryOperator<RunHeader> study, Consumer<Analysis> after)
-            throws IOException {
-        return runAndReport(() -> session.begin(command, profile, study), after);
+    int begin(List<String> command, boolean flameGraphs) throws IOException {
+        return runAndReport(() -> session.begin(command, flameGraphs));
     }
 
     int resume(RunHeader header) throws IOException {
-        return runAndReport(() -> session.resume(header), analysis -> {});
+        return runAndReport(() -> session.resume(header));
     }
 
     @Override
@@ -82,42 +57,54 @@ final class TerminalRun implements RunListener {
         System.err.println("warning: " + message);
     }
 
-    /** When the disk is full, the report cannot be written, but it can still be shown. */
-    private void printWhatIsStored() {
-        if (folder.holdsRun()) {
-            System.out.print(Reports.write(Analysis.of(folder.read(this::warning)), (name, text) -> {}));
-            System.err.println(
-                    "The run stopped because its folder cannot be written. Free some space, or move the folder, and finish it with: "
-                            + resumeCommand());
-        }
+    @Override
+    public void loadStarts() {
+        System.err.println(LoadReport.tickHeading());
     }
 
-    private String resumeCommand() {
-        return ShellQuoting.join(
-                List.of("./rpcbench", "run", "--resume", folder.root().toString()));
+    @Override
+    public void tick(Tick second) {
+        System.err.println(LoadReport.tick(second));
     }
 
-    private int runAndReport(Start start, Consumer<Analysis> after) throws IOException {
-        try (Interruption interruption = new Interruption(session::stop)) {
+    @Override
+    public void reply(String text) {
+        System.out.println(text.replaceAll("[\\p{Cntrl}&&[^\\n\\r\\t]]", "?"));
+    }
+
+    private int runAndReport(Start start) throws IOException {
+        LoadMetrics served = outputs.metrics.serve(session::liveFigures);
+        try (served;
+                Interruption interruption = new Interruption(session::stop)) {
             try {
                 start.run();
             } catch (UncheckedIOException cannotWrite) {
                 printWhatIsStored();
                 throw cannotWrite;
             }
-            if (!folder.holdsRun()) {
-                return interruption.exitWith(Commands.FAILED);
-            }
-            Analysis analysis = ReportCommand.rebuild(folder);
-            after.accept(analysis);
-            if (!analysis.isComplete()) {
+            Optional<GoalReport> report = session.result().map(Goals::report);
+            boolean passes = report.map(
+                            each -> outputs.files.publish(each, folder).passes())
+                    .orElse(false);
+            if (folder.holdsRun() && !report.orElseThrow().isComplete()) {
                 System.err.println("To finish it: " + resumeCommand());
             }
-            boolean passes = analysis.capacities().isEmpty() || new CapacityReport(analysis).passes();
-            return interruption.exitWith(
-                    !session.loadWasStopped() && analysis.isComplete() && analysis.anyRequestSucceeded() && passes
-                            ? Commands.DONE
-                            : Commands.FAILED);
+            return interruption.exitWith(passes ? Commands.DONE : Commands.FAILED);
         }
+    }
+
+    /** When the disk is full, the report cannot be written, but it can still be shown. */
+    private void printWhatIsStored() {
+        session.result().ifPresent(run -> {
+            System.out.print(Goals.report(run).terminal());
+            System.err.println(
+                    "The run stopped because its folder cannot be written. Free some space, or move the folder, and finish it with: "
+                            + resumeCommand());
+        });
+    }
+
+    private String resumeCommand() {
+        return ShellQuoting.join(
+                List.of("./rpcbench", "run", "--resume", folder.root().toString()));
     }
 }

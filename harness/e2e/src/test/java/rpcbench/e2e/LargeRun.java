@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import rpcbench.analysis.Analysis;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
@@ -13,6 +12,7 @@ import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.report.Reports;
+import rpcbench.report.rank.RankReport;
 
 /** Writes the reports of a run with any number of cells, whose name and settings look like markup and formulas. */
 final class LargeRun {
@@ -53,7 +53,8 @@ final class LargeRun {
                 large,
                 old.profiles(),
                 false,
-                old.hosts());
+                old.hosts(),
+                Map.of());
         List<TrialRecord> trials = stored.trials().stream()
                 .flatMap(trial -> IntStream.range(0, count)
                         .filter(cell -> cell % 3 == trial.cell())
@@ -69,7 +70,7 @@ final class LargeRun {
                                 trial.processes(),
                                 trial.hosts())))
                 .toList();
-        Reports.files(Analysis.of(new Run(header, stored.launches(), trials, Map.of())))
+        Reports.files(RankReport.of(new Run(header, stored.launches(), trials, Map.of())))
                 .forEach(RunFolder.fresh(folder)::write);
     }
 }

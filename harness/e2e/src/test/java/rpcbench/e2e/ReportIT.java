@@ -17,7 +17,7 @@ import org.apache.commons.csv.CSVParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.analysis.Analysis;
+import rpcbench.cli.Goals;
 import rpcbench.core.Json;
 import rpcbench.model.RunFolder;
 import rpcbench.report.Reports;
@@ -137,7 +137,7 @@ class ReportIT extends EndToEnd {
 
     private void rebuild() {
         RunFolder folder = RunFolder.existing(product.path("out"));
-        Reports.files(Analysis.of(folder.read())).forEach(folder::write);
+        Reports.files(Goals.report(folder.read())).forEach(folder::write);
     }
 
     /** Every number and truth value, by its pointer. Wording is free to change. */

@@ -1,23 +1,19 @@
 package rpcbench.load;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.engine.Generator;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
-import rpcbench.process.control.PeerException;
 
 /** The generator as a driver. */
 final class BuiltinDriver implements Driver {
     private final Generator generator;
-    private final List<Tick> ticks = Collections.synchronizedList(new ArrayList<>());
-    private int ticksSeen;
+    private final List<Tick> ticks = new ArrayList<>();
     private boolean closed;
 
     BuiltinDriver(LoadSpec spec, PreparedTarget target) {
@@ -27,23 +23,36 @@ final class BuiltinDriver implements Driver {
 
     @Override
     public Output drive(long startNanos) {
-        LoadResult result = generator.run(startNanos, ticks::add);
-        if (generator.ranOutOfMemory()) {
-            throw new PeerException(result.stoppedBecause().orElseThrow());
-        }
-        return new Output(result, List.copyOf(ticks), Map.of());
+        LoadResult result = generator.run(startNanos, this::add);
+        return new Output(result, ticksFrom(0), Map.of());
     }
 
     @Override
-    public synchronized @Nullable Output progress() {
+    public synchronized @Nullable Output progress(int firstTick) {
         LoadResult soFar = closed ? null : generator.soFar();
-        if (soFar == null) {
-            return null;
+        return soFar == null ? null : new Output(soFar, ticksFrom(firstTick), Map.of());
+    }
+
+    @Override
+    public synchronized @Nullable Tick awaitTick(int index) {
+        try {
+            while (index >= ticks.size() && !closed) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
-        List<Tick> fresh =
-                IntStream.range(ticksSeen, ticks.size()).mapToObj(ticks::get).toList();
-        ticksSeen += fresh.size();
-        return new Output(soFar, fresh, Map.of());
+        return index < ticks.size() ? ticks.get(index) : null;
+    }
+
+    @Override
+    public boolean ranOutOfMemory() {
+        return generator.ranOutOfMemory();
+    }
+
+    @Override
+    public void interrupt() {
+        generator.stop(LoadResult.INTERRUPTED);
     }
 
     @Override
@@ -53,7 +62,19 @@ final class BuiltinDriver implements Driver {
 
     @Override
     public synchronized void close() {
-        closed = true;
-        generator.close();
+        if (!closed) {
+            closed = true;
+            notifyAll();
+            generator.close();
+        }
+    }
+
+    private synchronized void add(Tick second) {
+        ticks.add(second);
+        notifyAll();
+    }
+
+    private synchronized List<Tick> ticksFrom(int first) {
+        return ticks.stream().skip(first).toList();
     }
 }

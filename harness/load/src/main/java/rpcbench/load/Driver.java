@@ -19,13 +19,26 @@ public interface Driver extends AutoCloseable {
      */
     Output drive(long startNanos);
 
-    /** The result so far, with the seconds since the last time that it was asked; null if there is none to give. */
-    default @Nullable Output progress() {
+    /** The result so far, with its seconds from that index on; null if there is none to give. */
+    default @Nullable Output progress(int firstTick) {
         return null;
+    }
+
+    /** Blocks until the second with that index has passed; null if the load ends without it. */
+    default @Nullable Tick awaitTick(int index) {
+        return null;
+    }
+
+    /** Whether the load ended because it had too little memory. */
+    default boolean ranOutOfMemory() {
+        return false;
     }
 
     /** Ends the window early, if it can. */
     default void stop() {}
+
+    /** The same, with a result that says that the user ended it. */
+    default void interrupt() {}
 
     @Override
     default void close() {}

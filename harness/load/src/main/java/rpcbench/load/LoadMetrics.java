@@ -8,6 +8,8 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
@@ -41,8 +43,33 @@ public final class LoadMetrics implements AutoCloseable {
 
     private final AdminServer server;
 
-    /** @param soFar gives the measured load up to now, or nothing before it begins */
-    public LoadMetrics(InetSocketAddress address, Supplier<Optional<LoadResult>> soFar) {
+    /** The results of some loads, added up. */
+    public static final class Totals {
+        private final Map<FailureKind, Long> errors = new EnumMap<>(FailureKind.class);
+        private final Histogram latency = Latencies.newHistogram();
+        private long ok;
+        private long attempts;
+
+        public void add(LoadResult result) {
+            ok += result.ok();
+            attempts += Optional.ofNullable(result.detail())
+                    .map(LoadResult.Detail::attempts)
+                    .orElse(0L);
+            result.errors().forEach((kind, count) -> errors.merge(kind, count, Long::sum));
+            latency.add(result.latency().histogram());
+        }
+
+        public Totals copy() {
+            Totals copy = new Totals();
+            copy.ok = ok;
+            copy.attempts = attempts;
+            copy.errors.putAll(errors);
+            copy.latency.add(latency);
+            return copy;
+        }
+    }
+
+    public LoadMetrics(InetSocketAddress address, Supplier<Totals> soFar) {
         server = new AdminServer(address);
         server.add((MultiCollector) () -> snapshots(soFar.get()));
     }
@@ -57,30 +84,26 @@ public final class LoadMetrics implements AutoCloseable {
     }
 
     /** Every series is there from the start, so that a rate over it includes the first request of its kind. */
-    private static MetricSnapshots snapshots(Optional<LoadResult> result) {
+    private static MetricSnapshots snapshots(Totals totals) {
         CounterSnapshot.Builder requests = CounterSnapshot.builder()
                 .name("rpcbench_load_requests")
                 .help("Requests that have ended, as ok or by their kind of failure")
-                .dataPoint(count(Labels.of("outcome", "ok"), result.map(LoadResult::ok)));
+                .dataPoint(count(Labels.of("outcome", "ok"), totals.ok));
         Arrays.stream(FailureKind.values())
-                .forEach(kind -> requests.dataPoint(count(
-                        Labels.of("outcome", kind.toString()),
-                        result.map(load -> load.errors().get(kind)))));
+                .forEach(kind -> requests.dataPoint(
+                        count(Labels.of("outcome", kind.toString()), totals.errors.getOrDefault(kind, 0L))));
         CounterSnapshot attempts = CounterSnapshot.builder()
                 .name("rpcbench_load_attempts")
                 .help("Attempts that have begun, retries included")
-                .dataPoint(count(Labels.EMPTY, result.map(LoadResult::detail).map(LoadResult.Detail::attempts)))
+                .dataPoint(count(Labels.EMPTY, totals.attempts))
                 .build();
-        return MetricSnapshots.of(
-                requests.build(),
-                attempts,
-                latency(result.map(load -> load.latency().histogram()).orElseGet(Latencies::newHistogram)));
+        return MetricSnapshots.of(requests.build(), attempts, latency(totals.latency));
     }
 
-    private static CounterSnapshot.CounterDataPointSnapshot count(Labels labels, Optional<Long> value) {
+    private static CounterSnapshot.CounterDataPointSnapshot count(Labels labels, long value) {
         return CounterSnapshot.CounterDataPointSnapshot.builder()
                 .labels(labels)
-                .value(value.orElse(0L).doubleValue())
+                .value((double) value)
                 .build();
     }
 

@@ -29,6 +29,9 @@ public record LoadResult(
         @Nullable Long notKeptAlive,
         @Nullable Detail detail,
         @Nullable ImportedResult stated) {
+    /** Why a load was stopped, when the user pressed Ctrl-C. */
+    public static final String INTERRUPTED = "it was interrupted";
+
     /** One that was measured here, and not imported. */
     public LoadResult(
             double seconds,

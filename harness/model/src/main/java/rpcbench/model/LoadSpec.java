@@ -50,6 +50,10 @@ public record LoadSpec(
         return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, freshSource, others);
     }
 
+    public LoadSpec fromUsualSource() {
+        return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, false, numbers);
+    }
+
     /** The same load, continuing after the requests that the run has already made. */
     public LoadSpec startingAt(long firstNumber) {
         return withNumbers(new RequestNumbers(firstNumber, numbers.driver(), numbers.drivers()));

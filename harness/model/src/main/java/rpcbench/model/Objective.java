@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -81,5 +82,9 @@ public record Objective(List<Term> terms) {
                                 .toNanos()
                         / 1e6,
                 inclusive);
+    }
+
+    public Optional<Term> firstLatency() {
+        return terms.stream().filter(term -> term.subject() == Subject.LATENCY).findFirst();
     }
 }

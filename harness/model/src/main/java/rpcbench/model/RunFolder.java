@@ -11,10 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.HistogramLogWriter;
@@ -27,7 +29,7 @@ import rpcbench.model.plan.StoredCells;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A run on disk. Every file appears whole or not at all. */
 public final class RunFolder {
@@ -37,10 +39,17 @@ public final class RunFolder {
     private final Path root;
 
     private final boolean created;
+    private final boolean stores;
 
-    private RunFolder(Path root, boolean created) {
+    private RunFolder(Path root, boolean created, boolean stores) {
         this.root = root;
         this.created = created;
+        this.stores = stores;
+    }
+
+    /** For a run that is not kept. Nothing is written, and it never {@link #holdsRun}. */
+    public static RunFolder none() {
+        return new RunFolder(Path.of("/dev/null"), false, false);
     }
 
     /** Refuses a folder that holds anything, and proves that it can be written. Nothing is left in it. */
@@ -54,7 +63,7 @@ public final class RunFolder {
                         root + " is not empty, and a run never overwrites; choose another --out" + hint);
             }
             Files.delete(Files.createTempFile(root, "probe", null));
-            return new RunFolder(root, created);
+            return new RunFolder(root, created, true);
         } catch (IOException e) {
             throw new BadInputException("cannot write to " + root + ": "
                     + (e instanceof FileAlreadyExistsException ? "a file is in the way" : e.getMessage()));
@@ -65,7 +74,7 @@ public final class RunFolder {
         if (!Files.isRegularFile(root.resolve(HEADER))) {
             throw new BadInputException(root + " is not a run folder: it has no " + HEADER);
         }
-        return new RunFolder(root, false);
+        return new RunFolder(root, false, true);
     }
 
     public Path root() {
@@ -74,6 +83,17 @@ public final class RunFolder {
 
     public boolean holdsRun() {
         return Files.isRegularFile(root.resolve(HEADER));
+    }
+
+    /** For a folder that was {@link #fresh}, whose run ended in an error before it had measured anything. */
+    public void empty() throws IOException {
+        if (stores) {
+            try (Stream<Path> files = Files.walk(root)) {
+                for (Path file : files.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
     }
 
     /** For a run that was refused before it began. */
@@ -85,6 +105,10 @@ public final class RunFolder {
 
     /** Keeps any other harness out of this folder meanwhile. The lock goes with the process, even after kill -9. */
     public void whileLocked(Runnable work) throws IOException {
+        if (!stores) {
+            work.run();
+            return;
+        }
         try (FileChannel channel =
                 FileChannel.open(root.resolve(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (channel.tryLock() == null) {
@@ -103,7 +127,9 @@ public final class RunFolder {
 
     /** For a run that is extended. */
     public void replace(RunHeader header) {
-        if (!header.isImported()) {
+        if (!stores) {
+            return;
+        } else if (!header.hosts().isEmpty()) {
             write("plan.yaml", PlanWriter.yaml(header.plan()));
         }
         write(HEADER, Json.pretty(header));
@@ -115,6 +141,9 @@ public final class RunFolder {
 
     /** The log repeats the record's histograms, one for each driver, for HdrHistogram's own tools. */
     public void save(TrialRecord trial) {
+        if (!stores) {
+            return;
+        }
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         HistogramLogWriter writer = new HistogramLogWriter(log);
         writer.outputLogFormatVersion();
@@ -152,7 +181,9 @@ public final class RunFolder {
         if (!target.startsWith(root.toAbsolutePath().normalize())) {
             throw new PeerException("a host named a file outside the run folder: " + name);
         }
-        writeAtomically(target, bytes);
+        if (stores) {
+            writeAtomically(target, bytes);
+        }
     }
 
     /** Every result and report is written here, as UTF-8 text without secrets. */
@@ -162,12 +193,15 @@ public final class RunFolder {
     }
 
     public RunHeader header() {
-        int format = parse(root.resolve(HEADER), JsonNode.class).path("format").asInt(0);
-        if (format != RunHeader.FORMAT) {
+        Path file = root.resolve(HEADER);
+        ObjectNode json = parse(file, ObjectNode.class);
+        int format = json.path("format").asInt(0);
+        if (format < 1 || format > RunHeader.FORMAT) {
             throw new BadInputException(
                     "%s has format %d, and this release reads up to %d".formatted(root, format, RunHeader.FORMAT));
         }
-        RunHeader stored = parse(root.resolve(HEADER), RunHeader.class);
+        RunHeader stored = readOrRefuse(
+                file, () -> Json.MAPPER.treeToValue(format == 1 ? Format1.migrate(json) : json, RunHeader.class));
         // An imported cell holds only what the saved output said, and no default is known to be true of it.
         return stored.hosts().isEmpty() ? stored : stored.with(StoredCells.migrate(stored.plan()));
     }
@@ -219,8 +253,12 @@ public final class RunFolder {
     }
 
     static <T> T parse(Path file, Class<T> type) {
+        return readOrRefuse(file, () -> Json.MAPPER.readValue(file, type));
+    }
+
+    private static <T> T readOrRefuse(Path file, Supplier<T> reader) {
         try {
-            return Json.MAPPER.readValue(file, type);
+            return reader.get();
         } catch (JacksonException e) {
             throw new BadInputException(file + " is damaged: " + FailureKind.describe(e));
         }

@@ -3,8 +3,6 @@ package rpcbench.model;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import rpcbench.model.plan.Plan;
 
 /**
@@ -13,8 +11,7 @@ import rpcbench.model.plan.Plan;
  * @param command what repeats it
  * @param profiles the text of each JVM profile, so that a resumed run uses the same flags
  * @param flameGraphs whether each cell gets an extra, profiled trial
- * @param hosts empty for a run that was imported
- * @param search for a capacity run
+ * @param hosts empty if rpcbench measured nothing itself
  * @param files a digest of each file that its targets name
  */
 public record RunHeader(
@@ -27,40 +24,12 @@ public record RunHeader(
         Map<String, String> profiles,
         boolean flameGraphs,
         List<HostFacts> hosts,
-        @Nullable CapacityGoal search,
         Map<String, String> files) {
-    public static final int FORMAT = 1;
-
-    /** A header stored without files has none. */
-    public RunHeader {
-        files = Objects.requireNonNullElse(files, Map.of());
-    }
-
-    public RunHeader(
-            int format,
-            Instant started,
-            String command,
-            String commit,
-            Map<String, String> libraries,
-            Plan plan,
-            Map<String, String> profiles,
-            boolean flameGraphs,
-            List<HostFacts> hosts) {
-        this(format, started, command, commit, libraries, plan, profiles, flameGraphs, hosts, null, Map.of());
-    }
-
-    public boolean isImported() {
-        return hosts.isEmpty();
-    }
+    /** The version of the run folder. {@link Format1} reads the one before it. */
+    public static final int FORMAT = 2;
 
     public RunHeader with(Plan changed) {
-        return new RunHeader(
-                format, started, command, commit, libraries, changed, profiles, flameGraphs, hosts, search, files);
-    }
-
-    public RunHeader with(CapacityGoal goal) {
-        return new RunHeader(
-                format, started, command, commit, libraries, plan, profiles, flameGraphs, hosts, goal, files);
+        return new RunHeader(format, started, command, commit, libraries, changed, profiles, flameGraphs, hosts, files);
     }
 
     public HostFacts host(String name) {

@@ -17,17 +17,11 @@ import rpcbench.core.Units;
 import rpcbench.model.Role;
 
 /** The sentences that any report may open with: a cell's result, its limit, and the reasons for care. */
-final class Answer {
+public final class Answer {
     private final Analysis analysis;
 
-    Answer(Analysis analysis) {
+    public Answer(Analysis analysis) {
         this.analysis = analysis;
-    }
-
-    /** Whether some cells of the run carry the same load, so that there is a choice to make. */
-    static boolean hasRivals(Analysis analysis) {
-        return !analysis.run().header().isImported()
-                && !analysis.recommendations().isEmpty();
     }
 
     /** Whether the server was watched during the cell's trials, so that its limits could have been seen. */
@@ -36,11 +30,11 @@ final class Answer {
     }
 
     /** What one cell carried, and what held it there. */
-    static String result(CellResult cell) {
+    public static String result(CellResult cell) {
         return (carried(cell) + " " + limit(cell)).strip();
     }
 
-    static String carried(CellResult cell) {
+    public static String carried(CellResult cell) {
         long failed = cell.allRequests().failed();
         String p99 = Text.latency(cell.total(), Percentiles::p99);
         return cell.label() + " carried " + Text.rate(cell) + (p99.isEmpty() ? "" : " at a p99 of " + p99 + " ms")
@@ -48,13 +42,13 @@ final class Answer {
     }
 
     /** Empty where there is nothing to say. */
-    static String limit(CellResult cell) {
+    public static String limit(CellResult cell) {
         List<Finding> limits = cell.findings(FindingId.Kind.LIMIT);
         if (!limits.isEmpty()) {
             return ("Limited by " + Text.ids(limits) + ". "
                             + Glossary.meaning(limits.get(0).id()))
                     .strip();
-        } else if (cell.evidence().run().header().isImported()
+        } else if (!cell.evidence().traffic().stated().isEmpty()
                 || cell.settings().isOpenLoop()
                 || !cell.isClean()) {
             return "";
@@ -86,12 +80,10 @@ final class Answer {
         return counts.isEmpty() ? Optional.empty() : Optional.of("Take care: " + String.join("; ", counts) + ".");
     }
 
-    /** The headline of a run that has no other. */
-    Headline highest() {
+    /** The headline of a run that names no winner. The argument says why it names none. */
+    public Headline highest(String why) {
         boolean single = analysis.cells().size() == 1;
-        String why = analysis.run().header().isImported()
-                ? "A single saved result has no error estimate, so this names no winner."
-                : "No two cells could be compared under the same load, so this is no recommendation.";
+
         return analysis.cells().stream()
                 .filter(CellResult::isMeasured)
                 .max(Comparator.comparing(CellResult::isClean)

@@ -9,7 +9,7 @@ import rpcbench.core.settings.Key;
 import rpcbench.model.service.ServiceCommand;
 
 /** The settings to paste for a recommended cell. */
-final class CellSnippets {
+public final class CellSnippets {
     private CellSnippets() {}
 
     /**
@@ -17,7 +17,7 @@ final class CellSnippets {
      *
      * @param varying the settings in which the cell's rivals differ
      */
-    static Map<String, String> of(CellResult cell, List<Key<?>> varying) {
+    public static Map<String, String> of(CellResult cell, List<Key<?>> varying) {
         Map<String, String> snippets =
                 new LinkedHashMap<>(cell.settings().hasTarget() ? Map.of() : Snippets.of(cell.settings()));
         command(cell).ifPresent(command -> snippets.put("the command line", command.text()));
@@ -28,7 +28,7 @@ final class CellSnippets {
         return snippets;
     }
 
-    static Optional<ServiceCommand> command(CellResult cell) {
+    public static Optional<ServiceCommand> command(CellResult cell) {
         return ServiceCommand.of(cell.evidence().run().header().plan().targets(), cell.settings());
     }
 }

@@ -35,7 +35,7 @@ public sealed interface Chart {
             lines = lines.stream().filter(line -> !line.points().isEmpty()).toList();
         }
 
-        Lines(String title, String note, Axis x, Axis y, List<Line> lines) {
+        public Lines(String title, String note, Axis x, Axis y, List<Line> lines) {
             this(title, note, x, y, lines, null);
         }
 
@@ -67,11 +67,11 @@ public sealed interface Chart {
 
     /** An axis, whose name includes its unit. */
     record Axis(String name, boolean log) {
-        static Axis linear(String name) {
+        public static Axis linear(String name) {
             return new Axis(name, false);
         }
 
-        static Axis logarithmic(String name) {
+        public static Axis logarithmic(String name) {
             return new Axis(name, true);
         }
     }
@@ -80,7 +80,7 @@ public sealed interface Chart {
 
     /** A point of a line. Its label is written beside it, unless it is empty. */
     record Point(double x, double y, String label, Marker marker) {
-        Point(double x, double y) {
+        public Point(double x, double y) {
             this(x, y, "", Marker.DOT);
         }
     }

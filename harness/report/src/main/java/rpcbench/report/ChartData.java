@@ -84,7 +84,7 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
     private static Cell cell(Run run, CellResult cell, boolean chosen) {
         long origin = run.header().started().toEpochMilli();
         List<Point> measured = cell.evidence().trials().stream()
-                .filter(trial -> !run.header().isImported())
+                .filter(trial -> cell.evidence().traffic().stated().isEmpty())
                 .flatMap(trial -> points(trial, run.header().plan(), (trial.startMillis() - origin) / 1e3))
                 .sorted(Comparator.comparingDouble(Point::seconds))
                 .toList();

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -54,15 +55,15 @@ final class Conditions {
     }
 
     /** One line, to stand before the numbers. */
-    String brief() {
-        if (header.isImported()) {
-            return Units.plural(plan.cells().size(), "cell") + ", imported from saved output";
+    String brief(String method) {
+        if (header.hosts().isEmpty()) {
+            return Units.plural(plan.cells().size(), "cell") + ", " + method;
         }
         HostFacts first = header.hosts().get(0);
         return "%s, %s on %s, Java %d%s"
                 .formatted(
                         Units.plural(plan.cells().size(), "cell"),
-                        method(),
+                        method,
                         hardware(first),
                         first.javaFeature(),
                         header.hosts().size() > 1
@@ -93,17 +94,17 @@ final class Conditions {
             notes.add("Some results do not say how long they ran, so their total may never have held at once.");
         }
         if (plan.targets().values().stream().anyMatch(Target::isGeneric)) {
-            notes.add(LoadReport.GENERIC);
+            notes.add(CallNotes.GENERIC);
         }
-        if (!header.isImported()
-                && analysis.cells().stream()
-                        .anyMatch(cell -> cell.settings().hasTarget()
-                                && cell.evidence().service().isEmpty())) {
+        if (analysis.cells().stream()
+                .anyMatch(cell -> cell.settings().hasTarget()
+                        && cell.evidence().traffic().stated().isEmpty()
+                        && cell.evidence().service().isEmpty())) {
             notes.add(
                     "A target's CPU, queues and compiler cannot be seen without its pid or its metrics. It counts as warm once its throughput is level.");
         }
         analysis.cells().stream()
-                .map(cell -> LoadReport.oneway(cell.total()))
+                .map(cell -> CallNotes.oneway(cell.total()))
                 .flatMap(Optional::stream)
                 .findAny()
                 .ifPresent(notes::add);
@@ -123,7 +124,7 @@ final class Conditions {
             notes.add(
                     "wrk adds made-up samples after a stall, and times failed replies too. Its tails cannot be compared with another driver's.");
         }
-        if (uses(Choices.DriverKind.AB) && header.isImported()) {
+        if (uses(Choices.DriverKind.AB) && header.hosts().isEmpty()) {
             notes.add("ab times failed replies too, and prints whole milliseconds, so 0 means under half of one.");
         } else if (uses(Choices.DriverKind.AB)) {
             notes.add(
@@ -132,17 +133,17 @@ final class Conditions {
         return notes;
     }
 
-    List<Table> tables() {
+    List<Table> tables(Supplier<String> trials) {
         Map<String, String> run = new LinkedHashMap<>();
         run.put("repeat with", header.command());
-        if (header.isImported()) {
+        if (header.hosts().isEmpty()) {
             run.put("same in all cells", sharedSettings());
             return List.of(Table.pairs("Run", "what", "value", run));
         }
         run.put("started", header.started().toString());
         run.put("commit", header.commit());
         run.put("libraries", join(header.libraries()));
-        run.put("trials", header.search() == null ? trials() : "as under Steps, shuffled with seed " + plan.seed());
+        run.put("trials", trials.get());
         run.put("same in all cells", sharedSettings());
         header.hosts().forEach(host -> run.put("host " + host.name(), describe(host) + throttling(host)));
         plan.targets()
@@ -151,16 +152,6 @@ final class Conditions {
         return Stream.of(Table.pairs("Run", "what", "value", run), jvms())
                 .filter(table -> !table.rows().isEmpty())
                 .toList();
-    }
-
-    private String method() {
-        if (header.search() != null) {
-            return "a capacity search";
-        }
-        return plan.isRace()
-                ? "raced with a budget of " + Units.formatTime(plan.budget())
-                : (plan.forks() == 1 ? "" : Units.plural(plan.forks(), "fork") + " of ")
-                        + Units.plural(plan.rounds(), "round");
     }
 
     private Table jvms() {
@@ -182,7 +173,7 @@ final class Conditions {
                 rows);
     }
 
-    private String trials() {
+    String plannedTrials() {
         String lengths = plan.requests() != null
                 ? Units.plural(plan.requests(), "request") + " for each consumer"
                 : plan.cells().stream()

@@ -1,6 +1,5 @@
 package rpcbench.report;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,14 +38,10 @@ public record Document(
     /** What belongs to one cell: why a trial failed, or the path of a flame graph within the run folder. */
     public record Attachment(String cell, String text) {}
 
-    static Document of(Analysis analysis) {
-        List<StudyReport> studies = new ArrayList<>(StudyReport.all(analysis));
+    static Document of(GoalReport report) {
+        Analysis analysis = report.analysis();
+        List<StudyReport> studies = report.studies();
         boolean ranked = studies.stream().noneMatch(StudyReport::replacesRanking);
-        if (ranked && Answer.hasRivals(analysis)) {
-            studies.add(new ChoiceReport(analysis));
-        }
-        List<Headline> headlines =
-                studies.stream().flatMap(study -> study.headlines().stream()).toList();
         Function<CellResult, List<Finding>> findings = cell -> findings(studies, cell);
         CellTables tables = new CellTables(analysis);
         List<CellResult> cells = tables.ranked();
@@ -55,8 +50,8 @@ public record Document(
         Answer answer = new Answer(analysis);
         return new Document(
                 analysis.run().header().plan().name(),
-                conditions.brief(),
-                headlines.isEmpty() ? List.of(answer.highest()) : headlines,
+                conditions.brief(report.method()),
+                headlines(analysis, studies),
                 Stream.concat(studies.stream().flatMap(study -> study.cautions().stream()), answer.warning().stream())
                         .toList(),
                 conditions.notes(),
@@ -75,9 +70,18 @@ public record Document(
                 withFigures(Stream.of(
                                 studies.stream().flatMap(study -> study.details().stream()),
                                 Stream.of(PairTable.of(analysis), tables.costs()),
-                                conditions.tables().stream())
+                                conditions.tables(report::trials).stream())
                         .flatMap(each -> each)),
                 new Glossary(analysis.run().header().plan().cells(), groups));
+    }
+
+    static List<Headline> headlines(Analysis analysis, List<StudyReport> studies) {
+        List<Headline> own =
+                studies.stream().flatMap(study -> study.headlines().stream()).toList();
+        return own.isEmpty()
+                ? List.of(new Answer(analysis)
+                        .highest("No two cells could be compared under the same load, so this is no recommendation."))
+                : own;
     }
 
     /** The opening of the report as plain paragraphs. */

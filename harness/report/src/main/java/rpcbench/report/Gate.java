@@ -1,6 +1,5 @@
 package rpcbench.report;
 
-import static rpcbench.report.Table.number;
 import static rpcbench.report.Table.text;
 
 import java.io.StringWriter;
@@ -12,7 +11,6 @@ import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
-import rpcbench.analysis.sizing.TermResult;
 
 /** Checks that pass or fail a build: as text, as Markdown for a pull request, and as JUnit XML. */
 public record Gate(String name, String headline, Table table, List<String> notes, List<Case> cases) {
@@ -33,42 +31,17 @@ public record Gate(String name, String headline, Table table, List<String> notes
      */
     public record Case(String name, Result result, String reason) {}
 
-    public static Gate of(List<TermResult> terms, boolean openLoop) {
-        List<Case> cases = terms.stream()
-                .map(term ->
-                        new Case(term.term().text(), term.isMet() ? Result.PASSED : Result.FAILED, term.describe("it")))
-                .toList();
-        return new Gate(
-                "objective",
-                "The objective is " + (terms.stream().allMatch(TermResult::isMet) ? "met." : "missed."),
-                Table.of(
-                        "Objective",
-                        "A failed request counts as infinitely slow."
-                                + (openLoop ? "" : " A closed loop understates stalls; give --rate."),
-                        terms,
-                        List.of(
-                                text("objective", term -> term.term().text()),
-                                number("measured", TermResult::found),
-                                text("result", term -> term.isMet() ? "met" : "MISSED"))),
-                List.of(),
-                cases);
-    }
-
-    /** For a load that ended before its time. It fails whatever its figures are, since the rest of the load might have differed. */
-    public static Gate ofUnfinished(List<TermResult> terms, String reason) {
-        String why = "the load did not run to its end: " + reason;
-        return new Gate(
-                "objective",
-                "The gate fails, because " + why + ".",
-                Table.of(
-                        "Objective",
-                        "These figures cover only the part of the load that ran.",
-                        terms,
-                        List.of(text("objective", term -> term.term().text()), number("so far", TermResult::found))),
-                List.of(),
-                terms.stream()
-                        .map(term -> new Case(term.term().text(), Result.FAILED, why))
-                        .toList());
+    /** The same gate if the condition holds, and otherwise with one more check, which has failed for this reason. */
+    public Gate failingUnless(boolean holds, String check, String reason) {
+        return holds
+                ? this
+                : new Gate(
+                        name,
+                        headline,
+                        table,
+                        Stream.concat(notes.stream(), Stream.of(reason)).toList(),
+                        Stream.concat(cases.stream(), Stream.of(new Case(check, Result.FAILED, reason)))
+                                .toList());
     }
 
     /** The same gate, in which an undecided check fails. */

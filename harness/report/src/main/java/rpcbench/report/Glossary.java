@@ -59,7 +59,7 @@ public final class Glossary {
     }
 
     /** What a value of a setting means, such as {@code hsha}. */
-    static Optional<String> meaningOfValue(String value) {
+    public static Optional<String> meaningOfValue(String value) {
         return Optional.ofNullable(WORDING.values().get(value));
     }
 

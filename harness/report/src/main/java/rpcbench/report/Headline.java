@@ -18,7 +18,7 @@ public record Headline(
         details = details.stream().filter(detail -> !detail.isEmpty()).toList();
     }
 
-    Headline(String question, String statement, List<String> details) {
+    public Headline(String question, String statement, List<String> details) {
         this(question, statement, details, List.of(), Map.of());
     }
 

@@ -14,7 +14,6 @@ import rpcbench.core.Units;
 import rpcbench.core.Words;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
-import rpcbench.model.RunHeader;
 
 /** What {@code hold} prints and writes. */
 public final class HoldReport {
@@ -100,7 +99,7 @@ public final class HoldReport {
         Map<String, Integer> each = new LinkedHashMap<>();
         hosts.forEach((host, own) -> each.put(host, own.open()));
         return Json.pretty(new Saved(
-                RunHeader.FORMAT,
+                Reports.JSON_FORMAT,
                 held.wanted(),
                 held.open(),
                 held.failures(),

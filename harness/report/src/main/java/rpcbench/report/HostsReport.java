@@ -15,11 +15,11 @@ import rpcbench.analysis.Percentiles;
 import rpcbench.core.Units;
 
 /** The tables of cells that have several consumers or several providers. */
-final class HostsReport implements StudyReport {
+public final class HostsReport implements StudyReport {
     private final Analysis analysis;
     private final List<CellResult> cells;
 
-    HostsReport(Analysis analysis) {
+    public HostsReport(Analysis analysis) {
         this.analysis = analysis;
         cells = analysis.cells();
     }
@@ -40,7 +40,12 @@ final class HostsReport implements StudyReport {
                 .toList();
         return Table.of(
                 "Consumer hosts",
-                analysis.run().header().isImported()
+                rows.stream()
+                                .anyMatch(row -> !row.cell()
+                                        .evidence()
+                                        .traffic()
+                                        .stated()
+                                        .isEmpty())
                         ? "Percentiles of separate results cannot be merged, so the total has none."
                         : "The total's percentiles come from all the hosts' samples together.",
                 rows,

@@ -19,7 +19,7 @@ import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.CellLabels;
 
 /** Cells that differ only in how much load they get: where more load stops adding throughput. */
-final class LoadSweepReport implements StudyReport {
+public final class LoadSweepReport implements StudyReport {
     private static final List<Key<?>> SWEPT = List.of(Keys.RATE, Keys.CONCURRENCY, Keys.CONSUMERS, Keys.PIPELINE);
 
     /** A step has reached the peak when the peak is at most this many times as high. */
@@ -27,6 +27,7 @@ final class LoadSweepReport implements StudyReport {
 
     private final Analysis analysis;
     private final List<Sweep> sweeps;
+    private final boolean mayOpenReport;
 
     /** @param steps in the order of rising load */
     private record Sweep(String label, Key<?> key, List<CellResult> steps) {
@@ -49,10 +50,10 @@ final class LoadSweepReport implements StudyReport {
         }
     }
 
-    LoadSweepReport(Analysis analysis) {
+    public LoadSweepReport(Analysis analysis, boolean mayOpenReport) {
+        this.mayOpenReport = mayOpenReport;
         this.analysis = analysis;
         sweeps = SWEPT.stream()
-                .filter(key -> analysis.capacities().isEmpty())
                 .flatMap(this::sweepsOf)
                 .sorted(Comparator.comparingDouble(sweep -> -sweep.peak()))
                 .toList();
@@ -61,9 +62,7 @@ final class LoadSweepReport implements StudyReport {
     /** Only a run that consists of one sweep asks this question. */
     @Override
     public List<Headline> headlines() {
-        if (sweeps.size() != 1
-                || Answer.hasRivals(analysis)
-                || analysis.run().header().isImported()) {
+        if (sweeps.size() != 1 || !mayOpenReport) {
             return List.of();
         }
         Sweep sweep = sweeps.get(0);

@@ -14,19 +14,19 @@ import rpcbench.analysis.Percentiles;
 import rpcbench.core.Units;
 
 /** The replies by their outcome, and a sample of each kind of failure. */
-final class OutcomeReport implements StudyReport {
+public final class OutcomeReport implements StudyReport {
     private final List<Map.Entry<String, Outcomes>> cells;
 
     private record Row<T>(String cell, String name, T figures) {}
 
-    OutcomeReport(Analysis analysis) {
+    public OutcomeReport(Analysis analysis) {
         cells = analysis.cells().stream()
                 .map(cell -> Map.entry(cell.label(), cell.total().answers()))
                 .toList();
     }
 
     /** For a lone load, which has no cells to tell apart. */
-    OutcomeReport(Outcomes outcomes) {
+    public OutcomeReport(Outcomes outcomes) {
         cells = List.of(Map.entry("", outcomes));
     }
 
@@ -36,7 +36,7 @@ final class OutcomeReport implements StudyReport {
     }
 
     /** Only those that have rows. */
-    Stream<Table> tables() {
+    public Stream<Table> tables() {
         List<Row<Outcomes.Outcome>> outcomes = rows(Outcomes::outcomes);
         List<Row<String>> samples = rows(Outcomes::failureSamples);
         Table counts = Table.of(

@@ -1,8 +1,7 @@
 package rpcbench.report;
 
+import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import rpcbench.analysis.Analysis;
 import rpcbench.core.Json;
 import rpcbench.model.HostFacts;
 
@@ -10,25 +9,18 @@ import rpcbench.model.HostFacts;
 public final class Reports {
     public static final String PAGE = "report.html";
 
+    /** The version of every JSON result. Their fields are a promise to other programs: add to them, and change none. */
+    public static final int JSON_FORMAT = 1;
+
     private Reports() {}
 
     /** The text of each report file, by its name in the run folder. */
-    public static Map<String, String> files(Analysis analysis) {
-        return files(analysis, Document.of(analysis));
-    }
-
-    /** Hands over each file, and returns the text for a terminal. */
-    public static String write(Analysis analysis, BiConsumer<String, String> files) {
-        Document document = Document.of(analysis);
-        files(analysis, document).forEach(files);
-        return TerminalFormat.render(document);
-    }
-
-    private static Map<String, String> files(Analysis analysis, Document document) {
-        SummaryJson summary = SummaryJson.of(analysis, document);
+    public static Map<String, String> files(GoalReport report) {
+        Document document = Document.of(report);
+        SummaryJson summary = SummaryJson.of(report, document);
         return Map.of(
                 PAGE,
-                HtmlFormat.render(document, ChartData.of(analysis)),
+                HtmlFormat.render(document, ChartData.of(report.analysis())),
                 "report.md",
                 MarkdownFormat.render(document),
                 "summary.json",
@@ -37,8 +29,17 @@ public final class Reports {
                 CsvFormat.render(summary));
     }
 
-    public static String terminal(Analysis analysis) {
-        return TerminalFormat.render(Document.of(analysis));
+    public static String terminal(GoalReport report) {
+        return TerminalFormat.render(Document.of(report));
+    }
+
+    static String summaryJson(GoalReport report) {
+        return Json.pretty(SummaryJson.of(report, Document.of(report)));
+    }
+
+    /** The answers that the report opens with. There is at least one. */
+    public static List<Headline> headlines(GoalReport report) {
+        return Document.headlines(report.analysis(), report.studies());
     }
 
     public static String describe(HostFacts host) {

@@ -4,12 +4,12 @@ import java.util.List;
 
 /** A titled part of a report. The page shows its charts and then its table; the terminal and Markdown show the table. */
 public record Section(Table table, List<Chart> charts) {
-    static Section of(Table table, Chart... charts) {
+    public static Section of(Table table, Chart... charts) {
         return of(table, List.of(charts));
     }
 
     /** A chart with nothing to draw is left out. */
-    static Section of(Table table, List<? extends Chart> charts) {
+    public static Section of(Table table, List<? extends Chart> charts) {
         return new Section(
                 table,
                 charts.stream()

@@ -22,7 +22,7 @@ import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
 
 /** What a watched service used, and what its pools did. */
-final class ServiceReport implements StudyReport {
+public final class ServiceReport implements StudyReport {
     private static final double KB = 1 << 10;
     private static final double MB = 1 << 20;
 
@@ -34,14 +34,14 @@ final class ServiceReport implements StudyReport {
      *
      * @param doing what most of its busy threads did; empty if that is not known
      */
-    record Pool(String name, long size, double busy, String doing) {}
+    public record Pool(String name, long size, double busy, String doing) {}
 
     ServiceReport(Analysis analysis) {
         cells = CellStudy.of(analysis, Study.SERVICE);
         oneCell = analysis.cells().size() == 1;
     }
 
-    static List<Pool> pools(ServiceSummary service) {
+    public static List<Pool> pools(ServiceSummary service) {
         return Stream.concat(
                         service.threadPools().stream()
                                 .map(pool -> new Pool(

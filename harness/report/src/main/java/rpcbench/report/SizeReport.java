@@ -14,12 +14,11 @@ import rpcbench.analysis.sizing.Demand;
 import rpcbench.analysis.sizing.ErlangC;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
-import rpcbench.model.RunHeader;
 
 /** The arithmetic of {@code size}, with its working. Each step adds its lines and its figures. */
 public final class SizeReport {
     private final List<String> blocks = new ArrayList<>();
-    private final Map<String, Object> figures = new LinkedHashMap<>(Map.of("format", RunHeader.FORMAT));
+    private final Map<String, Object> figures = new LinkedHashMap<>(Map.of("format", Reports.JSON_FORMAT));
 
     public double peakRate(double daily, double ofRequests, double ofDay) {
         double rate = Demand.peakRate(daily, ofRequests, ofDay);

@@ -11,11 +11,11 @@ import rpcbench.core.settings.ServerTrait;
 import rpcbench.core.settings.Settings;
 
 /** A cell's settings, as the libraries themselves take them. */
-final class Snippets {
+public final class Snippets {
     private Snippets() {}
 
     /** By what each is for. */
-    static Map<String, String> of(Settings cell) {
+    public static Map<String, String> of(Settings cell) {
         Map<String, String> snippets = new LinkedHashMap<>();
         if (!cell.get(Keys.SERVER).isThrift()) {
             snippets.put("Dubbo, in application.yml", dubbo(cell));

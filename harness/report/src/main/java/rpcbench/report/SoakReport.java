@@ -33,7 +33,10 @@ final class SoakReport implements StudyReport {
                 rows.stream().filter(row -> row.study().worsening()).toList();
         List<CellStudy<SoakTrend>> suspects =
                 rows.stream().filter(row -> isSuspect(row.study())).toList();
-        if (rows.isEmpty() || (worsening.isEmpty() && suspects.isEmpty() && Answer.hasRivals(analysis))) {
+        if (rows.isEmpty()
+                || (worsening.isEmpty()
+                        && suspects.isEmpty()
+                        && !analysis.recommendations().isEmpty())) {
             return List.of();
         }
         long seconds = Math.round(rows.stream()

@@ -10,10 +10,10 @@ import rpcbench.analysis.StageMeasurement;
 import rpcbench.core.Units;
 
 /** The figures of each stage of a load. */
-final class StageTable {
+public final class StageTable {
     private StageTable() {}
 
-    static Table of(String title, List<StageMeasurement> stages) {
+    public static Table of(String title, List<StageMeasurement> stages) {
         return Table.of(
                 title,
                 "Counts and latencies are of the requests that were due in a stage, and throughput of the replies that arrived in it.",

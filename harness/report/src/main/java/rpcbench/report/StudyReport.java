@@ -7,22 +7,17 @@ import rpcbench.analysis.findings.Finding;
 
 /**
  * What one kind of study adds to a report. Each is made for every run, and adds nothing to a run that it does not fit.
- * To add one, implement this and list it in {@link #all}: the terminal, Markdown and the page then show it.
+ * To add one, implement this and list it in {@link #ofCells}: the terminal, Markdown and the page then show it.
  */
-interface StudyReport {
-    /** In the order that a report shows them. */
-    static List<StudyReport> all(Analysis analysis) {
+public interface StudyReport {
+    /** The studies that look at each cell by itself, in the order that a report shows them. */
+    static List<StudyReport> ofCells(Analysis analysis) {
         return List.of(
-                SafeRateReport.of(analysis),
-                VersusReport.of(analysis),
-                CapacityStudyReport.of(analysis),
-                new DefaultsReport(analysis),
                 new TimeoutReport(analysis),
                 new SlowTailReport(analysis),
                 new RestartReport(analysis),
                 new IdleConnectionReport(analysis),
                 new SoakReport(analysis),
-                new LoadSweepReport(analysis),
                 new ServiceReport(analysis),
                 new MethodMixReport(analysis),
                 new HostsReport(analysis));

@@ -1,5 +1,6 @@
 package rpcbench.report;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.util.List;
@@ -52,7 +53,7 @@ record SummaryJson(
             List<CellResult.Part> consumers,
             List<String> failures,
             @JsonUnwrapped Studies studies,
-            CapacityReport.@Nullable Found capacity) {}
+            @JsonAnyGetter Map<String, Object> ofGoal) {}
 
     record Environment(
             Instant started,
@@ -63,15 +64,16 @@ record SummaryJson(
             List<HostFacts> hosts,
             List<LaunchRecord.Started> processes) {}
 
-    static SummaryJson of(Analysis analysis, Document document) {
+    static SummaryJson of(GoalReport report, Document document) {
+        Analysis analysis = report.analysis();
         RunHeader header = analysis.run().header();
         return new SummaryJson(
-                RunHeader.FORMAT,
+                Reports.JSON_FORMAT,
                 document.title(),
                 document.answer(),
                 document.notes(),
                 analysis.sampling().unit() + "s",
-                analysis.cells().stream().map(cell -> cell(analysis, cell)).toList(),
+                analysis.cells().stream().map(cell -> cell(report, cell)).toList(),
                 analysis.recommendations(),
                 analysis.effects(),
                 analysis.comparisons(),
@@ -87,8 +89,8 @@ record SummaryJson(
                                 .toList()));
     }
 
-    private static Cell cell(Analysis analysis, CellResult cell) {
-        OptionalDouble efficiency = analysis.scalingEfficiency(cell);
+    private static Cell cell(GoalReport report, CellResult cell) {
+        OptionalDouble efficiency = report.analysis().scalingEfficiency(cell);
         return new Cell(
                 cell.label(),
                 cell.status(),
@@ -108,9 +110,6 @@ record SummaryJson(
                         .map(TrialRecord.Failure::message)
                         .toList(),
                 cell.studies(),
-                analysis.capacities().isEmpty()
-                        ? null
-                        : new CapacityReport(analysis)
-                                .found(analysis.capacities().get(cell.index())));
+                report.fieldsOf(cell));
     }
 }

@@ -13,19 +13,21 @@ import java.util.stream.IntStream;
  * @param numeric the columns to align right
  */
 public record Table(String title, String note, List<String> heading, Set<Integer> numeric, List<List<String>> rows) {
-    /** One column of a table of items. */
-    record Column<T>(String heading, boolean numeric, Function<T, String> text) {}
+    public static final Table NONE = new Table("", "", List.of(), Set.of(), List.of());
 
-    static <T> Column<T> text(String heading, Function<T, String> text) {
+    /** One column of a table of items. */
+    public record Column<T>(String heading, boolean numeric, Function<T, String> text) {}
+
+    public static <T> Column<T> text(String heading, Function<T, String> text) {
         return new Column<>(heading, false, text);
     }
 
-    static <T> Column<T> number(String heading, Function<T, String> text) {
+    public static <T> Column<T> number(String heading, Function<T, String> text) {
         return new Column<>(heading, true, text);
     }
 
     /** A column that is empty in every row is left out. */
-    static <T> Table of(String title, String note, List<T> items, List<Column<T>> columns) {
+    public static <T> Table of(String title, String note, List<T> items, List<Column<T>> columns) {
         List<Column<T>> used = columns.stream()
                 .filter(column -> items.stream()
                         .anyMatch(item -> !column.text().apply(item).isEmpty()))

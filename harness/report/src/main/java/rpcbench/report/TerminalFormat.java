@@ -9,7 +9,7 @@ import org.apache.commons.text.WordUtils;
 import rpcbench.analysis.findings.FindingId;
 
 /** A report as aligned plain text: the tables that matter at a glance, the faults, and the answer last. */
-final class TerminalFormat {
+public final class TerminalFormat {
     private static final int PROSE_WIDTH = 110;
 
     private TerminalFormat() {}
@@ -55,19 +55,19 @@ final class TerminalFormat {
         return blocks;
     }
 
-    static String join(Stream<String> blocks) {
+    public static String join(Stream<String> blocks) {
         return blocks.filter(block -> !block.isBlank())
                 .collect(Collectors.joining("\n\n", "", "\n"))
                 .replaceAll("[\\p{Cntrl}&&[^\\n]]", " ")
                 .replace('\u00b5', 'u');
     }
 
-    static String wrap(String text, String indent) {
+    public static String wrap(String text, String indent) {
         return WordUtils.wrap(text, PROSE_WIDTH, "\n" + indent, false);
     }
 
     /** With its note. One without rows is empty. */
-    static String table(Table table) {
+    public static String table(Table table) {
         List<List<String>> lines =
                 Stream.concat(Stream.of(table.heading()), table.rows().stream()).toList();
         String format = IntStream.range(0, table.heading().size())

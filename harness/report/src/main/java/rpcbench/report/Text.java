@@ -13,15 +13,15 @@ import rpcbench.analysis.findings.Finding;
 import rpcbench.core.Units;
 
 /** Figures and names as every format spells them. An absent figure is empty. */
-final class Text {
+public final class Text {
     private Text() {}
 
-    static String figure(@Nullable Double value) {
+    public static String figure(@Nullable Double value) {
         return value == null ? "" : Units.figure(value);
     }
 
     /** An interval that spans more than a factor of ten says nothing, and one around nothing is left out. */
-    static String interval(@Nullable Interval interval) {
+    public static String interval(@Nullable Interval interval) {
         if (interval == null || interval.high() == 0) {
             return "";
         }
@@ -30,44 +30,44 @@ final class Text {
                 : "too noisy";
     }
 
-    static boolean isInformative(Interval interval) {
+    public static boolean isInformative(Interval interval) {
         return interval.high() < 10 * interval.low();
     }
 
     /** Empty unless both figures are above zero. */
-    static String ratio(double numerator, double denominator) {
+    public static String ratio(double numerator, double denominator) {
         return numerator > 0 && denominator > 0 ? times(numerator / denominator) : "";
     }
 
     /** An upper bound as a percentage, rounded up so that it stays one. */
-    static String atMost(double share) {
+    public static String atMost(double share) {
         double tenths = Math.max(1, Math.ceil(1000 * share - 1e-9));
         return tenths >= 100 ? (long) Math.ceil(tenths / 10) + "%" : Units.formatShare(tenths / 1000);
     }
 
     /** The figure that ranks a cell: its p99 or its throughput. NaN for the p99 of a cell without replies. */
-    static double rankedValue(CellResult cell, boolean byLatency) {
+    public static double rankedValue(CellResult cell, boolean byLatency) {
         Percentiles latency = cell.total().latencyMs();
         return !byLatency ? cell.total().throughput() : latency == null ? Double.NaN : latency.p99();
     }
 
-    static String rate(CellResult cell) {
+    public static String rate(CellResult cell) {
         return Units.figure(cell.total().throughput()) + " calls/s";
     }
 
     /** "3 of 5 cells", "all 5 cells", "both cells" or "the only cell". */
-    static String share(long count, long all, String noun) {
+    public static String share(long count, long all, String noun) {
         if (count < all) {
             return Units.count(count) + " of " + Units.plural(all, noun);
         }
         return all == 1 ? "the only " + noun : all == 2 ? "both " + noun + "s" : "all " + Units.plural(all, noun);
     }
 
-    static String allOf(List<String> items) {
+    public static String allOf(List<String> items) {
         return series(items, " and ");
     }
 
-    static String anyOf(List<String> items) {
+    public static String anyOf(List<String> items) {
         return series(items, " or ");
     }
 
@@ -84,11 +84,11 @@ final class Text {
                 : String.join(", ", items.subList(0, last)) + conjunction + items.get(last);
     }
 
-    static String times(@Nullable Double ratio) {
+    public static String times(@Nullable Double ratio) {
         return ratio == null ? "" : Units.figure(ratio) + "x";
     }
 
-    static String latency(Measurement measurement, ToDoubleFunction<Percentiles> which) {
+    public static String latency(Measurement measurement, ToDoubleFunction<Percentiles> which) {
         Percentiles latency = measurement.latencyMs();
         return latency == null || Double.isNaN(which.applyAsDouble(latency))
                 ? ""
@@ -96,27 +96,27 @@ final class Text {
     }
 
     /** For a count that is a mean. */
-    static String whole(double value) {
+    public static String whole(double value) {
         return Units.count(Math.round(value));
     }
 
-    static String failures(Measurement measurement) {
+    public static String failures(Measurement measurement) {
         return measurement.unknown().contains(Measurement.Figure.COUNTS)
                 ? ""
                 : measurement.errors().isEmpty() ? "0" : errors(measurement.failures());
     }
 
-    static String errors(Map<?, Long> errors) {
+    public static String errors(Map<?, Long> errors) {
         return errors.entrySet().stream()
                 .map(error -> Units.count(error.getValue()) + " " + error.getKey())
                 .collect(Collectors.joining(", "));
     }
 
-    static String ids(List<Finding> findings) {
+    public static String ids(List<Finding> findings) {
         return findings.stream().map(finding -> finding.id().toString()).collect(Collectors.joining(", "));
     }
 
-    static String finding(Finding finding) {
+    public static String finding(Finding finding) {
         return finding.id() + ": " + finding.evidence() + ". Advice: " + finding.advice() + ".";
     }
 }

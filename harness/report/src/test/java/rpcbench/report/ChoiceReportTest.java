@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.Analysis;
+import rpcbench.report.rank.RankReport;
 
 /** What a report says first about a choice. */
 class ChoiceReportTest {
@@ -16,7 +17,7 @@ class ChoiceReportTest {
                 .cell("client=pooled", 5520)
                 .cell("client=shared-locked", 2000)
                 .analyse();
-        Document document = Document.of(analysis);
+        Document document = Document.of(new RankReport(analysis));
         Headline headline = document.headlines().get(0);
 
         assertThat(headline.question()).contains("client");
@@ -29,7 +30,7 @@ class ChoiceReportTest {
         assertThat(document.cautions())
                 .anyMatch(caution -> caution.contains("whole windows") && !caution.contains("short turns"));
         assertThat(List.of(
-                        Reports.terminal(analysis),
+                        Reports.terminal(new RankReport(analysis)),
                         MarkdownFormat.render(document),
                         HtmlFormat.render(document, ChartData.of(analysis))))
                 .allSatisfy(report -> assertThat(report).contains("1.84x as many as", "setMaxTotal(64)"));
@@ -170,7 +171,8 @@ class ChoiceReportTest {
                         .noisy(rounds, 1.5)
                         .analyse();
 
-                assertThat(MarkdownFormat.render(Document.of(analysis)).replaceAll("(?m)^    .*$", ""))
+                assertThat(MarkdownFormat.render(Document.of(new RankReport(analysis)))
+                                .replaceAll("(?m)^    .*$", ""))
                         .doesNotContain("null", "NaN", "Infinity", "| 0 to ")
                         .doesNotContainPattern("\\d to \\d+,\\d{3},\\d{3}");
             }

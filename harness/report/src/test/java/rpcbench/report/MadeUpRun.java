@@ -26,6 +26,7 @@ import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
+import rpcbench.report.rank.RankReport;
 
 /** A run whose cells carry the throughputs that a test gives them, with seeded noise. */
 final class MadeUpRun {
@@ -117,7 +118,7 @@ final class MadeUpRun {
     }
 
     Document document() {
-        return Document.of(analyse());
+        return Document.of(new RankReport(analyse()));
     }
 
     /** Its calls take a time in inverse proportion to their number. */

@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import rpcbench.analysis.Analysis;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.RunFolder;
+import rpcbench.report.rank.RankReport;
 
 /** Each study's report opens with its answer. The runs are short ones that were stored. */
 class StudyHeadlinesTest {
@@ -90,7 +90,7 @@ class StudyHeadlinesTest {
     }
 
     private static Document document(String run) {
-        return Document.of(Analysis.of(
+        return Document.of(RankReport.of(
                 RunFolder.existing(Path.of("src/test/resources/runs", run)).read()));
     }
 }

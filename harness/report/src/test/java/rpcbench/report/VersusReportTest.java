@@ -25,6 +25,8 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.versus.VersusGoal;
+import rpcbench.report.versus.VersusReport;
 import tools.jackson.databind.JsonNode;
 
 /** Two running services, each measured in six windows. Unless a test says otherwise, the old one answers 1,000 calls in 10 ms each. */
@@ -41,7 +43,8 @@ class VersusReportTest {
         assertThat(json.at("/interval/1").asDouble()).isBetween(0.89, 0.95);
         assertThat(report.gate().passes()).isFalse();
         assertThat(report.gate().markdown()).contains("REGRESSION: throughput changed by -12.0%");
-        assertThat(Document.of(analysis).answer().get(0)).contains("Is the new build slower? REGRESSION");
+        assertThat(Document.of(new VersusReport(analysis)).answer().get(0))
+                .contains("Is the new build slower? REGRESSION");
         assertThat(analysis.isComplete()).isTrue();
     }
 
@@ -133,7 +136,8 @@ class VersusReportTest {
                 .map(name -> Settings.of(Map.of("target", name, "rate", rate)).resolved())
                 .toList();
         Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE)
-                .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of(), 0.05));
+                .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of()))
+                .with(new VersusGoal(0.05, false).asGoal());
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= 6; round++) {
             trials.add(trial(0, round, old));

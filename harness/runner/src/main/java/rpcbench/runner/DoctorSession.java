@@ -1,5 +1,6 @@
 package rpcbench.runner;
 
+import java.time.Duration;
 import java.util.Optional;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Installation;
@@ -11,7 +12,8 @@ public final class DoctorSession {
 
     /** Empty if it was stopped. */
     public Optional<HostChecks> check(PreparedPlan prepared, Installation installation) {
-        try (AgentConnections agents = new AgentConnections(prepared.plan(), installation, prepared.pods())) {
+        try (AgentConnections agents =
+                new AgentConnections(prepared.plan(), installation, prepared.pods(Duration.ZERO))) {
             agents.open(tasks, false);
             return Optional.of(new HostChecks(prepared, agents, tasks));
         } catch (ParallelTasks.Cancelled stopped) {

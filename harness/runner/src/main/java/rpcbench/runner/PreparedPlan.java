@@ -3,17 +3,15 @@ package rpcbench.runner;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.load.service.TargetPreparer;
 import rpcbench.model.plan.Plan;
-import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.Targets;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.TargetFiles;
@@ -23,15 +21,8 @@ import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.processes.JvmSpec;
 import rpcbench.runner.schedule.TimeEstimates;
 
-/** A plan with its JVM profiles and its targets' files read: all that can be checked without a host. */
+/** A plan with its JVM profiles and its targets. */
 public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targets) {
-
-    public static PreparedPlan read(
-            Installation installation, String planName, List<String> overrides, @Nullable Path hosts) {
-        Path file = installation.plan(planName);
-        PlanReader reader = PlanReader.of(file).change(overrides, hosts);
-        return of(installation, reader.plan(), reader.targets(), file);
-    }
 
     /** Looks for JVM profiles beside the file. */
     public static PreparedPlan of(Installation installation, Plan plan, Targets targets, Path file) {
@@ -39,10 +30,10 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
         JvmSpec.all(plan)
                 .forEach(spec -> profiles.computeIfAbsent(
                         spec.profile(), name -> Secrets.VARIABLES.conceal(installation.profile(name, file))));
-        return new PreparedPlan(plan, profiles, targets).checked();
+        return new PreparedPlan(plan, profiles, targets);
     }
 
-    /** Refuses a target whose requests cannot be made, and a JVM profile whose secrets are not in the environment. */
+    /** Refuses a target whose requests cannot be made, and a JVM profile whose secrets are not in the environment. It reads every file that the targets name. */
     public PreparedPlan checked() {
         profiles.values().forEach(Secrets.VARIABLES::valuesIn);
         TargetPreparer scripts = new TargetPreparer(targets.sources(), Path.of(""), null);
@@ -74,7 +65,7 @@ public record PreparedPlan(Plan plan, Map<String, String> profiles, Targets targ
     }
 
     /** Generous, since a pod that reaches its deadline ends the run. */
-    public Pods pods() {
-        return Pods.lasting(TimeEstimates.total(plan).multipliedBy(3).plusMinutes(15));
+    public Pods pods(Duration measuring) {
+        return Pods.lasting(TimeEstimates.total(plan, measuring).multipliedBy(3).plusMinutes(15));
     }
 }

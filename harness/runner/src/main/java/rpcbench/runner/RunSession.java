@@ -4,13 +4,19 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
+import rpcbench.load.LoadMetrics;
 import rpcbench.model.HostFacts;
+import rpcbench.model.LaunchRecord;
+import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.process.control.PeerException;
+import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.Installation;
@@ -18,18 +24,23 @@ import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.hosts.ShellQuoting;
+import rpcbench.runner.schedule.RunRecords;
 
 /** Carries a run from the checks of its hosts to its last trial. It is good for one start. */
 public final class RunSession {
     private final PreparedPlan prepared;
+    private final GoalRunner goal;
     private final Installation installation;
     private final RunFolder folder;
     private final RunListener listener;
     private final ParallelTasks tasks = new ParallelTasks();
     private final RunLoad load = new RunLoad();
+    private @Nullable RunRecords records;
 
-    public RunSession(PreparedPlan prepared, Installation installation, RunFolder folder, RunListener listener) {
+    public RunSession(
+            PreparedPlan prepared, GoalRunner goal, Installation installation, RunFolder folder, RunListener listener) {
         this.prepared = prepared;
+        this.goal = goal;
         this.installation = installation;
         this.folder = folder;
         this.listener = listener;
@@ -39,21 +50,34 @@ public final class RunSession {
      * Blocks until the run is over or stopped.
      *
      * @param command the words that repeat the run
-     * @param study adds to the header whatever the run's schedule needs
      */
-    public void begin(List<String> command, boolean flameGraphs, UnaryOperator<RunHeader> study) throws IOException {
-        run(hosts -> folder.save(study.apply(new RunHeader(
-                RunHeader.FORMAT,
-                Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                ShellQuoting.join(command),
-                installation.commit(),
-                installation.libraries(),
-                prepared.plan(),
-                prepared.profiles(),
-                flameGraphs,
-                hosts,
-                null,
-                prepared.digests()))));
+    public void begin(List<String> command, boolean flameGraphs) throws IOException {
+        try {
+            run(hosts -> {
+                RunHeader header = new RunHeader(
+                        RunHeader.FORMAT,
+                        Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                        ShellQuoting.join(command),
+                        installation.commit(),
+                        installation.libraries(),
+                        prepared.plan(),
+                        prepared.profiles(),
+                        flameGraphs,
+                        hosts,
+                        prepared.digests());
+                folder.save(header);
+                return new Run(header, List.of(), List.of(), Map.of());
+            });
+        } catch (BadInputException | PeerException refused) {
+            // Here a target is first called once the run has begun. One that is refused then leaves no run behind.
+            if (goal.runsInThisProcess()
+                    && records != null
+                    && records.run().trials().isEmpty()) {
+                folder.empty();
+                folder.removeIfEmpty();
+            }
+            throw refused;
+        }
     }
 
     /** Measures what the stored run lacks. Its files and hosts must be as they were. The header may extend the stored one. */
@@ -69,33 +93,57 @@ public final class RunSession {
         }
         run(hosts -> {
             checkSameHosts(header, hosts);
-            load.continueAfter(folder.read(damaged -> {}));
+
             if (!header.plan().equals(folder.header().plan())) {
                 folder.replace(header);
             }
+            Run stored = folder.read(listener::warning);
+            load.continueAfter(stored);
+            return stored;
         });
     }
 
-    /** Whether a generator ended the run, as it does for {@code abort-on}. */
-    public boolean loadWasStopped() {
-        return load.stoppedBecause().isPresent();
+    /** All that has been measured; empty if the run ended before it began. */
+    public Optional<Run> result() {
+        return folder.holdsRun()
+                ? Optional.of(folder.read(listener::warning))
+                : Optional.ofNullable(records).map(RunRecords::run);
+    }
+
+    /** The totals of the measured loads up to now. Any thread may ask. */
+    public LoadMetrics.Totals liveFigures() {
+        return load.liveFigures().soFar();
     }
 
     /** Makes the run end soon, with all that it has finished on disk. Any thread may call it, and it does not block. */
     public void stop() {
-        tasks.cancel();
+        if (!load.interrupt()) {
+            tasks.cancel();
+        }
     }
 
-    /** @param whenChecked runs once the hosts have passed their checks */
-    private void run(Consumer<List<HostFacts>> whenChecked) throws IOException {
-        try (AgentConnections agents = new AgentConnections(prepared.plan(), installation, prepared.pods())) {
+    /** @param whenChecked gives the run so far, once the hosts have passed their checks */
+    private void run(Function<List<HostFacts>, Run> whenChecked) throws IOException {
+        try (AgentConnections agents = goal.runsInThisProcess()
+                ? AgentConnections.inThisProcess(
+                        prepared.plan(), prepared.targets().sources())
+                : new AgentConnections(prepared.plan(), installation, prepared.pods(goal.measuring()))) {
             agents.open(tasks, true);
-            HostChecks checks = new HostChecks(prepared, agents, tasks);
-            checks.requireFit(listener::warning);
+            List<LaunchRecord.Link> links = goal.runsInThisProcess() ? List.of() : checkHosts(agents);
             agents.stage(prepared.targets(), tasks);
             folder.whileLocked(() -> {
-                whenChecked.accept(checks.facts().values().stream().toList());
-                new Runner(folder, new Cluster(agents, tasks, RunClock.SYSTEM, load), checks.links(), listener).run();
+                records = new RunRecords(
+                        folder,
+                        whenChecked.apply(agents.hosts().stream()
+                                .map(AgentConnection::facts)
+                                .toList()));
+                new Runner(
+                                records,
+                                goal.schedule(listener),
+                                new Cluster(agents, tasks, RunClock.SYSTEM, load),
+                                links,
+                                listener)
+                        .run();
             });
         } catch (ParallelTasks.Cancelled stopped) {
             listener.progress(load.stoppedBecause()
@@ -104,6 +152,12 @@ public final class RunSession {
         } finally {
             folder.removeIfEmpty();
         }
+    }
+
+    private List<LaunchRecord.Link> checkHosts(AgentConnections agents) {
+        HostChecks checks = new HostChecks(prepared, agents, tasks);
+        checks.requireFit(listener::warning);
+        return checks.links();
     }
 
     /** Trials from other hardware or another Java would be merged with the stored ones as if they were alike. */

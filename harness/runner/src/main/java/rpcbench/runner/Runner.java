@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import rpcbench.core.BadInputException;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
-import rpcbench.model.RunFolder;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.secrets.Secrets;
@@ -49,16 +48,22 @@ public final class Runner {
     /** A consumer that served several cells has died, so the others need new JVMs. */
     private boolean needsNewJvms;
 
-    public Runner(RunFolder folder, Cluster cluster, List<LaunchRecord.Link> links, RunListener listener) {
+    public Runner(
+            RunRecords records,
+            Schedule schedule,
+            Cluster cluster,
+            List<LaunchRecord.Link> links,
+            RunListener listener) {
         this.cluster = cluster;
         this.links = links;
         this.listener = listener;
-        records = new RunRecords(folder, listener::warning);
+        this.records = records;
+        this.schedule = schedule;
         plan = records.plan();
         studies = new StudyCatalog(records, cluster, listener::warning);
-        schedule = studies.schedule();
-        flameGraphs = new FlameGraphs(folder, records, listener::warning);
-        logs = new RunLogs(folder, cluster, records.lastLaunch() + 1);
+
+        flameGraphs = new FlameGraphs(records, listener::warning);
+        logs = new RunLogs(records.folder(), cluster, records.lastLaunch() + 1);
     }
 
     /** Throws {@link ParallelTasks.Cancelled} if it is stopped. Every step that had ended is on disk by then. */
@@ -99,7 +104,13 @@ public final class Runner {
         int number = records.lastLaunch() + 1;
         needsNewJvms = false;
         try (RunningJvms jvms = new RunningJvms(plan, fork.cells(), cluster)) {
-            StepContext launch = new StepContext(number, jvms, records, trial -> studies.kindOf(trial, number));
+            StepContext launch =
+                    new StepContext(number, jvms, records, trial -> studies.kindOf(trial, number, schedule));
+            if (schedule.warmsItself()) {
+                measure(fork, launch);
+
+                return;
+            }
             listener.progress("fork " + fork.number() + (fork.number() <= plan.forks() ? "/" + plan.forks() : "")
                     + (jvms.size() == 0 ? "" : ": starting " + jvms.size() + " JVMs"));
             records.save(new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links));
@@ -118,7 +129,7 @@ public final class Runner {
                     number, fork.number(), batches, jvms.started(), warmup.windows(), warmup.warmCells(), links));
 
             measure(fork, launch);
-            new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
+
             flameGraphs.pending().stream()
                     .filter(fork.cells()::contains)
                     .forEach(cell -> attempt(List.of(cell), fork, launch, () -> {
@@ -132,6 +143,7 @@ public final class Runner {
 
     private void measure(Schedule.Fork fork, StepContext launch) {
         long logsFetched = cluster.clock().nanos();
+        cluster.load().countInLiveFigures(true);
         for (Optional<Step> next = schedule.next(records, fork);
                 next.isPresent() && !needsNewJvms;
                 next = schedule.next(records, fork)) {
@@ -145,6 +157,8 @@ public final class Runner {
                 logsFetched = cluster.clock().nanos();
             }
         }
+        cluster.load().countInLiveFigures(false);
+        new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
     }
 
     /** If the work fails, so do the cells whose process or host is at fault; where none is, all the cells that took part. */
@@ -155,6 +169,9 @@ public final class Runner {
         try {
             work.run();
         } catch (PeerException e) {
+            if (schedule.warmsItself()) {
+                throw e;
+            }
             Map<Integer, TrialRecord.Failure> failures = new TreeMap<>();
             cells.forEach(cell ->
                     launch.jvms().failureOf(plan.cells().get(cell)).ifPresent(failure -> failures.put(cell, failure)));

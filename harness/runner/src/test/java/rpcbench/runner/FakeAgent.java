@@ -26,6 +26,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RestartTimes;
+import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
@@ -197,8 +198,28 @@ final class FakeAgent implements Agent, AgentConnection {
     public void closeIdleConnections(int share) {}
 
     @Override
-    public Driver.Output progress(int share) {
+    public Driver.Output progress(int share, int firstTick) {
         return null;
+    }
+
+    @Override
+    public Tick awaitTick(int share, int index) {
+        return null;
+    }
+
+    @Override
+    public void interruptDriver(int share) {
+        stopDriver(share);
+    }
+
+    @Override
+    public int warmGenerator(LoadSpec spec) {
+        return 1;
+    }
+
+    @Override
+    public Answers answers(LoadSpec spec) {
+        return new Answers(hosts.result(spec.settings(), Duration.ofMillis(1)), List.of());
     }
 
     @Override
@@ -237,7 +258,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public void startProfile(String process) {}
+    public void startProfile(String process, Duration limit) {}
 
     @Override
     public String stopProfile(String process, String title) {
@@ -294,7 +315,7 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public Watched endSampling() {
+    public Watched endSampling(boolean early) {
         Map<String, List<Sample>> samples = new HashMap<>();
         Map<String, Long> resident = new HashMap<>();
         watched.forEach((name, first) -> {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import rpcbench.analysis.Analysis;
 import rpcbench.core.Words;
@@ -24,6 +25,9 @@ import rpcbench.model.plan.PlanReader;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.rank.RankRunner;
+import rpcbench.runner.schedule.RunRecords;
+import rpcbench.runner.schedule.Schedule;
 
 /** A plan in a run folder, which can be started again and again on fake hosts. */
 final class FakeRun implements RunListener {
@@ -31,6 +35,7 @@ final class FakeRun implements RunListener {
     final List<String> warnings = new CopyOnWriteArrayList<>();
     final RunFolder folder;
     FakeHosts hosts = new FakeHosts();
+    Function<Plan, GoalRunner> goal = RankRunner::of;
     Cluster cluster;
 
     /** Runs with each line of progress. */
@@ -45,7 +50,7 @@ final class FakeRun implements RunListener {
         Path root = Files.createTempDirectory(scratch, "run");
         Path file = Files.writeString(
                 root.resolve("plan.yaml"), yaml + "\nseed: 1\n" + (yaml.contains("warmup:") ? "" : "warmup: 0s\n"));
-        Plan plan = PlanReader.read(file, List.of(), null);
+        Plan plan = PlanReader.of(file, List.of(), null).plan();
         folder = RunFolder.fresh(root.resolve("out"));
         List<HostFacts> facts = hosts.cluster(plan).agents().hosts().stream()
                 .map(AgentConnection::facts)
@@ -59,12 +64,14 @@ final class FakeRun implements RunListener {
                 plan,
                 Map.of("g1-2g", "-Xmx2g", "g1-4g", "-Xmx4g"),
                 flameGraphs,
-                facts));
+                facts,
+                Map.of()));
     }
 
     Run run() {
         cluster = hosts.cluster(folder.header().plan());
-        new Runner(folder, cluster, List.of(), this).run();
+        Schedule schedule = goal.apply(folder.header().plan()).schedule(this);
+        new Runner(new RunRecords(folder, folder.read(this::warning)), schedule, cluster, List.of(), this).run();
         return folder.read();
     }
 
@@ -90,7 +97,7 @@ final class FakeRun implements RunListener {
     }
 
     void extend(String change) {
-        folder.replace(RunExtension.apply(folder.header(), List.of(change)));
+        folder.replace(folder.header().with(goal.apply(folder.header().plan()).extended(change)));
     }
 
     static List<String> statuses(Run run) {

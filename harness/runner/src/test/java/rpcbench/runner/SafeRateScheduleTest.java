@@ -12,18 +12,19 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import rpcbench.analysis.Analysis;
-import rpcbench.analysis.sizing.Capacity;
+import rpcbench.analysis.capacity.Capacity;
+import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Stages;
-import rpcbench.model.BurstGoal;
-import rpcbench.model.BurstStep;
-import rpcbench.model.CapacityGoal;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Objective;
+import rpcbench.model.capacity.BurstGoal;
+import rpcbench.model.capacity.BurstStep;
+import rpcbench.model.capacity.CapacityGoal;
+import rpcbench.runner.capacity.CapacityRunner;
 import rpcbench.runner.hosts.ParallelTasks;
 
 /** On fake hosts whose provider carries 500 calls a second, and with retries recovers from at most 130. */
@@ -38,8 +39,15 @@ class SafeRateScheduleTest {
 
     @Test
     void aSearchThatIsStoppedBetweenBurstsGoesOnToEachCellsSafeRate(@TempDir Path scratch) throws IOException {
-        FakeRun run = new FakeRun(scratch, "matrix: {path: direct, retries: [0, 2]}\nrounds: 100");
-        run.folder.replace(run.folder.header().with(GOAL));
+        FakeRun run = new FakeRun(scratch, "matrix: {path: direct, retries: [0, 2]}");
+        run.folder.replace(run.folder
+                .header()
+                .with(run.folder
+                        .header()
+                        .plan()
+                        .once(run.folder.header().plan().cells())
+                        .with(GOAL.asGoal())));
+        run.goal = CapacityRunner::new;
         run.hosts = hosts();
         run.onProgress = line -> {
             if (line.startsWith("burst")) {
@@ -47,11 +55,11 @@ class SafeRateScheduleTest {
             }
         };
         assertThatThrownBy(run::run).isInstanceOf(ParallelTasks.Cancelled.class);
-        Analysis stopped = Analysis.of(run.folder.read());
+        CapacityAnalysis stopped = CapacityAnalysis.of(run.folder.read());
         run.hosts = hosts();
         run.onProgress = line -> {};
 
-        Analysis finished = Analysis.of(run.run());
+        CapacityAnalysis finished = CapacityAnalysis.of(run.run());
 
         assertThat(stopped.isComplete()).isFalse();
         assertThat(stopped.capacities()).allMatch(cell -> cell.rate() > 470 && cell.dependableRate() == 0);

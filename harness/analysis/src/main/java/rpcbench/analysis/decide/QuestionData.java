@@ -64,7 +64,7 @@ public final class QuestionData {
     public static QuestionData of(Run run, Rivals rivals, Jvms jvms, Set<Integer> miscounted) {
         Plan plan = run.header().plan();
         List<Round> rounds = Round.of(run, rivals.cells());
-        boolean adjust = isAdjusted(plan.isRace(), rounds);
+        boolean adjust = isAdjusted(plan.decision().race(), rounds);
         List<Series> throughputs = Throughputs.of(run, rivals.cells(), rounds, adjust);
         Set<Integer> failed = new HashSet<>(miscounted);
         run.trials().stream().filter(trial -> trial.failure() != null).forEach(trial -> failed.add(trial.cell()));
@@ -74,7 +74,11 @@ public final class QuestionData {
         return new QuestionData(
                 rivals,
                 new Ranking.Rule(
-                        rivals.metric(), plan.decision().within(), plan.isRace(), adjust && !rivals.byLatency(), jvms),
+                        rivals.metric(),
+                        plan.decision().within(),
+                        plan.decision().race(),
+                        adjust && !rivals.byLatency(),
+                        jvms),
                 rounds,
                 throughputs,
                 rivals.byLatency()

@@ -10,6 +10,7 @@ import rpcbench.model.Run;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.model.versus.VersusGoal;
 
 /**
  * Where a run with {@code rounds: auto} stands. It follows from the records alone, so resuming is the same as going on.
@@ -24,10 +25,9 @@ public record Race(List<Standing> standings, Duration spent, Duration budget) {
         double spent = secondsSpent(run);
         Duration budget = plan.budget();
         return new Race(
-                Versus.of(run)
-                        .map(versus -> List.of(VersusStep.standing(run, versus, spent, Units.seconds(budget))))
-                        .orElseGet(
-                                () -> RaceStep.standings(questions(run), plan.forks(), spent, Units.seconds(budget))),
+                plan.goal().name().equals(VersusGoal.NAME)
+                        ? List.of(VersusStep.standing(run, Versus.of(run), spent, Units.seconds(budget)))
+                        : RaceStep.standings(questions(run), plan.forks(), spent, Units.seconds(budget)),
                 Duration.ofMillis(Math.round(spent * 1000)),
                 budget);
     }

@@ -13,6 +13,7 @@ import rpcbench.model.RequestCounts;
 import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.versus.VersusGoal;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 
@@ -41,14 +42,9 @@ public record Versus(
      */
     public record Build(RequestCounts requests, @Nullable String failure) {}
 
-    /** Empty for any other kind of run. */
-    public static Optional<Versus> of(Run run) {
-        return Optional.ofNullable(run.header().plan().decision().maxRegression())
-                .map(tolerance -> of(run, tolerance));
-    }
-
-    private static Versus of(Run run, double tolerance) {
+    public static Versus of(Run run) {
         Plan plan = run.header().plan();
+        double tolerance = VersusGoal.of(plan).maxRegression();
         boolean fresh = Jvms.of(plan).secondsToStart(CELLS) > 0;
         List<Round> rounds = Round.of(run, CELLS);
         List<Series> rates = Throughputs.of(run, CELLS, rounds, true);

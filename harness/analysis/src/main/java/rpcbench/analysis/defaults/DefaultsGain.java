@@ -31,9 +31,7 @@ public record DefaultsGain(CellResult shipped, List<Change> changes) {
     public static List<DefaultsGain> of(Analysis analysis) {
         List<CellResult> cells =
                 analysis.cells().stream().filter(CellResult::isMeasured).toList();
-        if (!analysis.capacities().isEmpty()) {
-            return List.of();
-        }
+
         return cells.stream()
                 .filter(cell -> cell.settings().get(Keys.DEFAULTS) == Choices.Defaults.LIBRARY
                         && !cell.settings().isOpenLoop())

@@ -1,7 +1,5 @@
 package rpcbench.analysis.evidence;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +29,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.watch.ServiceWatch;
 
-/** All that was measured of one cell. For a lone {@code load} there are no JVMs, hosts or trials in it. */
+/** All that was measured of one cell.  */
 public final class Evidence {
     private final Settings settings;
     private final Traffic traffic;
@@ -40,7 +38,7 @@ public final class Evidence {
     private final List<Traffic> drivers;
     private final Histogram latency;
     private final List<ServiceWatch> watches;
-    private final @Nullable Run run;
+    private final Run run;
 
     public Evidence(Run run, int cell) {
         this(
@@ -71,22 +69,6 @@ public final class Evidence {
         watches = trials.stream()
                 .flatMap(trial -> trial.extras().get(ServiceWatch.FIELD).stream())
                 .toList();
-    }
-
-    public Evidence(Settings settings, LoadResult result) {
-        this(settings, result, List.of());
-    }
-
-    /** Of a lone load, with what was seen of the service meanwhile. */
-    public Evidence(Settings settings, LoadResult result, List<ServiceWatch> watches) {
-        this.watches = watches;
-        this.settings = settings;
-        run = null;
-        trials = List.of();
-        failures = List.of();
-        traffic = Traffic.of(result);
-        drivers = List.of(traffic);
-        latency = traffic.latency();
     }
 
     public Settings settings() {
@@ -164,9 +146,8 @@ public final class Evidence {
                 : (double) traffic.details().stream().mapToLong(total).sum() / timed;
     }
 
-    /** Only where there are trials. */
     public Run run() {
-        return requireNonNull(run);
+        return run;
     }
 
     public List<ProcessUsage> jvms(Role role) {

@@ -30,7 +30,7 @@ public record TermResult(Objective.Term term, double value) {
     }
 
     /** Each term that the traffic missed, with what was measured. */
-    static List<String> missed(Objective objective, Traffic traffic) {
+    public static List<String> missed(Objective objective, Traffic traffic) {
         return of(objective, traffic).stream()
                 .filter(term -> !term.isMet())
                 .map(term -> term.describe(term.term().text()))

@@ -18,9 +18,9 @@ public final class Studies {
         return new Studies(cell);
     }
 
-    /** Empty if the study does not fit the cell. No study fits an imported cell, or one that has no trial yet. */
+    /** Empty if the study does not fit the cell. No study fits a tool's saved output, or one that has no trial yet. */
     public <T> Optional<T> get(Study<T> study) {
-        return cell.trials().isEmpty() || cell.run().header().isImported()
+        return cell.trials().isEmpty() || !cell.traffic().stated().isEmpty()
                 ? Optional.empty()
                 : study.analysis().apply(cell);
     }

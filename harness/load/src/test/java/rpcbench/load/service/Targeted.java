@@ -164,8 +164,9 @@ abstract class Targeted {
     }
 
     private PlanReader read(String target, String... settings) throws IOException {
-        return PlanReader.of(Files.writeString(
-                        folder.resolve("plan.yaml"), "matrix: {" + planKeys + "}\ntarget: {" + target + "}"))
-                .change(List.of(settings), null);
+        return PlanReader.of(
+                Files.writeString(folder.resolve("plan.yaml"), "matrix: {" + planKeys + "}\ntarget: {" + target + "}"),
+                List.of(settings),
+                null);
     }
 }

@@ -156,7 +156,8 @@ class VariablesTest extends Targeted {
         assertThat(server.requests.subList(1, 11))
                 .allMatch(request -> "Bearer secret-1".equals(request.headers().get("authorization")));
         assertThat(printed).containsExactly("{\"t\":\"{{token}}\",\"p\":\"{{password}}\"}");
-        assertThat(PlanWriter.yaml(PlanReader.read(folder.resolve("plan.yaml"), List.of(), null)))
+        assertThat(PlanWriter.yaml(PlanReader.of(folder.resolve("plan.yaml"), List.of(), null)
+                        .plan()))
                 .contains("Bearer {{token}}")
                 .doesNotContain("secret-", password, "REDACTED");
     }

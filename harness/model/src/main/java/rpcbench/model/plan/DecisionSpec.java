@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param shortTurns whether rivals may take short turns; false for {@code slice: off}
  * @param slice the length of a short turn; absent to fit it to the calls
  * @param compare the names of the matrix keys in question; empty for every key that is not part of the load
- * @param maxRegression for {@code versus}, the most that the second cell may lose against the first
  */
 public record DecisionSpec(
         boolean race,
@@ -21,22 +20,11 @@ public record DecisionSpec(
         @Nullable Duration budget,
         boolean shortTurns,
         @Nullable Duration slice,
-        List<String> compare,
-        @Nullable Double maxRegression) {
+        List<String> compare) {
     /** A fixed number of rounds, each made of whole windows. */
     public static final DecisionSpec FIXED = new DecisionSpec(false, 0.05, null, false, null, List.of());
 
-    public DecisionSpec(
-            boolean race,
-            double within,
-            @Nullable Duration budget,
-            boolean shortTurns,
-            @Nullable Duration slice,
-            List<String> compare) {
-        this(race, within, budget, shortTurns, slice, compare, null);
-    }
-
     public DecisionSpec withBudget(Duration changed) {
-        return new DecisionSpec(race, within, changed, shortTurns, slice, compare, maxRegression);
+        return new DecisionSpec(race, within, changed, shortTurns, slice, compare);
     }
 }

@@ -2,6 +2,7 @@ package rpcbench.model.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.core.BadInputException;
 import rpcbench.core.Words;
 import rpcbench.model.secrets.CredentialNames;
 import rpcbench.model.secrets.Secrets;
@@ -54,14 +56,59 @@ final class LaunchOptions {
         if (launch.keys.getOrDefault(TargetKey.COMMAND, List.of("")).get(0).isEmpty()) {
             node.problem("launch needs a command");
         }
-        double count = launch.options.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
-        if (count > Plan.MAX_CELLS) {
-            throw Matrix.tooMany(count);
-        }
+
         launch.keys.put(
                 TargetKey.PLAN_FOLDER,
                 List.of(node.folder().toAbsolutePath().normalize().toString()));
         return launch;
+    }
+
+    /** Of a target that a command line describes. Only {@code --set} gives it options. */
+    static LaunchOptions of(Target target) {
+        LaunchOptions launch = new LaunchOptions();
+        target.find(TargetKey.COMMAND).ifPresent(command -> launch.keys.put(TargetKey.COMMAND, List.of(command)));
+        return launch;
+    }
+
+    /** Whether a change, given as {@code NAME=VALUE}, names a place in the command. It is then no key of the plan. */
+    boolean takes(String change) {
+        String name = change.split("=", 2)[0].strip();
+        return change.contains("=")
+                && places().contains(name)
+                && !name.equals(ServiceCommand.PORT)
+                && !name.equals(ServiceCommand.HOST);
+    }
+
+    /** Applies the changes that it {@link #takes}. Commas separate the values, and spaces the words of one value. */
+    LaunchOptions with(List<String> changes) {
+        changes.stream().filter(this::takes).map(change -> change.split("=", 2)).forEach(parts -> {
+            if (parts[1].matches("(.*\\D)?\\d{1,3},0\\d\\d(\\D.*)?")) {
+                throw new BadInputException(
+                        "--set: " + parts[0] + " is ambiguous: here a comma separates values; write 1000, not 1,000");
+            }
+            options.put(
+                    parts[0].strip(),
+                    Arrays.stream(parts[1].split(",", -1))
+                            .map(value -> Stream.of(value.strip().split("\\s+"))
+                                    .map(word -> concealed(parts[0].strip(), word))
+                                    .toList())
+                            .distinct()
+                            .toList());
+        });
+        double count = options.values().stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
+        if (count > Plan.MAX_CELLS) {
+            throw Matrix.tooMany(count);
+        }
+        return this;
+    }
+
+    private static String concealed(String option, String word) {
+        return CredentialNames.isCredential(option, word) ? Secrets.VARIABLES.reference(option, word) : word;
+    }
+
+    private Set<String> places() {
+        return CommandTemplate.names(
+                keys.get(TargetKey.COMMAND) + " " + keys.get(TargetKey.ENV) + " " + keys.get(TargetKey.FOLDER));
     }
 
     /** Without a command, the target as it is. */
@@ -83,11 +130,10 @@ final class LaunchOptions {
     }
 
     private void readOption(String name, Yaml values) {
-        Set<String> used = CommandTemplate.names(
-                keys.get(TargetKey.COMMAND) + " " + keys.get(TargetKey.ENV) + " " + keys.get(TargetKey.FOLDER));
+
         if (name.equals(ServiceCommand.PORT) || name.equals(ServiceCommand.HOST)) {
             values.problem("the name " + name + " is reserved: rpcbench fills {{" + name + "}} itself");
-        } else if (!used.contains(name)) {
+        } else if (!places().contains(name)) {
             values.problem(
                     "option " + Words.quote(name) + " would change nothing: the command has no {{" + name + "}}");
         }
@@ -101,9 +147,7 @@ final class LaunchOptions {
                 items.stream()
                         .map(value -> value.items().stream()
                                 .flatMap(word -> word.value(text -> text).stream())
-                                .map(word -> CredentialNames.isCredential(name, word)
-                                        ? Secrets.VARIABLES.reference(name, word)
-                                        : word)
+                                .map(word -> concealed(name, word))
                                 .toList())
                         .distinct()
                         .toList());

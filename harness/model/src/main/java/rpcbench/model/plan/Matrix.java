@@ -70,8 +70,8 @@ final class Matrix {
         setStored(key, typed.stream().map(stored).distinct().toList());
     }
 
-    void set(Target target) {
-        setStored(Keys.TARGET, List.of(targets.add(target)));
+    void set(List<Target> given) {
+        setStored(Keys.TARGET, given.stream().map(targets::add).toList());
     }
 
     private void setStored(Key<?> key, List<String> values) {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,8 @@ public record Plan(
         long seed,
         Hosts hosts,
         Map<String, Target> targets,
-        DecisionSpec decision) {
+        DecisionSpec decision,
+        Goal goal) {
     public static final int MAX_CELLS = 256;
 
     /** The rounds of a plan that does not race and gives no number. */
@@ -48,12 +48,6 @@ public record Plan(
     public static final int RACE_WINDOWS = 3;
 
     private static final Duration MIN_AUTO_BUDGET = Duration.ofMinutes(2);
-
-    /** A plan stored without targets has none, and one stored without a decision has fixed rounds. */
-    public Plan {
-        targets = Objects.requireNonNullElse(targets, Map.of());
-        decision = Objects.requireNonNullElse(decision, DecisionSpec.FIXED);
-    }
 
     public Plan(
             String name,
@@ -81,7 +75,8 @@ public record Plan(
                 seed,
                 hosts,
                 targets,
-                DecisionSpec.FIXED);
+                DecisionSpec.FIXED,
+                Goal.RANK);
     }
 
     public Plan(
@@ -101,28 +96,57 @@ public record Plan(
 
     /** The same plan for other cells, each measured once for as long as its own step says. */
     public Plan once(List<Settings> others) {
-        return new Plan(name, others, dropped, 1, 1, null, null, warmup, warmupCap, seed, hosts, targets);
+        return new Plan(
+                name,
+                others,
+                dropped,
+                1,
+                1,
+                null,
+                null,
+                warmup,
+                warmupCap,
+                seed,
+                hosts,
+                targets,
+                DecisionSpec.FIXED,
+                goal);
+    }
+
+    public Plan withCells(List<Settings> changed) {
+        return new Plan(
+                name, changed, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, targets,
+                decision, goal);
     }
 
     public Plan with(DecisionSpec changed) {
         return new Plan(
                 name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, targets,
-                changed);
+                changed, goal);
+    }
+
+    public Plan with(Goal changed) {
+        return new Plan(
+                name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, targets,
+                decision, changed);
     }
 
     public Plan withRounds(int changed) {
         return new Plan(
                 name, cells, dropped, forks, changed, duration, requests, warmup, warmupCap, seed, hosts, targets,
-                decision);
+                decision, goal);
+    }
+
+    /** Each window has a length or a number of requests. */
+    public Plan withWindow(@Nullable Duration length, @Nullable Integer count) {
+        return new Plan(
+                name, cells, dropped, forks, rounds, length, count, warmup, warmupCap, seed, hosts, targets, decision,
+                goal);
     }
 
     /** How many processes a cell starts on the providers' hosts: its providers, or the one service that it launches. */
     public int providersOf(Settings cell) {
         return ServiceCommand.of(targets, cell).isPresent() ? 1 : cell.providers();
-    }
-
-    public boolean isRace() {
-        return decision.race();
     }
 
     /** The most time that a race spends measuring. By default, what fixed rounds would take, and at least two minutes. */
@@ -140,7 +164,7 @@ public record Plan(
 
     /** In a race a cell can get more. */
     public int trialsPerCell() {
-        return isRace() ? rounds : forks * rounds;
+        return decision.race() ? rounds : forks * rounds;
     }
 
     /** The order of one round, which only the seed decides. */

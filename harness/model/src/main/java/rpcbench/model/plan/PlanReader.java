@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +28,7 @@ import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Syntax;
 import rpcbench.core.settings.Workload;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetWarnings;
 import rpcbench.process.service.Commands;
 
 /** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
@@ -36,7 +38,7 @@ public final class PlanReader {
     private static final Syntax<Optional<Duration>> DURATION =
             Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
     private static final Syntax<Integer> REQUESTS = Syntax.count(1, 50_000_000);
-    private static final Syntax<Optional<Duration>> WARMUP =
+    public static final Syntax<Optional<Duration>> WARMUP =
             Syntax.time(Duration.ZERO, Duration.ofHours(1)).or("auto");
     private static final Syntax<Duration> WARMUP_CAP = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(1));
     private static final Syntax<Integer> SEED = Syntax.count(0, Integer.MAX_VALUE);
@@ -63,6 +65,7 @@ public final class PlanReader {
     private final Set<String> problems = new LinkedHashSet<>();
     private final List<String> warnings = new ArrayList<>();
     private final Map<String, String> scalars = new HashMap<>();
+    private final Set<String> launchChanges = new HashSet<>();
     private final Matrix matrix = new Matrix();
     private @Nullable HostsReader hosts;
 
@@ -71,28 +74,40 @@ public final class PlanReader {
     /**
      * Reads the file, then applies the changes.
      *
-     * @param overrides each {@code KEY=VALUE}, with commas between the values of a matrix key
+     * @param changes each {@code KEY=VALUE}, with commas between the values of a matrix key or a launch option
      */
-    public static Plan read(Path file, List<String> overrides, @Nullable Path hostsFile) {
-        return of(file).change(overrides, hostsFile).plan();
-    }
-
-    public static PlanReader of(Path file) {
+    public static PlanReader of(Path file, List<String> changes, @Nullable Path hostsFile) {
         PlanReader reader = new PlanReader();
-        reader.readFile(file);
-        return reader;
+        reader.readFile(file, changes);
+        return reader.change(changes, hostsFile);
     }
 
-    /** A plan of one cell. */
-    public static PlanReader of(String name, Target target, Settings settings) {
+    /** The same for a plan that has no file: one cell for each target, or with launch options, for each way to start it. */
+    public static PlanReader of(
+            String name, List<Target> targets, Settings settings, List<String> changes, @Nullable Path hostsFile) {
         PlanReader reader = new PlanReader();
         reader.scalars.put("name", name);
-        reader.matrix.set(target);
+        List<Target> started = targets.stream()
+                .flatMap(target -> reader.withChanges(LaunchOptions.of(target), changes).applyTo(target).stream())
+                .toList();
+        reader.matrix.set(started);
+        started.stream()
+                .flatMap(target ->
+                        TargetWarnings.of(
+                                target.expanded(reader.targets().sources()),
+                                reader.targets().sources())
+                                .stream())
+                .forEach(reader.warnings::add);
         settings.keys().forEach(key -> reader.matrix.set(key, List.of(settings.text(key))));
-        return reader;
+        return reader.change(changes, hostsFile);
     }
 
-    public PlanReader change(List<String> overrides, @Nullable Path hostsFile) {
+    private LaunchOptions withChanges(LaunchOptions launch, List<String> changes) {
+        launchChanges.addAll(changes.stream().filter(launch::takes).toList());
+        return launch.with(changes);
+    }
+
+    private PlanReader change(List<String> overrides, @Nullable Path hostsFile) {
         if (hostsFile != null) {
             hosts = new HostsReader(Yaml.read(hostsFile, problems));
         }
@@ -102,7 +117,7 @@ public final class PlanReader {
         if (names.containsAll(Set.of("duration", "requests"))) {
             problems.add("--set: give duration or requests, not both");
         }
-        overrides.forEach(this::override);
+        overrides.stream().filter(change -> !launchChanges.contains(change)).forEach(this::override);
         return this;
     }
 
@@ -120,7 +135,7 @@ public final class PlanReader {
         return Stream.concat(matrix.warnings().stream(), warnings.stream()).toList();
     }
 
-    private void readFile(Path file) {
+    private void readFile(Path file, List<String> changes) {
         scalars.put("name", String.valueOf(file.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", ""));
         Yaml root = Yaml.read(file, problems);
         List<String> known = Stream.concat(
@@ -128,7 +143,9 @@ public final class PlanReader {
                 .toList();
         Map<String, Yaml> entries = root.entries(known);
         Optional<Yaml> launch = Optional.ofNullable(entries.remove("launch"));
-        launch.map(LaunchOptions::read).ifPresent(targets()::launchWith);
+        launch.map(LaunchOptions::read)
+                .map(options -> withChanges(options, changes))
+                .ifPresent(targets()::launchWith);
         entries.forEach((name, value) -> {
             switch (name) {
                 case "matrix" -> matrix.readBase(value);
@@ -187,6 +204,17 @@ public final class PlanReader {
         }
     }
 
+    /** For a goal that chooses the rate and the length of each trial. The cells keep the keys that only apply at a rate. */
+    public Plan planWithoutRate() {
+        matrix.set(Keys.STAGES, List.of(Keys.STAGES.fallback()));
+        matrix.set(Keys.RATE, List.of("1"));
+        scalars.remove("requests");
+        Plan plan = plan();
+        return plan.once(plan.cells().stream()
+                .map(cell -> cell.only(key -> !key.equals(Keys.RATE)))
+                .toList());
+    }
+
     public Plan plan() {
         if (hosts != null) {
             matrix.setDefault(Keys.PROVIDERS, hosts.listed("providers"));
@@ -206,7 +234,11 @@ public final class PlanReader {
                                 reason.getKey()))
                 .toList();
         if (cells.isEmpty()) {
-            throw new BadInputException("the plan has no cell that can exist\n" + String.join("\n", reasons));
+            throw new BadInputException(
+                    dropped.size() == 1
+                            ? "no cell can exist: "
+                                    + dropped.keySet().iterator().next()
+                            : "no cell can exist\n" + String.join("\n", reasons));
         } else if (cells.size() > Plan.MAX_CELLS) {
             throw Matrix.tooMany(cells.size());
         }
@@ -217,7 +249,7 @@ public final class PlanReader {
                         hosts.read("consumers", most(cells, Keys.CONSUMERS)));
         BadInputException.throwIfAny(problems);
         DecisionSpec decision = DecisionKeys.read(scalars);
-        int seed = get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(1_000_000));
+        int seed = get("seed", SEED).orElseGet(() -> ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
         targets().useSeed(seed);
         return new Plan(
                 get("name", NAME).orElseThrow(),
@@ -234,7 +266,8 @@ public final class PlanReader {
                 seed,
                 placed,
                 targets().keepFor(cells),
-                decision);
+                decision,
+                Goal.RANK);
     }
 
     private Optional<String> whyNot(Settings cell) {

@@ -12,19 +12,6 @@ public final class StoredCells {
         List<Settings> cells = stored.cells().stream()
                 .map(cell -> cell.orElse(Matrix.resolve(cell, stored.targets())))
                 .toList();
-        return new Plan(
-                stored.name(),
-                cells,
-                stored.dropped(),
-                stored.forks(),
-                stored.rounds(),
-                stored.duration(),
-                stored.requests(),
-                stored.warmup(),
-                stored.warmupCap(),
-                stored.seed(),
-                stored.hosts(),
-                stored.targets(),
-                stored.decision());
+        return stored.withCells(cells);
     }
 }

@@ -26,13 +26,14 @@ public enum TargetKey {
     JAR(Form.FILE, "", ""),
     SERVICE(Form.TEXT, "", ""),
     CLASS(Form.TEXT, "", ""),
-    PID(Form.TEXT, "", ""),
-    METRICS(Form.TEXT, "", ""),
+    PID(Form.TEXTS, "--pid", "watch the service's process, to say why it is slow"),
+    METRICS(Form.TEXTS, "--metrics", "read the service's Prometheus metrics at this URL, to say why it is slow"),
     COMMAND(Form.TEXT, "", ""),
     FOLDER(Form.TEXT, "", ""),
     PLAN_FOLDER(Form.TEXT, "", ""),
     ENV(Form.TEXTS, "", ""),
-    START_TIMEOUT(Form.TEXT, "", ""),
+    START_TIMEOUT(
+            Form.TEXT, "--start-timeout", "how long a started service may take until a request succeeds. Default: 2m"),
     METHOD(Form.TEXT, "-X --method", "Service.name, or an HTTP method", HTTP, HTTPS, THRIFT, DUBBO, TRI, GRPC),
     DATA(
             Form.TEXT,

@@ -35,15 +35,15 @@ class DecisionKeysTest {
             })
     void aPlanRacesInShortTurnsUnlessItSaysHowMuchToMeasure(String key, boolean race) throws IOException {
         Plan plan = read(key);
-        assertThat(plan.isRace()).isEqualTo(race);
+        assertThat(plan.decision().race()).isEqualTo(race);
         assertThat(plan.decision().shortTurns()).isEqualTo(race);
         assertThat(read(PlanWriter.yaml(plan), "")).isEqualTo(plan);
     }
 
     @Test
     void aBudgetAsksForARaceUnlessRoundsIsANumber() throws IOException {
-        assertThat(read("duration: 1s\nbudget: 1m").isRace()).isTrue();
-        assertThat(read("rounds: 2\nbudget: 1m").isRace()).isFalse();
+        assertThat(read("duration: 1s\nbudget: 1m").decision().race()).isTrue();
+        assertThat(read("rounds: 2\nbudget: 1m").decision().race()).isFalse();
     }
 
     @Test
@@ -89,6 +89,7 @@ class DecisionKeysTest {
     }
 
     private Plan read(String matrix, String keys, String... overrides) throws IOException {
-        return PlanReader.read(Files.writeString(folder.resolve("plan.yaml"), matrix + keys), List.of(overrides), null);
+        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), matrix + keys), List.of(overrides), null)
+                .plan();
     }
 }

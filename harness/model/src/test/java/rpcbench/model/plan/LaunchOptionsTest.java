@@ -73,6 +73,7 @@ class LaunchOptionsTest {
     }
 
     private Plan read(String yaml) throws IOException {
-        return PlanReader.read(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(), null);
+        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(), null)
+                .plan();
     }
 }

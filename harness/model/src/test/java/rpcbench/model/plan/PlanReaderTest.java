@@ -159,6 +159,7 @@ class PlanReaderTest {
     }
 
     private Plan read(String yaml, String... overrides) throws IOException {
-        return PlanReader.read(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(overrides), null);
+        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(overrides), null)
+                .plan();
     }
 }

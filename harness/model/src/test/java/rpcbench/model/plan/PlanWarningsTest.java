@@ -58,7 +58,6 @@ class PlanWarningsTest {
     }
 
     private PlanReader read(String yaml, String... overrides) throws IOException {
-        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml))
-                .change(List.of(overrides), null);
+        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(overrides), null);
     }
 }

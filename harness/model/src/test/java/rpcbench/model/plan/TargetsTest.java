@@ -74,8 +74,7 @@ class TargetsTest {
         assertThat(read("matrix: {workload: [sleep:5ms,1%:500ms, none]}").plan().cells())
                 .extracting(cell -> cell.text(Keys.WORKLOAD))
                 .isEqualTo(expected);
-        assertThat(read("name: x")
-                        .change(List.of("workload=Sleep:5 ms, 1.0 %: 0.5s,none"), null)
+        assertThat(read("name: x", "workload=Sleep:5 ms, 1.0 %: 0.5s,none")
                         .plan()
                         .cells())
                 .extracting(cell -> cell.text(Keys.WORKLOAD))
@@ -99,7 +98,7 @@ class TargetsTest {
                 .hasMessageContaining(message);
     }
 
-    private PlanReader read(String yaml) throws IOException {
-        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml));
+    private PlanReader read(String yaml, String... changes) throws IOException {
+        return PlanReader.of(Files.writeString(folder.resolve("plan.yaml"), yaml), List.of(changes), null);
     }
 }

@@ -15,6 +15,7 @@ import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Targets;
+import rpcbench.model.service.TargetFiles;
 
 /** The hosts that a plan uses. Closing it ends every agent, and with them every process and pod. */
 public final class AgentConnections implements AutoCloseable {
@@ -24,6 +25,11 @@ public final class AgentConnections implements AutoCloseable {
 
     public AgentConnections(Plan plan, Installation installation, Pods pods) {
         this(plan, host -> new AgentProcess(host, Host.of(host, pods), installation));
+    }
+
+    /** For a plan that starts no process and names no host. */
+    public static AgentConnections inThisProcess(Plan plan, TargetFiles files) {
+        return new AgentConnections(plan, host -> new InProcessAgent(files));
     }
 
     public AgentConnections(Plan plan, Function<HostSpec, AgentConnection> connector) {

@@ -13,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import rpcbench.core.BadInputException;
 import rpcbench.core.Threads;
 import rpcbench.process.control.PeerException;
 
@@ -52,6 +53,11 @@ public final class ParallelTasks {
                 .flatMap(task -> task.handle((done, failed) -> Optional.ofNullable(failed)).join().stream())
                 .map(failed -> Objects.requireNonNullElse(failed.getCause(), failed))
                 .toList();
+        for (Throwable failure : failures) {
+            if (failure instanceof BadInputException refused) {
+                throw refused;
+            }
+        }
         if (!failures.isEmpty()) {
             PeerException together = new PeerException(
                     failures.stream().map(PeerException::explain).distinct().collect(Collectors.joining("\n")));

@@ -3,7 +3,9 @@ package rpcbench.runner.hosts;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import rpcbench.load.Driver;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Run;
 
@@ -14,6 +16,10 @@ import rpcbench.model.Run;
 public final class RunLoad {
     private final AtomicLong nextNumber = new AtomicLong();
     private final AtomicReference<@Nullable String> stoppedBecause = new AtomicReference<>();
+
+    private final LiveFigures live = new LiveFigures();
+    private volatile boolean counting;
+    private volatile @Nullable Runnable interrupter;
 
     /** Carries on after the stored records. Requests that were sent after the last of them are not known. */
     public void continueAfter(Run stored) {
@@ -28,8 +34,49 @@ public final class RunLoad {
         return nextNumber.get();
     }
 
+    public LiveFigures liveFigures() {
+        return live;
+    }
+
+    /** Whether the loads from now on are measured ones. */
+    public void countInLiveFigures(boolean measured) {
+        counting = measured;
+    }
+
+    /** Runs one driver, and takes note of its result. The second argument gives its figures meanwhile. */
+    public Driver.Output drive(Supplier<Driver.Output> driver, Supplier<Driver.@Nullable Output> progress) {
+        if (counting) {
+            live.follow(progress);
+        }
+        try {
+            Driver.Output output = driver.get();
+            synchronized (live) {
+                live.forget(progress);
+                add(output.result());
+            }
+            return output;
+        } finally {
+            live.forget(progress);
+        }
+    }
+
+    /** Sets what ends the running load early and keeps its figures; null when no such load is running. */
+    public void interruptWith(@Nullable Runnable action) {
+        interrupter = action;
+    }
+
+    /** Returns whether a load was running that can be ended in that way. */
+    public boolean interrupt() {
+        Optional<Runnable> action = Optional.ofNullable(interrupter);
+        action.ifPresent(Runnable::run);
+        return action.isPresent();
+    }
+
     /** Takes note of a driver's result. */
     public void add(LoadResult result) {
+        if (counting) {
+            live.add(result);
+        }
         advanceTo(result.nextRequestNumber());
         result.stoppedBecause().ifPresent(reason -> stoppedBecause.compareAndSet(null, reason));
     }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.load.Driver;
@@ -37,14 +36,18 @@ public final class RunRecords {
 
     private record TrialId(int cell, int fork, int round) {}
 
-    /** The second argument is told of each damaged file. What such a file held is measured again. */
-    public RunRecords(RunFolder folder, Consumer<String> warnings) {
+    /** Goes on from what the folder holds. */
+    public RunRecords(RunFolder folder, Run stored) {
         this.folder = folder;
-        stored = folder.read(warnings);
+        this.stored = stored;
         turns = new ArrayList<>(stored.turns());
         labels = new CellLabels(plan().cells());
         stored.launches().forEach(launch -> launches.put(launch.launch(), launch));
         stored.trials().forEach(this::add);
+    }
+
+    public RunFolder folder() {
+        return folder;
     }
 
     public RunHeader header() {

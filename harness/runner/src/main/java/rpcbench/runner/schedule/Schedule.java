@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.TrialRecord;
+import rpcbench.runner.trial.TrialKind;
 
 /**
  * Decides what a run measures next. It keeps no state: every answer follows from the records so far, so resuming a run is the same
@@ -33,5 +34,15 @@ public interface Schedule {
                 .map(last -> new MeasuredTrial(last, records.plan().cells().get(cell)))
                 .stream()
                 .toList();
+    }
+
+    /** The kind of one of its own trials, if that does not follow from the trial's settings. */
+    default Optional<TrialKind> kindOf(WindowTrial trial) {
+        return Optional.empty();
+    }
+
+    /** Whether its steps do their own warm-up, of a service that is already running. The runner then only runs them, and a failure ends the run. */
+    default boolean warmsItself() {
+        return false;
     }
 }

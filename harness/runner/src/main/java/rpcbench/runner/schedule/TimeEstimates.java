@@ -19,14 +19,12 @@ public final class TimeEstimates {
 
     private TimeEstimates() {}
 
-    /** Of all the trials. For a race, its budget. */
-    public static Duration measuring(Plan plan) {
-        return plan.isRace()
-                ? plan.budget()
-                : plan.cells().stream()
-                        .map(cell -> Timing.of(plan, cell).expected())
-                        .reduce(Duration.ZERO, Duration::plus)
-                        .multipliedBy(plan.trialsPerCell());
+    /** Of all the trials of a plan with fixed rounds. */
+    public static Duration trials(Plan plan) {
+        return plan.cells().stream()
+                .map(cell -> Timing.of(plan, cell).expected())
+                .reduce(Duration.ZERO, Duration::plus)
+                .multipliedBy(plan.trialsPerCell());
     }
 
     /** Of starting and warming the processes of one fork. */
@@ -40,8 +38,8 @@ public final class TimeEstimates {
         return warming.plus(START.multipliedBy(specs.size()));
     }
 
-    public static Duration total(Plan plan) {
-        return measuring(plan).plus(warmup(plan).multipliedBy(plan.forks()));
+    public static Duration total(Plan plan, Duration measuring) {
+        return measuring.plus(warmup(plan).multipliedBy(plan.forks()));
     }
 
     public static String format(Duration time) {

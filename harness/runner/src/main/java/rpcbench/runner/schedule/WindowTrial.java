@@ -41,12 +41,11 @@ public record WindowTrial(int cell, int fork, int round, Settings settings, Load
 
     @Override
     public void run(StepContext launch) {
-        measure(launch);
+        launch.records().journal(this).remove();
+        measure(launch, launch.kinds().apply(this));
     }
 
-    public TrialOutcome measure(StepContext launch) {
-        launch.records().journal(this).remove();
-        TrialKind kind = launch.kinds().apply(this);
+    public TrialOutcome measure(StepContext launch, TrialKind kind) {
         TrialOutcome outcome = new Trial(settings, launch.jvms()).run(load, kind);
         Cluster cluster = launch.jvms().cluster();
         Extras all = kind.addTo(cluster.load().stoppedBecause().isPresent() ? extras.asCutShort() : extras);

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Keys;
@@ -13,12 +12,16 @@ import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Targets;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.Installation;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.hosts.Pods;
 import rpcbench.runner.hosts.RunClock;
+import rpcbench.runner.processes.RunningJvms;
+import rpcbench.runner.trial.TrialParticipants;
+import rpcbench.runner.warmup.ServiceReadiness;
 
 /** Opens idle connections to a user's service from the plan's consumer hosts, and keeps them for a while. */
 public final class HoldSession {
@@ -66,21 +69,27 @@ public final class HoldSession {
             Cluster cluster = new Cluster(agents, new ParallelTasks(), RunClock.SYSTEM);
             agents.open(cluster.tasks(), true);
             agents.stage(targets, cluster.tasks());
-            try (IdleConnections connections = new IdleConnections(
-                    IntStream.range(0, shares)
-                            .mapToObj(share -> agents.host(plan.hosts().consumer(share)))
-                            .toList(),
-                    cluster,
-                    share -> new HoldSpec(
-                            cell,
-                            List.of(),
-                            share,
-                            (request.connections() + shares - 1 - share) / shares,
-                            request.ramp(),
-                            request.heartbeat() != null,
-                            request.heartbeat(),
-                            request.sources()))) {
-                return watch(connections, request.keep(), cluster.clock(), eachSecond);
+            try (RunningJvms service = new RunningJvms(plan, List.of(0), cluster)) {
+                service.start(1, spec -> "");
+                service.failureOf(cell).ifPresent(failure -> {
+                    throw new PeerException(failure.message());
+                });
+                ServiceReadiness.await(plan, cell, service);
+                TrialParticipants participants = TrialParticipants.of(cell, service);
+                try (IdleConnections connections = new IdleConnections(
+                        participants.drivers(),
+                        cluster,
+                        share -> new HoldSpec(
+                                cell,
+                                participants.endpoints(share, true),
+                                share,
+                                (request.connections() + shares - 1 - share) / shares,
+                                request.ramp(),
+                                request.heartbeat() != null,
+                                request.heartbeat(),
+                                request.sources()))) {
+                    return watch(connections, request.keep(), cluster.clock(), eachSecond);
+                }
             }
         }
     }

@@ -46,6 +46,7 @@ final class JournalWriter implements AutoCloseable {
     private final Map<Integer, Driver.Output> outputs = new TreeMap<>();
     private final Map<AgentConnection, Agent.Watched> seen = new LinkedHashMap<>();
     private final List<List<Tick>> ticks;
+    private final int[] ticksSeen;
     private final Map<String, List<Sample>> samples = new HashMap<>();
     private final Map<String, Long> firstCalls = new HashMap<>();
     private final Map<String, Long> calls = new HashMap<>();
@@ -65,6 +66,7 @@ final class JournalWriter implements AutoCloseable {
         this.recorder = recorder;
         this.warnings = warnings;
         drivers = window.participants().drivers();
+        ticksSeen = new int[drivers.size()];
         hosts = window.participants().hosts();
         watched = window.participants().running();
         ticks = Stream.<List<Tick>>generate(ArrayList::new)
@@ -126,9 +128,10 @@ final class JournalWriter implements AutoCloseable {
             });
         }
         for (int share = 0; share < drivers.size(); share++) {
-            Driver.Output fresh = drivers.get(share).agent().progress(share);
+            Driver.Output fresh = drivers.get(share).agent().progress(share, ticksSeen[share]);
             if (fresh != null) {
                 ticks.get(share).addAll(fresh.ticks());
+                ticksSeen[share] += fresh.ticks().size();
                 outputs.put(share, new Driver.Output(fresh.result(), List.of(), Map.of()));
             }
         }

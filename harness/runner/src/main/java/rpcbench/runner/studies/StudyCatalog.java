@@ -2,22 +2,16 @@ package rpcbench.runner.studies;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
-import rpcbench.model.RunHeader;
-import rpcbench.model.plan.Plan;
 import rpcbench.runner.hosts.Cluster;
-import rpcbench.runner.race.RaceSchedule;
-import rpcbench.runner.schedule.FixedRounds;
-import rpcbench.runner.schedule.FixedRoundsWithTurns;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.TrialKind;
 
-/** The one list of schedules and kinds of trial. An instance serves one run. */
+/** The one list of the kinds of trial. An instance serves one run. */
 public final class StudyCatalog {
     private final RunRecords records;
     private final Cluster cluster;
@@ -30,27 +24,9 @@ public final class StudyCatalog {
         this.warnings = warnings;
     }
 
-    public Schedule schedule() {
-
-        Plan plan = records.plan();
-        return search(records.header())
-                .orElseGet(() -> plan.isRace()
-                        ? new RaceSchedule()
-                        : plan.decision().shortTurns() ? new FixedRoundsWithTurns() : new FixedRounds());
-    }
-
-    /** False for a search, which chooses its own rates and lengths. */
-    public static boolean followsThePlan(RunHeader header) {
-        return search(header).isEmpty();
-    }
-
-    private static Optional<Schedule> search(RunHeader header) {
-        return SafeRateSchedule.of(header).or(() -> CapacitySchedule.of(header));
-    }
-
-    public TrialKind kindOf(WindowTrial trial, int launch) {
+    public TrialKind kindOf(WindowTrial trial, int launch, Schedule schedule) {
         TrialKind kind = RestartTrial.of(trial)
-                .or(() -> SafeRateSchedule.kindOf(trial))
+                .or(() -> schedule.kindOf(trial))
                 .or(() -> SoakTrial.of(trial, launch, records.journal(trial), cluster, warnings))
                 .orElse(TrialKind.STEADY);
         return WatchedServiceTrial.around(

@@ -13,7 +13,7 @@ import rpcbench.runner.trial.TrialKind;
 import rpcbench.runner.trial.TrialParticipants;
 
 /** Watches the cell's service, if it has one that can be watched, through a trial of another kind. */
-final class WatchedServiceTrial implements TrialKind {
+public final class WatchedServiceTrial implements TrialKind {
     private final TrialKind inner;
     private final Plan plan;
     private final boolean inspection;
@@ -27,7 +27,7 @@ final class WatchedServiceTrial implements TrialKind {
     }
 
     /** For a measured trial, which watching must not disturb. */
-    static WatchedServiceTrial around(TrialKind inner, Plan plan) {
+    public static WatchedServiceTrial around(TrialKind inner, Plan plan) {
         return new WatchedServiceTrial(inner, plan, false);
     }
 

@@ -4,15 +4,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import rpcbench.agent.Agent;
-import rpcbench.core.settings.Keys;
-import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
-import rpcbench.model.LoadSpec;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.Cluster;
@@ -43,7 +41,13 @@ public final class MeasurementWindow {
         tasks = cluster.tasks();
         runLoad = cluster.load();
         shares = IntStream.range(0, participants.drivers().size()).boxed().toList();
-        tasks.forEach(shares, share -> participants.drivers().get(share).agent().prepareDriver(loadSpec(share)));
+        tasks.forEach(
+                shares,
+                share -> participants
+                        .drivers()
+                        .get(share)
+                        .agent()
+                        .prepareDriver(participants.loadSpec(share, load, runLoad)));
         connected.run();
         start = new CommonStart(participants.hosts(), cluster);
         tasks.forEach(
@@ -86,9 +90,10 @@ public final class MeasurementWindow {
     public void driveBeside(List<Runnable> others) {
         Stream<Runnable> drivers = shares.stream().map(share -> () -> {
             AgentConnection host = participants.drivers().get(share);
-            Driver.Output output = host.agent().drive(share, start.nanosOn(host));
+            Driver.Output output = runLoad.drive(
+                    () -> host.agent().drive(share, start.nanosOn(host)),
+                    () -> host.agent().progress(share, Integer.MAX_VALUE));
             outputs.put(share, output);
-            runLoad.add(output.result());
             if (output.result().stoppedBecause().isPresent()) {
                 halt();
             }
@@ -105,9 +110,18 @@ public final class MeasurementWindow {
 
     /** Ends the load now, on every host that can still be reached. */
     public void halt() {
+        tellDrivers(Agent::stopDriver);
+    }
+
+    /** The same, with results that say that the user ended it. */
+    public void interrupt() {
+        tellDrivers(Agent::interruptDriver);
+    }
+
+    private void tellDrivers(BiConsumer<Agent, Integer> order) {
         for (int share : shares) {
             try {
-                participants.drivers().get(share).agent().stopDriver(share);
+                order.accept(participants.drivers().get(share).agent(), share);
             } catch (PeerException lostHost) {
                 LoggerFactory.getLogger(MeasurementWindow.class).debug("a lost host sends no load", lostHost);
             }
@@ -115,28 +129,12 @@ public final class MeasurementWindow {
     }
 
     Map<AgentConnection, Agent.Watched> endWatch() {
-        return tasks.byItem(participants.hosts(), host -> host.agent().endSampling());
+        return tasks.byItem(
+                participants.hosts(),
+                host -> host.agent().endSampling(runLoad.stoppedBecause().isPresent()));
     }
 
     List<Driver.Output> outputs() {
         return List.copyOf(outputs.values());
-    }
-
-    private LoadSpec loadSpec(int share) {
-        Settings cell = participants.cell();
-        // A warm-up or a profile has a window of its own length, in which the stages would be cut off.
-        boolean runsStages = cell.get(Keys.STAGES)
-                .filter(stages -> stages.length().equals(load.window()))
-                .isPresent();
-        return new LoadSpec(
-                        runsStages ? cell : cell.withoutStages(),
-                        participants.targets(share, load.sleeps()),
-                        load.leadIn(),
-                        load.window(),
-                        load.requests(),
-                        share,
-                        load.seed(),
-                        true)
-                .startingAt(runLoad.nextNumber());
     }
 }

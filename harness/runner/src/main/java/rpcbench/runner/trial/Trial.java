@@ -9,10 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import rpcbench.agent.Agent;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.LoadSpec;
 import rpcbench.model.ProcessRecord;
 import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
@@ -46,6 +48,32 @@ public final class Trial {
 
     public TrialOutcome run(LoadAmount load, TrialKind kind) {
         return TrialParticipants.drainedAfterFailure(List.of(participants), tasks, () -> measure(load, kind));
+    }
+
+    /** Loads each generator's code, so that this is not counted as latency. Returns how many connections reach every address of the target. */
+    public int warmGenerators() {
+        List<Integer> shares =
+                IntStream.range(0, participants.drivers().size()).boxed().toList();
+        LoadAmount any = LoadAmount.requests(1, 0);
+        return tasks.map(
+                        shares,
+                        share -> participants
+                                .drivers()
+                                .get(share)
+                                .agent()
+                                .warmGenerator(participants.loadSpec(share, any, cluster.load())))
+                .get(0);
+    }
+
+    /** Makes a few requests from the first driver's host, and gives their replies. */
+    public Agent.Answers answers(int requests, long seed) {
+        LoadSpec spec = participants.loadSpec(0, LoadAmount.requests(requests, seed), cluster.load());
+        Agent.Answers answers = tasks.map(
+                        List.of(participants.drivers().get(0)),
+                        host -> host.agent().answers(spec))
+                .get(0);
+        cluster.load().add(answers.result());
+        return answers;
     }
 
     private TrialOutcome measure(LoadAmount load, TrialKind kind) {

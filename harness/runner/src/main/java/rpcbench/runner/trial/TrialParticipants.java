@@ -11,12 +11,14 @@ import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.LoadSpec;
 import rpcbench.model.Role;
 import rpcbench.process.control.PeerException;
 import rpcbench.process.control.Preparation;
 import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 
@@ -75,6 +77,23 @@ public record TrialParticipants(
         }
         List<Endpoint> all = endpoints(share, sleeps);
         return cell.get(Keys.BALANCE) == Choices.Balance.STICKY ? List.of(all.get(share % all.size())) : all;
+    }
+
+    LoadSpec loadSpec(int share, LoadAmount load, RunLoad runLoad) {
+        // A warm-up or a profile has a window of its own length, in which the stages would be cut off.
+        boolean runsStages = cell.get(Keys.STAGES)
+                .filter(stages -> stages.length().equals(load.window()))
+                .isPresent();
+        return new LoadSpec(
+                        runsStages ? cell : cell.withoutStages(),
+                        targets(share, load.sleeps()),
+                        load.leadIn(),
+                        load.window(),
+                        load.requests(),
+                        share,
+                        load.seed(),
+                        true)
+                .startingAt(runLoad.nextNumber());
     }
 
     Preparation preparation(RunningJvm jvm, boolean sleeps) {

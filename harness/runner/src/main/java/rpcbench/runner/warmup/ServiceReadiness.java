@@ -15,13 +15,13 @@ import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.Trial;
 
 /** Waits until a started service answers a real request. Many open their port well before they can. */
-final class ServiceReadiness {
+public final class ServiceReadiness {
     private static final Duration PAUSE = Duration.ofMillis(300);
 
     private ServiceReadiness() {}
 
     /** Returns at once for a cell that starts no service. It throws {@code PeerException} if the service never answers. */
-    static void await(Plan plan, Settings cell, RunningJvms jvms) {
+    public static void await(Plan plan, Settings cell, RunningJvms jvms) {
         Optional<ServiceCommand> command = ServiceCommand.of(plan.targets(), cell);
         if (command.isEmpty()) {
             return;

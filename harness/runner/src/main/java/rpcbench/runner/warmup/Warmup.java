@@ -103,7 +103,7 @@ public final class Warmup {
 
     private boolean isFarBehindAndNearlyWarm(int cell) {
         WarmupState state = states.get(cell);
-        if (state == null || !plan.isRace() || plan.warmup() != null || !state.isNearlyWarm()) {
+        if (state == null || !plan.decision().race() || plan.warmup() != null || !state.isNearlyWarm()) {
             return false;
         }
         // Warm-up leaves out rates and sleeps, so with either it does not show who is behind.

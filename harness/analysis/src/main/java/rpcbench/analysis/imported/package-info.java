@@ -1,0 +1,5 @@
+/** The analysis of saved output. */
+@NullMarked
+package rpcbench.analysis.imported;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package rpcbench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import rpcbench.analysis.CellResult;
+import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
+import rpcbench.report.GoalReport;
+import rpcbench.report.Reports;
+
+/** The reports in {@code results/} are what today's code writes from their stored runs. */
+class ShippedReportsTest {
+    static List<Path> shipped() throws IOException {
+        try (Stream<Path> folders = Files.list(Path.of("../../results"))) {
+            return folders.filter(folder -> Files.isDirectory(folder) && !folder.endsWith("runs"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "out-of-the-box | What do I gain by changing the defaults? | by changing workers from 5 to 64",
+                "dubbo-models | Which dubbo-dispatcher and serialization, for work that computes (sum:10000)? | Use dubbo-dispatcher=",
+                "overload | From what load does it recover by itself after a burst of 1s? | is safe up to"
+            })
+    void aReportOpensWithItsPlansQuestionAndItsAnswer(String name, String question, String answer) throws IOException {
+        List<String> lines =
+                markdown(name).lines().filter(line -> !line.isEmpty()).toList();
+
+        assertThat(lines.get(2)).isEqualTo("## " + question);
+        assertThat(lines.get(3)).contains(answer);
+    }
+
+    @Test
+    void tenBusyWorkersAreNeverSaidToBeEnoughForMore() throws IOException {
+        assertThat(markdown("overload")).contains("all 10 workers were busy").doesNotContain("needs at least 10.");
+    }
+
+    private static String markdown(String name) throws IOException {
+        return Reports.files(Goals.report(
+                        RunFolder.existing(Path.of("../../results", name)).read()))
+                .get("report.md");
+    }
+
+    @ParameterizedTest
+    @MethodSource("shipped")
+    void aShippedReportIsCurrentCompleteAndFromACleanCommit(Path folder) throws IOException {
+        Run run = RunFolder.existing(folder).read();
+        GoalReport report = Goals.report(run);
+
+        assertThat(run.header().commit()).matches("[0-9a-f]{7,}");
+        // A race stopped by the rule of its release. Today's rule may want more rounds, and its report then says so.
+        assertThat(report.isComplete()
+                        || (!run.turns().isEmpty()
+                                && report.analysis().cells().stream()
+                                        .allMatch(cell -> cell.status() == CellResult.Status.OK)))
+                .isTrue();
+        for (Map.Entry<String, String> file : Reports.files(report).entrySet()) {
+            assertThat(Files.readString(folder.resolve(file.getKey()), UTF_8).equals(file.getValue()))
+                    .withFailMessage(
+                            "%s is stale; rewrite it with: ./rpcbench report results/%s",
+                            file.getKey(), folder.getFileName())
+                    .isTrue();
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package rpcbench.report.rank;
+
+import static java.util.Objects.requireNonNull;
+import static rpcbench.report.Table.number;
+import static rpcbench.report.Table.text;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
+import rpcbench.analysis.Interval;
+import rpcbench.analysis.OverallEffect;
+import rpcbench.analysis.Verdict;
+import rpcbench.analysis.decide.Recommendation;
+import rpcbench.core.Units;
+import rpcbench.report.Headline;
+import rpcbench.report.Table;
+import rpcbench.report.Text;
+
+/**
+ * The overall effect of the setting that a plan compares, in words, with a table of its values against the conditions.
+ *
+ * @param effects the best value against each other value
+ */
+record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
+    /** None if there is only one condition, since its recommendation says it all. */
+    static List<EffectHeadline> of(Analysis analysis) {
+        return analysis.effects().stream()
+                .filter(effect -> analysis.recommendations().size() > 1)
+                .sorted(Comparator.comparingDouble(OverallEffect::ratio))
+                .collect(Collectors.groupingBy(
+                        effect -> List.of(effect.setting(), effect.better(), effect.metric()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .map(effects -> new EffectHeadline(analysis, effects))
+                .toList();
+    }
+
+    /** It states the lead over the closest rival. */
+    Headline headline() {
+        OverallEffect closest = effects.get(0);
+        CellResult example = analysis.cells().get(closest.conditions().get(0).better());
+        Map<String, String> snippets = analysis.recommendations().stream()
+                .filter(each -> each.rivals().contains(example.index()))
+                .findFirst()
+                .map(each -> new Choice(analysis, each).snippetsAmongRivals(example))
+                .orElse(Map.of());
+        List<String> details = new ArrayList<>(List.of(precision(closest)));
+        effects.stream().skip(1).forEach(effect -> details.add(statement(effect)));
+        details.add(runnerUp(closest));
+        details.add(unsettled());
+        details.add(snippets.isEmpty() ? "" : "The settings to paste are those of " + example.label() + ".");
+        return new Headline(
+                "Which " + closest.setting() + "?",
+                choice(closest) + statement(closest),
+                details,
+                List.of(table()),
+                snippets);
+    }
+
+    /** Empty unless every condition is settled in favour of the same value. */
+    private String choice(OverallEffect closest) {
+        List<Integer> best =
+                closest.conditions().stream().map(OverallEffect.Row::better).toList();
+        return analysis.recommendations().stream().allMatch(each -> each.decided() && best.contains(each.cell()))
+                ? "Use " + closest.better() + ". "
+                : "";
+    }
+
+    /** A value that cannot be told from the best may be the one that the reader runs, so it gets its own leads. */
+    private String runnerUp(OverallEffect closest) {
+        List<String> leads = effects.stream()
+                .filter(effect -> closest.ahead() == 0 && effect.ahead() > 0 && !byLatency())
+                .filter(effect -> conditions(effect).equals(conditions(closest)))
+                .map(effect -> Text.times(effect.ratio() / closest.ratio()) + " over " + effect.worse())
+                .toList();
+        return leads.isEmpty() ? "" : closest.worse() + " comes second, with a lead of " + Text.allOf(leads) + ".";
+    }
+
+    private static List<String> conditions(OverallEffect effect) {
+        return effect.conditions().stream().map(OverallEffect.Row::condition).toList();
+    }
+
+    private String statement(OverallEffect effect) {
+        int all = effect.conditions().size();
+        String size = (byLatency() ? "%2$s has %3$s the p99 of %1$s" : "%s carries %3$s as many calls as %2$s")
+                .formatted(effect.better(), effect.worse(), Text.times(effect.ratio()));
+        if (effect.ahead() == 0 && effect.behind() == 0) {
+            return size + " on average, but no single condition proves a difference.";
+        }
+        return size + " on average. " + effect.better() + " is ahead in " + Text.share(effect.ahead(), all, "condition")
+                + (effect.behind() == 0 ? "" : ", and behind in " + effect.behind()) + ".";
+    }
+
+    private static String precision(OverallEffect effect) {
+        Interval interval = effect.interval();
+        return interval == null || !Text.isInformative(interval)
+                ? "The rounds are too few or too noisy to give that average an interval."
+                : "The 95% interval of that average is " + Text.times(interval.low()) + " to "
+                        + Text.times(interval.high()) + ".";
+    }
+
+    private String unsettled() {
+        List<Recommendation> open = analysis.recommendations().stream()
+                .filter(each -> !each.decided())
+                .toList();
+        return open.stream()
+                .max(Comparator.comparingLong(
+                                (Recommendation each) -> Objects.requireNonNullElse(each.budgetToSettleSeconds(), 0L))
+                        .thenComparingInt(each -> Objects.requireNonNullElse(each.roundsToSettle(), 0)))
+                .map(slowest -> ("The choice is still open in "
+                                + Text.share(
+                                        open.size(), analysis.recommendations().size(), "condition") + ". "
+                                + Choice.howToSettle(slowest))
+                        .strip())
+                .orElse("");
+    }
+
+    private Table table() {
+        Map<String, Integer> best = new LinkedHashMap<>();
+        effects.forEach(effect -> effect.conditions().forEach(row -> best.putIfAbsent(row.condition(), row.better())));
+        List<Table.Column<String>> columns = new ArrayList<>(List.of(
+                text("condition", condition -> condition),
+                number(effects.get(0).better(), condition -> figure(requireNonNull(best.get(condition))))));
+        for (OverallEffect effect : effects) {
+            Function<String, Optional<OverallEffect.Row>> row = condition -> effect.conditions().stream()
+                    .filter(each -> each.condition().equals(condition))
+                    .findFirst();
+            columns.add(number(
+                    effect.worse(),
+                    condition -> row.apply(condition)
+                            .map(each -> figure(each.worse()))
+                            .orElse("")));
+            columns.add(number(
+                    "lead",
+                    condition -> row.apply(condition)
+                            .map(each -> Text.times(each.ratio()) + (each.verdict() == Verdict.UNDECIDED ? " ?" : ""))
+                            .orElse("")));
+        }
+        return Table.of(
+                "Each condition",
+                (byLatency() ? "The figures are p99 in milliseconds." : "The figures are calls a second.")
+                        + " A lead is that of " + effects.get(0).better()
+                        + " over the column to its left. With a question mark, it is not proven.",
+                List.copyOf(best.keySet()),
+                columns);
+    }
+
+    private String figure(int cell) {
+        return Units.figure(Text.rankedValue(analysis.cells().get(cell), byLatency()));
+    }
+
+    private boolean byLatency() {
+        return effects.get(0).metric().equals("p99");
+    }
+}

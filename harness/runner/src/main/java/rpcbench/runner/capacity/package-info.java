@@ -1,0 +1,5 @@
+/** The schedule of a capacity search. */
+@NullMarked
+package rpcbench.runner.capacity;
+
+import org.jspecify.annotations.NullMarked;
