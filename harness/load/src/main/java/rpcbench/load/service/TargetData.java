@@ -11,6 +11,7 @@ import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
 import rpcbench.load.variables.Variables;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.CsvFile;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -26,6 +27,8 @@ record TargetData(Variables variables, Login login) {
                 .orElse(null);
         if (table == null && (target.has(TargetKey.CSV_ONCE) || target.has(TargetKey.CSV_ENCODING))) {
             throw new BadInputException("csv-once and csv-encoding need csv");
+        } else if (table != null) {
+            Secrets.SCRUBBER.learnTable(table.file(), table::cells);
         }
         return new TargetData(Variables.of(target, sources, table, login.variables()), login);
     }

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.model.file.TextFile;
@@ -76,6 +78,11 @@ public final class CsvTable {
 
     public int rows() {
         return rows;
+    }
+
+    public Stream<String> cells() {
+        return LongStream.range(0, (long) rows * columns.size())
+                .mapToObj(index -> cell(index / columns.size(), (int) (index % columns.size())));
     }
 
     /** The row that a request uses, numbered as a spreadsheet shows it. */

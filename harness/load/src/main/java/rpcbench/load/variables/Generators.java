@@ -8,6 +8,7 @@ import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import rpcbench.core.BadInputException;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.TargetFiles;
 
 /** The kinds of {@code --var}. */
@@ -30,6 +31,7 @@ final class Generators {
         long key = new SplittableRandom(seed * GOLDEN_GAMMA + name.hashCode()).nextLong();
         if (kind.equals("env") && !argument.isEmpty()) {
             String value = sources.environment(argument);
+            Secrets.SCRUBBER.learn(name, value);
             return new Variable(name, Variable.Kind.SECRET, values -> value);
         } else if (kind.equals("now") && argument.isEmpty()) {
             return new Variable(name, Variable.Kind.CLOCK, values -> Long.toString(values.nowMillis()));

@@ -3,6 +3,7 @@ package rpcbench.model.secrets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,14 +46,18 @@ final class KnownCells {
 
     private long[] hashes() {
         if (sortedHashes == null) {
-            sortedHashes = cells.get()
-                    .map(String::strip)
-                    .filter(cell -> cell.length() >= KnownValues.SHORTEST)
-                    .mapToLong(this::index)
-                    .sorted()
-                    .toArray();
+            // A stream that sorts would hold each hash twice.
+            long[] hashes = new long[(int) longCells().count()];
+            Iterator<String> each = longCells().iterator();
+            Arrays.setAll(hashes, position -> index(each.next()));
+            Arrays.sort(hashes);
+            sortedHashes = hashes;
         }
         return sortedHashes;
+    }
+
+    private Stream<String> longCells() {
+        return cells.get().map(String::strip).filter(cell -> cell.length() >= KnownValues.SHORTEST);
     }
 
     private long index(String cell) {

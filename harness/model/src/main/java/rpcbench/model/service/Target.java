@@ -180,9 +180,11 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
     }
 
     public Endpoint endpoint() {
+        // A stored URL has variables in place of its user and its query values.
         String url = SecretVariables.REFERENCE
                 .matcher(ServiceCommand.checkableUrl(this))
-                .replaceAll(Secrets.MASK);
+                .replaceAll(Secrets.MASK)
+                .replace("://" + Secrets.MASK + "@", "://");
         Endpoint server = Endpoint.parse(UrlPath.removeFrom(url));
         String path = UrlPath.of(url);
         return path.isEmpty() ? server : new Endpoint(server.scheme(), server.host(), server.port(), path);
