@@ -83,6 +83,14 @@ class TlsTargetTest extends Targeted {
         assumeTrue(openssl.waitFor() == 0 || "true".equals(System.getenv("CI")), "openssl is not installed");
 
         assertThatNoException().isThrownBy(() -> identity("old.key"));
+        Files.writeString(
+                folder.resolve("pasted.key"),
+                "\ufeff" + Files.readString(folder.resolve("new.key")).indent(2).replace("\n", "\r\n"));
+        assertThatNoException().isThrownBy(() -> identity("pasted.key"));
+        Files.writeString(
+                folder.resolve("cut.key"),
+                Files.readString(folder.resolve("new.key")).replaceFirst("\n.{7}", "\n"));
+        assertThatThrownBy(() -> identity("cut.key")).hasMessageContaining("is damaged");
         assertThatThrownBy(() -> identity("encrypted.key")).hasMessageContaining("is encrypted");
         assertThatThrownBy(() -> identity("other.key")).hasMessageContaining("not that of the first certificate");
     }
