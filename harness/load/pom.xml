@@ -114,6 +114,11 @@
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.84</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-rng-sampling</artifactId>
+      <version>1.6</version>
+    </dependency>
   </dependencies>
 
   <properties>

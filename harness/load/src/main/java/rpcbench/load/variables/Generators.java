@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.rng.sampling.distribution.RejectionInversionZipfSampler;
 import rpcbench.core.BadInputException;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.TargetFiles;
@@ -18,6 +19,7 @@ final class Generators {
 
     private static final String NUMBER = "([+-]?\\d{1,18})";
     private static final Pattern RANGE = Pattern.compile(NUMBER + "\\s*\\.\\.\\s*" + NUMBER);
+    private static final double EULERS_CONSTANT = 0.5772156649;
     private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 
     private Generators() {}
@@ -86,15 +88,15 @@ final class Generators {
     }
 
     /**
-     * A rank from 1 to the count, with a chance in proportion to 1/rank. It draws ranks with a chance in proportion to
-     * ln(1 + 1/rank), which needs no table, and rejects just enough of them to correct the difference.
+     * A rank from 1 to the count, with a chance in proportion to 1/rank. The sampler's ranks end at the largest int. Those
+     * beyond it lie so close together that their logarithms are evenly spread.
      */
     private static long zipf(SplittableRandom random, long count) {
-        while (true) {
-            long rank = Math.min(count, (long) Math.pow(count + 1.0, random.nextDouble()));
-            if (random.nextDouble() * rank * Math.log1p(1.0 / rank) <= Math.log(2)) {
-                return rank;
-            }
-        }
+        int sampled = (int) Math.min(count, Integer.MAX_VALUE);
+        double beyond = Math.log((double) count / sampled);
+        double draw = random.nextDouble(Math.log(sampled) + EULERS_CONSTANT + beyond);
+        return draw < beyond
+                ? Math.min(count, (long) (sampled * Math.exp(draw)))
+                : RejectionInversionZipfSampler.of(random::nextLong, sampled, 1).sample();
     }
 }

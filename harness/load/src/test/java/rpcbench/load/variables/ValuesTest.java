@@ -43,6 +43,18 @@ class ValuesTest {
     }
 
     @Test
+    void zipfCoversARangeOfOneValueAndOneOfEighteenDigits() {
+        long ofTenDigitsOrMore = counts("zipf:1..999999999999999999").entrySet().stream()
+                .filter(value -> value.getKey().length() >= 10)
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+
+        // The logarithm of 10^9, over the harmonic number of 10^18.
+        assertThat((double) ofTenDigitsOrMore / DRAWS).isCloseTo(20.72 / 42.02, withinPercentage(3));
+        assertThat(counts("zipf:5..5")).containsOnlyKeys("5");
+    }
+
+    @Test
     void uuidsAreDistinctAndOfVersionFour() {
         assertThat(counts("uuid").keySet())
                 .hasSize(DRAWS)
