@@ -110,7 +110,7 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
         }
         String file = data.substring(1);
         if (!file.matches("(?is).*\\.(jsonl|ndjson)")) {
-            return List.of(new RequestSpec(method, file, wholeFile(sources, file), check));
+            return List.of(new RequestSpec(method, file, wholeFile(method, sources, file), check));
         }
         List<String> lines = sources.text(file).lines().toList();
         List<RequestSpec> requests = IntStream.range(0, lines.size())
@@ -129,18 +129,14 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
         return requests;
     }
 
-    /** JSON that an editor saved with a byte order mark, or as UTF-16, is sent as UTF-8. Any other file is sent as it is. */
-    private static ByteBuffer wholeFile(TargetFiles sources, String file) {
-        byte[] bytes = sources.bytes(file);
-        if (TextFile.hasByteOrderMark(bytes)) {
-            try {
-                ByteBuffer text = ByteBuffer.wrap(sources.text(file).strip().getBytes(UTF_8));
-                return HttpEncoder.looksLikeJson(text) ? text : ByteBuffer.wrap(bytes);
-            } catch (BadInputException notText) {
-                return ByteBuffer.wrap(bytes);
-            }
-        }
-        return ByteBuffer.wrap(bytes);
+    /** JSON is text, and is sent as UTF-8. An HTTP body or a WebSocket message from any other file is sent as it is. */
+    private static ByteBuffer wholeFile(Target method, TargetFiles sources, String file) {
+        boolean takesBytes = (method.scheme().isHttp() && !method.isThriftOverHttp())
+                || method.scheme().isWebSocket();
+        return ByteBuffer.wrap(
+                takesBytes && !file.matches("(?is).*\\.json")
+                        ? sources.bytes(file)
+                        : TextFile.text(file, sources.bytes(file)).getBytes(UTF_8));
     }
 
     private static ByteBuffer base64(String typed) {

@@ -75,6 +75,21 @@ class HttpRequestTest extends Targeted {
     }
 
     @Test
+    void theFilesNameSaysWhetherItIsJsonAndItsLineEndsStay() throws IOException {
+        String json = "{\r\n\"n\": 1}\r\n";
+        Files.writeString(folder.resolve("a.JSON"), "\ufeff" + json);
+        Files.writeString(folder.resolve("a.bin"), "\ufeff" + json);
+        Files.write(folder.resolve("latin.json"), "\"\u00e9\"".getBytes(Charset.forName("ISO-8859-1")));
+
+        once("url: '" + server.url() + "', data: '@a.JSON'");
+        once("url: '" + server.url() + "', data: '@a.bin', headers: 'Content-Type: application/octet-stream'");
+
+        assertThat(server.requests).extracting(request -> request.body()).containsExactly(json, "\ufeff" + json);
+        assertThatThrownBy(() -> once("url: '" + server.url() + "', data: '@latin.json'"))
+                .hasMessageContaining("not text in UTF-8 or UTF-16");
+    }
+
+    @Test
     void aFormInAFileLosesItsLineEndAndBinaryDataStaysWhole() throws IOException {
         Files.writeString(folder.resolve("form.txt"), "a=1&b=2\r\n");
         Files.write(folder.resolve("blob"), new byte[] {-1, -2, 0, '=', '\n'});

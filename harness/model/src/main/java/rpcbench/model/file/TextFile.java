@@ -1,15 +1,13 @@
 package rpcbench.model.file;
 
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.UncheckedIOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import rpcbench.core.BadInputException;
@@ -41,11 +39,6 @@ public final class TextFile {
         }
     }
 
-    /** Whether the bytes start with the byte order mark of UTF-8 or UTF-16. */
-    public static boolean hasByteOrderMark(byte[] bytes) {
-        return HexFormat.of().formatHex(bytes, 0, Math.min(3, bytes.length)).matches("efbbbf|(fffe|feff).*");
-    }
-
     /** Keeps the line ends as they are. It throws {@link java.nio.charset.CharacterCodingException} on what is not text. */
     public static Reader reader(byte[] bytes) {
         return new YamlUnicodeReader(new ByteArrayInputStream(bytes));
@@ -53,9 +46,16 @@ public final class TextFile {
 
     /** Every line of the result ends with a line feed. */
     public static String decode(String name, byte[] bytes) {
+        return text(name, bytes).lines().collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    /** With its line ends as they are. */
+    public static String text(String name, byte[] bytes) {
         try {
-            return new BufferedReader(reader(bytes)).lines().collect(Collectors.joining("\n", "", "\n"));
-        } catch (UncheckedIOException e) {
+            StringWriter text = new StringWriter();
+            reader(bytes).transferTo(text);
+            return text.toString();
+        } catch (IOException e) {
             throw new BadInputException(name + ": this is not text in UTF-8 or UTF-16; save it as UTF-8");
         }
     }
