@@ -3,10 +3,11 @@
 # Needs Linux, nginx, wrk, h2load and jq, and a C compiler for the floor. Run nothing else meanwhile.
 #   speed.sh [ROW]...
 # The rows are those of all_rows below, which is the default, and memory, which takes 10 minutes.
+# The row virtual needs JAVA_HOME to be Java 21 or later.
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-all_rows=(floor none pipelined large bare http http2 thrift idl variables dubbo dubbo-large triple multiplexed garbage)
+all_rows=(floor none pipelined large workers virtual bare http http2 thrift idl variables dubbo dubbo-large triple multiplexed garbage)
 [ $# -gt 0 ] || set -- "${all_rows[@]}"
 
 # start_nginx PORT: HTTP/1.1 on that port, and HTTP/2 on the next.

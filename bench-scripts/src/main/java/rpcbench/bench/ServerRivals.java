@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.engine.TurnGenerator;
 import rpcbench.load.protocol.PreparedTarget;
@@ -19,7 +20,10 @@ import rpcbench.process.control.PeerException;
 /** Servers that the generator in this JVM calls in turn. The CPU time is the servers'. */
 final class ServerRivals implements Rivals {
     private static final Duration TURN = Duration.ofMillis(20);
-    private static final int TURNS_IN_BLOCK = 16;
+    private static final Duration BLOCK = TURN.multipliedBy(16);
+
+    /** Hundreds of connections take longer to fill and drain. */
+    private static final Duration LONG_TURN = Duration.ofMillis(160);
 
     private final List<Server> servers;
     private final Settings load;
@@ -34,17 +38,18 @@ final class ServerRivals implements Rivals {
 
     @Override
     public Map<String, CpuUse> block() {
+        Duration turn = load.get(Keys.CONCURRENCY) > 100 ? LONG_TURN : TURN;
         Map<Integer, LoadSpec> loads = new HashMap<>();
         for (Server server : servers) {
             loads.put(
                     loads.size(),
-                    new LoadSpec(load, List.of(server.endpoint()), Duration.ZERO, TURN, null, 0, 1, false));
+                    new LoadSpec(load, List.of(server.endpoint()), Duration.ZERO, turn, null, 0, 1, false));
         }
-        TurnSpec spec = new TurnSpec(0, 1, servers.size(), loads, TURN, TURNS_IN_BLOCK, seed++);
+        TurnSpec spec = new TurnSpec(0, 1, servers.size(), loads, turn, (int) BLOCK.dividedBy(turn), seed++);
         try (TurnGenerator generator =
                 new TurnGenerator(spec, each -> PreparedTarget.echo(each.targets(), each.settings()))) {
             // Accepting the connections is not part of a call.
-            Threads.sleep(TURN);
+            Threads.sleep(turn);
             List<Long> before = cpuNanos();
             List<RivalResult> results = TurnResults.byRival(List.of(generator.run(System.nanoTime())));
             List<Long> after = cpuNanos();

@@ -39,12 +39,13 @@ final class ServerRows {
     }
 
     List<Comparison> none() {
-        return List.of(
-                againstStock("netty, 1k, no work, 32 connections", "none", STOCK, Map.of("concurrency", 32), 1.3));
+        return List.of(againstStock(
+                Programs.NETTY, "netty, 1k, no work, 32 connections", "none", STOCK, Map.of("concurrency", 32), 1.3));
     }
 
     List<Comparison> pipelined() {
         return List.of(againstStock(
+                Programs.NETTY,
                 "netty, 1k, no work, 4 connections x 16 pipelined",
                 "none",
                 STOCK,
@@ -54,11 +55,41 @@ final class ServerRows {
 
     List<Comparison> large() {
         return List.of(againstStock(
+                Programs.NETTY,
                 "netty, 100k, sum:10000, 32 connections",
                 "sum:10000",
                 STOCK_FOR_LARGE,
                 Map.of("concurrency", 32, "payload", "100k"),
                 1));
+    }
+
+    List<Comparison> workers() {
+        return List.of(againstStock(
+                Programs.NETTY + " workers=400",
+                "netty with workers, 1k, sleep:5ms, 400 connections",
+                "sleep:5ms",
+                List.of("hsha workers=400", "threaded-selector selectors=1 workers=400"),
+                Map.of("concurrency", 400),
+                1.15));
+    }
+
+    /** No row on a Java that has no virtual threads. */
+    List<Comparison> virtual() {
+        if (Runtime.version().feature() < 21) {
+            System.err.println("The row virtual is left out: set JAVA_HOME to Java 21 or later.");
+            return List.of();
+        }
+        return List.of(againstStock(
+                Programs.NETTY + " threads=virtual",
+                "netty on virtual threads, 1k, sleep:5ms, 400 connections",
+                "sleep:5ms",
+                List.of(
+                        "thread-pool threads=virtual",
+                        "hsha threads=virtual",
+                        "threaded-selector selectors=1 threads=virtual",
+                        "thread-pool workers=400"),
+                Map.of("concurrency", 400),
+                1.3));
     }
 
     /** No row if the script found no C compiler. */
@@ -102,14 +133,16 @@ final class ServerRows {
     }
 
     private Comparison againstStock(
-            String title, String workload, List<String> stock, Map<String, Object> load, double target) {
+            String ours, String title, String workload, List<String> stock, Map<String, Object> load, double target) {
         Function<String, Server> started = model -> server(model, programs.provider(model, workload));
         String cheapest = cheapestByTitle.computeIfAbsent(
                 title,
                 first -> new ServerRivals(stock.stream().map(started).toList(), Settings.of(load))
                         .measure()
                         .cheapest(stock));
-        return new ServerRivals(List.of(netty(workload), started.apply(cheapest)), Settings.of(load))
+        return new ServerRivals(
+                        List.of(server(NETTY, programs.provider(ours, workload)), started.apply(cheapest)),
+                        Settings.of(load))
                 .measure()
                 .compare(title, NETTY, cheapest, target);
     }

@@ -71,6 +71,8 @@ public final class SpeedTable {
         known.put("none", servers::none);
         known.put("pipelined", servers::pipelined);
         known.put("large", servers::large);
+        known.put("workers", servers::workers);
+        known.put("virtual", servers::virtual);
         known.put("bare", servers::bare);
         known.put("http", clients::http);
         known.put("http2", clients::http2);

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 import rpcbench.wire.Payload;
 
 /** Many Thrift calls in flight on a few connections. */

@@ -23,9 +23,9 @@ import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TProtocol;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.FailureKind;
-import rpcbench.wire.ByteBufTransport;
-import rpcbench.wire.FrameDecoder;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.ByteBufTransport;
+import rpcbench.netty.FrameDecoder;
+import rpcbench.netty.NettyIo;
 import rpcbench.wire.Payload;
 import rpcbench.wire.ThriftWire;
 

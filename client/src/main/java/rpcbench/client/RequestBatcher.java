@@ -7,8 +7,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.netty.SocketWriter;
 import rpcbench.wire.Payload;
-import rpcbench.wire.SocketWriter;
 
 /** Gathers the frames that many threads send on one connection into few writes, and wakes its event loop once for them. */
 final class RequestBatcher {

@@ -7,7 +7,7 @@ import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
 import rpcbench.core.settings.Choices.Encoding;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 import rpcbench.wire.Payload;
 import rpcbench.wire.ThriftWire;
 

@@ -187,8 +187,8 @@ class ContractTest {
 
     /** Triple only resets the stream, so its caller cannot tell why. */
     @ParameterizedTest
-    @CsvSource({"dubbo, rejected", "triple, reset"})
-    void dubboRunsHandlersOnTheGivenWorkersAndRejectsWhatTheyCannotTake(String server, String kind) throws Exception {
+    @CsvSource({"dubbo, rejected", "triple, reset", "netty, rejected"})
+    void aServerRunsHandlersOnTheGivenWorkersAndRejectsWhatTheyCannotTake(String server, String kind) throws Exception {
         Settings settings = Settings.of(Map.of("server", server, "workers", 2, "queue", 0, "workload", "sleep:500ms"));
         Provider provider = provider(settings, 0);
         try (RpcClient client = client(settings, provider.port())) {

@@ -76,7 +76,7 @@ final class DubboModel implements ServerModel {
         ExecutorService executor =
                 ExecutorRepository.getInstance(module.getApplicationModel()).getExecutor(url);
         WorkerPool workers = WorkerPool.of(executor, setup.handler());
-        return new Running(url.getPort(), inForce(url), workers, () -> 0, () -> DubboSetup.destroy(module));
+        return new Running(url.getPort(), inForce(url), workers, () -> DubboSetup.destroy(module));
     }
 
     private static ProtocolConfig protocol(ApplicationModel application, Setup setup, int port) {

@@ -4,12 +4,11 @@ import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.provider.netty.NettyThriftServer;
-import rpcbench.wire.NettyIo;
+import rpcbench.provider.netty.NettyThriftServerBuilder;
 import rpcbench.wire.ThriftWire;
 
 /** The Netty server, over the same generated processor as the stock ones. */
@@ -24,19 +23,25 @@ final class NettyModel implements ServerModel {
     @Override
     public Running start(Setup setup) throws IOException {
         Settings settings = setup.settings();
-        ExecutorService workers = WorkerExecutors.of(settings);
-        NettyThriftServer.Options options = new NettyThriftServer.Options(
-                ThriftWire.protocols(settings.get(Keys.PROTOCOL)),
-                settings.get(Keys.SELECTORS),
-                settings.hasWorkers() ? workers : null,
-                settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER,
-                settings.get(Keys.BACKLOG),
-                ThriftWire.MAX_FRAME_BYTES,
-                Runtime.getRuntime().maxMemory() / 4,
-                settings.get(Keys.MAX_QUEUE_WAIT).orElse(null));
+        NettyThriftServerBuilder builder = NettyThriftServer.builder(
+                        setup.handler().processor())
+                .address(setup.address())
+                .protocol(ThriftWire.protocols(settings.get(Keys.PROTOCOL)))
+                .eventLoops(settings.get(Keys.SELECTORS))
+                .workers(settings.get(Keys.WORKERS))
+                .queue(settings.get(Keys.QUEUE).orElse(Integer.MAX_VALUE))
+                .repliesInOrder(settings.get(Keys.REPLY_ORDER) == Choices.ReplyOrder.IN_ORDER)
+                .backlog(settings.get(Keys.BACKLOG))
+                .maxFrameBytes(ThriftWire.MAX_FRAME_BYTES);
+        settings.get(Keys.MAX_QUEUE_WAIT).ifPresent(builder::maxQueueWait);
+        if (!settings.hasWorkers()) {
+            builder.handlersNeverBlock();
+        } else if (settings.hasVirtualThreads()) {
+            builder.virtualThreads();
+        }
         NettyThriftServer server;
         try {
-            server = new NettyThriftServer(setup.handler().processor(), setup.address(), options);
+            server = builder.start();
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
@@ -45,13 +50,21 @@ final class NettyModel implements ServerModel {
                 server.port(),
                 Map.of(
                         "class",
-                        "NettyThriftServer on " + NettyIo.name(),
+                        "NettyThriftServer on " + server.transport(),
                         Keys.SELECTORS.name(),
-                        String.valueOf(options.eventLoops()),
+                        settings.text(Keys.SELECTORS),
                         Keys.DISPATCH.name(),
-                        options.workers() == null ? "event-loop" : "workers"),
-                WorkerPool.of(workers, setup.handler()),
-                server::expiredCalls,
+                        settings.hasWorkers() ? "workers" : "event-loop"),
+                new WorkerPool(
+                        server::runningCalls,
+                        server::queuedCalls,
+                        server::rejectedCalls,
+                        Map.of(
+                                Keys.WORKERS.name(),
+                                settings.text(Keys.WORKERS),
+                                Keys.QUEUE.name(),
+                                settings.text(Keys.QUEUE)),
+                        () -> {}),
                 server::close);
     }
 }

@@ -184,7 +184,7 @@ public final class Provider implements ServiceControl, AutoCloseable {
     }
 
     private long rejected() {
-        return workers.rejected().getAsLong() + server.expiredCalls().getAsLong();
+        return workers.rejected().getAsLong();
     }
 
     /** The kernel silently lowers a backlog to its own limit. */

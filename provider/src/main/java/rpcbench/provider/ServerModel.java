@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.apache.thrift.transport.TTransportException;
 import rpcbench.core.settings.ServerKind;
 import rpcbench.core.settings.Settings;
@@ -25,11 +24,9 @@ interface ServerModel {
      * A server that has started.
      *
      * @param inForce the model's own settings, as read back from it
-     * @param expiredCalls counts the calls that it rejected because they had waited too long
      * @param stop ends it; the port may be freed a moment later
      */
-    record Running(
-            int port, Map<String, String> inForce, WorkerPool workers, LongSupplier expiredCalls, Runnable stop) {}
+    record Running(int port, Map<String, String> inForce, WorkerPool workers, Runnable stop) {}
 
     static ServerModel of(ServerKind kind) {
         return switch (kind) {

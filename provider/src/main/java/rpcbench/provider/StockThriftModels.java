@@ -125,7 +125,7 @@ final class StockThriftModels {
                 : server.getClass();
         Map<String, String> inForce = new HashMap<>(own);
         inForce.put("class", type.getSimpleName());
-        return new Running(port, inForce, workers, () -> 0, server::stop);
+        return new Running(port, inForce, workers, server::stop);
     }
 
     private static final class SelectorServer extends TThreadedSelectorServer {

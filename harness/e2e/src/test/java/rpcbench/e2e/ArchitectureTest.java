@@ -38,7 +38,7 @@ class ArchitectureTest {
 
     private static Map<String, List<String>> packagesByModule() {
         return Stream.of(
-                        "idl core process wire provider client consumer model schema load agent analysis report runner cli"
+                        "idl core process netty wire provider client consumer model schema load agent analysis report runner cli"
                                 .split(" "))
                 .collect(toMap(module -> module, module -> List.of("rpcbench." + module + "..")));
     }
@@ -63,18 +63,19 @@ class ArchitectureTest {
         "idl, idl",
         "core, core",
         "process, core",
-        "wire, core idl",
-        "provider, wire process core idl",
-        "client, wire process core idl",
-        "consumer, client wire process core idl",
+        "netty, netty",
+        "wire, netty core idl",
+        "provider, wire netty process core idl",
+        "client, wire netty process core idl",
+        "consumer, client wire netty process core idl",
         "model, process core",
-        "schema, wire core",
-        "load, model schema client wire process core idl",
-        "agent, load schema model client wire process core idl",
+        "schema, wire netty core",
+        "load, model schema client wire netty process core idl",
+        "agent, load schema model client wire netty process core idl",
         "analysis, model process core",
         "report, analysis model process core",
-        "runner, agent analysis load schema model client wire process core idl",
-        "cli, runner agent report analysis load schema model client wire process core idl"
+        "runner, agent analysis load schema model client wire netty process core idl",
+        "cli, runner agent report analysis load schema model client wire netty process core idl"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
         Stream<String> forbidden = PACKAGES.keySet().stream()
@@ -94,6 +95,18 @@ class ArchitectureTest {
         classes()
                 .should()
                 .resideInAnyPackage(packagesOf(PACKAGES.keySet().stream()))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theNettyServerUsesNothingElseOfRpcbench() {
+        String[] library = {"rpcbench.provider.netty", "rpcbench.netty"};
+        noClasses()
+                .that()
+                .resideInAnyPackage(library)
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage("rpcbench..").and(DescribedPredicate.not(resideInAnyPackage(library))))
                 .check(CLASSES);
     }
 

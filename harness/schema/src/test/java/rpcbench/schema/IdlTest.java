@@ -37,7 +37,7 @@ import rpcbench.example.generated.Order;
 import rpcbench.example.generated.Payment;
 import rpcbench.example.generated.Price;
 import rpcbench.example.generated.Shop;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 import rpcbench.wire.ThriftWire;
 import tools.jackson.databind.JsonNode;
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.idl.generated.Place;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 
 class FrameProcessorTest {
     private final ByteBuf requests = Unpooled.buffer();

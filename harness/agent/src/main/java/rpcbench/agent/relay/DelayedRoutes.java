@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 /** The relays through which this host's callers reach providers when {@code rtt} is set. They last as long as the agent. */
 public final class DelayedRoutes {

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 import rpcbench.core.FailureKind;
+import rpcbench.netty.NettyIo;
 import rpcbench.process.control.PeerException;
-import rpcbench.wire.NettyIo;
 
 /**
  * Accepts connections and joins each to a new connection to one server. It keeps the order of the bytes, passes on closes, and

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 @Timeout(60)
 class RelayTest {

@@ -39,7 +39,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Tick;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 /** The built-in load generator, to be used for one run only. */
 public final class Generator implements AutoCloseable {

@@ -37,7 +37,7 @@ import rpcbench.model.HoldSpec;
 import rpcbench.model.IdleConnectionCounts;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RequestNumbers;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 /** Opens many connections, and keeps them. Its state is touched only on its one event loop. */
 public final class IdleConnectionHolder implements AutoCloseable {

@@ -30,7 +30,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import rpcbench.core.Endpoint;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 /**
  * A private loopback server for the generator to practise on. Its replies have the framing of the protocol that it is

@@ -11,7 +11,7 @@ import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.turns.TurnResults;
 import rpcbench.load.turns.TurnSpec;
 import rpcbench.model.LoadSpec;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 /** The built-in generator for several rivals that take short turns, on connections that stay open. For one run only. */
 public final class TurnGenerator implements AutoCloseable {

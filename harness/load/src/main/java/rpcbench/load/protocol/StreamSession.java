@@ -8,7 +8,7 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.SocketWriter;
+import rpcbench.netty.SocketWriter;
 
 /** A session over a plain byte stream. It gathers the requests between two flushes into one write. */
 abstract class StreamSession extends ByteToMessageDecoder implements Session {

@@ -9,8 +9,8 @@ import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
-import rpcbench.wire.ByteBufTransport;
-import rpcbench.wire.FrameDecoder;
+import rpcbench.netty.ByteBufTransport;
+import rpcbench.netty.FrameDecoder;
 import rpcbench.wire.Payload;
 import rpcbench.wire.ThriftWire;
 

@@ -15,8 +15,8 @@ import rpcbench.core.settings.Choices.Encoding;
 import rpcbench.load.variables.JsonTemplate;
 import rpcbench.load.variables.Template;
 import rpcbench.load.variables.Values;
+import rpcbench.netty.ByteBufTransport;
 import rpcbench.schema.ThriftTemplate;
-import rpcbench.wire.ByteBufTransport;
 import tools.jackson.databind.JsonNode;
 
 /** A Thrift call whose fixed parts are encoded once, so that a request encodes only its variables. Any thread may fill it. */

@@ -25,12 +25,12 @@ import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.core.Words;
 import rpcbench.core.settings.Choices.Encoding;
+import rpcbench.netty.ByteBufTransport;
+import rpcbench.netty.FrameDecoder;
 import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
 import rpcbench.schema.Type;
-import rpcbench.wire.ByteBufTransport;
-import rpcbench.wire.FrameDecoder;
 import rpcbench.wire.ThriftWire;
 import tools.jackson.databind.JsonNode;
 

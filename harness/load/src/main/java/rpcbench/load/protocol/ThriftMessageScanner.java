@@ -14,7 +14,7 @@ import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TTransportException;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Choices.Encoding;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 
 /**
  * Finds the end of an unframed Thrift message, which only walking it can show. It keeps its place between reads, so a

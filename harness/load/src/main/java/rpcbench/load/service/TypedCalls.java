@@ -22,11 +22,11 @@ import rpcbench.core.Words;
 import rpcbench.load.protocol.DubboSerialization;
 import rpcbench.load.protocol.Invocation;
 import rpcbench.load.protocol.JavaCalls;
+import rpcbench.netty.ByteBufTransport;
 import rpcbench.schema.JsonToThrift;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.ThriftToJson;
 import rpcbench.schema.Type;
-import rpcbench.wire.ByteBufTransport;
 import rpcbench.wire.UserService;
 import tools.jackson.databind.JsonNode;
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.ProtocolAdapter;
-import rpcbench.wire.NettyIo;
+import rpcbench.netty.NettyIo;
 
 @Timeout(30)
 class SocketConnectorTest {

@@ -16,7 +16,7 @@ import org.apache.thrift.protocol.TType;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import rpcbench.core.settings.Choices.Encoding;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 
 class ThriftMessageScannerTest {
     @ParameterizedTest

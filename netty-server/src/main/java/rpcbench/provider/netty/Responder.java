@@ -11,6 +11,9 @@ interface Responder {
     /** Whether it can take another request now. */
     boolean hasRoom();
 
+    /** Whether every request that it took has been answered. From the first call of this on, it rejects new requests. */
+    boolean drain();
+
     /** Sends the replies that are ready. */
     void flush();
 

@@ -1,4 +1,4 @@
-package rpcbench.wire;
+package rpcbench.netty;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -16,6 +17,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
 
 /** Netty on epoll where there is one, and on NIO elsewhere. */
 public final class NettyIo {
@@ -26,15 +28,18 @@ public final class NettyIo {
 
     private NettyIo() {}
 
-    public static String name() {
-        return EPOLL ? "epoll" : "nio";
+    public static boolean isEpoll(EventLoopGroup loops) {
+        return EPOLL && ((IoEventLoopGroup) loops).isIoType(EpollIoHandler.class);
     }
 
     public static EventLoopGroup loops(String name, int threads) {
+        return loops(new DefaultThreadFactory(name, true), threads, false);
+    }
+
+    /** @param nio whether to use NIO even where there is epoll */
+    public static EventLoopGroup loops(ThreadFactory factory, int threads, boolean nio) {
         return new MultiThreadIoEventLoopGroup(
-                threads,
-                new DefaultThreadFactory(name, true),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                threads, factory, EPOLL && !nio ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
     public static Bootstrap client(EventLoopGroup loops, Duration connectTimeout) {
@@ -51,7 +56,7 @@ public final class NettyIo {
     public static ServerBootstrap server(EventLoopGroup loops, int backlog) {
         return new ServerBootstrap()
                 .group(loops)
-                .channel(EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .channel(isEpoll(loops) ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .option(ChannelOption.SO_BACKLOG, backlog)
                 .option(ChannelOption.SO_REUSEADDR, true)
                 .childOption(ChannelOption.ALLOCATOR, BUFFERS)

@@ -1,14 +1,11 @@
 package rpcbench.provider.netty;
 
 import io.netty.buffer.ByteBuf;
-import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.TProcessor;
-import org.apache.thrift.protocol.TMessage;
-import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TProtocolFactory;
-import rpcbench.wire.ByteBufTransport;
+import rpcbench.netty.ByteBufTransport;
 
 /** Runs a processor on one frame after another. Not thread-safe. */
 final class FrameProcessor {
@@ -33,17 +30,8 @@ final class FrameProcessor {
     }
 
     /** The same, but answers with an exception and does not run the call. */
-    void reject(ByteBuf requests, int length, ByteBuf replies) throws TException {
-        run(FrameProcessor::writeRejection, requests, length, replies);
-    }
-
-    private static void writeRejection(TProtocol in, TProtocol out) throws TException {
-        TMessage call = in.readMessageBegin();
-        if (call.type != TMessageType.ONEWAY) {
-            out.writeMessageBegin(new TMessage(call.name, TMessageType.EXCEPTION, call.seqid));
-            new TApplicationException(TApplicationException.INTERNAL_ERROR, QueueWaitLimit.MESSAGE).write(out);
-            out.writeMessageEnd();
-        }
+    void reject(Rejection why, ByteBuf requests, int length, ByteBuf replies) throws TException {
+        run(why, requests, length, replies);
     }
 
     private void run(TProcessor handler, ByteBuf requests, int length, ByteBuf replies) throws TException {

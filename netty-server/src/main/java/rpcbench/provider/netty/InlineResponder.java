@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
-import rpcbench.wire.SocketWriter;
+import rpcbench.netty.SocketWriter;
 
 /** Runs handlers on the event loop, and gathers the replies to one read into one buffer. */
 final class InlineResponder implements Responder {
@@ -13,6 +13,7 @@ final class InlineResponder implements Responder {
     private final SocketWriter writer;
     private final FrameProcessor processor;
     private @Nullable ByteBuf batch;
+    private boolean stopping;
 
     InlineResponder(Channel channel, FrameProcessor processor) {
         writer = new SocketWriter(channel);
@@ -25,7 +26,11 @@ final class InlineResponder implements Responder {
             // Replies are guessed to be about as large as the requests that have arrived.
             batch = writer.buffer(Math.max(length, Math.min(in.readableBytes(), BATCH_BYTES)) + 64);
         }
-        processor.process(in, length, batch);
+        if (stopping) {
+            processor.reject(Rejection.STOPPING, in, length, batch);
+        } else {
+            processor.process(in, length, batch);
+        }
         if (batch.readableBytes() >= BATCH_BYTES) {
             flush();
         }
@@ -33,6 +38,12 @@ final class InlineResponder implements Responder {
 
     @Override
     public boolean hasRoom() {
+        return true;
+    }
+
+    @Override
+    public boolean drain() {
+        stopping = true;
         return true;
     }
 

@@ -1,4 +1,4 @@
-package rpcbench.wire;
+package rpcbench.netty;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -37,7 +37,7 @@ public final class SocketWriter {
 
     /** Releases the buffer once it is sent. A failure is passed to the pipeline's {@code exceptionCaught}. */
     public void send(ByteBuf bytes) {
-        if (socket != null && bytes.hasMemoryAddress() && nothingIsQueued()) {
+        if (socket != null && bytes.hasMemoryAddress() && nothingIsQueued(channel)) {
             try {
                 bytes.skipBytes(socket.sendAddress(bytes.memoryAddress(), bytes.readerIndex(), bytes.writerIndex()));
             } catch (IOException e) {
@@ -52,8 +52,8 @@ public final class SocketWriter {
         }
     }
 
-    /** A closed channel has no queue. */
-    private boolean nothingIsQueued() {
+    /** Whether the channel is open, and all that was written to it has reached its socket. */
+    public static boolean nothingIsQueued(Channel channel) {
         ChannelOutboundBuffer queue = channel.unsafe().outboundBuffer();
         return queue != null && queue.totalPendingWriteBytes() == 0;
     }

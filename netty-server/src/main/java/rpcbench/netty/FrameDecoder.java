@@ -1,4 +1,4 @@
-package rpcbench.wire;
+package rpcbench.netty;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;

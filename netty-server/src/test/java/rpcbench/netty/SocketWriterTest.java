@@ -1,4 +1,4 @@
-package rpcbench.wire;
+package rpcbench.netty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

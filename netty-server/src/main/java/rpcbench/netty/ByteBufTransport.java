@@ -1,4 +1,4 @@
-package rpcbench.wire;
+package rpcbench.netty;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -29,12 +29,15 @@ public final class ByteBufTransport extends TTransport {
     /**
      * For reading. The readable bytes are also copied to an array that this thread uses again and again. A protocol
      * decodes straight from that array, and so needs no new one for each string. What its {@code readBinary} returns is a
-     * view of the array, which holds only until this thread next calls this method. Large messages are not copied.
+     * view of the array, which holds only until this thread next calls this method. Large messages are not copied, and nor is a buffer that has an array of its own.
      */
     public ByteBufTransport overCopy(ByteBuf next) {
         over(next);
         int length = next.readableBytes();
-        if (length <= MAX_COPIED_BYTES) {
+        if (next.hasArray()) {
+            copiedFrom = -next.arrayOffset();
+            copy = next.array();
+        } else if (length <= MAX_COPIED_BYTES) {
             byte[] array = threadArray(length);
             copiedFrom = next.readerIndex();
             next.getBytes(copiedFrom, array, 0, length);

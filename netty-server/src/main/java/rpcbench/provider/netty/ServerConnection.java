@@ -3,16 +3,17 @@ package rpcbench.provider.netty;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.apache.thrift.TProcessor;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import rpcbench.wire.FrameDecoder;
+import rpcbench.netty.FrameDecoder;
 
 /** Feeds one client's frames to a responder, and stops reading while the client or the responder cannot keep up. */
 final class ServerConnection extends ChannelInboundHandlerAdapter {
@@ -24,21 +25,27 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
     private final Responder responder;
     private ByteBuf received = Unpooled.EMPTY_BUFFER;
     private boolean serving;
+    private boolean stopping;
 
     ServerConnection(
             Channel channel,
             TProcessor processor,
             NettyThriftServer.Options options,
             FrameBudget budget,
-            QueueWaitLimit waitLimit) {
+            @Nullable Workers workers) {
         this.channel = channel;
         this.budget = budget;
         maxFrameBytes = options.maxFrameBytes();
         Supplier<FrameProcessor> processors = () -> new FrameProcessor(processor, options.protocols());
-        Executor workers = options.workers();
         responder = workers == null
                 ? new InlineResponder(channel, processors.get())
-                : new WorkerResponder(channel, processors, workers, options.inOrder(), waitLimit, this::serve);
+                : new WorkerResponder(channel, processors, workers, options.inOrder(), this::serve);
+    }
+
+    /** Answers the calls that have arrived, rejects later ones, and then closes the connection. */
+    void stop() {
+        stopping = true;
+        serve();
     }
 
     @Override
@@ -84,6 +91,9 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
             channel.pipeline().fireExceptionCaught(e);
         } finally {
             serving = false;
+        }
+        if (stopping && responder.drain() && !received.isReadable()) {
+            var unused = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
         }
         // Setting it is an atomic write, and it seldom changes.
         boolean read = canServe();
