@@ -5,11 +5,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Json;
@@ -95,6 +98,25 @@ record ClientRows(Programs programs, int nginxPort) {
                                     OURS,
                                     "a fixed request",
                                     0.8));
+        }
+    }
+
+    /** The field is the reply's last. A check of the whole reply has to build all of it as a tree. */
+    List<Comparison> expect() throws IOException {
+        String item =
+                "{\"id\":%d,\"name\":\"product %1$d\",\"price\":19.90,\"tags\":[\"new\",\"sale\"],\"inStock\":true}";
+        Files.writeString(
+                programs.scratch().resolve("large.json"),
+                IntStream.range(1000, 3500)
+                        .mapToObj(item::formatted)
+                        .collect(Collectors.joining(",", "{\"data\":[", "],\"code\":0}")));
+        List<String> load = programs.generator("http://127.0.0.1:" + nginxPort + "/large.json", "-c", "8");
+        String tree = "the reply read as a tree";
+        try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
+            return List.of(rivals.add(OURS, with(load, "--expect", "/code=0"))
+                    .add(tree, with(load, "--expect", "!=null"))
+                    .measure()
+                    .compare("generator with --expect on 200 KB of JSON, 8 connections", OURS, tree, 3));
         }
     }
 

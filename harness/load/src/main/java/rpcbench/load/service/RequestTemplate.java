@@ -28,6 +28,7 @@ import tools.jackson.databind.ObjectReader;
 final class RequestTemplate {
     private final RequestSpec written;
     private final Variables variables;
+    private final boolean typed;
     private final Map<TargetKey, List<Template>> options = new EnumMap<>(TargetKey.class);
     private final @Nullable Template data;
     private final Map<ObjectReader, JsonTemplate> parsed = new ConcurrentHashMap<>(2);
@@ -36,6 +37,8 @@ final class RequestTemplate {
         this.written = written;
         this.variables = variables;
         Target method = written.method();
+        typed = Stream.of(TargetKey.IDL, TargetKey.INTERFACE).anyMatch(method::has)
+                || !(method.scheme().isHttp() || method.scheme().isWebSocket());
         if (method.has(TargetKey.URL)) {
             options.put(TargetKey.PATH, List.of(Template.ofUrl(method.httpPath(), variables)));
         }
@@ -95,7 +98,9 @@ final class RequestTemplate {
         return new RequestSpec(
                 method,
                 written.place(),
-                data == null ? written.data() : ByteBuffer.wrap(data.fillBytes(values)),
+                // A typed protocol fills its data from json(), where the types of its fields decide how a value is
+                // written.
+                data == null || typed ? written.data() : ByteBuffer.wrap(data.fillBytes(values)),
                 written.check(),
                 new RequestSpec.Filled(this, values));
     }
@@ -121,7 +126,7 @@ final class RequestTemplate {
     @Nullable
     Template body(ByteBuffer bytes) {
         boolean utf8 = ByteBufUtil.isText(Unpooled.wrappedBuffer(bytes), UTF_8);
-        if (!utf8 && isTyped()) {
+        if (!utf8 && typed) {
             return null;
         }
         Template template = utf8
@@ -139,7 +144,7 @@ final class RequestTemplate {
                 .findFirst()
                 .orElse("");
         String literal = Placeholders.PATTERN.matcher(body).replaceAll("0").stripLeading();
-        if (isTyped() || type.contains("json") || literal.startsWith("{") || literal.startsWith("[")) {
+        if (typed || type.contains("json") || literal.startsWith("{") || literal.startsWith("[")) {
             return Template.ofJson(body, variables);
         }
         boolean form =
@@ -147,11 +152,5 @@ final class RequestTemplate {
         Escape escape =
                 type.contains("xml") || literal.startsWith("<") ? Escape.XML : form ? Escape.QUERY : Escape.NONE;
         return Template.of(body, variables, escape);
-    }
-
-    private boolean isTyped() {
-        Target method = written.method();
-        return Stream.of(TargetKey.IDL, TargetKey.INTERFACE).anyMatch(method::has)
-                || !(method.scheme().isHttp() || method.scheme().isWebSocket());
     }
 }

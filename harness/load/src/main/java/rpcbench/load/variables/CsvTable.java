@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
 import rpcbench.model.file.TextFile;
@@ -21,6 +24,7 @@ import rpcbench.model.service.CsvFile;
 public final class CsvTable {
     private static final int MAX_ROWS = 2_000_000;
     private static final int BLOCK_ROWS = 1024;
+    private static final int SAMPLED_ROWS = 1000;
 
     /** What the rest of the process needs, beside the file and its table. */
     private static final long SPARE_HEAP_BYTES = 40 << 20;
@@ -28,6 +32,7 @@ public final class CsvTable {
     private final String file;
     private final List<String> columns;
     private final List<Block> blocks = new ArrayList<>();
+    private final Map<String, Boolean> numeric = new ConcurrentHashMap<>();
     private int rows;
 
     /** Some rows, one after another. No array has to grow as the file is read, which would double the memory needed. */
@@ -98,6 +103,19 @@ public final class CsvTable {
                 .mapToObj(column -> new Variable(
                         columns.get(column), Variable.Kind.COLUMN, values -> cell(values.number(), column)))
                 .toList();
+    }
+
+    /** Whether most of a column's first cells are numbers. */
+    boolean holdsNumbers(String column) {
+        int sampled = Math.min(rows, SAMPLED_ROWS);
+        return numeric.computeIfAbsent(
+                column,
+                unseen -> 2
+                                * IntStream.range(0, sampled)
+                                        .filter(row -> NumberUtils.isParsable(cell(row, columns.indexOf(column))
+                                                .strip()))
+                                        .count()
+                        > sampled);
     }
 
     private String cell(long request, int column) {

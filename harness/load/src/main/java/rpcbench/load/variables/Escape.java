@@ -34,9 +34,9 @@ public enum Escape {
     private static final Pattern JSON_WORD = Pattern.compile("(?i:true|false)|null|NULL");
     private static final Pattern START_OF_JSON = Pattern.compile("[\\[{]\\s*[\"{]");
 
-    /** A number as a spreadsheet shows it: with a comma, a currency sign or a percent sign. */
-    private static final Pattern FORMATTED_NUMBER =
-            Pattern.compile("(?=.*[,'%\\p{Sc}\u00a0\u202f])[-+(]?\\p{Sc}?\\h?-?\\d[\\d.,'\\h]*+[%\\p{Sc}]?\\)?");
+    /** A number as a spreadsheet shows it: with a comma, a currency sign, a percent sign or full-width digits. */
+    private static final Pattern FORMATTED_NUMBER = Pattern.compile(
+            "(?=.*[,'%\\p{Sc}\u00a0\u202f])[-+(]?\\p{Sc}?\\h?-?\\d[\\d.,'\\h]*+[%\\p{Sc}]?\\)?|[\uff10-\uff19][\uff0c-\uff19]*");
 
     private static final Pattern NOT_IN_URL = Pattern.compile("[^\\w~:/?@!$&'()*+,;=.%\\[\\]-]+");
 

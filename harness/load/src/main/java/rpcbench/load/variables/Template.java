@@ -23,10 +23,15 @@ public final class Template {
     private final List<Slot> slots = new ArrayList<>();
 
     /** One placeholder, and where it is in the text. */
-    record Slot(Variable variable, Escape escape, int start, int end) {
+    record Slot(Variable variable, Escape escape, boolean ofNumbers, int start, int end) {
         String fill(Values values) {
             try {
-                return escape.apply(variable.value(values));
+                String written = escape.apply(variable.value(values));
+                if (ofNumbers && escape == Escape.JSON_VALUE && written.length() > 2 && written.startsWith("\"")) {
+                    throw new BadInputException(
+                            "is text in a column of numbers, as in a total or a row of units; mend it, or put quotes around the name to send every cell as text");
+                }
+                return written;
             } catch (BadInputException e) {
                 throw e.at(variable + " ");
             }
@@ -47,7 +52,12 @@ public final class Template {
                     variables.named(names.apply(found.group(1)).strip());
             if (variable.isPresent()) {
                 literals.add(text.substring(done, found.start()));
-                slots.add(new Slot(variable.get(), places.at(found), found.start(), found.end()));
+                slots.add(new Slot(
+                        variable.get(),
+                        places.at(found),
+                        variables.isColumnOfNumbers(variable.get()),
+                        found.start(),
+                        found.end()));
                 done = found.end();
             }
         }

@@ -80,6 +80,10 @@ public final class Variables {
                 .toList();
     }
 
+    boolean isColumnOfNumbers(Variable variable) {
+        return table != null && variable.kind() == Variable.Kind.COLUMN && table.holdsNumbers(variable.name());
+    }
+
     /** Letter case matters only if two names differ in nothing else. */
     Optional<Variable> named(String name) {
         return Optional.ofNullable(byName.get(name))

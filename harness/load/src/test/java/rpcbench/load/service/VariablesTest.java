@@ -232,9 +232,9 @@ class VariablesTest extends Targeted {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,200.50", "19,90", "$5", "12%", "{\"a\": 1"})
+    @ValueSource(strings = {"1,200.50", "19,90", "$5", "12%", "Total", "\uff11\uff12", "{\"a\": 1"})
     void aCellThatIsNearlyANumberOrJsonIsRefused(String cell) throws IOException {
-        Files.writeString(folder.resolve("a.csv"), "v;w\n1;\n" + cell + ";");
+        Files.writeString(folder.resolve("a.csv"), "v;w\n1;\n" + cell + ";\n2;");
 
         assertThatThrownBy(() -> once(at("/") + "csv: a.csv, data: {a: {{v}}}"))
                 .hasMessageContainingAll("row 3, column v", "put quotes around");
