@@ -159,6 +159,10 @@ public interface Agent {
     /** The counters of its processes now. */
     ServiceReading readService(String name);
 
+    /** The pid and the program of the process on this host that serves an address; null if there is no such one. */
+    @Nullable
+    String serverAt(WatchSpec.Address address);
+
     /** Whether an inspection would see more of the service than an ordinary window does. */
     boolean needsInspection(String name);
 

@@ -20,7 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.relay.DelayedRoutes;
-import rpcbench.agent.watch.ServiceWatcher;
+import rpcbench.agent.watch.ChainWatcher;
+import rpcbench.agent.watch.PortServers;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
 import rpcbench.load.Driver;
@@ -51,7 +52,7 @@ public final class HostAgent implements Agent {
     private final Path logs;
     private final HostProbe probe = new HostProbe();
     private final Map<String, ChildProcess> children = new ConcurrentHashMap<>();
-    private final Map<String, ServiceWatcher> services = new ConcurrentHashMap<>();
+    private final Map<String, ChainWatcher> services = new ConcurrentHashMap<>();
     private final ServiceProcesses startedServices;
     private final LoadDrivers loads;
     private final DelayedRoutes routes = new DelayedRoutes();
@@ -213,7 +214,7 @@ public final class HostAgent implements Agent {
 
     @Override
     public void stop(String process) {
-        Optional.ofNullable(services.remove(process)).ifPresent(ServiceWatcher::close);
+        Optional.ofNullable(services.remove(process)).ifPresent(ChainWatcher::close);
         Optional.ofNullable(children.remove(process)).ifPresent(ChildProcess::kill);
         startedServices.stop(process);
     }
@@ -310,15 +311,20 @@ public final class HostAgent implements Agent {
 
     @Override
     public void watchService(String name, WatchSpec spec) {
-        ServiceWatcher known = services.get(name);
+        ChainWatcher known = services.get(name);
         if (known == null || !known.spec().equals(spec)) {
-            Optional.ofNullable(services.put(name, new ServiceWatcher(spec))).ifPresent(ServiceWatcher::close);
+            Optional.ofNullable(services.put(name, new ChainWatcher(spec))).ifPresent(ChainWatcher::close);
         }
     }
 
     @Override
     public ServiceReading readService(String name) {
         return service(name).read(0);
+    }
+
+    @Override
+    public @Nullable String serverAt(WatchSpec.Address address) {
+        return PortServers.at(address).service().map(PortServers::describe).orElse(null);
     }
 
     @Override
@@ -364,7 +370,7 @@ public final class HostAgent implements Agent {
     public void close() {
         children.values().forEach(ChildProcess::kill);
         startedServices.stopAll();
-        services.values().forEach(ServiceWatcher::close);
+        services.values().forEach(ChainWatcher::close);
         try (Stream<Path> files = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
             files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         } catch (IOException | UncheckedIOException e) {
@@ -372,7 +378,7 @@ public final class HostAgent implements Agent {
         }
     }
 
-    private ServiceWatcher service(String name) {
+    private ChainWatcher service(String name) {
         return requireNonNull(services.get(name), name);
     }
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.model.Extras;
+import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.PoolState.Group;
 import rpcbench.model.watch.ServiceReading;
@@ -29,6 +30,7 @@ class WatchedLoadTest {
     private final Map<String, Object> load = new HashMap<>(Map.of("target", "http://127.0.0.1:1/", "concurrency", 32));
     private final List<PoolState> pools = new ArrayList<>();
     private final List<PoolGauge> gauges = new ArrayList<>();
+    private final Map<Figure, Double> levels = new HashMap<>(Map.of(Figure.CORES, 2.0));
     private double cpuCores = 0.24;
     private double threadsWaitingForACore = 6;
     private double gcShare;
@@ -181,15 +183,48 @@ class WatchedLoadTest {
     }
 
     @Test
-    void metricsAloneNameAFullPoolOfThreadsOrConnections() {
+    void metricsAloneNameAFullPoolOfThreadsUnlessTheyQueueForConnections() {
         gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null, null));
-        gauges.add(new PoolGauge(1, "HikariPool-1", true, 10, 10, 10.0, null));
         gauges.add(new PoolGauge(1, "scheduler", false, 1, 1, 0.0, null));
 
         assertThat(limits())
-                .containsExactly(
-                        "provider-workers: all 20 `http-nio-8080` threads are busy, while the CPU is at 12%",
-                        "provider-waits: the connection pool `HikariPool-1` is full at 10, and 10.0 callers wait for it on average");
+                .containsExactly("provider-workers: all 20 `http-nio-8080` threads are busy, while the CPU is at 12%");
+
+        gauges.add(new PoolGauge(1, "HikariPool-1", true, 10, 10, 10.0, KnownPool.HIKARI));
+        assertThat(limits())
+                .singleElement()
+                .asString()
+                .startsWith(
+                        "provider-waits: the service waits for a database connection: all 10 of HikariCP's are in use");
+    }
+
+    @Test
+    void aServiceThatItsMetricsShowAtItsCpuLimitIsNotAdvisedMoreThreads() {
+        gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null, KnownPool.TOMCAT));
+        cpuCores = 0.5;
+        levels.putAll(Map.of(Figure.CORES, 1.0, Figure.CPU_SHARE, 0.99));
+
+        assertThat(limits()).containsExactly("provider-cpu: the service uses 99% of the CPU that it may use");
+    }
+
+    @Test
+    void aQuotaOfHalfACoreIsNamed() {
+        workers(8, group(RUNNING, "Prices.compute", null, 8));
+        cpuCores = 0.5;
+        levels.put(Figure.CORES, 0.5);
+
+        assertThat(limits())
+                .singleElement()
+                .asString()
+                .startsWith("provider-cpu: the service uses 0.500 of its quota of 0.500 cores");
+    }
+
+    @Test
+    void virtualThreadsAreNeverTooFew() {
+        pools.add(new PoolState(
+                PoolState.VIRTUAL, 16, 0.1, List.of(group(WAITING, "Semaphore.acquire", "Orders.find", 16)), null));
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-waits");
     }
 
     private void workers(int threads, Group... busy) {
@@ -206,13 +241,14 @@ class WatchedLoadTest {
     private CellResult watched() {
         ServiceWatch watch = new ServiceWatch(
                 List.of(reading(0), reading(10)),
-                IntStream.range(0, 10)
+                IntStream.range(0, pools.isEmpty() ? 0 : 10)
                         .mapToObj(second -> new ServiceWatch.ThreadSample(second, pools))
                         .toList(),
                 gauges,
                 100 * 410 * 1024.0,
                 List.of(),
-                Tier.UNNAMED);
+                Tier.UNNAMED,
+                List.of());
         return Runs.load(
                 load,
                 Runs.result(10, 1000, Map.of(), Runs.latencies(Map.of(10, 1000))),
@@ -220,19 +256,12 @@ class WatchedLoadTest {
     }
 
     private ServiceReading reading(int second) {
-        return new ServiceReading(
-                second,
-                Map.of(
-                        Figure.CPU_SECONDS,
-                        second * cpuCores,
-                        Figure.CPU_WAIT_SECONDS,
-                        second * threadsWaitingForACore,
-                        Figure.GC_SECONDS,
-                        second * gcShare,
-                        Figure.JIT_SECONDS,
-                        second * compilerShare,
-                        Figure.CORES,
-                        2.0));
+        Map<Figure, Double> figures = new HashMap<>(levels);
+        figures.put(Figure.CPU_SECONDS, second * cpuCores);
+        figures.put(Figure.CPU_WAIT_SECONDS, second * threadsWaitingForACore);
+        figures.put(Figure.GC_SECONDS, second * gcShare);
+        figures.put(Figure.JIT_SECONDS, second * compilerShare);
+        return new ServiceReading(second, figures);
     }
 
     private static Group group(PoolState.Activity activity, String method, String caller, int threads) {

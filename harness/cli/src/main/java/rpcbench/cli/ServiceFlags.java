@@ -137,9 +137,10 @@ final class ServiceFlags {
                     .filter(key -> !target.uses(key))
                     .map(key -> "--" + key.name() + " is for " + PURPOSES.get(key))
                     .toList());
-            WatchSpec.of(target)
-                    .map(WatchSpec::pid)
+            WatchSpec.of(target).stream()
+                    .flatMap(spec -> spec.ids().stream())
                     .filter(id -> !onOtherHosts && ProcessHandle.of(id).isEmpty())
+                    .findFirst()
                     .ifPresent(id -> {
                         throw new BadInputException("--pid: there is no process " + id + " on this machine");
                     });

@@ -32,40 +32,96 @@ public final class ServiceReport implements StudyReport {
     /**
      * A pool from thread dumps or from metrics, as means.
      *
+     * @param size absent for virtual threads
      * @param doing what most of its busy threads did; empty if that is not known
      */
-    public record Pool(String name, long size, double busy, String doing) {}
+    public record Pool(String name, @Nullable Long size, double busy, String doing) {}
 
     ServiceReport(Analysis analysis) {
         cells = CellStudy.of(analysis, Study.SERVICE);
         oneCell = analysis.cells().size() == 1;
     }
 
+    /** In a chain, each is named with its tier. */
     public static List<Pool> pools(ServiceSummary service) {
+        return service.tiers() == null
+                ? pools("", service.threadPools(), service.meteredPools()).toList()
+                : service.tiers().stream()
+                        .flatMap(tier -> pools(tier.name() + " ", tier.threadPools(), tier.meteredPools()))
+                        .toList();
+    }
+
+    private static Stream<Pool> pools(String prefix, List<PoolUsage> dumped, List<ServiceUsage.MeteredPool> metered) {
         return Stream.concat(
-                        service.threadPools().stream()
-                                .map(pool -> new Pool(
-                                        pool.name(),
-                                        Math.round(pool.threads()),
-                                        pool.busy(),
-                                        pool.places().stream()
-                                                .findFirst()
-                                                .map(ServiceReport::doing)
-                                                .orElse(""))),
-                        service.meteredPools().stream()
-                                .map(pool -> new Pool(
-                                        pool.name() + " (metrics)",
-                                        Math.round(pool.max()),
-                                        pool.busy(),
-                                        pool.waiting() == null
-                                                ? ""
-                                                : Units.figure(pool.waiting()) + " waiting for it")))
-                .toList();
+                dumped.stream()
+                        .map(pool -> new Pool(
+                                prefix + pool.name(),
+                                pool.isVirtual() ? null : Math.round(pool.threads()),
+                                pool.busy(),
+                                pool.places().stream()
+                                        .findFirst()
+                                        .map(ServiceReport::doing)
+                                        .orElse(""))),
+                metered.stream()
+                        .map(pool -> new Pool(
+                                prefix + pool.name() + " (metrics)",
+                                Math.round(pool.max()),
+                                pool.busy(),
+                                pool.waiting() == null ? "" : Units.figure(pool.waiting()) + " waiting for it")));
     }
 
     @Override
     public List<Section> sections() {
-        return List.of(Section.of(usage(), usageCharts()), Section.of(poolTable(), poolChart()));
+        return List.of(
+                Section.of(callTimeTable(), callTimeCharts()),
+                Section.of(usage(), usageCharts()),
+                Section.of(tierTable()),
+                Section.of(poolTable(), poolChart()));
+    }
+
+    private Table callTimeTable() {
+        return Table.of(
+                "Where a call's time goes",
+                oneCell && !cells.isEmpty() ? cells.get(0).study().diagnosis() : "",
+                cells.stream()
+                        .flatMap(row -> row.study().callTime().stream().map(part -> new CellStudy<>(row.cell(), part)))
+                        .toList(),
+                List.of(
+                        text("cell", this::label),
+                        text("tier", row -> row.study().tier()),
+                        text("where", row -> row.study().what()),
+                        number("ms", row -> Units.figure(row.study().millis()))));
+    }
+
+    private List<Chart.Bars> callTimeCharts() {
+        return cells.stream()
+                .map(row -> new Chart.Bars(
+                        lineLabel(row, "The parts of a mean call"),
+                        "",
+                        "ms",
+                        List.of("time"),
+                        row.study().callTime().stream()
+                                .map(part -> new Chart.Bar(part.tier() + ": " + part.what(), List.of(part.millis())))
+                                .toList()))
+                .toList();
+    }
+
+    private Table tierTable() {
+        return Table.of(
+                "The tiers' processes",
+                "A tier's CPU time is divided by the calls of the load.",
+                cells.stream()
+                        .flatMap(row -> Stream.ofNullable(row.study().tiers())
+                                .flatMap(List::stream)
+                                .map(tier -> new CellStudy<>(row.cell(), tier)))
+                        .toList(),
+                List.of(
+                        text("cell", this::label),
+                        text("tier", row -> row.study().name()),
+                        figure("CPU %", row -> row.study().cpuPercent(), 1),
+                        figure("CPU \u00b5s a call", row -> row.study().cpuUsPerCall(), 1),
+                        figure("GC pauses %", row -> row.study().gcPercent(), 1),
+                        figure("resident MB", row -> row.study().residentBytes(), MB)));
     }
 
     private Table usage() {
@@ -109,7 +165,7 @@ public final class ServiceReport implements StudyReport {
                 List.of(
                         text("cell", this::label),
                         text("pool", row -> row.study().name()),
-                        number("size", row -> Units.count(row.study().size())),
+                        number("size", row -> count(row.study().size())),
                         number("busy", row -> Units.figure(row.study().busy())),
                         text("most often", row -> row.study().doing())));
     }
@@ -223,8 +279,9 @@ public final class ServiceReport implements StudyReport {
         String verb = switch (place.activity()) {
             case RUNNING -> "running";
             case LOCK -> "waiting for a lock";
-            case NETWORK -> "waiting for the network";
-            case WAITING -> "waiting";
+            case NETWORK -> place.port() == null ? "waiting for the network" : "waiting for port " + place.port();
+            case WAITING ->
+                place.pool() == null ? "waiting" : "waiting for " + place.pool().library();
         };
         return "%s %s in %s%s"
                 .formatted(
@@ -246,8 +303,8 @@ public final class ServiceReport implements StudyReport {
         return value == null ? "" : Units.count(value);
     }
 
-    private static Table.Column<CellStudy<ServiceSummary>> figure(
-            String heading, Function<CellStudy<ServiceSummary>, @Nullable Number> value, double unit) {
+    private static <T> Table.Column<CellStudy<T>> figure(
+            String heading, Function<CellStudy<T>, @Nullable Number> value, double unit) {
         return number(heading, row -> {
             Number known = value.apply(row);
             return known == null ? "" : Units.figure(known.doubleValue() / unit);

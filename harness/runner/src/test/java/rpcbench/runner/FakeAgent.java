@@ -334,6 +334,11 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
+    public String serverAt(WatchSpec.Address address) {
+        return address.port() == 8080 ? "4711 (java)" : null;
+    }
+
+    @Override
     public boolean needsInspection(String name) {
         return name.startsWith("target ");
     }
@@ -356,7 +361,8 @@ final class FakeAgent implements Agent, AgentConnection {
                 List.of(),
                 null,
                 List.of("watched on " + spec.name()),
-                Tier.UNNAMED);
+                Tier.UNNAMED,
+                List.of());
     }
 
     @Override

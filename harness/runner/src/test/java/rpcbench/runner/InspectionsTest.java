@@ -60,6 +60,16 @@ class InspectionsTest {
         assertThat(fake.warnings).singleElement().asString().contains("no thread dumps", "has gone");
     }
 
+    @Test
+    void theProcessOfALocalServiceIsOfferedAndNotAttachedTo() throws IOException {
+        FakeRun fake = fake("target: 'http://127.0.0.1:8080/'\nrounds: 1\nduration: 1s");
+
+        fake.run();
+
+        assertThat(fake.lines).last().asString().contains("Process 4711 (java) serves that port", "--pid auto");
+        assertThat(fake.hosts.measured).doesNotContain("idle dumps");
+    }
+
     private FakeRun fake(String plan) throws IOException {
         FakeRun fake = new FakeRun(scratch, plan);
         fake.hosts.duringLoad = loads::add;

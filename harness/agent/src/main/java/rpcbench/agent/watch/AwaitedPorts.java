@@ -49,11 +49,12 @@ record AwaitedPorts(List<Tier.Peer> peers, Map<Long, Integer> byNativeId, Set<In
     /** For a thread that waits for the network. Empty unless exactly one server can be meant. */
     Optional<Integer> of(DumpedThread thread, @Nullable ClientProtocol protocol) {
         List<Integer> possible = peers.stream()
-                .filter(peer -> protocol == null || ClientProtocol.of(peer).orElse(protocol) == protocol)
+                .filter(peer -> protocol == null
+                        || ClientProtocol.servedBy(peer.port(), peer.program()).orElse(protocol) == protocol)
                 .map(Tier.Peer::port)
                 .toList();
         List<Integer> usual = peers.stream()
-                .filter(peer -> ClientProtocol.of(peer)
+                .filter(peer -> ClientProtocol.servedBy(peer.port(), peer.program())
                         .filter(served -> served == protocol && served != ClientProtocol.HTTP)
                         .isPresent())
                 .map(Tier.Peer::port)

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import rpcbench.model.watch.Tier;
+import org.jspecify.annotations.Nullable;
 
 /** The protocols whose client libraries can be told from a stack, with the usual ports and programs of their servers. */
 enum ClientProtocol {
@@ -40,9 +40,9 @@ enum ClientProtocol {
                 .findFirst();
     }
 
-    /** Empty if neither the peer's port nor its program is a usual one. */
-    static Optional<ClientProtocol> of(Tier.Peer peer) {
-        return Stream.concat(Stream.ofNullable(peer.program()), Stream.of(String.valueOf(peer.port())))
+    /** Empty if neither the port nor the program is a usual one. */
+    static Optional<ClientProtocol> servedBy(int port, @Nullable String program) {
+        return Stream.concat(Stream.ofNullable(program), Stream.of(String.valueOf(port)))
                 .flatMap(sign -> Stream.of(values())
                         .filter(protocol -> protocol.server.matcher(sign).matches()))
                 .findFirst();

@@ -36,7 +36,15 @@ final class Connections {
                 .map(same -> {
                     int port = same.get(0).remotePort();
                     boolean local = same.stream().allMatch(TcpSocket::local);
-                    return new Tier.Peer(port, local, local ? program(port).orElse(null) : null, same.size());
+                    String program = local ? program(port).orElse(null) : null;
+                    return new Tier.Peer(
+                            port,
+                            local,
+                            program,
+                            ClientProtocol.servedBy(port, program)
+                                    .filter(ClientProtocol::isJdbc)
+                                    .isPresent(),
+                            same.size());
                 })
                 .toList();
     }

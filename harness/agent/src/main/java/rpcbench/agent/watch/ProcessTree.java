@@ -48,6 +48,10 @@ final class ProcessTree {
         cores = Math.min(allowed, CpuQuota.of(root.pid()).map(CpuQuota::cores).orElse(Double.POSITIVE_INFINITY));
     }
 
+    long pid() {
+        return root.pid();
+    }
+
     /** Parents come before their children. This process is left out, in case it runs below the same shell. */
     List<ProcessHandle> members() {
         return ServiceMembers.of(root).stream()

@@ -2,6 +2,7 @@ package rpcbench.agent.watch;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -10,21 +11,19 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.linux.TcpSocket;
-import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.Tier;
-import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.PeerException;
 
 /**
- * Watches one service, window after window. In an ordinary window it only reads counters, which does not disturb the service.
+ * Watches one tier, window after window. In an ordinary window it only reads counters, which does not disturb the service.
  * What it cannot see becomes a note, and never stops the load.
  */
-public final class ServiceWatcher implements AutoCloseable {
-    private final WatchSpec spec;
+final class ServiceWatcher implements AutoCloseable {
+    private final TierLocation location;
     private final Set<String> notes = new CopyOnWriteArraySet<>();
     private final Connections connections = new Connections();
     private final @Nullable ProcessTree processes;
@@ -35,36 +34,26 @@ public final class ServiceWatcher implements AutoCloseable {
     private @Nullable WatchWindow window;
     private @Nullable AttachedProfiler profiler;
 
-    public ServiceWatcher(WatchSpec spec) {
-        this.spec = spec;
-        Long pid = spec.pid();
-        processes = pid == null ? null : new ProcessTree(find(pid));
+    ServiceWatcher(TierLocation location) {
+        this.location = location;
+        notes.addAll(location.notes());
+        processes = location.process() == null ? null : new ProcessTree(location.process());
         jvm = processes == null ? null : findJvm(processes.members());
-        metrics = spec.metrics() == null ? null : new WatchedMetrics(spec.metrics(), notes::add);
-    }
-
-    /** Refuses a pid that no process has. */
-    public static ProcessHandle find(long pid) {
-        return ProcessHandle.of(pid)
-                .orElseThrow(() -> new BadInputException("there is no process with pid " + pid + " on this host"));
-    }
-
-    public WatchSpec spec() {
-        return spec;
+        metrics = location.metrics() == null ? null : new WatchedMetrics(location.metrics(), notes::add);
     }
 
     /** What cannot be seen, and why. */
-    public List<String> notes() {
+    List<String> notes() {
         return List.copyOf(notes);
     }
 
     /** The counters of its processes and its JVM now. Without a pid there are none. */
-    public ServiceReading read(double second) {
+    ServiceReading read(double second) {
         Map<Figure, Double> figures = new EnumMap<>(Figure.class);
         if (processes != null) {
             figures.putAll(processes.read());
             if (figures.isEmpty()) {
-                notes.add("Process " + spec.pid() + " has ended.");
+                notes.add("Process " + processes.pid() + " has ended.");
             } else if (jvm != null) {
                 figures.putAll(jvm.read());
             }
@@ -73,18 +62,18 @@ public final class ServiceWatcher implements AutoCloseable {
     }
 
     /** Whether an inspection would see more than an ordinary window does. */
-    public boolean needsInspection() {
+    boolean needsInspection() {
         return (jvm != null && jvm.isAttachable()) || (metrics != null && metrics.isLarge());
     }
 
     /** Makes the next window an inspection, which disturbs the service. Call it while the service has no load. */
-    public synchronized void prepareInspection() {
+    synchronized void prepareInspection() {
         inspecting = true;
         inspection = jvm == null ? null : jvm.inspect(connections).orElse(null);
     }
 
     /** Starts sampling at {@code fromNanos}. Without a length, it goes on until {@link #end}. */
-    public synchronized void begin(long fromNanos, @Nullable Duration length) {
+    synchronized void begin(long fromNanos, @Nullable Duration length) {
         Optional.ofNullable(window).ifPresent(WatchWindow::end);
         window = new WatchWindow(
                 this,
@@ -97,15 +86,20 @@ public final class ServiceWatcher implements AutoCloseable {
         inspection = null;
     }
 
+    /** Takes the window's last samples, without waiting for them. */
+    synchronized void stopSampling() {
+        Optional.ofNullable(window).ifPresent(WatchWindow::stop);
+    }
+
     /** Ends the window, if it has not ended by itself. */
-    public synchronized ServiceWatch end() {
+    synchronized ServiceWatch end() {
         WatchWindow last = Optional.ofNullable(window).orElseThrow();
         window = null;
         return last.end();
     }
 
     /** Attaches the profiler, which stops by itself after the limit. */
-    public synchronized void startProfile(Duration limit) {
+    synchronized void startProfile(Duration limit) {
         if (jvm == null || !jvm.isAttachable()) {
             throw new PeerException("a flame graph needs the pid of a JVM that can be attached to");
         }
@@ -117,7 +111,7 @@ public final class ServiceWatcher implements AutoCloseable {
     }
 
     /** The flame graph since the start, as a page of its own. */
-    public synchronized String stopProfile(String title) {
+    synchronized String stopProfile(String title) {
         AttachedProfiler running = Optional.ofNullable(profiler).orElseThrow();
         profiler = null;
         try {
@@ -151,11 +145,15 @@ public final class ServiceWatcher implements AutoCloseable {
                 .flatMap(process -> TcpSocket.of(process.pid()).values().stream())
                 .distinct()
                 .toList();
-        return new Tier(null, jvm != null, false, Connections.listening(sockets), connections.peers(sockets));
+        return new Tier(
+                location.name(), jvm != null, false, Connections.listening(sockets), connections.peers(sockets));
     }
 
-    /** Of several JVMs, the service is the last: the others are build tools or launchers that started it. */
-    private @Nullable WatchedJvm findJvm(List<ProcessHandle> members) {
+    /** Of several JVMs, the service is the one that serves the load's port, or else the newest: the others started it. */
+    private @Nullable WatchedJvm findJvm(List<ProcessHandle> oldestFirst) {
+        List<ProcessHandle> members = oldestFirst.stream()
+                .sorted(Comparator.comparing(location.servers()::contains))
+                .toList();
         for (int i = members.size() - 1; i >= 0; i--) {
             long pid = members.get(i).pid();
             try {
@@ -168,7 +166,8 @@ public final class ServiceWatcher implements AutoCloseable {
                 return null;
             }
         }
-        notes.add("The service is not a JVM, so only its CPU, memory, threads and open files are seen.");
+        notes.add((location.name() == null ? "The service" : "It")
+                + " is not a JVM, so only its CPU, memory, threads and open files are seen.");
         return null;
     }
 }

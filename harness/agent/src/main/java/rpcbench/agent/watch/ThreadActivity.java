@@ -55,8 +55,9 @@ record ThreadActivity(
             ".*\\.(NioSocketImpl\\.(read|park|connect)|SocketChannelImpl\\.(blockingRead|park)|SelectorImpl\\.lockAndDoSelect"
                     + "|SocketInputStream\\.socketRead0|PlainSocketImpl\\.socketConnect|Inet\\dAddressImpl\\.lookup.*)");
     private static final Predicate<String> DISK = matching(".*(\\.force0|FileDescriptor\\.sync0?)");
-    private static final Predicate<String> TRANSACTION =
-            matching("org\\.springframework\\.transaction\\..*(TransactionTemplate\\.execute|invokeWithinTransaction)");
+    private static final Predicate<String> HOLDS_CONNECTION = matching(
+            "org\\.springframework\\.transaction\\..*(TransactionTemplate\\.execute|invokeWithinTransaction)"
+                    + "|org\\.springframework\\.jdbc\\.core\\.JdbcTemplate\\.execute|com\\.zaxxer\\.hikari\\.pool\\.(Hikari)?Proxy.*");
 
     /** Whether the stack shows for certain that its thread works on a request. */
     static boolean servesCall(DumpedThread thread) {
@@ -89,7 +90,7 @@ record ThreadActivity(
                     Activity.WAITING, shown(called), callerOf(called, own), pool.get(), null, false));
         }
         Optional<ClientProtocol> protocol = ClientProtocol.of(inLibraries);
-        boolean holds = frames.stream().anyMatch(TRANSACTION)
+        boolean holds = frames.stream().anyMatch(HOLDS_CONNECTION)
                 || protocol.filter(ClientProtocol::isJdbc).isPresent();
         if (thread.lock() != null) {
             return Optional.of(

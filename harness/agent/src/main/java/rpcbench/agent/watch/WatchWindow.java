@@ -77,8 +77,12 @@ final class WatchWindow {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    ServiceWatch end() {
+    void stop() {
         ended.complete(true);
+    }
+
+    ServiceWatch end() {
+        stop();
         finished.join();
         if (metrics != null && series.hasSeveralInstances()) {
             metrics.noteSeveralInstances();
@@ -104,7 +108,8 @@ final class WatchWindow {
                 tier.withSpring(
                         inspection == null
                                 ? !gauges.isEmpty()
-                                : inspection.sampler().sawSpring()));
+                                : inspection.sampler().sawSpring()),
+                List.of());
     }
 
     private Optional<Double> allocatedBytesPerSecond() {

@@ -35,7 +35,6 @@ import rpcbench.core.Threads;
 import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch.PoolGauge;
-import rpcbench.model.watch.WatchSpec;
 
 class MetricsEndpointTest {
     @Test
@@ -103,7 +102,7 @@ class MetricsEndpointTest {
         });
         server.start();
         String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/metrics?token=hunter2";
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(null, url))) {
+        try (ServiceWatcher watcher = new ServiceWatcher(new TierLocation(null, null, List.of(), url, List.of()))) {
             assertThat(watcher.notes())
                     .singleElement()
                     .asString()

@@ -47,7 +47,7 @@ class ServiceWatcherTest {
         String port = shell.inputReader(UTF_8).readLine();
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/cpu"))
                 .build();
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(shell.pid(), null))) {
+        try (ServiceWatcher watcher = watch(shell.pid())) {
             assertThat(watcher.notes()).isEmpty();
             assertThat(watcher.read(0).figures())
                     .containsKeys(Figure.CPU_SECONDS, Figure.GC_SECONDS, Figure.JIT_SECONDS);
@@ -74,7 +74,7 @@ class ServiceWatcherTest {
     @Test
     void aProgramThatIsNoJvmIsReadAndNeverSignalled() throws IOException {
         Process sleeper = start(Stream.of("sleep", "100"));
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(sleeper.pid(), null))) {
+        try (ServiceWatcher watcher = watch(sleeper.pid())) {
             assertThat(watcher.read(0).figures())
                     .containsEntry(Figure.THREADS, 1.0)
                     .containsKeys(Figure.CPU_SECONDS, Figure.RESIDENT_BYTES, Figure.OPEN_FILES)
@@ -89,7 +89,7 @@ class ServiceWatcherTest {
             assertThat(watcher.read(1).figures()).isEmpty();
             assertThat(watcher.notes()).contains("Process " + sleeper.pid() + " has ended.");
         }
-        assertThatThrownBy(() -> new ServiceWatcher(new WatchSpec(sleeper.pid(), null)))
+        assertThatThrownBy(() -> watch(sleeper.pid()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("no process with pid " + sleeper.pid());
     }
@@ -98,7 +98,7 @@ class ServiceWatcherTest {
     void aJvmThatRefusesToBeAttachedToIsStillRead() throws IOException {
         Process jvm = start(service("-Xrs", "-XX:+DisableAttachMechanism", "-XX:-UsePerfData"));
         assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(jvm.pid(), null))) {
+        try (ServiceWatcher watcher = watch(jvm.pid())) {
             watcher.begin(System.nanoTime(), null);
 
             assertThat(watcher.read(0).figures()).containsKey(Figure.CPU_SECONDS);
@@ -111,7 +111,7 @@ class ServiceWatcherTest {
     void anOrdinaryWindowDoesNotAttachAndAnInspectionDoes() throws IOException {
         Process jvm = start(service("-XX:+UseSerialGC", "-Xmn2m"));
         assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(jvm.pid(), null))) {
+        try (ServiceWatcher watcher = watch(jvm.pid())) {
             watcher.begin(System.nanoTime(), null);
             Threads.sleep(Duration.ofMillis(400));
 
@@ -137,7 +137,7 @@ class ServiceWatcherTest {
         assertThat(program.inputReader(UTF_8).readLine()).isEqualTo("ready");
         assertThat(Path.of("/proc/" + program.pid() + "/maps")).content().contains("libjvm.so");
 
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(program.pid(), null))) {
+        try (ServiceWatcher watcher = watch(program.pid())) {
             watcher.prepareInspection();
             assertThat(watcher.notes()).singleElement().asString().contains("not a JVM");
         }
@@ -150,7 +150,7 @@ class ServiceWatcherTest {
         // The limit ends the child once it has used a second of CPU.
         Process shell =
                 start(Stream.of("sh", "-c", "read go; (ulimit -t 1; while :; do :; done); echo done; read end"));
-        try (ServiceWatcher watcher = new ServiceWatcher(new WatchSpec(shell.pid(), null))) {
+        try (ServiceWatcher watcher = watch(shell.pid())) {
             double before = watcher.read(0).get(Figure.CPU_SECONDS).orElseThrow();
             shell.getOutputStream().write('\n');
             shell.getOutputStream().flush();
@@ -159,6 +159,11 @@ class ServiceWatcherTest {
             assertThat(watcher.read(1).get(Figure.CPU_SECONDS).orElseThrow() - before)
                     .isBetween(0.8, 1.5);
         }
+    }
+
+    private static ServiceWatcher watch(long pid) {
+        return new ServiceWatcher(TierLocation.of(new WatchSpec(List.of(new WatchSpec.Pid(null, pid)), List.of(), null))
+                .get(0));
     }
 
     private static Stream<String> service(String... jvmFlags) {

@@ -162,9 +162,9 @@ class ThreadSamplerTest {
     void aPortIsNamedOnlyIfOneServerCanBeMeant(ClientProtocol protocol, Integer read, Integer expected) {
         AwaitedPorts ports = new AwaitedPorts(
                 List.of(
-                        new Tier.Peer(40001, true, "postgres", 10),
-                        new Tier.Peer(9090, true, "java", 4),
-                        new Tier.Peer(9091, false, null, 4)),
+                        new Tier.Peer(40001, true, "postgres", true, 10),
+                        new Tier.Peer(9090, true, "java", false, 4),
+                        new Tier.Peer(9091, false, null, false, 4)),
                 read == null ? Map.of() : Map.of(2L, read),
                 Set.of());
 

@@ -57,7 +57,7 @@ public enum FindingId {
     }
 
     public Finding found(String evidence, String advice) {
-        return new Finding(this, evidence, advice);
+        return new Finding(this, evidence, advice, null, null);
     }
 
     @JsonValue

@@ -31,7 +31,7 @@ public final class Findings {
             IdleConnectionFindings::connectionsLost,
             ServiceFaults::failedRequests,
             ServiceFaults::shortWindow,
-            WatchedServiceLimits::find,
+            Diagnosis::find,
             QueueLimits::providerWorkers,
             QueueLimits::providerSelector,
             QueueLimits::clientPool,

@@ -3,9 +3,12 @@ package rpcbench.analysis.studies;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.evidence.CallTime;
+import rpcbench.analysis.evidence.Chain;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.PoolUsage;
 import rpcbench.analysis.evidence.ServiceUsage;
+import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.model.watch.ServiceReading.Figure;
 
 /**
@@ -16,9 +19,11 @@ import rpcbench.model.watch.ServiceReading.Figure;
  * @param threadPools those that serve requests, from its thread dumps
  * @param meteredPools from its metrics
  * @param notes what could not be seen, and why
+ * @param diagnosis what limits it, in a sentence or two
+ * @param tiers this service and the others that were watched with it; absent if it was the only one
  */
 public record ServiceSummary(
-        @Nullable Long cores,
+        @Nullable Double cores,
         @Nullable Long threads,
         @Nullable Long openFiles,
         @Nullable Long heapBytes,
@@ -26,23 +31,67 @@ public record ServiceSummary(
         int threadDumps,
         List<PoolUsage> threadPools,
         List<ServiceUsage.MeteredPool> meteredPools,
-        List<String> notes) {
+        List<String> notes,
+        String diagnosis,
+        List<CallTime> callTime,
+        @Nullable List<TierSummary> tiers) {
+    /** One tier of a chain. Its CPU time is divided by the load's calls, however many of its own those make. */
+    public record TierSummary(
+            String name,
+            @Nullable Double cpuPercent,
+            @Nullable Double cpuUsPerCall,
+            @Nullable Double gcPercent,
+            @Nullable Long residentBytes,
+            List<PoolUsage> threadPools,
+            List<ServiceUsage.MeteredPool> meteredPools) {}
+
     public static Optional<ServiceSummary> of(Evidence cell) {
-        return cell.service()
-                .map(service -> new ServiceSummary(
-                        peak(service, Figure.CORES),
-                        peak(service, Figure.THREADS),
-                        peak(service, Figure.OPEN_FILES),
-                        peak(service, Figure.HEAP_BYTES),
-                        service.rate(Figure.JIT_SECONDS)
-                                .map(share -> 100 * share)
-                                .orElse(null),
-                        service.threadDumps(),
-                        service.servingPools().stream()
-                                .map(PoolUsage::withCommonPlacesOnly)
-                                .toList(),
-                        service.meteredPools(),
-                        service.notes()));
+        return Chain.of(cell).map(chain -> {
+            ServiceUsage service = chain.entry();
+            return new ServiceSummary(
+                    service.peak(Figure.CORES).orElse(null),
+                    peak(service, Figure.THREADS),
+                    peak(service, Figure.OPEN_FILES),
+                    peak(service, Figure.HEAP_BYTES),
+                    percent(service, Figure.JIT_SECONDS),
+                    service.threadDumps(),
+                    threadPools(service),
+                    service.meteredPools(),
+                    chain.tiers().stream()
+                            .flatMap(tier -> tier.notes().stream()
+                                    .map(note -> chain.hasSeveralTiers() ? tier.name() + ": " + note : note))
+                            .toList(),
+                    new Diagnosis(chain).sentence(),
+                    CallTime.of(chain),
+                    chain.hasSeveralTiers()
+                            ? chain.tiers().stream()
+                                    .map(tier -> summary(chain, tier))
+                                    .toList()
+                            : null);
+        });
+    }
+
+    private static TierSummary summary(Chain chain, ServiceUsage tier) {
+        return new TierSummary(
+                tier.name(),
+                percent(tier, Figure.CPU_SECONDS),
+                tier.rate(Figure.CPU_SECONDS)
+                        .flatMap(cores -> chain.perCall(1e6 * cores))
+                        .orElse(null),
+                percent(tier, Figure.GC_SECONDS),
+                peak(tier, Figure.RESIDENT_BYTES),
+                threadPools(tier),
+                tier.meteredPools());
+    }
+
+    private static List<PoolUsage> threadPools(ServiceUsage service) {
+        return service.servingPools().stream()
+                .map(PoolUsage::withCommonPlacesOnly)
+                .toList();
+    }
+
+    private static @Nullable Double percent(ServiceUsage service, Figure figure) {
+        return service.rate(figure).map(share -> 100 * share).orElse(null);
     }
 
     private static @Nullable Long peak(ServiceUsage service, Figure figure) {

@@ -18,6 +18,7 @@ import rpcbench.model.watch.ServiceReading.Figure;
  * @param gauges the pools that its metrics describe
  * @param allocatedBytesPerSecond from its thread dumps; absent if they were too coarse to tell
  * @param notes what could not be seen, and why
+ * @param otherTiers the services behind this one that were watched in the same window
  */
 public record ServiceWatch(
         List<ServiceReading> readings,
@@ -25,12 +26,14 @@ public record ServiceWatch(
         List<PoolGauge> gauges,
         @Nullable Double allocatedBytesPerSecond,
         List<String> notes,
-        Tier tier) {
+        Tier tier,
+        List<ServiceWatch> otherTiers) {
     public static final Extras.Field<ServiceWatch> FIELD = new Extras.Field<>("service", ServiceWatch.class);
 
-    /** A record that was stored without its tier has an unnamed one. */
+    /** A record that was stored without tiers is of one unnamed service. */
     public ServiceWatch {
         tier = Objects.requireNonNullElse(tier, Tier.UNNAMED);
+        otherTiers = Objects.requireNonNullElse(otherTiers, List.of());
     }
 
     /** One thread dump, without the pools that did nothing. */
@@ -78,6 +81,17 @@ public record ServiceWatch(
                 Stream.concat(notes.stream(), inspection.notes.stream())
                         .distinct()
                         .toList(),
-                inspection.tier);
+                inspection.tier,
+                otherTiers.stream()
+                        .map(own -> inspection.otherTiers.stream()
+                                .filter(seen -> Objects.equals(seen.tier.name(), own.tier.name()))
+                                .findFirst()
+                                .map(seen -> own.with(seen, throughputRatio))
+                                .orElse(own))
+                        .toList());
+    }
+
+    public ServiceWatch withOtherTiers(List<ServiceWatch> others) {
+        return new ServiceWatch(readings, threads, gauges, allocatedBytesPerSecond, notes, tier, others);
     }
 }

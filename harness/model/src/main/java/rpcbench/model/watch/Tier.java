@@ -19,8 +19,9 @@ public record Tier(@Nullable String name, boolean jvm, boolean spring, List<Inte
      *
      * @param local whether they are on the same host
      * @param program the name of the program that serves it, if it is local and can be seen
+     * @param database whether its port or its program is that of an SQL database
      */
-    public record Peer(int port, boolean local, @Nullable String program, int connections) {}
+    public record Peer(int port, boolean local, @Nullable String program, boolean database, int connections) {}
 
     public Tier withSpring(boolean runsOnSpring) {
         return new Tier(name, jvm, runsOnSpring, ports, peers);

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.ResourceCost;
-import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.evidence.CallTime;
 import rpcbench.analysis.studies.ServiceSummary;
 import rpcbench.core.Units;
 import rpcbench.report.ServiceReport;
@@ -16,6 +16,8 @@ import rpcbench.report.TerminalFormat;
 
 /** What {@code load} prints about a service that it watched. */
 final class WatchedLoadReport {
+    private static final int BAR_WIDTH = 20;
+
     private WatchedLoadReport() {}
 
     /** It follows the summary of the load, and is empty if the service was not watched. */
@@ -26,8 +28,36 @@ final class WatchedLoadReport {
     }
 
     private static String summary(CellResult cell, ServiceSummary service) {
-        ResourceCost cost = cell.provider();
         List<String> lines = new ArrayList<>();
+        if (service.tiers() == null) {
+            addProcess(lines, cell.provider(), service);
+        } else {
+            service.tiers()
+                    .forEach(tier -> line(
+                            lines,
+                            tier.name(),
+                            part("CPU %s%% of a core", tier.cpuPercent(), 1),
+                            part("%s \u00b5s a call", tier.cpuUsPerCall(), 1),
+                            part("%s MB resident", tier.residentBytes(), 1 << 20),
+                            part("GC pauses %s%%", tier.gcPercent(), 1)));
+        }
+        ServiceReport.pools(service)
+                .forEach(pool -> line(
+                        lines,
+                        "pool",
+                        Optional.of("%s: %s%s busy"
+                                .formatted(
+                                        pool.name(),
+                                        Units.figure(pool.busy()),
+                                        pool.size() == null ? "" : " of " + pool.size())),
+                        Optional.of(pool.doing()).filter(doing -> !doing.isEmpty())));
+        service.notes().forEach(note -> lines.add(TerminalFormat.wrap(note, "")));
+        return "\n"
+                + TerminalFormat.join(Stream.of(
+                        String.join("\n", lines), callTime(service), TerminalFormat.wrap(service.diagnosis(), "")));
+    }
+
+    private static void addProcess(List<String> lines, ResourceCost cost, ServiceSummary service) {
         line(
                 lines,
                 "service",
@@ -43,19 +73,22 @@ final class WatchedLoadReport {
                 part("%s KB allocated a call", cost.allocatedBytesPerCall(), 1 << 10),
                 part("heap up to %s MB", service.heapBytes(), 1 << 20),
                 part("compiler %s%%", service.compilerPercent(), 1));
-        ServiceReport.pools(service)
-                .forEach(pool -> line(
-                        lines,
-                        "pool",
-                        Optional.of("%s: %s of %s busy".formatted(pool.name(), Units.figure(pool.busy()), pool.size())),
-                        Optional.of(pool.doing()).filter(doing -> !doing.isEmpty())));
-        boolean limited = cell.total().findings().stream()
-                .anyMatch(finding -> finding.id().kind() == FindingId.Kind.LIMIT);
-        if (!limited && service.threadDumps() > 0) {
-            lines.add("No limit was found in the service at this load.");
-        }
-        service.notes().forEach(note -> lines.add(TerminalFormat.wrap(note, "")));
-        return TerminalFormat.join(Stream.of(lines.stream().collect(Collectors.joining("\n", "\n", ""))));
+    }
+
+    /** A bar for each part of a call's time. */
+    private static String callTime(ServiceSummary service) {
+        List<CallTime> parts = service.callTime();
+        double total = parts.stream().mapToDouble(CallTime::millis).sum();
+        return parts.isEmpty()
+                ? ""
+                : parts.stream()
+                        .map(part -> ("  %-" + BAR_WIDTH + "s %8s ms  %s%s")
+                                .formatted(
+                                        "#".repeat((int) Math.round(BAR_WIDTH * part.millis() / total)),
+                                        Units.figure(part.millis()),
+                                        service.tiers() == null ? "" : part.tier() + ": ",
+                                        part.what()))
+                        .collect(Collectors.joining("\n", "Where a call's time goes:\n", ""));
     }
 
     private static Optional<String> part(String format, @Nullable Number value, double unit) {

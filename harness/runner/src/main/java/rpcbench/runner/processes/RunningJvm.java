@@ -2,10 +2,12 @@ package rpcbench.runner.processes;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
 import rpcbench.core.Endpoint;
 import rpcbench.core.settings.Keys;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.ServiceFacts;
 import rpcbench.runner.hosts.AgentConnection;
 
@@ -26,5 +28,10 @@ public record RunningJvm(
 
     public Endpoint endpoint() {
         return new Endpoint(spec.settings().get(Keys.SERVER).scheme(), host.address(), port());
+    }
+
+    /** Only for a user's own service, which has a pid. */
+    public WatchSpec watchSpec() {
+        return WatchSpec.ofStarted(Objects.requireNonNull(pid()), new WatchSpec.Address(Endpoint.LOOPBACK, port()));
     }
 }

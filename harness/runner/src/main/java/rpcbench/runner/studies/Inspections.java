@@ -10,6 +10,7 @@ import rpcbench.core.settings.Stages;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.TargetKey;
 import rpcbench.model.watch.ServiceWatch;
+import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
@@ -38,6 +39,13 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
                             ? Optional.empty()
                             : WatchedService.of(records.plan(), TrialParticipants.of(settings, launch.jvms()));
             try {
+                if (service.isEmpty()
+                        && unfinished.isEmpty()
+                        && records.cells().size() == 1
+                        && !records.hasFailedInAnyFork(cell)
+                        && maySendMore(settings)) {
+                    offerToWatch(settings);
+                }
                 if (service.filter(WatchedService::needsInspection).isPresent()) {
                     for (Schedule.MeasuredTrial trial : schedule.toInspect(records, cell)) {
                         inspect(trial);
@@ -53,6 +61,17 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
                 warnings.accept("no thread dumps of " + records.label(cell) + ": " + e.getMessage());
             }
         }
+    }
+
+    /** A process that nobody named is only pointed out, and never attached to. */
+    private void offerToWatch(Settings cell) {
+        TrialParticipants participants = TrialParticipants.of(cell, launch.jvms());
+        cell.get(Keys.TARGET)
+                .map(launch.records().plan().targets()::get)
+                .flatMap(WatchSpec.Address::of)
+                .map(address -> participants.drivers().get(0).agent().serverAt(address))
+                .ifPresent(server -> progress.accept(
+                        "Process " + server + " serves that port. To see what limits it, add --pid auto."));
     }
 
     /** A load that is a number of requests, or of rows, sends exactly those. */

@@ -30,14 +30,14 @@ public record WatchedService(AgentConnection host, String name, WatchSpec spec) 
         return participants.providers().stream()
                 .filter(process -> process.pid() != null)
                 .findFirst()
-                .map(started -> new WatchedService(
-                        started.host(),
-                        started.name(),
-                        new WatchSpec(
-                                started.pid(),
-                                given.map(WatchSpec::metrics)
-                                        .map(url -> withAddress(url, started))
-                                        .orElse(null))))
+                .map(started -> {
+                    WatchSpec own = started.watchSpec();
+                    return new WatchedService(
+                            started.host(),
+                            started.name(),
+                            given.map(more -> own.and(more, url -> withAddress(url, started)))
+                                    .orElse(own));
+                })
                 .or(() -> given.map(spec ->
                         new WatchedService(participants.drivers().get(0), "target " + name.orElseThrow(), spec)));
     }

@@ -1,16 +1,9 @@
 package rpcbench.runner.warmup;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import rpcbench.core.settings.Keys;
-import rpcbench.model.plan.Plan;
-import rpcbench.model.service.Target;
-import rpcbench.model.service.TargetKey;
 import rpcbench.model.watch.ServiceReading;
-import rpcbench.model.watch.WatchSpec;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.TrialKind;
@@ -18,13 +11,8 @@ import rpcbench.runner.trial.TrialParticipants;
 
 /** Reads the counters of a started service around one window of warm-up. In a cell that starts no service it does nothing. */
 final class ServiceCounters implements TrialKind {
-    private final Plan plan;
     private final List<ServiceReading> readings = new ArrayList<>();
     private Optional<RunningJvm> service = Optional.empty();
-
-    ServiceCounters(Plan plan) {
-        this.plan = plan;
-    }
 
     @Override
     public void begin(TrialParticipants participants) {
@@ -36,13 +24,7 @@ final class ServiceCounters implements TrialKind {
     @Override
     public void connected() {
         service.ifPresent(jvm -> {
-            Target target =
-                    requireNonNull(plan.targets().get(jvm.spec().settings().text(Keys.TARGET)));
-            jvm.agent()
-                    .watchService(
-                            jvm.name(),
-                            new WatchSpec(
-                                    jvm.pid(), target.find(TargetKey.METRICS).orElse(null)));
+            jvm.agent().watchService(jvm.name(), jvm.watchSpec());
             readings.add(jvm.agent().readService(jvm.name()));
         });
     }

@@ -136,7 +136,7 @@ public final class Warmup {
 
     private LaunchRecord.Window window(int index, Settings cell) {
         long start = clock.nanos();
-        ServiceCounters service = new ServiceCounters(plan);
+        ServiceCounters service = new ServiceCounters();
         TrialOutcome outcome = new Trial(cell, jvms)
                 .run(
                         LoadAmount.window(cell.ownService().isPresent() ? WINDOW_OF_OWN_SERVICE : WINDOW, plan.seed())
