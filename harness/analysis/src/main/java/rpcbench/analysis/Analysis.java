@@ -3,7 +3,6 @@ package rpcbench.analysis;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
@@ -17,7 +16,7 @@ public record Analysis(
     public static Analysis of(Run run) {
 
         Sampling sampling = new Sampling(run.header().plan());
-        CellResults results = CellResults.of(run, run.header().plan().cells(), sampling);
+        CellResults results = CellResults.of(run, run.header().plan().cells());
         List<CellResult> cells = results.cells();
         return new Analysis(
                 run,
@@ -74,16 +73,15 @@ public record Analysis(
                 .findFirst();
     }
 
-    /** Whether every trial ran to its end, and a race is over. */
+    /** Whether every planned trial ran to its end. In a race, that is a window of each cell. */
     public boolean isComplete() {
         Plan plan = run.header().plan();
         if (!plan.decision().race()) {
             return cells.stream().allMatch(cell -> cell.evidence().wholeTrials() == plan.trialsPerCell());
         }
         return cells.stream()
-                        .allMatch(cell -> cell.evidence().wholeTrials() > 0
-                                && cell.evidence().failures().isEmpty())
-                && Race.of(run).isOver();
+                .allMatch(cell -> cell.evidence().wholeTrials() > 0
+                        && cell.evidence().failures().isEmpty());
     }
 
     public boolean anyRequestSucceeded() {

@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.studies.Studies;
@@ -73,12 +72,12 @@ public record CellResult(
             Evidence cell,
             Measurement total,
             @Nullable Interval throughputInterval,
-            Sampling sampling) {
+            @Nullable Interval p99Interval) {
         Plan plan = cell.run().header().plan();
         Settings settings = cell.settings();
         boolean failed = !cell.failures().isEmpty() || (!cell.trials().isEmpty() && total.throughput() == 0);
         boolean whole = cell.wholeTrials() >= (plan.decision().race() ? 1 : plan.trialsPerCell());
-        List<Traffic> samples = List.copyOf(sampling.samples(cell.trials()).values());
+
         double windows = cell.traffic().throughput();
         double scale = windows == 0 ? 1 : total.throughput() / windows;
         return new CellResult(
@@ -89,7 +88,7 @@ public record CellResult(
                 total,
                 TurnTotals.of(cell.run(), index),
                 throughputInterval,
-                Statistics.p99Millis(samples.stream().map(Traffic::latency).toList()),
+                p99Interval,
                 TimeSplit.of(cell),
                 ResourceCost.of(cell, Role.PROVIDER),
                 settings.viaConsumer() && cell.traffic().stated().isEmpty()

@@ -1,5 +1,7 @@
 package rpcbench.analysis;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import rpcbench.analysis.decide.CountingError;
 import rpcbench.analysis.decide.Jvms;
+import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.decide.PooledNoise;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Rivals;
 import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.evidence.Evidence;
-import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.findings.Findings;
@@ -21,14 +23,13 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.ImportedResult;
 import rpcbench.model.Run;
-import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 
 /** Every cell of a run, analysed, with the data of the questions that they answer. */
 public record CellResults(List<CellResult> cells, List<QuestionData> questions) {
     /** The cells take their labels from the named settings. */
-    public static CellResults of(Run run, List<Settings> named, Sampling sampling) {
+    public static CellResults of(Run run, List<Settings> named) {
         Plan plan = run.header().plan();
         List<Integer> indexes = IntStream.range(0, named.size()).boxed().toList();
         List<Evidence> evidence =
@@ -42,48 +43,46 @@ public record CellResults(List<CellResult> cells, List<QuestionData> questions) 
         List<QuestionData> questions = Rivals.of(plan).stream()
                 .map(rivals -> QuestionData.of(run, rivals, jvms, miscounted))
                 .toList();
-        Map<Integer, Series> adjusted = new HashMap<>();
-        questions.stream()
-                .filter(QuestionData::isAdjusted)
-                .flatMap(question -> question.rivals().cells().stream().map(question::throughput))
-                .filter(series -> series.size() > 0)
-                .forEach(series -> adjusted.put(series.cell(), series));
-        ThroughputIntervals intervals = new ThroughputIntervals(
-                plan.cells(),
-                indexes.stream()
-                        .map(cell -> {
-                            Series series = adjusted.get(cell);
-                            return series != null
-                                    ? series.samples()
-                                    : sampling.samples(evidence.get(cell).trials()).values().stream()
-                                            .mapToDouble(Traffic::throughput)
-                                            .toArray();
-                        })
-                        .toList(),
-                jvms);
+        Map<Integer, QuestionData> questionOf = new HashMap<>();
+        questions.forEach(question -> question.rivals().cells().forEach(cell -> questionOf.put(cell, question)));
+        PooledNoise typical = PooledNoise.ofEach(indexes.stream()
+                .filter(cell -> followsTheMachine(plan.cells().get(cell)))
+                .map(cell -> requireNonNull(questionOf.get(cell)).throughput(cell))
+                .toList());
         CellLabels labels = new CellLabels(named);
         List<CellResult> cells = new ArrayList<>();
         for (int index : indexes) {
             Evidence cell = evidence.get(index);
             Measurement windows = Measurement.of(cell.settings(), cell.traffic(), findings.get(index));
-            Series series = adjusted.get(index);
-            Measurement total = series == null ? windows : windows.withThroughput(series.figure());
-            long launches = series == null
-                    ? cell.trials().stream().map(TrialRecord::launch).distinct().count()
-                    : series.launches().length;
+            QuestionData question = requireNonNull(questionOf.get(index));
+            Series series = question.throughput(index);
+            Measurement total =
+                    question.isAdjusted() && series.size() > 0 ? windows.withThroughput(series.figure()) : windows;
+            Noise noise = followsTheMachine(cell.settings())
+                    ? Noise.of(series, jvms.of(index), typical, question.isAdjusted())
+                    : Noise.of(series, 0, PooledNoise.NONE, question.isAdjusted());
+            Series tail = Series.ofPercentile(index, cell.trials(), 99);
             cells.add(CellResult.of(
                     index,
                     label(cell, named.get(index), labels),
                     cell,
                     total,
-                    intervals.of(index, total.throughput(), launches, CountingError.of(run, index)),
-                    sampling));
+                    Interval.ifInformative(total.throughput(), noise.margin(2)),
+                    Interval.ifInformative(
+                            tail.figure(),
+                            Noise.of(tail, jvms.of(index), PooledNoise.NONE, false)
+                                    .margin(2))));
         }
         return new CellResults(List.copyOf(cells), questions);
     }
 
     public List<Comparison> comparisons(Sampling sampling) {
         return Comparisons.among(cells, questions, sampling);
+    }
+
+    /** A set rate or a sleep makes a throughput as steady as the clock. */
+    private static boolean followsTheMachine(Settings cell) {
+        return !cell.isOpenLoop() && !cell.waitsOnTheClock();
     }
 
     private static String label(Evidence cell, Settings named, CellLabels labels) {

@@ -12,6 +12,7 @@ import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.verdict.Doubt;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -110,10 +111,10 @@ final class Comparisons {
                             key.rivals().cells().stream().map(series::apply).toList()));
         }
         Ratio ratio = Ratio.of(ranking, first, second, sampling.byFork());
-        return switch (ratio.verdict()) {
-            case A -> guarded(ratio, a, b);
-            case B -> guarded(ratio, b, a);
-            case UNDECIDED -> ratio;
+        return switch (ratio.outcome()) {
+            case BETTER -> guarded(ratio, a, b);
+            case WORSE -> guarded(ratio, b, a);
+            default -> ratio;
         };
     }
 
@@ -126,9 +127,8 @@ final class Comparisons {
                 winner.allRequests().failedShare() < loser.allRequests().failedShare();
         boolean canBeChosen = areRivals(winner.index(), loser.index())
                 && question(winner.index()).isEligible(winner.index());
-        return ratio.with(
-                isSound(winner) && (failsLess || canBeChosen) ? ratio.verdict() : Verdict.UNDECIDED,
-                whyNotAWinner(winner));
+        Doubt doubt = new Doubt(Doubt.Kind.FAILED_REQUESTS, Doubt.Bias.EITHER_WAY, whyNotAWinner(winner));
+        return ratio.with(isSound(winner) && (failsLess || canBeChosen) ? List.of() : List.of(doubt), doubt.evidence());
     }
 
     private static boolean isSound(CellResult cell) {

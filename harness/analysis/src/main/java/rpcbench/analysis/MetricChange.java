@@ -1,98 +1,130 @@
 package rpcbench.analysis;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Arrays;
-import java.util.stream.DoubleStream;
-import org.hipparchus.distribution.continuous.TDistribution;
-import org.hipparchus.stat.StatUtils;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import rpcbench.core.Words;
+import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.verdict.Verdict.Outcome;
 
 /**
- * One figure of a cell in two runs.
+ * One figure of a new build or run, against the base.
  *
- * @param interval of the new figure over the old; absent where either side has too few samples
- * @param drift the factor by which the interval allows for a machine that changed between the runs
+ * @param interval of the new figure over the base; absent where there are too few samples
+ * @param leastMargin what endless rounds would leave of its margin, since processes or machines differ; a logarithm
+ * @param tolerance the loss that is no regression, as a fraction
  */
 public record MetricChange(
-        String figure,
+        Figure figure,
         double base,
         double next,
         @Nullable Interval interval,
-        double drift,
-        boolean higherIsBetter,
+        double leastMargin,
+        double tolerance,
         Weight weight) {
+    private static final int ENDLESS_ROUNDS = 100_000;
+
+    /** What can be compared. */
+    public enum Figure {
+        THROUGHPUT("throughput", "calls/s"),
+        P50("median latency", "ms"),
+        P99("p99 latency", "ms"),
+        CPU("CPU for each call", "\u00b5s"),
+        HANDLER_CPU("handler CPU", "\u00b5s"),
+        CAPACITY("capacity", "calls/s"),
+        SAFE_RATE("safe rate", "calls/s");
+
+        private final String words;
+        private final String unit;
+
+        Figure(String words, String unit) {
+            this.words = words;
+            this.unit = unit;
+        }
+
+        public String words() {
+            return words;
+        }
+
+        public String unit() {
+            return unit;
+        }
+
+        boolean higherIsBetter() {
+            return unit.equals("calls/s");
+        }
+    }
+
     /** What a figure means for the comparison as a whole. */
     public enum Weight {
         /** The comparison passes only if a regression in it is ruled out. */
         DECISIVE,
-        /** A regression in it fails the comparison, but callers do not feel it, so it may stay undecided. */
+        /** A regression in it fails the comparison, but it may stay undecided. */
         EARLY_WARNING,
         /** It is only shown. */
         INFORMATIVE
     }
 
-    /** What the data supports. */
-    public enum Outcome {
-        REGRESSION,
-        IMPROVEMENT,
-        WITHIN_LIMIT,
-        UNDECIDED;
-
-        @JsonValue
-        @Override
-        public String toString() {
-            return Words.of(this);
-        }
+    /** @param margin gives the margin of error of a noise, for the risk that the caller may take */
+    public static MetricChange of(
+            Figure figure,
+            double base,
+            double next,
+            Noise noise,
+            ToDoubleFunction<Noise> margin,
+            double tolerance,
+            Weight weight) {
+        return new MetricChange(
+                figure,
+                base,
+                next,
+                Interval.around(next / base, margin.applyAsDouble(noise)),
+                margin.applyAsDouble(noise.after(ENDLESS_ROUNDS, 0)),
+                tolerance,
+                weight);
     }
 
-    /**
-     * Welch's interval on the logs of unpaired samples.
-     *
-     * @param drift a further doubt, as a factor, for what differs between runs and not within one
-     */
-    static @Nullable Interval between(double ratio, double[] base, double[] next, double drift, int comparisons) {
-        double[] a = Arrays.stream(base).map(Math::log).toArray();
-        double[] b = Arrays.stream(next).map(Math::log).toArray();
-        if (Math.min(a.length, b.length) < Statistics.MIN_SAMPLES
-                || !DoubleStream.concat(Arrays.stream(a), Arrays.stream(b)).allMatch(Double::isFinite)) {
-            return null;
-        }
-        double ofA = StatUtils.variance(a) / a.length;
-        double ofB = StatUtils.variance(b) / b.length;
-        double half = 0;
-        if (ofA + ofB > 0) {
-            double freedom = (ofA + ofB) * (ofA + ofB) / (ofA * ofA / (a.length - 1) + ofB * ofB / (b.length - 1));
-            half = new TDistribution(freedom).inverseCumulativeProbability(1 - Statistics.RISK / 2 / comparisons)
-                    * Math.sqrt(ofA + ofB);
-        }
-        double factor = Math.exp(Math.hypot(half, Math.log(drift)));
-        return new Interval(ratio / factor, ratio * factor);
+    /** The new figure over the base. */
+    public double ratio() {
+        return next / base;
     }
 
-    /** Whether a regression in it fails the comparison. */
-    public boolean gates() {
-        return weight != Weight.INFORMATIVE;
+    /** The largest loss that the data allows, as a fraction: of a rate, or as a rise in time. */
+    public double maxLoss() {
+        return interval == null
+                ? Double.POSITIVE_INFINITY
+                : Math.max(0, Math.max(loss(interval.low()), loss(interval.high())));
     }
 
-    /** Whether it would stay undecided however many samples were taken. */
-    public boolean driftHides(double tolerance) {
-        Interval narrowest = new Interval(next / base / drift, next / base * drift);
-        return new MetricChange(figure, base, next, narrowest, drift, higherIsBetter, weight).outcome(tolerance)
-                == Outcome.UNDECIDED;
+    /** It is worse or better only if its whole interval lies past the tolerance. */
+    public Outcome outcome() {
+        return outcome(interval);
     }
 
-    /** A regression or an improvement is one whose whole interval lies past the tolerance. */
-    public Outcome outcome(double tolerance) {
-        if (interval == null) {
+    public boolean isRegression() {
+        return weight != Weight.INFORMATIVE && outcome() == Outcome.WORSE;
+    }
+
+    /** Whether it keeps the comparison from passing, without failing it. */
+    public boolean isOpen() {
+        return weight == Weight.DECISIVE && outcome() == Outcome.UNDECIDED;
+    }
+
+    /** Whether it would stay undecided however many rounds were added. */
+    public boolean isBeyondRounds() {
+        return outcome(Interval.around(ratio(), leastMargin)) == Outcome.UNDECIDED;
+    }
+
+    private Outcome outcome(@Nullable Interval range) {
+        if (range == null) {
             return Outcome.UNDECIDED;
         }
-        double leastLoss = higherIsBetter ? 1 - interval.high() : interval.low() - 1;
-        double mostLoss = higherIsBetter ? 1 - interval.low() : interval.high() - 1;
-        return leastLoss > tolerance
-                ? Outcome.REGRESSION
-                : mostLoss < -tolerance
-                        ? Outcome.IMPROVEMENT
-                        : mostLoss <= tolerance ? Outcome.WITHIN_LIMIT : Outcome.UNDECIDED;
+        double most = Math.max(loss(range.low()), loss(range.high()));
+        if (Math.min(loss(range.low()), loss(range.high())) > tolerance) {
+            return Outcome.WORSE;
+        }
+        return most < -tolerance ? Outcome.BETTER : most <= tolerance ? Outcome.GOOD_ENOUGH : Outcome.UNDECIDED;
+    }
+
+    private double loss(double ratio) {
+        return figure.higherIsBetter() ? 1 - ratio : ratio - 1;
     }
 }

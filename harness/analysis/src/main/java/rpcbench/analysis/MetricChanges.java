@@ -3,10 +3,13 @@ package rpcbench.analysis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import rpcbench.analysis.MetricChange.Figure;
 import rpcbench.analysis.MetricChange.Weight;
+import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.core.settings.Keys;
@@ -18,7 +21,8 @@ import rpcbench.model.TrialRecord;
  *
  * @param pairs how many cells are compared in all
  */
-public record MetricChanges(Analysis base, CellResult old, Analysis next, CellResult cell, int pairs) {
+public record MetricChanges(
+        Analysis base, CellResult old, Analysis next, CellResult cell, int pairs, double tolerance) {
     /** One warm service, measured twice in a row, has differed from itself by this much. Rounds cannot show that. */
     private static final double CPU_DRIFT = 1.2;
 
@@ -30,7 +34,6 @@ public record MetricChanges(Analysis base, CellResult old, Analysis next, CellRe
     /** Where a clock sets the figure, and not the machine's speed. Forks do not lower any of these: all of a run's forks share its machine. */
     private static final double LITTLE_DRIFT = 1.02;
 
-    private static final String THROUGHPUT = "calls/s";
     private static final Duration LONG_SLEEP = Duration.ofMillis(5);
 
     /** Below this a handler's CPU time is mostly that of reading the clock. */
@@ -39,37 +42,41 @@ public record MetricChanges(Analysis base, CellResult old, Analysis next, CellRe
     /** Of its throughput and its latency. */
     List<MetricChange> ofLoad() {
         MetricChange throughput = change(
-                THROUGHPUT,
+                Figure.THROUGHPUT,
                 old.total().throughput(),
                 cell.total().throughput(),
-                (run, trials) -> run.sampling().traffic(trials).throughput(),
+                side -> Series.ofThroughput(
+                        side.index(),
+                        side.evidence().trials(),
+                        side.evidence().run().header().plan()),
                 keepsUp(old) && keepsUp(cell) ? LITTLE_DRIFT : drift(),
                 Weight.DECISIVE);
         return Stream.of(
                         Optional.of(throughput),
                         handler(),
-                        latency(50, Percentiles::p50, drift()),
-                        latency(99, Percentiles::p99, TAIL_DRIFT))
+                        latency(Figure.P50, 50, Percentiles::p50, drift()),
+                        latency(Figure.P99, 99, Percentiles::p99, TAIL_DRIFT))
                 .flatMap(Optional::stream)
                 .toList();
     }
 
     /** The work is only a part of a call, so a change to it stands out here before throughput can be told from drift. */
     private Optional<MetricChange> handler() {
-        double from = handlerMicros(old.evidence().trials());
-        double to = handlerMicros(cell.evidence().trials());
+        double from = handlerMicros(old).figure();
+        double to = handlerMicros(cell).figure();
         return from > 0 && to >= MEASURABLE_MICROS
                 ? Optional.of(change(
-                        "handler CPU \u00b5s",
+                        Figure.HANDLER_CPU,
                         from,
                         to,
-                        (run, trials) -> handlerMicros(trials),
+                        MetricChanges::handlerMicros,
                         HANDLER_DRIFT,
                         Weight.EARLY_WARNING))
                 : Optional.empty();
     }
 
-    private Optional<MetricChange> latency(int percentile, ToDoubleFunction<Percentiles> figure, double drift) {
+    private Optional<MetricChange> latency(
+            Figure name, int percentile, ToDoubleFunction<Percentiles> figure, double drift) {
         Percentiles was = old.total().latencyMs();
         Percentiles is = cell.total().latencyMs();
         if (was == null
@@ -79,44 +86,20 @@ public record MetricChanges(Analysis base, CellResult old, Analysis next, CellRe
             return Optional.empty();
         }
         return Optional.of(change(
-                "p" + percentile + " ms",
+                name,
                 figure.applyAsDouble(was),
                 figure.applyAsDouble(is),
-                (run, trials) ->
-                        (double) run.sampling().traffic(trials).latency().getValueAtPercentile(percentile),
+                side -> Series.ofPercentile(side.index(), side.evidence().trials(), percentile),
                 drift,
                 isOpenLoop() ? Weight.DECISIVE : Weight.INFORMATIVE));
     }
 
     private MetricChange change(
-            String name,
-            double from,
-            double to,
-            BiFunction<Analysis, List<TrialRecord>, Double> ofSample,
-            double drift,
-            Weight weight) {
-        BiFunction<Analysis, CellResult, double[]> samples = (run, side) ->
-                run
-                        .sampling()
-                        .samples(side.evidence().trials(), trials -> ofSample.apply(run, trials))
-                        .values()
-                        .stream()
-                        .mapToDouble(Double::doubleValue)
-                        .toArray();
-
-        return new MetricChange(
-                name,
-                from,
-                to,
-                MetricChange.between(
-                        to / from,
-                        samples.apply(base, old),
-                        samples.apply(next, cell),
-                        drift,
-                        pairs * (isOpenLoop() ? 4 : 2)),
-                drift,
-                name.equals(THROUGHPUT),
-                weight);
+            Figure figure, double from, double to, Function<CellResult, Series> rounds, double drift, Weight weight) {
+        Noise noise = Noise.betweenRuns(
+                base.sampling().samples(rounds.apply(old)), next.sampling().samples(rounds.apply(cell)), drift);
+        int intervals = pairs * (isOpenLoop() ? 4 : 2);
+        return MetricChange.of(figure, from, to, noise, own -> own.margin(2.0 * intervals, 2), tolerance, weight);
     }
 
     /** The factor by which a machine may differ between the runs. */
@@ -139,13 +122,18 @@ public record MetricChanges(Analysis base, CellResult old, Analysis next, CellRe
         return old.settings().isOpenLoop() && cell.settings().isOpenLoop();
     }
 
-    /** NaN if no call was timed. */
-    private static double handlerMicros(List<TrialRecord> trials) {
-        ProcessUsage providers = new ProcessUsage(trials.stream()
-                .flatMap(trial -> trial.processes(Role.PROVIDER).stream())
-                .toList());
-        return providers.grew(sample -> sample.calls().work().cpuNanos())
-                / 1e3
-                / providers.grew(sample -> sample.calls().work().calls());
+    /** The figure is 0 if no call was timed. */
+    private static Series handlerMicros(CellResult side) {
+        Function<TrialRecord, ProcessUsage> providers = trial -> new ProcessUsage(trial.processes(Role.PROVIDER));
+        return Series.ofQuotient(
+                side.index(),
+                side.evidence().trials(),
+                trial -> providers
+                                .apply(trial)
+                                .grew(sample -> sample.calls().work().cpuNanos())
+                        / 1e3,
+                trial -> providers
+                        .apply(trial)
+                        .grew(sample -> sample.calls().work().calls()));
     }
 }

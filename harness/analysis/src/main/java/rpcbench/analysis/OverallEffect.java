@@ -34,7 +34,7 @@ public record OverallEffect(
     /**
      * The best cell of each value in one condition.
      *
-     * @param verdict {@code A} where the value that is better overall wins
+     * @param verdict {@code a} where the value that is better overall wins
      */
     public record Row(
             String condition,
@@ -42,7 +42,7 @@ public record OverallEffect(
             int worse,
             double ratio,
             @Nullable Interval interval,
-            Verdict verdict) {}
+            String verdict) {}
 
     /** Of the values that are recommended somewhere, the best overall, against each of the others. */
     static List<OverallEffect> of(Analysis analysis) {
@@ -96,8 +96,8 @@ public record OverallEffect(
                         intervals.size() < rows.size()
                                 ? null
                                 : new Interval(mean(intervals, Interval::low), mean(intervals, Interval::high)),
-                        count(rows, Verdict.A),
-                        count(rows, Verdict.B),
+                        count(rows, "a"),
+                        count(rows, "b"),
                         rows));
             }
         }
@@ -117,7 +117,7 @@ public record OverallEffect(
         Double times = gain.ratio();
         return times == null
                 ? null
-                : new Row(question.label(), first.index(), second.index(), times, gain.interval(), ratio.verdict());
+                : new Row(question.label(), first.index(), second.index(), times, gain.interval(), ratio.winner());
     }
 
     private static @Nullable CellResult best(Question question, List<Key<?>> keys, String value) {
@@ -135,7 +135,7 @@ public record OverallEffect(
         return StatUtils.geometricMean(items.stream().mapToDouble(figure).toArray());
     }
 
-    private static int count(List<Row> rows, Verdict verdict) {
-        return (int) rows.stream().filter(row -> row.verdict() == verdict).count();
+    private static int count(List<Row> rows, String winner) {
+        return (int) rows.stream().filter(row -> row.verdict().equals(winner)).count();
     }
 }

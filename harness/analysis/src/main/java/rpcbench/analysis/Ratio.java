@@ -1,5 +1,8 @@
 package rpcbench.analysis;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -8,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Noise;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
+import rpcbench.analysis.verdict.Doubt;
+import rpcbench.analysis.verdict.Verdict;
+import rpcbench.analysis.verdict.Verdict.Outcome;
 import rpcbench.core.Units;
 
 /**
@@ -22,32 +28,32 @@ import rpcbench.core.Units;
 public record Ratio(
         @Nullable Double ratio,
         @Nullable Interval interval,
-        Verdict verdict,
+        @JsonIgnore Verdict verdictOnA,
         @Nullable Integer moreRounds,
         @Nullable Integer moreForks,
         @Nullable String note) {
     private static final int MOST_ROUNDS = 1000;
     private static final int MOST_FORKS = 100;
+    private static final Verdict UNDECIDED = Verdict.of(Outcome.UNDECIDED);
 
     /** With {@code byFork}, more samples are always asked for as forks. */
     static Ratio of(Ranking ranking, Series a, Series b, boolean byFork) {
         double ratio = a.figure() / b.figure();
         Noise noise = ranking.noise(a, b);
         if (!noise.isKnown()) {
-            return new Ratio(
-                    ratio, null, Verdict.UNDECIDED, Noise.MIN_ROUNDS - noise.rounds(), null, "fewer than 3 rounds");
+            return new Ratio(ratio, null, UNDECIDED, Noise.MIN_ROUNDS - noise.rounds(), null, "fewer than 3 rounds");
         }
-        Interval interval = Interval.around(ratio, Math.exp(ranking.halfInterval(a, b, noise)));
+        Interval interval = Interval.ifInformative(ratio, ranking.halfInterval(a, b, noise));
         boolean aLeads = ranking.gap(a, b) >= 0;
         Series ahead = aLeads ? a : b;
         Series behind = aLeads ? b : a;
         if (ranking.beats(ahead, behind)) {
-            return new Ratio(ratio, interval, aLeads ? Verdict.A : Verdict.B, null, null, null);
+            return new Ratio(ratio, interval, Verdict.of(aLeads ? Outcome.BETTER : Outcome.WORSE), null, null, null);
         }
         double most = ranking.mostBehind(behind, ahead, noise);
         if (most <= ranking.tolerance()) {
             String loss = Units.percent(Math.ceil(100 * ranking.rule().metric().loss(most)) / 100);
-            return new Ratio(ratio, interval, Verdict.UNDECIDED, null, null, "they differ by at most " + loss);
+            return new Ratio(ratio, interval, UNDECIDED, null, null, "they differ by at most " + loss);
         }
         // A gap just under the tolerance would take endless rounds, so there the count is for half of it.
         double gap = ranking.gap(ahead, behind);
@@ -66,18 +72,29 @@ public record Ratio(
         return new Ratio(
                 ratio,
                 interval,
-                Verdict.UNDECIDED,
+                UNDECIDED,
                 rounds.orElse(null),
                 forks.orElse(null),
                 (noise.paired() ? "" : "they did not run in the same rounds; ") + advice);
     }
 
     static Ratio withoutInterval(@Nullable Double ratio, String why) {
-        return new Ratio(ratio, null, Verdict.UNDECIDED, null, null, why);
+        return new Ratio(ratio, null, UNDECIDED, null, null, why);
     }
 
-    Ratio with(Verdict changed, String why) {
-        return new Ratio(ratio, interval, changed, moreRounds, moreForks, why);
+    public Outcome outcome() {
+        return verdictOnA.outcome();
+    }
+
+    /** {@code a}, {@code b} or {@code undecided}. */
+    @JsonProperty("verdict")
+    public String winner() {
+        return outcome() == Outcome.BETTER ? "a" : outcome() == Outcome.WORSE ? "b" : "undecided";
+    }
+
+    /** With a note, and without its winner if one of the doubts binds. */
+    Ratio with(List<Doubt> doubts, String why) {
+        return new Ratio(ratio, interval, Verdict.of(outcome(), doubts), moreRounds, moreForks, why);
     }
 
     /** The same comparison, with a and b exchanged. */
@@ -85,7 +102,7 @@ public record Ratio(
         return new Ratio(
                 ratio == null ? null : 1 / ratio,
                 interval == null ? null : new Interval(1 / interval.high(), 1 / interval.low()),
-                verdict == Verdict.UNDECIDED ? verdict : verdict == Verdict.A ? Verdict.B : Verdict.A,
+                verdictOnA.inverse(),
                 moreRounds,
                 moreForks,
                 note);

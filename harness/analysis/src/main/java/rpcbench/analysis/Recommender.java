@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Noise;
 import rpcbench.analysis.decide.QuestionData;
-import rpcbench.analysis.decide.Race;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Recommendation;
+import rpcbench.analysis.decide.Round;
 import rpcbench.analysis.decide.Series;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
@@ -102,7 +102,7 @@ final class Recommender {
         double budget = Units.seconds(run.header().plan().budget());
         return timesLonger(leader, true)
                 .map(times ->
-                        Math.max(RESERVE * budget, Race.secondsSpent(run) + RESERVE * (times - 1) * data.seconds()))
+                        Math.max(RESERVE * budget, Round.secondsSpent(run) + RESERVE * (times - 1) * data.seconds()))
                 .map(seconds -> (long) Math.ceil(seconds / 10) * 10)
                 .orElse(null);
     }

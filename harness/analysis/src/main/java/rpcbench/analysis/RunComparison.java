@@ -29,6 +29,15 @@ public record RunComparison(
             String label,
             List<MetricChange> changes,
             @Nullable String newFailures) {
+        public List<MetricChange> regressions() {
+            return changes.stream().filter(MetricChange::isRegression).toList();
+        }
+
+        /** The figures in which a regression is neither shown nor ruled out. */
+        public List<MetricChange> undecided() {
+            return changes.stream().filter(MetricChange::isOpen).toList();
+        }
+
         public boolean hasInterval() {
             return changes.stream().anyMatch(change -> change.interval() != null);
         }
@@ -65,7 +74,12 @@ public record RunComparison(
                                 match.getKey().isMeasured() && match.getValue().isMeasured()
                                         ? before.changes(
                                                 new MetricChanges(
-                                                        base, match.getKey(), next, match.getValue(), matches.size()),
+                                                        base,
+                                                        match.getKey(),
+                                                        next,
+                                                        match.getValue(),
+                                                        matches.size(),
+                                                        tolerance),
                                                 after)
                                         : List.of(),
                                 before.comparesFailures() || match.getValue().status() == CellResult.Status.FAILED
@@ -80,20 +94,6 @@ public record RunComparison(
                 warnings,
                 tolerance,
                 next.sampling().unit());
-    }
-
-    public List<MetricChange> regressions(Pair pair) {
-        return pair.changes().stream()
-                .filter(change -> change.gates() && change.outcome(tolerance) == MetricChange.Outcome.REGRESSION)
-                .toList();
-    }
-
-    /** The figures in which a regression is neither shown nor ruled out. */
-    public List<MetricChange> undecided(Pair pair) {
-        return pair.changes().stream()
-                .filter(change -> change.weight() == MetricChange.Weight.DECISIVE
-                        && change.outcome(tolerance) == MetricChange.Outcome.UNDECIDED)
-                .toList();
     }
 
     /** Resolved anew, so that a key that one release lacks counts at its default. */

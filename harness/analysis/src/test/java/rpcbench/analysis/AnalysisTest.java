@@ -36,20 +36,20 @@ class AnalysisTest {
         assertThat(ratio.ratio()).isCloseTo(6050.0 / 4500, within(1e-3));
         assertThat(ratio.interval().low()).isCloseTo(1.2242, within(1e-3));
         assertThat(ratio.interval().high()).isCloseTo(1.4765, within(1e-3));
-        assertThat(ratio.verdict()).isEqualTo(Verdict.A);
+        assertThat(ratio.winner()).isEqualTo("a");
     }
 
     @Test
     void withRoundsAsSamplesASteadyLeadOfFourPercentIsNoWin() {
         Ratio ratio = compare(new long[] {1040, 1041, 1039, 1040}, new long[] {1000, 1000, 1000, 1000});
-        assertThat(ratio.verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(ratio.winner()).isEqualTo("undecided");
         assertThat(ratio.moreRounds()).isNull();
     }
 
     @Test
     void aNoisyLeadSaysHowManyMoreRoundsWouldTell() {
         Ratio ratio = compare(new long[] {1000, 1400, 1200}, new long[] {1000, 1000, 1000});
-        assertThat(ratio.verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(ratio.winner()).isEqualTo("undecided");
         assertThat(ratio.moreRounds()).isEqualTo(3);
     }
 
@@ -57,7 +57,7 @@ class AnalysisTest {
     void belowThreeSamplesThereIsNoIntervalAndNoVerdict() {
         Ratio ratio = compare(new long[] {9000, 9000}, new long[] {1000, 1000});
         assertThat(ratio.interval()).isNull();
-        assertThat(ratio.verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(ratio.winner()).isEqualTo("undecided");
     }
 
     @Test
@@ -70,13 +70,13 @@ class AnalysisTest {
             }
         }
         Ratio ratio = analyse(plan(3, 20, TWO), trials).comparisons().get(0).throughput();
-        assertThat(ratio.verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(ratio.winner()).isEqualTo("undecided");
         assertThat(ratio.moreForks()).isPositive();
     }
 
     @ParameterizedTest
-    @CsvSource({"1150, UNDECIDED", "2000, A"})
-    void trialsOfDifferentBatchesAreNotPairedSoOnlyALargeGapCounts(long replies, Verdict verdict) {
+    @CsvSource({"1150, undecided", "2000, a"})
+    void trialsOfDifferentBatchesAreNotPairedSoOnlyALargeGapCounts(long replies, String verdict) {
         List<TrialRecord> trials = IntStream.rangeClosed(1, 5)
                 .boxed()
                 .flatMap(round -> Stream.of(
@@ -87,7 +87,7 @@ class AnalysisTest {
                         .comparisons()
                         .get(0)
                         .throughput()
-                        .verdict())
+                        .winner())
                 .isEqualTo(verdict);
     }
 
@@ -100,7 +100,7 @@ class AnalysisTest {
                         .boxed()
                         .flatMap(round -> Stream.of(trial(0, 1, round, failing), trial(1, 1, round, result(1000))))
                         .toList());
-        assertThat(analysis.comparisons().get(0).throughput().verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(analysis.comparisons().get(0).throughput().winner()).isEqualTo("undecided");
         assertThat(analysis.comparisons().get(0).throughput().note()).contains("4 of its 8,004 requests failed");
         assertThat(analysis.questions().get(0).leader().index()).isEqualTo(1);
     }

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.decide.Rivals;
-import rpcbench.analysis.decide.Standing;
-import rpcbench.analysis.decide.Standing.Next;
+import rpcbench.analysis.rank.Race;
+import rpcbench.analysis.rank.Standing;
+import rpcbench.analysis.rank.Standing.Next;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
 
@@ -29,10 +30,10 @@ class RaceTest {
     @Test
     void aClearLeadEndsTheRaceAndItIsCompleteOnceEachCellHasAWindow() {
         TurnRuns race = new TurnRuns(THREE).rounds(4, 0.01, 10_000, 7000, 5000);
-        assertThat(race.windows().analysis().isComplete()).isFalse();
-
-        assertThat(race.rounds(1, 0.01, 10_000, 7000, 5000).analysis().isComplete())
+        assertThat(Race.of(race.windows().run()).isOver()).isFalse();
+        assertThat(Race.of(race.rounds(1, 0.01, 10_000, 7000, 5000).run()).isOver())
                 .isTrue();
+        assertThat(race.analysis().isComplete()).isTrue();
         assertThat(new TurnRuns(THREE)
                         .rounds(5, 0.01, 10_000, 7000, 5000)
                         .analysis()

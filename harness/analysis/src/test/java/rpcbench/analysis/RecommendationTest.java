@@ -30,8 +30,8 @@ class RecommendationTest {
         assertThat(answer.reason()).isEqualTo("it needs the fewest threads (9)");
         assertThat(answer.lead().ratio()).isCloseTo(9980.0 / 5000, within(1e-9));
         assertThat(analysis.comparisons())
-                .extracting(pair -> pair.throughput().verdict())
-                .containsExactly(Verdict.UNDECIDED, Verdict.A, Verdict.A);
+                .extracting(pair -> pair.throughput().winner())
+                .containsExactly("undecided", "a", "a");
     }
 
     @Test
@@ -73,7 +73,7 @@ class RecommendationTest {
 
         assertThat(analysis.recommendations().get(0).cell()).isEqualTo(1);
         assertThat(analysis.recommendations().get(0).caveat()).contains("hsha is ahead, but 3 of its");
-        assertThat(analysis.comparisons().get(0).throughput().verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(analysis.comparisons().get(0).throughput().winner()).isEqualTo("undecided");
     }
 
     @Test

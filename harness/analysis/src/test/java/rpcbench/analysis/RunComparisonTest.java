@@ -31,7 +31,7 @@ class RunComparisonTest {
                             run(ONE, 10_000 * Math.exp(0.06 * random.nextGaussian()), 0, random),
                             run(ONE, factor * 10_000 * Math.exp(0.06 * random.nextGaussian()), 0, random),
                             0.05);
-                    return !runs.regressions(runs.pairs().get(0)).isEmpty();
+                    return !runs.pairs().get(0).regressions().isEmpty();
                 })
                 .count();
 
@@ -40,12 +40,12 @@ class RunComparisonTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"hsha, 50, ''", "hsha, 80, handler CPU \u00b5s", "dubbo, 40, ''"})
+    @CsvSource({"hsha, 50, ''", "hsha, 80, handler CPU", "dubbo, 40, ''"})
     void workThatDoublesFailsEvenWhereThroughputCouldBeDrift(String server, long micros, String regression) {
         RunComparison runs = RunComparison.of(timed("hsha", 10_000, 40), timed(server, 8_200, micros), 0.05);
 
-        assertThat(runs.regressions(runs.pairs().get(0)).stream()
-                        .map(MetricChange::figure)
+        assertThat(runs.pairs().get(0).regressions().stream()
+                        .map(change -> change.figure().words())
                         .collect(Collectors.joining()))
                 .isEqualTo(regression);
     }
@@ -101,8 +101,8 @@ class RunComparisonTest {
 
         RunComparison runs = RunComparison.of(forked.apply(10_000L), forked.apply(8_800L), 0.05);
 
-        assertThat(runs.regressions(runs.pairs().get(0))).isEmpty();
-        assertThat(runs.undecided(runs.pairs().get(0))).singleElement().matches(change -> change.driftHides(0.05));
+        assertThat(runs.pairs().get(0).regressions()).isEmpty();
+        assertThat(runs.pairs().get(0).undecided()).singleElement().matches(MetricChange::isBeyondRounds);
     }
 
     @Test
@@ -121,7 +121,7 @@ class RunComparisonTest {
     @CsvSource({
         "0, 0, false",
         "0, 1, false",
-        "0, 3, true",
+        "0, 4, true",
         "2000, 20000, true",
         "10, 11, false",
         "10, 40, true",

@@ -21,22 +21,22 @@ class SoakTrendTest {
 
     @Test
     void onlyGrowthThatGoesOnIsFlagged() {
-        assertThat(steady(second -> 50 + second, second -> 20, 170)).containsExactly("provider heap after GC");
-        assertThat(steady(second -> 50, second -> 20 + second, 50))
+        assertThat(worsening(second -> 50 + second, second -> 20, 170)).containsExactly("provider heap after GC");
+        assertThat(worsening(second -> 50, second -> 20 + second, 50))
                 .containsExactly("provider descriptors", "provider threads");
-        assertThat(steady(second -> 50 + second % 40, second -> second < 60 ? 20 : 200, 170))
+        assertThat(worsening(second -> 50 + second % 40, second -> second < 60 ? 20 : 200, 170))
                 .as("a saw and a step")
                 .isEmpty();
-        assertThat(steady(second -> 50 + second, second -> 20, 51))
+        assertThat(worsening(second -> 50 + second, second -> 20, 51))
                 .as("garbage that a full collection frees")
                 .isEmpty();
     }
 
     @Test
     void aLeakIsSeenInATrialWithOnlyTwoCollections() {
-        assertThat(steady(second -> 50 + second / 45 * 40, second -> 20, 170))
+        assertThat(worsening(second -> 50 + second / 45 * 40, second -> 20, 170))
                 .containsExactly("provider heap after GC");
-        assertThat(steady(second -> second < 90 ? 50 : 170, second -> 20, 170))
+        assertThat(worsening(second -> second < 90 ? 50 : 170, second -> 20, 170))
                 .as("one step")
                 .isEmpty();
     }
@@ -50,11 +50,11 @@ class SoakTrendTest {
                 .containsExactly("provider heap after GC");
     }
 
-    private static List<String> steady(IntUnaryOperator heap, IntUnaryOperator count, long liveAtEnd) {
+    private static List<String> worsening(IntUnaryOperator heap, IntUnaryOperator count, long liveAtEnd) {
         Extras.Footprint footprint = new Extras.Footprint(
                 "provider", new Census(50 * MB, 0, 0, 0, 0), new Census(liveAtEnd * MB, 0, 0, 0, 0));
         return trends(heap, count, List.of(footprint)).stream()
-                .filter(SoakTrend::steady)
+                .filter(SoakTrend::worsening)
                 .map(SoakTrend::figure)
                 .toList();
     }

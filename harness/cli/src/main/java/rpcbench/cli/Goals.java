@@ -22,13 +22,14 @@ import rpcbench.runner.GoalRunner;
 import rpcbench.runner.capacity.CapacityRunner;
 import rpcbench.runner.measure.MeasureRunner;
 import rpcbench.runner.rank.RankRunner;
+import rpcbench.runner.versus.VersusRunner;
 
 /** The one list of goals. Every command asks it, so no two can disagree about a run. */
 public final class Goals {
     private static final List<Entry> ALL = List.of(
             new Entry(MeasureGoal.NAME, MeasureRunner::new, MeasureReport::of),
             new Entry(Goal.RANK.name(), RankRunner::of, RankReport::of),
-            new Entry(VersusGoal.NAME, RankRunner::of, run -> new VersusReport(Analysis.of(run))),
+            new Entry(VersusGoal.NAME, VersusRunner::new, run -> new VersusReport(Analysis.of(run))),
             new Entry(CapacityGoal.NAME, CapacityRunner::new, CapacityReport::of),
             new Entry(ImportGoal.GOAL.name(), Goals::nothingToRun, ImportReport::of));
 

@@ -43,8 +43,8 @@ final class VersusCommand extends MeasuringCommand {
     @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "the most time to spend after the first warm-up. Default: 150s.")
-    private String budget = "150s";
+            description = "the most time to spend after the first warm-up. Default: 8m.")
+    private String budget = "8m";
 
     @Mixin
     private WindowFlags window = new WindowFlags();

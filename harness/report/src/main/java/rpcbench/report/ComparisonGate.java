@@ -1,11 +1,9 @@
 package rpcbench.report;
 
-import static rpcbench.report.Table.number;
 import static rpcbench.report.Table.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -19,8 +17,8 @@ public final class ComparisonGate {
     private ComparisonGate() {}
 
     public static Gate of(RunComparison runs) {
-        List<Gate.Case> cases = new ArrayList<>(
-                runs.pairs().stream().map(pair -> check(runs, pair)).toList());
+        List<Gate.Case> cases =
+                new ArrayList<>(runs.pairs().stream().map(ComparisonGate::check).toList());
         String limit = Units.formatShare(runs.tolerance());
         String headline = headline(runs, cases, limit);
         List<String> notes = new ArrayList<>(cases.stream()
@@ -57,20 +55,19 @@ public final class ComparisonGate {
 
     /** More samples cannot narrow the part of an interval that allows for drift. */
     private static String advice(RunComparison runs) {
-        List<MetricChange> undecided = runs.pairs().stream()
-                .flatMap(pair -> runs.undecided(pair).stream())
-                .toList();
+        List<MetricChange> undecided =
+                runs.pairs().stream().flatMap(pair -> pair.undecided().stream()).toList();
         if (undecided.isEmpty() || undecided.stream().anyMatch(change -> change.interval() == null)) {
             return "A verdict needs 3 samples with replies on each side.";
         }
-        return undecided.stream().anyMatch(change -> change.driftHides(runs.tolerance()))
+        return undecided.stream().anyMatch(MetricChange::isBeyondRounds)
                 ? "A machine's speed drifts too much between two runs for more samples to settle it. Measure both versions in one run with rpcbench versus, or raise --max-regression."
                 : "More " + runs.sampleUnit() + "s on both sides would narrow the intervals.";
     }
 
-    private static Gate.Case check(RunComparison runs, RunComparison.Pair pair) {
+    private static Gate.Case check(RunComparison.Pair pair) {
         String failure = Stream.concat(
-                        runs.regressions(pair).stream().map(ComparisonGate::describe),
+                        pair.regressions().stream().map(ChangeText::describe),
                         Stream.ofNullable(pair.newFailures()).map(text -> "new failures: " + text))
                 .collect(Collectors.joining("; "));
         if (!failure.isEmpty()) {
@@ -78,66 +75,36 @@ public final class ComparisonGate {
         } else if (!pair.hasInterval()) {
             return new Gate.Case(pair.label(), Gate.Result.UNDECIDED, "too few samples for an interval");
         }
-        String undecided =
-                runs.undecided(pair).stream().map(ComparisonGate::describe).collect(Collectors.joining("; "));
+        String undecided = pair.undecided().stream().map(ChangeText::describe).collect(Collectors.joining("; "));
         return new Gate.Case(pair.label(), undecided.isEmpty() ? Gate.Result.PASSED : Gate.Result.UNDECIDED, undecided);
     }
 
-    private static String describe(MetricChange change) {
-        if (Double.isNaN(change.next())) {
-            return "the new run has no " + change.figure();
-        }
-        return "%s changed by %s (%s)"
-                .formatted(
-                        change.figure(),
-                        percent(change.next() / change.base()),
-                        change.interval() == null ? "no interval" : interval(change));
-    }
-
     private static Table table(RunComparison runs, String limit) {
-        List<Map.Entry<RunComparison.Pair, MetricChange>> rows = runs.pairs().stream()
-                .flatMap(pair -> pair.changes().stream().map(change -> Map.entry(pair, change)))
+        record Row(String cell, MetricChange change) {}
+        List<Row> rows = runs.pairs().stream()
+                .flatMap(pair -> pair.changes().stream()
+                        .map(change -> new Row(pair.changes().indexOf(change) == 0 ? pair.label() : "", change)))
                 .toList();
+        Table.Column<Row> cell = text("cell", Row::cell);
+        Table.Column<Row> verdict = text("verdict", row -> word(row.change()));
         return Table.of(
                 "Changes",
                 "A regression is a loss whose whole 95% interval lies past " + limit
                         + ". Intervals allow for drift between runs. Closed-loop latency does not gate.",
                 rows,
-                List.of(
-                        text(
-                                "cell",
-                                row -> row.getKey().changes().indexOf(row.getValue()) == 0
-                                        ? row.getKey().label()
-                                        : ""),
-                        text("figure", row -> row.getValue().figure()),
-                        number("base", row -> Units.figure(row.getValue().base())),
-                        number(
-                                "new",
-                                row -> Double.isNaN(row.getValue().next())
-                                        ? ""
-                                        : Units.figure(row.getValue().next())),
-                        number(
-                                "change",
-                                row -> percent(
-                                        row.getValue().next() / row.getValue().base())),
-                        number("interval", row -> interval(row.getValue())),
-                        text(
-                                "verdict",
-                                row -> row.getValue().gates()
-                                        ? row.getValue()
-                                                .outcome(runs.tolerance())
-                                                .toString()
-                                        : "")));
+                Stream.of(Stream.of(cell), ChangeText.<Row>columns("base", Row::change), Stream.of(verdict))
+                        .flatMap(columns -> columns)
+                        .toList());
     }
 
-    private static String interval(MetricChange change) {
-        return change.interval() == null
+    private static String word(MetricChange change) {
+        return change.weight() == MetricChange.Weight.INFORMATIVE
                 ? ""
-                : percent(change.interval().low()) + " to "
-                        + percent(change.interval().high());
-    }
-
-    private static String percent(double ratio) {
-        return Double.isFinite(ratio) ? String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1)) : "";
+                : switch (change.outcome()) {
+                    case BETTER -> "improvement";
+                    case GOOD_ENOUGH -> "within-limit";
+                    case WORSE -> "regression";
+                    case DIFFERENT, UNDECIDED -> "undecided";
+                };
     }
 }

@@ -5,6 +5,7 @@ import static rpcbench.report.Table.text;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -13,7 +14,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Ratio;
-import rpcbench.analysis.Verdict;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 
 /** The table of pairs of cells. Each ratio is that of the two figures that the table of cells prints. */
@@ -72,8 +73,8 @@ final class PairTable {
     }
 
     private static String winner(Ratio ratio) {
-        return ratio.verdict() == Verdict.UNDECIDED
+        return ratio.outcome() == Verdict.Outcome.UNDECIDED
                 ? "not proven"
-                : ratio.verdict().name();
+                : ratio.winner().toUpperCase(Locale.ROOT);
     }
 }

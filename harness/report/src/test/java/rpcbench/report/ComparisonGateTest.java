@@ -26,7 +26,8 @@ class ComparisonGateTest {
         Gate gate = gate(0.82, 1.25, 1.2);
 
         assertThat(gate.terminal()).contains("undecided");
-        assertThat(gate.junit()).contains("skipped=\"1\"", "<skipped message=\"undecided: calls/s changed by -18.0%");
+        assertThat(gate.junit())
+                .contains("skipped=\"1\"", "<skipped message=\"undecided: throughput changed by -18.0%");
         assertThat(gate.failingUndecided().junit()).contains("failures=\"1\"", "<failure message=\"undecided: ");
     }
 
@@ -47,12 +48,12 @@ class ComparisonGateTest {
 
     private static Gate gate(double ratio, double width, double drift) {
         MetricChange change = new MetricChange(
-                "calls/s",
+                MetricChange.Figure.THROUGHPUT,
                 1000,
                 1000 * ratio,
                 new Interval(ratio / width, ratio * width),
-                drift,
-                true,
+                Math.log(drift),
+                0.05,
                 MetricChange.Weight.DECISIVE);
         return ComparisonGate.of(new RunComparison(
                 List.of(new RunComparison.Pair("hsha", List.of(change), null)),

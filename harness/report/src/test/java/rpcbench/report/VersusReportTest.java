@@ -45,7 +45,12 @@ class VersusReportTest {
         assertThat(report.gate().markdown()).contains("REGRESSION: throughput changed by -12.0%");
         assertThat(Document.of(new VersusReport(analysis)).answer().get(0))
                 .contains("Is the new build slower? REGRESSION");
-        assertThat(analysis.isComplete()).isTrue();
+        assertThat(report.isComplete()).isTrue();
+        JsonNode summary = Json.MAPPER.readTree(Reports.files(report).get("summary.json"));
+        assertThat(summary.get("recommendations")).isEmpty();
+        assertThat(summary.at("/comparisons/0/verdict").asString()).isEqualTo("a");
+        assertThat(summary.at("/comparisons/0/interval/0").asDouble())
+                .isCloseTo(1 / json.at("/interval/1").asDouble(), within(1e-9));
     }
 
     @Test

@@ -44,7 +44,7 @@ public record CapacityAnalysis(Analysis analysis, List<Capacity> capacities) imp
                 .toList();
         Run run = new Run(whole.header().with(shown), whole.launches(), trials, whole.flameGraphs());
         Sampling sampling = new Sampling(shown);
-        List<CellResult> cells = CellResults.of(run, plan.cells(), sampling).cells();
+        List<CellResult> cells = CellResults.of(run, plan.cells()).cells();
         List<Question> questions = capacities.stream()
                 .sorted(Comparator.comparingDouble(cell -> -cell.rate()))
                 .map(cell -> cells.get(cell.cell()))
@@ -111,6 +111,7 @@ public record CapacityAnalysis(Analysis analysis, List<Capacity> capacities) imp
     @Override
     public List<MetricChange> changes(MetricChanges change, ComparableRun next) {
         Capacity after = ((CapacityAnalysis) next).capacities.get(change.cell().index());
-        return new CapacityChanges(capacities.get(change.old().index()), after, change.drift()).all();
+        return new CapacityChanges(capacities.get(change.old().index()), after, change.drift(), change.tolerance())
+                .all();
     }
 }

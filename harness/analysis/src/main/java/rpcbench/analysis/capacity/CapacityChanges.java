@@ -11,19 +11,19 @@ import rpcbench.analysis.MetricChange;
  *
  * @param drift the factor by which a machine may differ between the runs
  */
-record CapacityChanges(Capacity before, Capacity after, double drift) {
+record CapacityChanges(Capacity before, Capacity after, double drift, double tolerance) {
     /** The rate that held, and the lowest that did not. */
     private record Bracket(double holds, double fails) {}
 
     List<MetricChange> all() {
         return Stream.concat(
-                        change("capacity", capacity(before), capacity(after)).stream(),
-                        change("safe rate", safeRate(before), safeRate(after)).stream())
+                        change(MetricChange.Figure.CAPACITY, capacity(before), capacity(after)).stream(),
+                        change(MetricChange.Figure.SAFE_RATE, safeRate(before), safeRate(after)).stream())
                 .toList();
     }
 
     /** A rate that only the base run found is undecided. */
-    private Optional<MetricChange> change(String name, Optional<Bracket> base, Optional<Bracket> next) {
+    private Optional<MetricChange> change(MetricChange.Figure name, Optional<Bracket> base, Optional<Bracket> next) {
         return base.map(from -> new MetricChange(
                 name,
                 from.holds(),
@@ -31,8 +31,8 @@ record CapacityChanges(Capacity before, Capacity after, double drift) {
                 next.filter(to -> from.holds() > 0)
                         .map(to -> new Interval(to.holds() / from.fails() / drift, to.fails() / from.holds() * drift))
                         .orElse(null),
-                drift,
-                true,
+                Math.log(drift),
+                tolerance,
                 MetricChange.Weight.DECISIVE));
     }
 

@@ -70,19 +70,13 @@ final class Differences {
         return Math.max(1e-10, (squares - (launchesHaveRounds() ? explained : total * total / rounds)) / freedom());
     }
 
-    /**
-     * @param jvms the usual variance between the JVMs that the two do not share
-     * @param pooled the variance of a typical pair of the same question
-     * @param pooledFreedom how many degrees of freedom that adds
-     * @param adjusted whether both figures were adjusted for the rounds that they are from
-     */
-    Noise noise(double jvms, double pooled, int pooledFreedom, boolean adjusted) {
+    Noise noise(double jvms, PooledNoise pooled, boolean adjusted) {
         if (!arePaired()) {
             return unpaired(jvms);
         }
         double own = variance();
-        int borrowed = own > SURPRISE_IN_ROUNDS * pooled ? 0 : pooledFreedom;
-        double perRound = (own * freedom() + pooled * borrowed) / (freedom() + borrowed);
+        int borrowed = own > SURPRISE_IN_ROUNDS * pooled.variance() ? 0 : pooled.freedom();
+        double perRound = (own * freedom() + pooled.variance() * borrowed) / (freedom() + borrowed);
         Noise paired = withLaunches(perRound, freedom() + borrowed, jvms, adjusted);
         if (adjusted || a.hasSameRoundsAs(b)) {
             return paired;

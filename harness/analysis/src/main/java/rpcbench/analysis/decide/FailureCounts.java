@@ -5,8 +5,8 @@ import rpcbench.model.RequestCounts;
 
 /** Whether one side fails more of its requests than another, by an exact test on the two counts. */
 public final class FailureCounts {
-    /** Small, because a gate looks after every round, and failures come in bursts. Ten failures against none reach it. */
-    private static final double RISK = 0.001;
+    /** Small, because a gate looks after every round, and failures come in bursts. Twelve failures against none reach it. */
+    private static final double RISK = 0.00025;
 
     private FailureCounts() {}
 

@@ -11,20 +11,24 @@ import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.ServiceCommand;
 
-/** Which JVMs the cells of a plan share. Two JVMs with the same settings still differ a little in speed. */
+/** Which JVMs the cells of a plan share. Two with the same settings still differ a little in speed, whoever started them. */
 public final class Jvms {
-    /** The variance of one JVM's speed, such that two of them differ by about 2%. */
-    static final double VARIANCE = 0.02 * 0.02 / 2;
+    /** The variance of the gap between two JVMs, which differ by about 2%. */
+    public static final double BETWEEN_TWO = 0.02 * 0.02;
+
+    private static final double VARIANCE = BETWEEN_TWO / 2;
 
     /** Rough times to start and warm one, which only weigh fresh JVMs against more rounds. */
     private static final double PROVIDER_SECONDS = 8;
 
     private static final double CONSUMER_SECONDS = 25;
 
-    /** For each cell, a number that stands for its providers or its consumers; -1 where rpcbench starts none. */
+    /** For each cell, a number that stands for its providers, its service or its consumers; -1 where it has no consumer. */
     private final int[] providers;
 
     private final int[] consumers;
+
+    private final List<Boolean> started;
 
     public static Jvms of(Plan plan) {
         return new Jvms(
@@ -36,8 +40,9 @@ public final class Jvms {
     /** The predicate says whether rpcbench starts the process that serves a cell. */
     Jvms(List<Settings> cells, Predicate<Settings> isStarted) {
         Map<Settings, Integer> numbers = new HashMap<>();
+        started = cells.stream().map(isStarted::test).toList();
         providers = cells.stream()
-                .mapToInt(cell -> isStarted.test(cell) ? number(numbers, cell, Key.Scope.PROVIDER) : -1)
+                .mapToInt(cell -> number(numbers, cell, Key.Scope.PROVIDER))
                 .toArray();
         consumers = cells.stream()
                 .mapToInt(cell -> cell.viaConsumer() ? number(numbers, cell, Key.Scope.CONSUMER) : -1)
@@ -45,7 +50,7 @@ public final class Jvms {
     }
 
     /** The variance that the JVMs add to the difference between two cells. A JVM that both use adds none. */
-    double between(int a, int b) {
+    public double between(int a, int b) {
         return between(providers, a, b) + between(consumers, a, b);
     }
 
@@ -55,8 +60,8 @@ public final class Jvms {
     }
 
     /** 0 if these cells have no process that rpcbench can start again. */
-    double secondsToStart(Collection<Integer> cells) {
-        return PROVIDER_SECONDS * count(cells.stream().map(cell -> providers[cell]))
+    public double secondsToStart(Collection<Integer> cells) {
+        return PROVIDER_SECONDS * count(cells.stream().filter(started::get).map(cell -> providers[cell]))
                 + CONSUMER_SECONDS * count(cells.stream().map(cell -> consumers[cell]));
     }
 

@@ -35,6 +35,42 @@ public record Noise(
 
     private static final Map<Long, Double> QUANTILES = new ConcurrentHashMap<>();
 
+    /**
+     * Of the gap between two cells of one run.
+     *
+     * @param jvms the usual variance between the processes that the two do not share
+     * @param adjusted whether both figures were adjusted for the rounds that they are from
+     */
+    public static Noise between(Series a, Series b, double jvms, PooledNoise pooled, boolean adjusted) {
+        return new Differences(a, b).noise(jvms, pooled, adjusted);
+    }
+
+    /** Of one cell's own figure. */
+    public static Noise of(Series cell, double jvms, PooledNoise pooled, boolean adjusted) {
+        return between(cell, cell.withoutNoise(), jvms, pooled, adjusted);
+    }
+
+    /**
+     * Of the gap between two runs, whose samples cannot be paired (Welch).
+     *
+     * @param drift the factor that a 95% interval must allow for a machine that changed between them
+     */
+    public static Noise betweenRuns(Series a, Series b, double drift) {
+        int fewest = Math.min(a.size(), b.size());
+        double ofA = Math.max(1e-10, a.variance()) / a.size();
+        double ofB = Math.max(1e-10, b.variance()) / b.size();
+        double freedom = (ofA + ofB) * (ofA + ofB) / (ofA * ofA / (a.size() - 1) + ofB * ofB / (b.size() - 1));
+        return new Noise(
+                fewest,
+                fewest * (ofA + ofB),
+                (int) Math.round(freedom),
+                1,
+                Math.pow(Math.log(drift) / quantile(KNOWN, 2), 2),
+                KNOWN,
+                false,
+                0);
+    }
+
     public boolean isKnown() {
         return rounds >= MIN_ROUNDS;
     }
@@ -52,7 +88,7 @@ public record Noise(
         return margin(chances, chances);
     }
 
-    double margin(double chancesInRounds, double chancesInLaunches) {
+    public double margin(double chancesInRounds, double chancesInLaunches) {
         if (!isKnown()) {
             return Double.POSITIVE_INFINITY;
         }

@@ -91,7 +91,7 @@ public final class QuestionData {
     }
 
     /** Of the cell's windows and short turns together. */
-    static RequestCounts requests(Run run, int cell) {
+    public static RequestCounts requests(Run run, int cell) {
         RequestCounts total = new RequestCounts(0, 0);
         for (TrialRecord trial : run.trials()) {
             for (LoadResult driver : trial.cell() == cell ? trial.drivers() : List.<LoadResult>of()) {
@@ -149,11 +149,11 @@ public final class QuestionData {
         return rounds.stream().mapToDouble(Round::seconds).sum();
     }
 
-    boolean hasFailed(int cell) {
+    public boolean hasFailed(int cell) {
         return failed.contains(cell);
     }
 
-    List<Round> rounds() {
+    public List<Round> rounds() {
         return rounds;
     }
 }

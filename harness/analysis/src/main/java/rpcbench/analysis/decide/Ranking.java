@@ -1,12 +1,9 @@
 package rpcbench.analysis.decide;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import org.hipparchus.stat.StatUtils;
 
 /**
  * The one rule that says which of some cells is better. Each cell is bounded against the best of the others (Hsu's
@@ -22,15 +19,11 @@ public final class Ranking {
     /** Comparisons that share a cell err together, so n of them count as about n to this power (Dunnett, Tukey). */
     private static final double CORRELATED = 0.87;
 
-    /** Rivals may differ in noise, so the others never count for more than this many rounds of a pair's own. */
-    private static final int MAX_POOLED_FREEDOM = 8;
-
     private final Rule rule;
     private final List<Series> ranked;
     private final Map<Long, Noise> noises = new HashMap<>();
     private final Map<Integer, Integer> neighbours = new HashMap<>();
-    private final double pooled;
-    private final int pooledFreedom;
+    private final PooledNoise pooled;
 
     /**
      * How cells are judged.
@@ -48,20 +41,7 @@ public final class Ranking {
                 .filter(cell -> cell.figure() > 0)
                 .sorted(Comparator.comparingDouble(cell -> -rule.metric().score(cell.figure())))
                 .toList();
-        List<Differences> pairs = new ArrayList<>();
-        IntStream.range(1, ranked.size())
-                .mapToObj(place -> new Differences(ranked.get(place - 1), ranked.get(place)))
-                .filter(Differences::arePaired)
-                .forEach(pairs::add);
-        // The median keeps one erratic cell out of the others' noise. A sample variance is more often below the true
-        // one than above it, which the divisor undoes.
-        double[] variances = pairs.stream()
-                .mapToDouble(pair -> pair.variance() / Math.pow(1 - 2.0 / 9 / pair.freedom(), 3))
-                .toArray();
-        pooled = pairs.isEmpty() ? 0 : StatUtils.percentile(variances, 50);
-        pooledFreedom = Math.min(
-                MAX_POOLED_FREEDOM,
-                pairs.stream().mapToInt(Differences::freedom).sorted().skip(1).sum());
+        pooled = PooledNoise.ofNeighbours(ranked);
     }
 
     public Rule rule() {
@@ -86,9 +66,7 @@ public final class Ranking {
     public Noise noise(Series a, Series b) {
         long pair = ((long) Math.min(a.cell(), b.cell()) << Integer.SIZE) + Math.max(a.cell(), b.cell());
         return noises.computeIfAbsent(
-                pair,
-                key -> new Differences(a, b)
-                        .noise(rule.jvms().between(a.cell(), b.cell()), pooled, pooledFreedom, rule.adjusted()));
+                pair, key -> Noise.between(a, b, rule.jvms().between(a.cell(), b.cell()), pooled, rule.adjusted()));
     }
 
     /** The 95% bound on what the cell loses against the best, as a fraction; infinite with too few rounds. */

@@ -10,6 +10,7 @@ import org.hipparchus.stat.StatUtils;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
 
 /** One figure of one cell, as reports print it, and how it varied from round to round. */
 public final class Series {
@@ -55,6 +56,12 @@ public final class Series {
             all.add(parts.get(i));
         }
         return new Series(cell, nanos / 1e6, ids(windows), deviations);
+    }
+
+    /** The good replies of some whole windows, over their time. */
+    public static Series ofThroughput(int cell, List<TrialRecord> trials, Plan plan) {
+        return ofQuotient(
+                cell, trials, trial -> trial.throughput(plan) * trial.seconds(plan), trial -> trial.seconds(plan));
     }
 
     /** One total over another, such as CPU time over calls. The figure is 0 if either total is. */
@@ -136,10 +143,25 @@ public final class Series {
                 .toArray();
     }
 
-    /** The figure of each round. */
-    public double[] samples() {
-        return Arrays.stream(deviations)
-                .map(deviation -> figure * (1 + deviation))
-                .toArray();
+    /** The same rounds, each exactly at the figure. */
+    Series withoutNoise() {
+        return new Series(cell, figure, rounds, new double[size()]);
+    }
+
+    /** With one sample for each launch. */
+    public Series byLaunch() {
+        return new Series(
+                cell,
+                figure,
+                Arrays.stream(launches())
+                        .mapToLong(launch -> Round.id(launch, 0))
+                        .toArray(),
+                Arrays.stream(launches())
+                        .mapToDouble(launch -> IntStream.range(0, size())
+                                .filter(index -> Round.launch(rounds[index]) == launch)
+                                .mapToDouble(this::deviation)
+                                .average()
+                                .orElseThrow())
+                        .toArray());
     }
 }

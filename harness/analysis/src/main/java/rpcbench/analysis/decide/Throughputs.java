@@ -14,7 +14,7 @@ import rpcbench.model.TurnRound;
  * stayed, so its figure can be adjusted for the speed of its rounds, and so that no one set of JVMs outweighs the
  * others. No round is discarded: a pause may be the cell's own.
  */
-final class Throughputs {
+public final class Throughputs {
     private static final int MAX_PASSES = 200;
     private static final double SETTLED = 1e-4;
 
@@ -66,7 +66,7 @@ final class Throughputs {
     }
 
     /** The throughputs of a run's cells, in their order. */
-    static List<Series> of(Run run, List<Integer> cells, List<Round> rounds, boolean adjust) {
+    public static List<Series> of(Run run, List<Integer> cells, List<Round> rounds, boolean adjust) {
         return of(cells, rounds, adjust).stream()
                 .map(series -> series.withCountingError(CountingError.of(run, series.cell())))
                 .toList();

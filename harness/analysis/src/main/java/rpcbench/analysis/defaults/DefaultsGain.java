@@ -6,7 +6,7 @@ import java.util.Optional;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Ratio;
-import rpcbench.analysis.Verdict;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -52,7 +52,8 @@ public record DefaultsGain(CellResult shipped, List<Change> changes) {
     }
 
     private boolean helps(Change change) {
-        return change.throughput().verdict() == Verdict.A || (change.cell().isClean() && !shipped.isClean());
+        return change.throughput().outcome() == Verdict.Outcome.BETTER
+                || (change.cell().isClean() && !shipped.isClean());
     }
 
     private static List<Change> changes(Analysis analysis, CellResult shipped, List<CellResult> cells) {

@@ -14,12 +14,12 @@ final class SoakFindings {
     private SoakFindings() {}
 
     static Stream<Finding> growth(Evidence cell) {
-        List<SoakTrend> steady =
-                SoakTrend.of(cell).stream().filter(SoakTrend::steady).toList();
+        List<SoakTrend> worsening =
+                SoakTrend.of(cell).stream().filter(SoakTrend::worsening).toList();
         return when(
-                !steady.isEmpty(),
+                !worsening.isEmpty(),
                 () -> FindingId.GROWTH.found(
-                        steady.stream()
+                        worsening.stream()
                                 .map(trend -> "%s went steadily from %s to %s %s"
                                         .formatted(
                                                 trend.figure(),

@@ -12,7 +12,7 @@ public final class ImportAnalysis {
 
     public static Analysis of(Run run) {
         Sampling sampling = new Sampling(run.header().plan());
-        CellResults results = CellResults.of(run, run.header().plan().cells(), sampling);
+        CellResults results = CellResults.of(run, run.header().plan().cells());
         return new Analysis(
                 run,
                 sampling,

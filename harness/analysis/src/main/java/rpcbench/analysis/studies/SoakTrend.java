@@ -2,7 +2,6 @@ package rpcbench.analysis.studies;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -26,7 +25,7 @@ import rpcbench.process.control.Sample;
  * How one figure moved over a soak.
  *
  * @param start the median of the first sixth of the trial, and {@code end} that of the last
- * @param steady whether it moved the wrong way throughout, and by enough to matter; the same as {@link #worsening}
+ * @param worsening whether it moved the wrong way throughout, and by enough to matter
  * @param unconfirmed whether a heap rose like that, but no full collections were made that could tell a leak from garbage
  * @param points pairs of seconds and value
  */
@@ -36,7 +35,7 @@ public record SoakTrend(
         double start,
         double end,
         double perHour,
-        boolean steady,
+        boolean worsening,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean unconfirmed,
         @JsonIgnore List<List<Double>> points) {
     private static final int PARTS = 6;
@@ -62,12 +61,6 @@ public record SoakTrend(
         AGREES,
         DISAGREES,
         MISSING
-    }
-
-    /** In JSON, the plain name of {@code steady}, which a reader could take for good news. */
-    @JsonProperty
-    public boolean worsening() {
-        return steady;
     }
 
     /** Of the cell's latest trial that is long enough. */
@@ -157,7 +150,7 @@ public record SoakTrend(
                 .orElse(Check.MISSING);
     }
 
-    /** Steady means that no sixth went back, and that the figure was still moving at the end. So a single step is not steady. */
+    /** Worsening means that no sixth went back, and that the figure was still moving at the end. So a single step is not worsening. */
     private static Stream<SoakTrend> trend(
             String figure, String unit, List<List<Double>> points, Threshold threshold, Check check) {
         if (points.size() < PARTS) {

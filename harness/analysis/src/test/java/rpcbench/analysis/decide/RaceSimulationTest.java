@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import rpcbench.analysis.rank.RaceStep;
+import rpcbench.analysis.rank.Standing;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.TurnRound;
 

@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import rpcbench.analysis.decide.VersusCheck.Outcome;
+import rpcbench.analysis.MetricChange;
+import rpcbench.analysis.verdict.Verdict.Outcome;
+import rpcbench.analysis.versus.Versus;
+import rpcbench.analysis.versus.VersusStep;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.TurnRound;
 
@@ -34,15 +37,15 @@ class VersusSimulationTest {
     @Test
     void theSameBuildPassesNineTimesOfTenAndNeverFails() {
         Map<Outcome, Double> shares = gates(1, true);
-        assertThat(shares.get(Outcome.PASS)).isGreaterThanOrEqualTo(0.9);
-        assertThat(shares).doesNotContainKey(Outcome.REGRESSION);
+        assertThat(shares.get(Outcome.GOOD_ENOUGH)).isGreaterThanOrEqualTo(0.9);
+        assertThat(shares).doesNotContainKey(Outcome.WORSE);
     }
 
     @Test
     void aBuildThatIsATenthSlowerFailsNineTimesOfTenAndNeverPasses() {
         Map<Outcome, Double> shares = gates(0.9, true);
-        assertThat(shares.get(Outcome.REGRESSION)).isGreaterThanOrEqualTo(0.9);
-        assertThat(shares).doesNotContainKey(Outcome.PASS);
+        assertThat(shares.get(Outcome.WORSE)).isGreaterThanOrEqualTo(0.9);
+        assertThat(shares).doesNotContainKey(Outcome.GOOD_ENOUGH);
     }
 
     @Test
@@ -51,7 +54,7 @@ class VersusSimulationTest {
 
         assertThat(Stream.generate(() -> gate(new Machine(random, 2, 0.02).withPauses(2), 1, true))
                         .limit(40)
-                        .filter(result -> result.verdict() == Outcome.REGRESSION))
+                        .filter(result -> result.verdict().outcome() == Outcome.WORSE))
                 .hasSizeLessThanOrEqualTo(1);
     }
 
@@ -67,7 +70,13 @@ class VersusSimulationTest {
                 .toList();
         List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
 
-        assertThat(VersusCheck.of(VersusCheck.Figure.THROUGHPUT, rates.get(0), rates.get(1), TOLERANCE, false)
+        assertThat(Versus.check(
+                                MetricChange.Figure.THROUGHPUT,
+                                rates::get,
+                                false,
+                                TOLERANCE,
+                                MetricChange.Weight.DECISIVE)
+                        .orElseThrow()
                         .outcome())
                 .isEqualTo(Outcome.UNDECIDED);
     }
@@ -76,8 +85,8 @@ class VersusSimulationTest {
     @CsvSource({"true", "false"})
     void aLossRightAtTheLimitGetsEitherVerdictAtMostOnceInTwenty(boolean fresh) {
         Map<Outcome, Double> shares = gates(1 - TOLERANCE, fresh);
-        assertThat(shares.getOrDefault(Outcome.PASS, 0.0)).isLessThanOrEqualTo(0.05);
-        assertThat(shares.getOrDefault(Outcome.REGRESSION, 0.0)).isLessThanOrEqualTo(0.05);
+        assertThat(shares.getOrDefault(Outcome.GOOD_ENOUGH, 0.0)).isLessThanOrEqualTo(0.05);
+        assertThat(shares.getOrDefault(Outcome.WORSE, 0.0)).isLessThanOrEqualTo(0.05);
     }
 
     private static Map<Outcome, Double> gates(double speed, boolean fresh) {
@@ -86,16 +95,16 @@ class VersusSimulationTest {
         double seconds = 0;
         for (int gate = 0; gate < GATES; gate++) {
             Versus result = gate(new Machine(random, 2, 0.02), speed, fresh);
-            shares.merge(result.verdict(), 1.0 / GATES, Double::sum);
-            seconds += WINDOW_SECONDS + result.rounds() * ROUND_SECONDS + result.launches() * START_SECONDS;
+            shares.merge(result.verdict().outcome(), 1.0 / GATES, Double::sum);
+            seconds += WINDOW_SECONDS + result.rounds().size() * ROUND_SECONDS + result.launches() * START_SECONDS;
         }
         System.out.printf(
                 Locale.ROOT,
                 "new over old %.2f, %s: pass %.1f%%, regression %.1f%%, undecided %.1f%%, %.0f s%n",
                 speed,
                 fresh ? "commands" : "URLs",
-                100 * shares.getOrDefault(Outcome.PASS, 0.0),
-                100 * shares.getOrDefault(Outcome.REGRESSION, 0.0),
+                100 * shares.getOrDefault(Outcome.GOOD_ENOUGH, 0.0),
+                100 * shares.getOrDefault(Outcome.WORSE, 0.0),
                 100 * shares.getOrDefault(Outcome.UNDECIDED, 0.0),
                 seconds / GATES);
         return shares;
@@ -111,17 +120,23 @@ class VersusSimulationTest {
                     Round.id(launch, rounds.size()) + 1,
                     ROUND_SECONDS,
                     List.of(machine.turns(0, 5000, 0.2, FAILING), machine.turns(1, 5000 * speed, 0.2, FAILING))));
+            // Late in a long gate, one more round changes little, so the simulation saves time by looking less often.
+            if (rounds.size() % (1 + rounds.size() / 50) != 0) {
+                continue;
+            }
             List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
-            VersusCheck check =
-                    VersusCheck.of(VersusCheck.Figure.THROUGHPUT, rates.get(0), rates.get(1), TOLERANCE, fresh);
-            Versus versus = new Versus(
-                    TOLERANCE, check, List.of(check), build(rounds, 0), build(rounds, 1), rounds.size(), launch, fresh);
-            Standing.Next next = new VersusStep(
-                            versus, rounds, START_SECONDS, WINDOW_SECONDS + rounds.size() * ROUND_SECONDS, 150)
-                    .next();
-            if (next == Standing.Next.DONE) {
+            MetricChange check = Versus.check(
+                            MetricChange.Figure.THROUGHPUT, rates::get, fresh, TOLERANCE, MetricChange.Weight.DECISIVE)
+                    .orElseThrow();
+            Versus versus =
+                    new Versus(TOLERANCE, check, List.of(check), build(rounds, 0), build(rounds, 1), rounds, fresh);
+            VersusStep next = VersusStep.of(
+                    versus,
+                    START_SECONDS,
+                    480 - WINDOW_SECONDS - rounds.size() * ROUND_SECONDS - (launch - 1) * START_SECONDS);
+            if (next == VersusStep.DONE) {
                 return versus;
-            } else if (next == Standing.Next.FORK) {
+            } else if (next == VersusStep.FRESH_START) {
                 machine.startJvms();
                 launch++;
             }

@@ -17,7 +17,6 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.OverallEffect;
-import rpcbench.analysis.Verdict;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.core.Units;
 import rpcbench.report.Headline;
@@ -143,7 +142,8 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
             columns.add(number(
                     "lead",
                     condition -> row.apply(condition)
-                            .map(each -> Text.times(each.ratio()) + (each.verdict() == Verdict.UNDECIDED ? " ?" : ""))
+                            .map(each ->
+                                    Text.times(each.ratio()) + (each.verdict().equals("undecided") ? " ?" : ""))
                             .orElse("")));
         }
         return Table.of(

@@ -3,6 +3,7 @@ package rpcbench.report.rank;
 import java.util.ArrayList;
 import java.util.List;
 import rpcbench.analysis.Analysis;
+import rpcbench.analysis.rank.Race;
 import rpcbench.core.Units;
 import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
@@ -58,5 +59,12 @@ public record RankReport(Analysis analysis) implements GoalReport {
                                 each.decided() ? Gate.Result.PASSED : Gate.Result.UNDECIDED,
                                 "the choice is not settled"))
                         .toList());
+    }
+
+    @Override
+    public boolean isComplete() {
+        return analysis().isComplete()
+                && (!analysis().run().header().plan().decision().race()
+                        || Race.of(analysis().run()).isOver());
     }
 }

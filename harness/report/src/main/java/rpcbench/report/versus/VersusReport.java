@@ -1,27 +1,34 @@
 package rpcbench.report.versus;
 
-import static rpcbench.report.Table.number;
 import static rpcbench.report.Table.text;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
+import rpcbench.analysis.Comparison;
 import rpcbench.analysis.Interval;
-import rpcbench.analysis.decide.Versus;
-import rpcbench.analysis.decide.VersusCheck;
-import rpcbench.analysis.decide.VersusCheck.Outcome;
+import rpcbench.analysis.MetricChange;
+import rpcbench.analysis.Question;
+import rpcbench.analysis.Ratio;
+import rpcbench.analysis.decide.CountingError;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.verdict.Verdict.Outcome;
+import rpcbench.analysis.versus.Versus;
+import rpcbench.analysis.versus.VersusStep;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
+import rpcbench.core.Words;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.versus.VersusGoal;
+import rpcbench.report.ChangeText;
 import rpcbench.report.Gate;
 import rpcbench.report.GoalReport;
 import rpcbench.report.Headline;
@@ -41,7 +48,7 @@ public final class VersusReport implements GoalReport, StudyReport {
             int format,
             @Nullable Double ratio,
             @Nullable Interval interval,
-            Outcome verdict,
+            String verdict,
             String summary,
             double maxRegression,
             int rounds,
@@ -59,12 +66,29 @@ public final class VersusReport implements GoalReport, StudyReport {
             double ratio,
             @Nullable Interval interval,
             @Nullable Double maxLoss,
-            Outcome verdict) {}
+            String verdict) {}
 
     /** The run must be one that {@code versus} made. */
-    public VersusReport(Analysis analysis) {
-        this.analysis = analysis;
-        versus = Versus.of(analysis.run());
+    public VersusReport(Analysis cells) {
+        versus = Versus.of(cells.run());
+        // The gate is the run's only comparison, so that no other rule can contradict it.
+        List<Comparison> comparisons = Stream.ofNullable(versus.throughput())
+                .map(check -> new Comparison(
+                                1,
+                                0,
+                                new Ratio(check.ratio(), check.interval(), versus.verdict(), null, null, null),
+                                null)
+                        .inverse())
+                .toList();
+        List<Question> questions = cells.questions().stream()
+                .map(question -> new Question(question.label(), cells.cells(), question.byLatency(), null))
+                .toList();
+        analysis = new Analysis(cells.run(), cells.sampling(), cells.cells(), comparisons, questions);
+    }
+
+    @Override
+    public boolean isComplete() {
+        return VersusStep.of(analysis.run()) == VersusStep.DONE;
     }
 
     @Override
@@ -107,13 +131,13 @@ public final class VersusReport implements GoalReport, StudyReport {
     @Override
     public Gate gate() {
         List<Gate.Case> cases = new ArrayList<>();
-        for (VersusCheck check : versus.checks()) {
+        for (MetricChange check : versus.checks()) {
             Gate.Result result = switch (check.outcome()) {
-                case PASS -> Gate.Result.PASSED;
-                case REGRESSION -> Gate.Result.FAILED;
+                case BETTER, GOOD_ENOUGH -> Gate.Result.PASSED;
+                case WORSE, DIFFERENT -> Gate.Result.FAILED;
                 case UNDECIDED -> check.isOpen() ? Gate.Result.UNDECIDED : Gate.Result.SKIPPED;
             };
-            cases.add(new Gate.Case(check.figure().words(), result, describe(check)));
+            cases.add(new Gate.Case(check.figure().words(), result, ChangeText.describe(check)));
         }
         boolean measured = versus.old().failure() == null
                 && versus.next().failure() == null
@@ -128,26 +152,26 @@ public final class VersusReport implements GoalReport, StudyReport {
 
     @Override
     public String json() {
-        VersusCheck throughput = versus.throughput();
+        MetricChange throughput = versus.throughput();
         return Json.pretty(new Result(
                 Reports.JSON_FORMAT,
                 throughput == null ? null : throughput.ratio(),
-                throughput == null ? null : interval(throughput),
-                versus.verdict(),
+                throughput == null ? null : throughput.interval(),
+                word(versus.verdict().outcome()),
                 headline(),
                 versus.tolerance(),
-                versus.rounds(),
+                versus.rounds().size(),
                 versus.launches(),
                 versus.checks().stream()
                         .map(check -> new Figure(
                                 check.figure().name().toLowerCase(Locale.ROOT),
                                 check.figure().unit(),
-                                check.old(),
+                                check.base(),
                                 check.next(),
                                 check.ratio(),
-                                interval(check),
-                                check.noise().isKnown() ? check.maxLoss() : null,
-                                check.outcome()))
+                                check.interval(),
+                                check.interval() != null ? check.maxLoss() : null,
+                                word(check.outcome())))
                         .toList(),
                 versus.hasNewFailures(),
                 versus.old(),
@@ -165,13 +189,15 @@ public final class VersusReport implements GoalReport, StudyReport {
         } else if (versus.checks().isEmpty()) {
             return "Nothing was compared, because the run ended before both builds were measured.";
         }
-        return switch (versus.verdict()) {
-            case PASS -> "No regression of over %s: %s.".formatted(limit, describe(Outcome.PASS));
-            case REGRESSION ->
+        return switch (versus.verdict().outcome()) {
+            case BETTER, GOOD_ENOUGH ->
+                "No regression of over %s: %s."
+                        .formatted(limit, describe(check -> check.outcome().passes()));
+            case WORSE, DIFFERENT ->
                 "REGRESSION: "
                         + Stream.of(
                                         versus.isSlower()
-                                                ? describe(Outcome.REGRESSION) + ", past the limit of " + limit
+                                                ? describe(MetricChange::isRegression) + ", past the limit of " + limit
                                                 : "",
                                         versus.hasNewFailures() ? failures() : "")
                                 .filter(part -> !part.isEmpty())
@@ -182,7 +208,7 @@ public final class VersusReport implements GoalReport, StudyReport {
                         .formatted(
                                 limit,
                                 versus.checks().stream()
-                                        .filter(VersusCheck::isOpen)
+                                        .filter(MetricChange::isOpen)
                                         .map(VersusReport::missed)
                                         .collect(Collectors.joining(" ")));
         };
@@ -190,20 +216,20 @@ public final class VersusReport implements GoalReport, StudyReport {
 
     private List<String> notes() {
         List<String> notes = new ArrayList<>();
-        if (versus.rounds() > 0) {
+        if (versus.rounds().size() > 0) {
             notes.add(
                     "Measured in %s, on %s."
                             .formatted(
-                                    Units.plural(versus.rounds(), "round"),
+                                    Units.plural(versus.rounds().size(), "round"),
                                     versus.fresh()
                                             ? Units.plural(versus.launches(), "pair") + " of fresh processes"
                                             : "the two running services, with 2% allowed for how one process differs from the next"));
         }
-        if (versus.verdict() == Outcome.UNDECIDED && !versus.checks().isEmpty()) {
+        if (versus.verdict().outcome() == Outcome.UNDECIDED && !versus.checks().isEmpty()) {
             notes.add(howToDecide());
         }
         if (analysis.cells().get(0).settings().isOpenLoop()
-                && versus.checks().stream().noneMatch(check -> check.figure() == VersusCheck.Figure.CPU)) {
+                && versus.checks().stream().noneMatch(check -> check.figure() == MetricChange.Figure.CPU)) {
             notes.add("CPU for each call was not checked, because it could not be read for both builds.");
         }
         if (!versus.hasNewFailures() && versus.old().requests().failed() > 0) {
@@ -223,7 +249,9 @@ public final class VersusReport implements GoalReport, StudyReport {
     }
 
     private String howToDecide() {
-        if (versus.checks().stream().anyMatch(check -> check.noise().countingError() > versus.tolerance() / 2)) {
+        if (versus.checks().stream()
+                .anyMatch(check -> CountingError.of(analysis.run(), 0) + CountingError.of(analysis.run(), 1)
+                        > versus.tolerance() / 2)) {
             return "To decide it, raise -d to several times the latency. The calls are too slow to count in these windows.";
         }
         return "To decide it, raise --budget or --max-regression"
@@ -231,24 +259,17 @@ public final class VersusReport implements GoalReport, StudyReport {
     }
 
     private Table table() {
+        Table.Column<MetricChange> verdict = text(
+                "verdict",
+                check -> check.outcome() == Outcome.UNDECIDED && !check.isOpen()
+                        ? "no regression shown"
+                        : word(check.outcome()));
         return Table.of(
                 "New against old",
                 "Each end of an interval is a 95% bound.",
                 versus.checks(),
-                List.of(
-                        text(
-                                "figure",
-                                check -> check.figure().words() + ", "
-                                        + check.figure().unit()),
-                        number("old", check -> Units.figure(check.old())),
-                        number("new", check -> Units.figure(check.next())),
-                        number("change", check -> change(check.ratio())),
-                        number("interval", VersusReport::range),
-                        text(
-                                "verdict",
-                                check -> check.outcome() == Outcome.UNDECIDED && !check.isOpen()
-                                        ? "no regression shown"
-                                        : check.outcome().toString())));
+                Stream.concat(ChangeText.<MetricChange>columns("old", check -> check), Stream.of(verdict))
+                        .toList());
     }
 
     private String failures() {
@@ -265,38 +286,19 @@ public final class VersusReport implements GoalReport, StudyReport {
                         Units.count(before.total()));
     }
 
-    private String describe(Outcome outcome) {
-        return Text.allOf(versus.checks().stream()
-                .filter(check -> check.outcome() == outcome)
-                .map(VersusReport::describe)
-                .toList());
+    private String describe(Predicate<MetricChange> which) {
+        return Text.allOf(
+                versus.checks().stream().filter(which).map(ChangeText::describe).toList());
     }
 
-    private static String describe(VersusCheck check) {
-        return "%s changed by %s (%s)".formatted(check.figure().words(), change(check.ratio()), range(check));
-    }
-
-    private static String missed(VersusCheck check) {
-        return check.noise().isKnown()
+    private static String missed(MetricChange check) {
+        return check.interval() != null
                 ? "A loss of up to %s could have been missed: %s."
-                        .formatted(Text.atMost(check.maxLoss()), describe(check))
+                        .formatted(Text.atMost(check.maxLoss()), ChangeText.describe(check))
                 : "There were too few rounds to judge " + check.figure().words() + ".";
     }
 
-    private static @Nullable Interval interval(VersusCheck check) {
-        return check.noise().isKnown() ? new Interval(check.low(), check.high()) : null;
-    }
-
-    private static String range(VersusCheck check) {
-        Interval interval = interval(check);
-        return interval == null
-                ? "too few rounds"
-                : Text.isInformative(interval)
-                        ? change(interval.low()) + " to " + change(interval.high())
-                        : "too noisy";
-    }
-
-    private static String change(double ratio) {
-        return String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1));
+    private static String word(Outcome outcome) {
+        return outcome.passes() ? "pass" : outcome == Outcome.WORSE ? "regression" : Words.of(outcome);
     }
 }

@@ -15,7 +15,6 @@ import rpcbench.model.plan.Timing;
 import rpcbench.process.service.Commands;
 import rpcbench.runner.GoalRunner;
 import rpcbench.runner.RunListener;
-import rpcbench.runner.race.RaceSchedule;
 import rpcbench.runner.schedule.FixedRounds;
 import rpcbench.runner.schedule.FixedRoundsWithTurns;
 import rpcbench.runner.schedule.Schedule;

@@ -1,4 +1,4 @@
-/** The schedule of a gate between two builds. */
+/** Measures two builds of a service until the gate can decide. */
 @NullMarked
 package rpcbench.runner.versus;
 

@@ -1,11 +1,11 @@
-package rpcbench.runner.race;
+package rpcbench.runner.rank;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rpcbench.analysis.decide.Race;
+import rpcbench.analysis.rank.Race;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.plan.Plan;

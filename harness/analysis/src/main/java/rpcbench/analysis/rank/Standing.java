@@ -1,8 +1,9 @@
-package rpcbench.analysis.decide;
+package rpcbench.analysis.rank;
 
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import rpcbench.analysis.decide.Rivals;
 
 /**
  * Where the race for one question stands.

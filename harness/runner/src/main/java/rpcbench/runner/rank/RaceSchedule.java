@@ -1,4 +1,4 @@
-package rpcbench.runner.race;
+package rpcbench.runner.rank;
 
 import java.util.Comparator;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import rpcbench.analysis.decide.Race;
+import rpcbench.analysis.rank.Race;
 import rpcbench.runner.schedule.FixedRounds;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;

@@ -1,33 +1,32 @@
-package rpcbench.analysis.decide;
+package rpcbench.analysis.rank;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import rpcbench.analysis.decide.Standing.Next;
-import rpcbench.model.TurnRound;
+import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.decide.QuestionData;
+import rpcbench.analysis.decide.Ranking;
+import rpcbench.analysis.decide.Round;
+import rpcbench.analysis.decide.Series;
+import rpcbench.analysis.rank.Standing.Next;
 
 /**
  * Chooses the next step for one question. Until the question is decided it may use the whole budget. After that, with
  * time to spare, it goes on until each other cell is known to be as good or to be behind.
  */
-final class RaceStep {
-    /** Rounds of short turns are cheap, so a cell gets more of them than the statistics need. */
-    static final int MIN_TURN_ROUNDS = 5;
-
+public final class RaceStep {
     /** A cell that is behind is dropped once its figure has this standard error, or after this many rounds. */
     private static final double PRINTABLE_ERROR = 0.06;
 
     private static final int PRINTABLE_ROUNDS = 8;
 
     /** JVMs are measured for at least this share of the time that new ones take to start, before they are replaced. */
-    static final double MEASURING_FOR_STARTING = 0.6;
+    private static final double MEASURING_FOR_STARTING = 0.6;
 
     private final QuestionData question;
     private final Ranking ranking;
@@ -45,7 +44,7 @@ final class RaceStep {
         ranking = question.ranking();
         rounds = question.rounds();
         decided = question.isDecided();
-        minRounds = !rounds.isEmpty() && last().isOfTurns() ? MIN_TURN_ROUNDS : Noise.MIN_ROUNDS;
+        minRounds = rounds.isEmpty() ? Noise.MIN_ROUNDS : last().fewestInALaunch();
         for (Round round : rounds) {
             if (Round.launch(round.id()) == Round.launch(last().id())) {
                 round.parts().forEach(part -> running.add(part.cell()));
@@ -59,7 +58,7 @@ final class RaceStep {
      *
      * @param minForks the fewest sets of JVMs that the finalists get
      */
-    static List<Standing> standings(List<QuestionData> questions, int minForks, double spent, double budget) {
+    public static List<Standing> standings(List<QuestionData> questions, int minForks, double spent, double budget) {
         List<RaceStep> steps = questions.stream().map(RaceStep::new).toList();
         double starting = steps.stream().mapToDouble(RaceStep::secondsStarting).sum();
         long asked = questions.stream()
@@ -144,14 +143,12 @@ final class RaceStep {
         } else if (!running.containsAll(cells)) {
             return canFork ? Next.FORK : decided ? Next.DONE : Next.ROUND;
         }
-        // The same time can go to more rounds here, or to fresh JVMs and as many rounds as these have had.
-        int instead = (int) Math.min(roundsInLaunch + startSeconds / roundSeconds, secondsToMeasure / roundSeconds);
+        // Fresh JVMs help only where their difference is a good part of the noise, and as many rounds again would not
+        // do.
         Predicate<Series> needsJvms = cell -> {
             Noise noise = ranking.noise(leader(), cell);
-            Noise rounds = noise.after(instead, 0);
-            return !isResolved(cell, rounds)
-                    && noise.after(roundsInLaunch, 1).standardError() < rounds.standardError()
-                    && noise.perLaunch() >= noise.perRound() / roundsInLaunch / 2;
+            return noise.perLaunch() >= noise.perRound() / roundsInLaunch / 2
+                    && !isResolved(cell, noise.after(roundsInLaunch, 0));
         };
         boolean paidOff = roundsInLaunch * roundSeconds >= MEASURING_FOR_STARTING * startSeconds;
         return canFork && paidOff && open.stream().anyMatch(needsJvms) ? Next.FORK : Next.ROUND;
@@ -180,23 +177,13 @@ final class RaceStep {
 
     /** An estimate of the time that went into starting JVMs for cells that had already run. */
     private double secondsStarting() {
-        Map<Integer, Integer> firstLaunch = new HashMap<>();
-        Map<Integer, List<Integer>> restarted = new HashMap<>();
-        int launch = -1;
-        for (Round round : rounds) {
-            if (Round.launch(round.id()) != launch || !round.isOfTurns()) {
-                launch = Round.launch(round.id());
-                for (TurnRound.Part part : round.parts()) {
-                    firstLaunch.putIfAbsent(part.cell(), launch);
-                    if (firstLaunch.getOrDefault(part.cell(), launch) != launch) {
-                        restarted
-                                .computeIfAbsent(launch, first -> new ArrayList<>())
-                                .add(part.cell());
-                    }
-                }
-            }
-        }
-        return restarted.values().stream()
+        List<Series> cells = ranking.ranked();
+        return IntStream.iterate(2, nth -> nth + 1)
+                .mapToObj(nth -> cells.stream()
+                        .filter(cell -> cell.launches().length >= nth)
+                        .map(Series::cell)
+                        .toList())
+                .takeWhile(restarted -> !restarted.isEmpty())
                 .mapToDouble(ranking.rule().jvms()::secondsToStart)
                 .sum();
     }

@@ -1,4 +1,4 @@
-package rpcbench.runner.race;
+package rpcbench.runner.rank;
 
 import java.time.Duration;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import rpcbench.analysis.decide.Standing;
+import rpcbench.analysis.rank.Standing;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.model.plan.CellLabels;
