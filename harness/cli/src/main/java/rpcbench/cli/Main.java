@@ -43,6 +43,7 @@ public final class Main {
                 .forEach(each -> command.addSubcommand(each.service.attachTo(each)));
         HoldCommand hold = new HoldCommand();
         command.addSubcommand(hold.service.attachTo(hold))
+                .addSubcommand(new RecordCommand())
                 .addSubcommand(new SizeCommand())
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new ImportCommand())

@@ -48,6 +48,10 @@ class SharedFlagsTest {
                     "it reads saved output",
                     without(ALL, "--set", "--out", "--json", "--junit", "--markdown")),
             new Lack("compare", "it reads two stored runs", without(ALL, "--junit", "--markdown")),
+            new Lack(
+                    "record",
+                    "it writes a calls file, and sends no load",
+                    without(ALL, "--idl", "--include", "--api-jar", "-d", "-n", "--out")),
             new Lack("size", "it only calculates", without(ALL, "--json", "--rate", "--timeout")));
 
     static Set<String> commands() {

@@ -57,6 +57,18 @@ public final class Idl {
         });
     }
 
+    /** Those of the file's own services, and then those of the services that it includes. */
+    public List<ThriftMethod> methods() {
+        return refusingEndlessNesting(() -> {
+            Map<String, Supplier<ThriftMethod>> all = new LinkedHashMap<>();
+            addServices(root, all);
+            Map<String, Supplier<ThriftMethod>> included = new LinkedHashMap<>();
+            root.included().forEach(file -> addServices(file, included));
+            included.forEach(all::putIfAbsent);
+            return all.values().stream().map(Supplier::get).toList();
+        });
+    }
+
     private static void addServices(IdlFile file, Map<String, Supplier<ThriftMethod>> methods) {
         file.services().forEach(service -> addMethods(service.name(0).getText(), file, service, methods));
     }

@@ -1,5 +1,9 @@
 package rpcbench.schema;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 import java.util.UUID;
 import org.apache.thrift.TBaseHelper;
@@ -21,14 +25,21 @@ public final class ThriftToJson {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private final TProtocol in;
+    private final boolean exact;
     private int depth;
 
-    private ThriftToJson(TProtocol in) {
+    private ThriftToJson(TProtocol in, boolean exact) {
         this.in = in;
+        this.exact = exact;
     }
 
     public static JsonNode read(Type type, TProtocol in) throws TException {
-        return new ThriftToJson(in).value(type);
+        return new ThriftToJson(in, false).value(type);
+    }
+
+    /** Gives JSON from which {@link JsonToThrift} writes the same value again, and throws if there is none. */
+    public static JsonNode readExactly(Type type, TProtocol in) throws TException {
+        return new ThriftToJson(in, true).value(type);
     }
 
     private JsonNode value(Type type) throws TException {
@@ -61,7 +72,9 @@ public final class ThriftToJson {
         in.readStructBegin();
         for (TField next = in.readFieldBegin(); next.type != TType.STOP; next = in.readFieldBegin()) {
             Type.Field field = struct.field(next.id, next.type);
-            if (field == null) {
+            if (field == null && exact) {
+                throw new TProtocolException(TProtocolException.INVALID_DATA, "a field is not in the IDL");
+            } else if (field == null) {
                 TProtocolUtil.skip(in, next.type, JsonToThrift.MAX_DEPTH);
             } else {
                 fields.set(field.name(), value(field.type()));
@@ -69,6 +82,12 @@ public final class ThriftToJson {
             in.readFieldEnd();
         }
         in.readStructEnd();
+        if (exact && !struct.union()) {
+            // A field that is left out would get its default.
+            struct.fields().get().stream()
+                    .filter(field -> field.fallback() != null && !fields.has(field.name()))
+                    .forEach(field -> fields.putNull(field.name()));
+        }
         return fields;
     }
 
@@ -109,6 +128,14 @@ public final class ThriftToJson {
         return value(type);
     }
 
+    private static String utf8(ByteBuffer bytes) throws TException {
+        try {
+            return UTF_8.newDecoder().decode(bytes).toString();
+        } catch (CharacterCodingException e) {
+            throw new TProtocolException(TProtocolException.INVALID_DATA, "a string is not UTF-8");
+        }
+    }
+
     private JsonNode base(Type.Base type) throws TException {
         return switch (type) {
             case BOOL -> NODES.booleanNode(in.readBool());
@@ -117,7 +144,7 @@ public final class ThriftToJson {
             case I32 -> NODES.numberNode(in.readI32());
             case I64 -> NODES.numberNode(in.readI64());
             case DOUBLE -> NODES.numberNode(in.readDouble());
-            case STRING -> NODES.stringNode(in.readString());
+            case STRING -> NODES.stringNode(exact ? utf8(in.readBinary()) : in.readString());
             case BINARY ->
                 NODES.stringNode(
                         Base64.getEncoder().encodeToString(TBaseHelper.byteBufferToByteArray(in.readBinary())));

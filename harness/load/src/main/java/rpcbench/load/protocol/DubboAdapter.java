@@ -1,5 +1,16 @@
 package rpcbench.load.protocol;
 
+import static rpcbench.load.protocol.DubboFrame.EVENT;
+import static rpcbench.load.protocol.DubboFrame.FLAGS_AT;
+import static rpcbench.load.protocol.DubboFrame.HEADER_BYTES;
+import static rpcbench.load.protocol.DubboFrame.ID_AT;
+import static rpcbench.load.protocol.DubboFrame.MAGIC;
+import static rpcbench.load.protocol.DubboFrame.OK;
+import static rpcbench.load.protocol.DubboFrame.REQUEST;
+import static rpcbench.load.protocol.DubboFrame.SERIAL_MASK;
+import static rpcbench.load.protocol.DubboFrame.STATUS_AT;
+import static rpcbench.load.protocol.DubboFrame.TWO_WAY;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -16,19 +27,7 @@ import rpcbench.core.FailureKind;
  * and so tilt a comparison of servers on shared cores.
  */
 final class DubboAdapter implements ProtocolAdapter {
-    static final int HEADER_BYTES = 16;
-
-    private static final short MAGIC = (short) 0xdabb;
-    private static final int REQUEST = 0x80;
-    private static final int TWO_WAY = 0x40;
-    private static final int EVENT = 0x20;
-    private static final int SERIAL_MASK = 0x1f;
-    private static final int OK = 20;
     private static final int WORKERS_EXHAUSTED = 100;
-    private static final int FLAGS_AT = 2;
-    private static final int ID_AT = 4;
-    private static final int LENGTH_AT = 12;
-
     private static final String READ_ONLY = "R";
 
     /** Like Dubbo's client, a connection sends a heartbeat after a silent minute. A provider closes it after three. */
@@ -83,25 +82,13 @@ final class DubboAdapter implements ProtocolAdapter {
         return true;
     }
 
-    /** The length of the body at the reader index, or -1 if it has not all arrived. */
-    private static int complete(ByteBuf in) {
-        if (in.readableBytes() < HEADER_BYTES) {
-            return -1;
-        }
-        int length = in.getInt(in.readerIndex() + LENGTH_AT);
-        if (in.getShort(in.readerIndex()) != MAGIC || length < 0 || length > HttpCall.MAX_BODY_BYTES) {
-            throw new BrokenReply(FailureKind.BAD_REPLY, "the reply is not a Dubbo frame");
-        }
-        return in.readableBytes() - HEADER_BYTES < length ? -1 : length;
-    }
-
     private void check(ByteBuf body, int header, ReplyListener replies) {
         int flags = body.getByte(header + FLAGS_AT);
         long id = replies.claim((int) body.getLong(header + ID_AT) & Session.TAG_MASK);
         if (id < 0) {
             return;
         }
-        int status = body.getUnsignedByte(header + 3);
+        int status = body.getUnsignedByte(header + STATUS_AT);
         DubboSerialization serial = DubboSerialization.withId(flags & SERIAL_MASK);
         if (status == OK) {
             calls.sample(replies.request(id)).reader().finish(replies, id, body, serial);
@@ -152,7 +139,7 @@ final class DubboAdapter implements ProtocolAdapter {
 
         @Override
         void read(ByteBuf in) {
-            for (int length = complete(in); length >= 0; length = complete(in)) {
+            for (int length = DubboFrame.completeBody(in); length >= 0; length = DubboFrame.completeBody(in)) {
                 int start = in.readerIndex();
                 int received = in.writerIndex();
                 int end = start + HEADER_BYTES + length;

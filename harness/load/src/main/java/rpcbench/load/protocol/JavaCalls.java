@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -41,11 +42,8 @@ public final class JavaCalls {
 
     /** Reads Triple's wrapper around a serialised value. */
     private record Wrapped(DubboSerialization serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
-        static Wrapped of(DubboSerialization serial, Checked call) {
-            return new Wrapped(
-                    serial,
-                    GrpcAdapter.Reader.checked(
-                            call.check(), whole -> call.view().json(serial, data(whole))::at));
+        static Wrapped of(DubboSerialization serial, ReplyCheck check, View view) {
+            return new Wrapped(serial, GrpcAdapter.Reader.checked(check, whole -> view.json(serial, data(whole))::at));
         }
 
         @Override
@@ -117,7 +115,7 @@ public final class JavaCalls {
                         endEcho(
                                 replies,
                                 id,
-                                DubboAdapter.HEADER_BYTES + body.readableBytes(),
+                                DubboFrame.HEADER_BYTES + body.readableBytes(),
                                 body.readableBytes() >= kindBytes + value.length()
                                         && value.matches(id, body, at + kindBytes));
                     } else {
@@ -131,24 +129,28 @@ public final class JavaCalls {
                 })));
     }
 
-    public static ProtocolAdapter of(Endpoint target, boolean secure, Settings settings, Requests<Checked> calls) {
+    /** Encodes the calls once, for every adapter that the function makes. What is encoded keeps none of the arguments. */
+    public static Function<Endpoint, ProtocolAdapter> adapters(
+            Endpoint.Scheme scheme, boolean secure, Settings settings, Requests<Checked> calls) {
         DubboSerialization serial = DubboSerialization.of(settings);
-        if (target.scheme() == Endpoint.Scheme.TRI) {
-            return new GrpcAdapter(
-                    target,
-                    secure,
-                    settings.driverTimeout(),
-                    calls.map(call -> GrpcAdapter.Unary.of(
+        if (scheme == Endpoint.Scheme.TRI) {
+            Requests<GrpcAdapter.Unary> messages = calls.map(call -> GrpcAdapter.Unary.of(
                             call.invocation().triplePath(),
                             call.invocation().tripleHeaders(),
                             call.invocation().tripleMessage(serial),
-                            Wrapped.of(serial, call))));
+                            Wrapped.of(serial, call.check(), call.view())))
+                    .kept();
+            return server -> new GrpcAdapter(server, secure, settings.driverTimeout(), messages);
         }
-        return new DubboAdapter(serial, calls.map(call -> {
-            byte[] frame = DubboAdapter.frame(call.invocation(), serial);
-            return new DubboAdapter.Exchange(
-                    id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, call));
-        }));
+        Requests<DubboAdapter.Exchange> frames = calls.map(call -> {
+                    byte[] frame = DubboAdapter.frame(call.invocation(), serial);
+                    ReplyCheck check = call.check();
+                    View view = call.view();
+                    return new DubboAdapter.Exchange(
+                            id -> frame, (replies, id, body, used) -> finish(replies, id, body, used, check, view));
+                })
+                .kept();
+        return server -> new DubboAdapter(serial, frames);
     }
 
     private static void endEcho(ReplyListener replies, long id, long bytes, boolean echoed) {
@@ -159,20 +161,17 @@ public final class JavaCalls {
         }
     }
 
-    private static void finish(ReplyListener replies, long id, ByteBuf body, DubboSerialization serial, Checked call) {
-        int bytes = DubboAdapter.HEADER_BYTES + body.readableBytes();
+    private static void finish(
+            ReplyListener replies, long id, ByteBuf body, DubboSerialization serial, ReplyCheck check, View view) {
+        int bytes = DubboFrame.HEADER_BYTES + body.readableBytes();
         try {
             ByteBuf value = body.slice().skipBytes(serial.byteLength());
             int kind = ((Number) requireNonNull(serial.read(body).next())).intValue() % KINDS;
             if (kind == EXCEPTION) {
-                threw(replies, id, serial, value, call.check());
-            } else if (call.check().readsReply()) {
-                call.check()
-                        .finish(
-                                replies,
-                                id,
-                                bytes,
-                                (kind == VALUE ? call.view().json(serial, value) : Json.MAPPER.nullNode())::at);
+                threw(replies, id, serial, value, check);
+            } else if (check.readsReply()) {
+                check.finish(
+                        replies, id, bytes, (kind == VALUE ? view.json(serial, value) : Json.MAPPER.nullNode())::at);
             } else {
                 replies.succeeded(id, bytes);
             }

@@ -166,7 +166,7 @@ public final class ThriftCalls implements ProtocolAdapter {
                 });
     }
 
-    static TProtocol protocol(Encoding encoding, TTransport transport) {
+    public static TProtocol protocol(Encoding encoding, TTransport transport) {
         return encoding == Encoding.BINARY
                 ? new TBinaryProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES)
                 : new TCompactProtocol(transport, HttpCall.MAX_BODY_BYTES, HttpCall.MAX_BODY_BYTES);

@@ -20,7 +20,7 @@ import rpcbench.netty.ByteBufTransport;
  * Finds the end of an unframed Thrift message, which only walking it can show. It keeps its place between reads, so a
  * message that arrives in many pieces is still walked once. One instance serves one connection.
  */
-final class ThriftMessageScanner {
+public final class ThriftMessageScanner {
     private final ByteBufTransport transport = new ByteBufTransport();
     private final TProtocol protocol;
 
@@ -49,12 +49,12 @@ final class ThriftMessageScanner {
         }
     }
 
-    ThriftMessageScanner(Encoding encoding) {
+    public ThriftMessageScanner(Encoding encoding) {
         protocol = ThriftCalls.protocol(encoding, transport);
     }
 
     /** The length of the message at the reader index, or -1 if it has not all arrived. It consumes nothing. */
-    int messageLength(ByteBuf in) {
+    public int messageLength(ByteBuf in) {
         if (in.readableBytes() == scannedBytes) {
             return -1;
         }

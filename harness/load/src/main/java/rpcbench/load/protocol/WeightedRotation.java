@@ -16,6 +16,8 @@ import rpcbench.core.Units;
 public final class WeightedRotation {
     public static final WeightedRotation SINGLE = new WeightedRotation(List.of(new Method("", 1, 1, false)));
 
+    private static final int LINES_A_CYCLE = 100;
+
     private final List<Method> methods;
     private final List<Rows> tables;
     private final long limit;
@@ -25,6 +27,11 @@ public final class WeightedRotation {
     private final int[] methodAt;
 
     private final int[] earlierInCycle;
+
+    /** The request of each line of a calls file, which then decides the order in place of the weights. Otherwise empty. */
+    private final int[] requestOfLine;
+
+    private final int[] methodOfRequest;
 
     /**
      * Its requests follow those of the methods before it.
@@ -36,10 +43,20 @@ public final class WeightedRotation {
     private record Rows(String file, long count, boolean reused) {}
 
     public WeightedRotation(List<Method> methods) {
-        this(methods, List.of());
+        this(methods, List.of(), new int[0]);
     }
 
-    private WeightedRotation(List<Method> methods, List<Rows> tables) {
+    /** Goes through the lines of a calls file, each of which stands for one of the methods' requests. */
+    public static WeightedRotation inOrder(List<Method> methods, int[] requestOfLine) {
+        return new WeightedRotation(methods, List.of(), requestOfLine);
+    }
+
+    private WeightedRotation(List<Method> methods, List<Rows> tables, int[] requestOfLine) {
+        this.requestOfLine = requestOfLine;
+        methodOfRequest = IntStream.range(0, methods.size())
+                .flatMap(method ->
+                        IntStream.range(0, methods.get(method).requests()).map(nth -> method))
+                .toArray();
         this.methods = methods;
         this.tables = tables;
         limit = tables.stream()
@@ -72,23 +89,30 @@ public final class WeightedRotation {
         return new WeightedRotation(
                 methods,
                 Stream.concat(tables.stream(), Stream.of(new Rows(file, rows, reused)))
-                        .toList());
+                        .toList(),
+                requestOfLine);
     }
 
     public List<String> names() {
         return methods.stream().map(Method::name).toList();
     }
 
-    /** Any run of this many numbers holds each method as often as its weight. */
+    /** Any run of this many numbers holds each method as often as its weight, or of a calls file, is a fair part of it. */
     public int cycleLength() {
-        return methodAt.length;
+        return requestOfLine.length > 0 ? Math.min(requestOfLine.length, LINES_A_CYCLE) : methodAt.length;
     }
 
     public int method(long number) {
+        if (requestOfLine.length > 0) {
+            return methodOfRequest[request(number)];
+        }
         return methodAt.length == 1 ? 0 : methodAt[(int) (number % methodAt.length)];
     }
 
     public int request(long number) {
+        if (requestOfLine.length > 0) {
+            return requestOfLine[(int) (number % requestOfLine.length)];
+        }
         int index = method(number);
         Method method = methods.get(index);
         if (method.requests() == 1) {
@@ -106,7 +130,10 @@ public final class WeightedRotation {
     /** After how many numbers the methods, their lines and the rows all repeat; {@code Long.MAX_VALUE} if they never do. */
     public long period() {
         BigInteger period = LongStream.concat(
-                        methods.stream().mapToLong(method -> (long) cycleLength() * method.requests()),
+                        methods.stream()
+                                .mapToLong(method -> requestOfLine.length > 0
+                                        ? requestOfLine.length
+                                        : (long) cycleLength() * method.requests()),
                         tables.stream().mapToLong(Rows::count))
                 .mapToObj(BigInteger::valueOf)
                 .reduce(BigInteger.ONE, (a, b) -> a.multiply(b).divide(a.gcd(b)));
@@ -131,7 +158,12 @@ public final class WeightedRotation {
     /** A sentence for each file whose end is passed by the numbers below this one. */
     public List<String> repeatedBefore(long number) {
         List<String> repeated = new ArrayList<>();
-        for (int index = 0; index < methods.size(); index++) {
+        if (requestOfLine.length > 1
+                && number > requestOfLine.length
+                && !methods.stream().allMatch(Method::alwaysNew)) {
+            repeated.add(describe("recorded calls", requestOfLine.length, number));
+        }
+        for (int index = 0; index < methods.size() && requestOfLine.length == 0; index++) {
             Method method = methods.get(index);
             long used = usesBefore(number, index);
             if (!method.alwaysNew() && method.requests() > 1 && used > method.requests()) {

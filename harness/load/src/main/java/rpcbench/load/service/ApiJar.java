@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
 /** A user's Dubbo interface, loaded from the jars that its consumers use. */
-final class ApiJar {
+public final class ApiJar {
     /** The JDK's plain values and collections, and the classes in which Hessian sends some of them. */
     private static final Pattern VALUE_CLASS = Pattern.compile(
             "java\\.(lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Object)|math\\.Big\\w+"
@@ -52,9 +53,9 @@ final class ApiJar {
     private final Map<Class<?>, List<Class<?>>> implementations = new ConcurrentHashMap<>();
 
     /** A method with its type variables filled in. The reply of one that returns a future is that future's value. */
-    record Signature(Method method, List<JavaType> parameters, JavaType reply) {}
+    public record Signature(Method method, List<JavaType> parameters, JavaType reply) {}
 
-    ApiJar(List<Path> jars, String name) {
+    public ApiJar(List<Path> jars, String name) {
         this.jars = jars;
         loader = new URLClassLoader(jars.stream().map(ApiJar::url).toArray(URL[]::new), ApiJar.class.getClassLoader());
         try {
@@ -69,7 +70,7 @@ final class ApiJar {
     }
 
     /** @param typeNames the parameter types, which are needed only to choose among overloads */
-    Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
+    public Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
         List<Method> all = Arrays.stream(service.getMethods())
                 .filter(method -> !Modifier.isStatic(method.getModifiers()) && !method.isBridge())
                 .toList();
@@ -137,7 +138,7 @@ final class ApiJar {
     }
 
     /** Those that Dubbo sends, by name, with those of its superclasses. */
-    Map<String, JavaType> fields(JavaType type) {
+    public Map<String, JavaType> fields(JavaType type) {
         return fields.computeIfAbsent(type, unseen -> {
             Map<String, JavaType> all = new LinkedHashMap<>();
             for (JavaType level = type;
@@ -155,7 +156,7 @@ final class ApiJar {
     }
 
     /** In the order of their names. */
-    static List<String> classNames(List<Path> jars) {
+    public static List<String> classNames(List<Path> jars) {
         Set<String> names = new TreeSet<>();
         for (Path jar : jars) {
             try (ZipFile zip = new ZipFile(jar.toFile())) {
@@ -175,20 +176,31 @@ final class ApiJar {
      * Loads only plain values, the classes that the method declares, down to the types of their fields, and the API's other
      * data classes, which a raw type may hold. So a server cannot run a library's code here by naming a class in a reply.
      */
-    ClassLoader declaredBy(Signature signature) {
+    public ClassLoader declaredBy(Signature signature) {
         Set<JavaType> seen = new HashSet<>();
         Stream.concat(signature.parameters().stream(), Stream.of(signature.reply()))
                 .forEach(type -> collect(type, seen, new HashSet<>()));
         Set<String> declared =
                 seen.stream().map(type -> type.getRawClass().getName()).collect(Collectors.toSet());
-        return new ClassLoader(service.getClassLoader()) {
+        return valuesAnd(
+                service.getClassLoader(),
+                name -> declared.contains(name) || isDataClass(name),
+                signature.method().getName());
+    }
+
+    /** Loads only plain values. */
+    public static ClassLoader valueClasses() {
+        return valuesAnd(ApiJar.class.getClassLoader(), name -> false, "any API jar");
+    }
+
+    private static ClassLoader valuesAnd(ClassLoader parent, Predicate<String> declared, String declarer) {
+        return new ClassLoader(parent) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-                if (declared.contains(name) || VALUE_CLASS.matcher(name).matches() || isDataClass(name)) {
+                if (VALUE_CLASS.matcher(name).matches() || declared.test(name)) {
                     return super.loadClass(name, resolve);
                 }
-                throw new ClassNotFoundException(
-                        name + " is not declared by " + signature.method().getName());
+                throw new ClassNotFoundException(name + " is not declared by " + declarer);
             }
         };
     }

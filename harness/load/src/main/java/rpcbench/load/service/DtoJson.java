@@ -103,6 +103,10 @@ final class DtoJson {
     private JsonNode prepared(JsonNode given, JavaType type, String path) {
         boolean any = ANY.contains(type.getRawClass());
         JsonNode json = given instanceof UntypedText text ? valueOf(text, type, path) : given;
+        if (type.isEnumType() && json.has("name")) {
+            // A call that was recorded without the jar has an enum as Hessian sends it.
+            return json.get("name");
+        }
         if (json.isArray() && (any || type.isCollectionLikeType() || type.isArrayType())) {
             ArrayNode items = mapper.createArrayNode();
             json.forEach(item -> items.add(prepared(item, contentOf(type), path + "/" + items.size())));

@@ -22,22 +22,31 @@ final class DubboEncoder {
     }
 
     static RequestEncoder of(Target target, List<RequestSpec> requests, TargetServers servers, CallStyle style) {
-        String service = target.get(TargetKey.INTERFACE);
-        Requests<JavaCalls.Checked> calls = RequestEncoding.of(requests, request -> {
+        Requests<JavaCalls.Checked> calls = RequestEncoding.unkept(requests, request -> {
             Map<String, String> attachments = attachments(request);
+            String service = service(target, request.method());
             return request.fromExactJson("[]", json -> style.call(service, request, json, attachments));
         });
         return endpoint -> servers.javaCalls(endpoint, calls);
     }
 
+    /** A method may name its own interface, and still has the context path of the target's. */
+    private static String service(Target target, Target method) {
+        String own = method.get(TargetKey.INTERFACE);
+        String shared = target.find(TargetKey.INTERFACE).orElse("").strip();
+        return own.contains("/") ? own : shared.substring(0, shared.lastIndexOf('/') + 1) + own;
+    }
+
     /** The interface's name, without any context path. */
     static String interfaceName(Target target) {
-        return target.get(TargetKey.INTERFACE).replaceFirst(".*/", "");
+        String service = target.get(TargetKey.INTERFACE);
+        return service.substring(service.lastIndexOf('/') + 1);
     }
 
     /** The method's name, without any class before it. */
     static String methodName(Target method) {
-        return method.get(TargetKey.METHOD).replaceFirst(".*\\.", "");
+        String name = method.get(TargetKey.METHOD);
+        return name.substring(name.lastIndexOf('.') + 1);
     }
 
     private static Map<String, String> attachments(RequestSpec request) {

@@ -36,7 +36,7 @@ final class DubboHints {
     }
 
     static UnaryOperator<String> of(Target target) {
-        if (!target.has(TargetKey.INTERFACE)) {
+        if (!target.callsJava()) {
             return message -> message;
         }
         String hint =

@@ -19,7 +19,7 @@ import tools.jackson.databind.type.TypeFactory;
  * @param name as {@link Class#getName} gives it, for an array that of its elements
  * @param dimensions 0 unless it is an array
  */
-record JavaTypeName(String name, List<JavaTypeName> arguments, int dimensions) {
+public record JavaTypeName(String name, List<JavaTypeName> arguments, int dimensions) {
     private static final Pattern SOURCE = Pattern.compile(
             "(?s)(?:\\?\\s+\\w+\\s+)?([\\p{L}\\d_$.]*[\\p{L}\\d_$]|\\?)\\s*(?:<(.*)>)?((?:\\s*\\[\\s*]|\\s*\\.{3})*)");
     private static final Pattern DESCRIPTOR = Pattern.compile("(\\[*)(?:L([^;]+);|(?<=\\[)([BCDFIJSZ]))");
@@ -30,7 +30,7 @@ record JavaTypeName(String name, List<JavaTypeName> arguments, int dimensions) {
             boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class);
 
     /** Those that a method's {@code types} give. */
-    static List<JavaTypeName> of(Target method) {
+    public static List<JavaTypeName> of(Target method) {
         return parseAll(String.join(",", method.all(TargetKey.TYPES)), DubboEncoder.interfaceName(method));
     }
 

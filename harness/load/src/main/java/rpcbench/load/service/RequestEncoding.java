@@ -1,11 +1,10 @@
 package rpcbench.load.service;
 
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +17,7 @@ import rpcbench.load.protocol.Requests;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
 import rpcbench.load.variables.Variable;
+import rpcbench.model.service.TargetKey;
 
 /**
  * Encodes a target's requests in any protocol. A request with no variable is encoded once. One with variables is first
@@ -40,28 +40,43 @@ final class RequestEncoding {
             List<RequestSpec> requests,
             Function<RequestSpec, T> encoder,
             Function<RequestTemplate, Optional<Function<Values, T>>> shortcut) {
-        List<Requests.Entry<T>> entries = new ArrayList<>();
-        Set<List<Object>> checkedShapes = new HashSet<>();
-        for (RequestSpec request : requests) {
+        return requests instanceof RecordedRequests recorded
+                ? recorded.encode(entries(encoder, shortcut, RequestTemplate::used), true)
+                : new Requests<>(requests.stream()
+                        .map(entries(encoder, shortcut, RequestTemplate::shape))
+                        .toList());
+    }
+
+    /** For an encoder whose results are large, and are converted again. Of a calls file, it keeps none of them. */
+    static <T> Requests<T> unkept(List<RequestSpec> requests, Function<RequestSpec, T> encoder) {
+        return requests instanceof RecordedRequests recorded
+                ? recorded.encode(entries(encoder, template -> Optional.empty(), RequestTemplate::used), false)
+                : of(requests, encoder);
+    }
+
+    /** @param shape of the templates that are equal in it, only one is tried with every value */
+    private static <T> Function<RequestSpec, Requests.Entry<T>> entries(
+            Function<RequestSpec, T> encoder,
+            Function<RequestTemplate, Optional<Function<Values, T>>> shortcut,
+            Function<RequestTemplate, List<?>> shape) {
+        Set<List<?>> checkedShapes = ConcurrentHashMap.newKeySet();
+        return request -> {
             RequestSpec.Filled filled = request.filled();
             if (filled == null) {
-                entries.add(new Requests.Entry<>(encoder.apply(request), null));
-                continue;
+                return new Requests.Entry<>(encoder.apply(request), null);
             }
             RequestTemplate template = filled.template();
             T sample = attempt(template, filled.values(), values -> encoder.apply(request));
             if (template.used().stream().allMatch(variable -> variable.kind() == Variable.Kind.SECRET)) {
-                entries.add(new Requests.Entry<>(sample, null));
-                continue;
+                return new Requests.Entry<>(sample, null);
             }
             Function<Values, T> encode =
                     shortcut.apply(template).orElse(values -> encoder.apply(template.fill(values)));
-            if (checkedShapes.add(template.shape())) {
+            if (checkedShapes.add(List.of(request.method().all(TargetKey.METHOD), shape.apply(template)))) {
                 check(template, encode);
             }
-            entries.add(new Requests.Entry<>(sample, number -> attempt(template, Values.of(number), encode)));
-        }
-        return new Requests<>(entries);
+            return new Requests.Entry<>(sample, number -> attempt(template, Values.of(number), encode));
+        };
     }
 
     /** The request with the first values filled in, or the request itself if it uses no variable. */

@@ -50,13 +50,15 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
                     taken ? (name + " (" + (methods.size() + 1) + ")").strip() : name,
                     method.parse(TargetKey.WEIGHT, WEIGHT).orElse(1),
                     own.size(),
-                    own.stream()
-                            .map(RequestSpec::filled)
-                            .allMatch(filled ->
-                                    filled != null && filled.template().isAlwaysNew())));
+                    own.stream().allMatch(RequestSpec::isAlwaysNew)));
             requests.addAll(own);
         }
-        WeightedRotation rotation = new WeightedRotation(methods);
+        return withRows(target, requests, new WeightedRotation(methods), variables);
+    }
+
+    /** Where the target has a CSV file, each request also takes one of its rows. */
+    static RequestMix withRows(
+            Target target, List<RequestSpec> requests, WeightedRotation rotation, Variables variables) {
         CsvTable table = variables.table().orElse(null);
         if (table == null) {
             return new RequestMix(requests, rotation);
@@ -139,7 +141,7 @@ record RequestMix(List<RequestSpec> requests, WeightedRotation rotation) {
                         : TextFile.text(file, sources.bytes(file)).getBytes(UTF_8));
     }
 
-    private static ByteBuffer base64(String typed) {
+    static ByteBuffer base64(String typed) {
         try {
             return ByteBuffer.wrap(Base64.getDecoder().decode(typed.replaceAll("\\s", "")));
         } catch (IllegalArgumentException e) {

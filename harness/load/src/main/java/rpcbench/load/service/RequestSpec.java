@@ -49,6 +49,11 @@ record RequestSpec(
         this(method, place, data, check, null);
     }
 
+    /** Whether a variable makes it differ from all earlier requests. */
+    boolean isAlwaysNew() {
+        return filled != null && filled.template().isAlwaysNew();
+    }
+
     /** Reads its data as JSON, and says where that came from if it is refused. */
     <T> T fromJson(String absent, Function<JsonNode, T> reader) {
         return read(STRICT, absent, reader);

@@ -17,9 +17,11 @@ import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
+import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.load.protocol.Tls;
 import rpcbench.load.variables.Variables;
 import rpcbench.model.LoadResult;
+import rpcbench.model.calls.Replay;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
@@ -35,6 +37,9 @@ public final class TargetPreparer {
 
     /** Kept, so that a CSV is parsed once and a login is made once, however many cells call the target. */
     private final Map<Target, TargetData> dataByTarget = new ConcurrentHashMap<>();
+
+    /** Kept, so that a calls file is in memory once, however many services it is sent to. */
+    private final Map<List<?>, Replay> replays = new ConcurrentHashMap<>();
 
     /**
      * @param scratch where to put a jar that this host was sent
@@ -55,7 +60,7 @@ public final class TargetPreparer {
                 check(TargetData.setup(target, sources), Settings.DEFAULTS);
             }
             try {
-                RequestMix mix = RequestMix.of(target, sources, data.variables(), null);
+                RequestMix mix = mix(target, data, null);
                 var unused = encoder(target, mix.requests(), new TargetServers(target, mix, settings, true), settings);
             } catch (BadInputException e) {
                 // A captured value is only a stand-in until the login. The real one is checked when the target is
@@ -92,11 +97,7 @@ public final class TargetPreparer {
             data.login().start();
         }
         Consumer<String> shown = printer;
-        RequestMix mix = RequestMix.of(
-                target,
-                sources,
-                data.variables(),
-                shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
+        RequestMix mix = mix(target, data, shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
         TargetServers servers = new TargetServers(target, mix, settings, shown == null);
         List<Endpoint> endpoints = target.has(TargetKey.JAR) ? providers : servers.endpoints();
         Endpoint first = endpoints.get(0);
@@ -123,8 +124,29 @@ public final class TargetPreparer {
                 failures -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
                         ? new ThriftDiagnosis(target, settings, tls).explain(failures, mix.largestDataBytes())
                         : DubboHints.silence(first.scheme(), mix.largestDataBytes()),
-                target.isEcho() ? null : data.origins(mix.requests()),
+                target.isEcho() ? null : origins(data, mix.requests()),
                 servers.shared());
+    }
+
+    private RequestMix mix(Target target, TargetData data, @Nullable Consumer<String> shown) {
+        Replay.checkOptions(target);
+        if (!target.has(TargetKey.CALLS)) {
+            return RequestMix.of(target, sources, data.variables(), shown);
+        }
+        Replay replay = replays.computeIfAbsent(
+                List.of(
+                        target.scheme(),
+                        target.all(TargetKey.CALLS),
+                        target.all(TargetKey.ONLY),
+                        target.all(TargetKey.REPLACE)),
+                unseen -> new Replay(target, sources));
+        return RecordedRequests.mix(replay, target, data.variables(), shown);
+    }
+
+    private static RequestOrigins origins(TargetData data, List<RequestSpec> requests) {
+        return requests instanceof RecordedRequests recorded
+                ? recorded.origins(data.origins(requests))
+                : data.origins(requests);
     }
 
     private TargetData data(Target target) {

@@ -6,7 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Words;
 import rpcbench.core.settings.Choices;
@@ -33,20 +37,37 @@ final class TargetServers {
     private final List<Target> methods;
     private final boolean usesConsumersTimeout;
     private final int connections;
+    private final Map<List<Object>, Function<Endpoint, ProtocolAdapter>> adapters = new ConcurrentHashMap<>();
     private @Nullable ProviderDirectory directory;
 
     /** @param timed false for a look at single replies, which may wait longer than a real consumer would */
     TargetServers(Target target, RequestMix mix, Settings settings, boolean timed) {
-        this.target = target;
         this.settings = settings;
         methods = mix.methods();
+        this.target = target.scheme().isRegistry() ? withOneService(target, mix) : target;
         usesConsumersTimeout = timed
-                && target.has(TargetKey.INTERFACE)
+                && target.callsJava()
                 && !settings.has(Keys.TIMEOUT)
                 && settings.get(Keys.DRIVER_TIMEOUT).isEmpty();
         // A pipeline says how many calls each connection carries, and so how many connections there are.
         connections = target.parse(TargetKey.SHARED_CONNECTIONS, CONNECTIONS)
                 .orElse(settings.get(Keys.PIPELINE) > 1 ? settings.get(Keys.CONCURRENCY) : 1);
+    }
+
+    /** A registry lists the providers of one service, which the calls may name in place of the target. */
+    private static Target withOneService(Target target, RequestMix mix) {
+        Target one = target;
+        for (TargetKey key : List.of(TargetKey.INTERFACE, TargetKey.GROUP, TargetKey.VERSION)) {
+            Set<List<String>> named = mix.requests().stream()
+                    .map(request -> request.method().all(key))
+                    .collect(Collectors.toSet());
+            if (named.size() > 1) {
+                throw new BadInputException("these calls have more than one " + key
+                        + ", and a registry is asked for one; pick calls with only, or give a provider's own URL");
+            }
+            one = one.with(key, named.iterator().next());
+        }
+        return one;
     }
 
     List<Endpoint> endpoints() {
@@ -72,24 +93,36 @@ final class TargetServers {
             added.values().removeIf(String::isEmpty);
             own = settings.has(Keys.SERIALIZATION) ? own : own.with(Keys.SERIALIZATION, preferred(provider));
         }
-        return JavaCalls.of(endpoint, TargetPreparer.isSecure(target), own, calls.map(call -> {
-            Invocation written = call.invocation();
-            Map<String, String> attachments = new HashMap<>(written.attachments());
-            if (provider != null) {
-                // These two chose the providers, and may be * or a list.
-                attachments.keySet().removeAll(Set.of("group", "version"));
-            }
-            added.forEach(attachments::putIfAbsent);
-            return new JavaCalls.Checked(
-                    new Invocation(
-                            provider == null ? written.service() : provider.path(),
-                            written.method(),
-                            written.types(),
-                            written.arguments(),
-                            attachments),
-                    call.check(),
-                    call.view());
-        }));
+        Settings used = own;
+        // Providers that want the same bytes share them.
+        return adapters.computeIfAbsent(
+                        List.of(endpoint.scheme(), used, added, provider == null ? "" : provider.path()),
+                        first -> JavaCalls.adapters(
+                                endpoint.scheme(),
+                                TargetPreparer.isSecure(target),
+                                used,
+                                calls.map(call -> asWantedBy(provider, added, call))))
+                .apply(endpoint);
+    }
+
+    private static JavaCalls.Checked asWantedBy(
+            @Nullable Provider provider, Map<String, String> added, JavaCalls.Checked call) {
+        Invocation written = call.invocation();
+        Map<String, String> attachments = new HashMap<>(written.attachments());
+        if (provider != null) {
+            // These two chose the providers, and may be * or a list.
+            attachments.keySet().removeAll(Set.of("group", "version"));
+        }
+        added.forEach(attachments::putIfAbsent);
+        return new JavaCalls.Checked(
+                new Invocation(
+                        provider == null ? written.service() : provider.path(),
+                        written.method(),
+                        written.types(),
+                        written.arguments(),
+                        attachments),
+                call.check(),
+                call.view());
     }
 
     private synchronized ProviderDirectory directory() {

@@ -25,7 +25,7 @@ import rpcbench.schema.ThriftMethod;
 import rpcbench.wire.UserService;
 
 /** The methods of an IDL: as Thrift calls, or for a handler that Dubbo hosts, as calls of its Java interface. */
-final class ThriftEncoders {
+public final class ThriftEncoders {
     private final Target target;
     private final TargetFiles sources;
     private final Idl idl;
@@ -39,7 +39,12 @@ final class ThriftEncoders {
     ThriftEncoders(Target target, TargetFiles sources) {
         this.target = target;
         this.sources = sources;
-        idl = new Idl(
+        idl = idl(target, sources);
+    }
+
+    /** The one that the target names. */
+    public static Idl idl(Target target, TargetFiles sources) {
+        return new Idl(
                 Path.of(target.get(TargetKey.IDL)),
                 target.all(TargetKey.INCLUDE).stream().map(Path::of).toList(),
                 new Idl.Source() {
@@ -71,7 +76,8 @@ final class ThriftEncoders {
                 TypedCalls typed = new TypedCalls(service, serial);
                 Requests<JavaCalls.Checked> calls =
                         RequestEncoding.of(requests, request -> typed.call(method(request), request));
-                return endpoint -> JavaCalls.of(endpoint, false, settings, calls);
+                return endpoint -> JavaCalls.adapters(endpoint.scheme(), false, settings, calls)
+                        .apply(endpoint);
             }
         }
         Choices.Encoding encoding = settings.get(Keys.PROTOCOL);

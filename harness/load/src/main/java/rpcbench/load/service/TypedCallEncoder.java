@@ -21,19 +21,19 @@ import tools.jackson.databind.JsonNode;
 
 /** Calls that carry the interface's own classes, as those of a real consumer do. */
 final class TypedCallEncoder implements DubboEncoder.CallStyle {
-    private final ApiJar api;
-    private final DtoJson json;
+    private final List<Path> jars;
+    private final Map<String, Api> interfaces = new HashMap<>();
     private final Map<List<?>, TypedMethod> methods = new HashMap<>();
 
-    private record TypedMethod(ApiJar.Signature signature, JavaCalls.View view) {}
+    private record Api(ApiJar jar, DtoJson json) {}
+
+    private record TypedMethod(ApiJar.Signature signature, DtoJson json, JavaCalls.View view) {}
 
     /** @param scratch where to put a jar that this host was sent */
     TypedCallEncoder(Target target, TargetFiles sources, Path scratch) {
-        List<Path> jars = target.all(TargetKey.API_JAR).stream()
+        jars = target.all(TargetKey.API_JAR).stream()
                 .map(jar -> sources.onThisHost(jar, scratch))
                 .toList();
-        api = loading(() -> new ApiJar(jars, DubboEncoder.interfaceName(target)));
-        json = new DtoJson(api);
     }
 
     @Override
@@ -48,7 +48,7 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
                             service,
                             signature.method().getName(),
                             List.of(signature.method().getParameterTypes()),
-                            json.arguments(arguments, signature.parameters()),
+                            typed.json().arguments(arguments, signature.parameters()),
                             attachments),
                     request.check(),
                     typed.view());
@@ -57,7 +57,17 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
 
     private synchronized TypedMethod method(Target method, int arguments) {
         return methods.computeIfAbsent(
-                List.of(method.get(TargetKey.METHOD), arguments, method.all(TargetKey.TYPES)), unseen -> {
+                List.of(
+                        method.get(TargetKey.INTERFACE),
+                        method.get(TargetKey.METHOD),
+                        arguments,
+                        method.all(TargetKey.TYPES)),
+                unseen -> {
+                    Api loaded = interfaces.computeIfAbsent(DubboEncoder.interfaceName(method), name -> {
+                        ApiJar jar = new ApiJar(jars, name);
+                        return new Api(jar, new DtoJson(jar));
+                    });
+                    ApiJar api = loaded.jar();
                     ApiJar.Signature signature =
                             api.method(DubboEncoder.methodName(method), arguments, JavaTypeName.of(method));
                     ClassLoader declared = api.declaredBy(signature);
@@ -65,6 +75,7 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
                     Class<?> reply = signature.reply().getRawClass();
                     return new TypedMethod(
                             signature,
+                            loaded.json(),
                             (used, value) -> show(
                                     used,
                                     value,

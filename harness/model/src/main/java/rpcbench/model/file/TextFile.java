@@ -1,14 +1,19 @@
 package rpcbench.model.file;
 
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
@@ -42,6 +47,16 @@ public final class TextFile {
     /** Keeps the line ends as they are. It throws {@link java.nio.charset.CharacterCodingException} on what is not text. */
     public static Reader reader(byte[] bytes) {
         return new YamlUnicodeReader(new ByteArrayInputStream(bytes));
+    }
+
+    /** For a log, which may end inside a character. What is not text becomes the replacement character. */
+    public static BufferedReader lenientReader(InputStream bytes) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new BufferedReader(
+                new InputStreamReader(in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8")));
     }
 
     /** Every line of the result ends with a line feed. */

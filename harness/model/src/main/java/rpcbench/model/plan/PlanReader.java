@@ -28,7 +28,6 @@ import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Syntax;
 import rpcbench.core.settings.Workload;
 import rpcbench.model.service.Target;
-import rpcbench.model.service.TargetWarnings;
 import rpcbench.process.service.Commands;
 
 /** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
@@ -92,11 +91,8 @@ public final class PlanReader {
                 .toList();
         reader.matrix.set(started);
         started.stream()
-                .flatMap(target ->
-                        TargetWarnings.of(
-                                target.expanded(reader.targets().sources()),
-                                reader.targets().sources())
-                                .stream())
+                .flatMap(target -> reader.targets()
+                        .warnings(target.expanded(reader.targets().sources())))
                 .forEach(reader.warnings::add);
         settings.keys().forEach(key -> reader.matrix.set(key, List.of(settings.text(key))));
         return reader.change(changes, hostsFile);

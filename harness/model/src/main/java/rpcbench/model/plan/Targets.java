@@ -15,6 +15,7 @@ import rpcbench.core.Words;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.calls.CallsFile;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
@@ -63,8 +64,11 @@ public final class Targets {
     Stream<String> warnings() {
         return live.entrySet().stream()
                 .filter(target -> places.containsKey(target.getKey()))
-                .flatMap(target -> TargetWarnings.of(target.getValue(), sources).stream()
-                        .map(warning -> places.get(target.getKey()) + warning));
+                .flatMap(target -> warnings(target.getValue()).map(warning -> places.get(target.getKey()) + warning));
+    }
+
+    Stream<String> warnings(Target target) {
+        return Stream.concat(TargetWarnings.of(target, sources).stream(), CallsFile.warning(target, sources).stream());
     }
 
     /** The plan's seed decides the random values of each target that has no seed of its own. */

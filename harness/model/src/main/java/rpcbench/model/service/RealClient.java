@@ -27,8 +27,6 @@ public final class RealClient {
             return cell.only(key ->
                     given.has(key) || !Set.of(Keys.TIMEOUT, Keys.SERIALIZATION).contains(key));
         }
-        return target.has(TargetKey.INTERFACE) && !given.has(Keys.TIMEOUT)
-                ? cell.with(Keys.TIMEOUT, DUBBO_TIMEOUT)
-                : cell;
+        return target.callsJava() && !given.has(Keys.TIMEOUT) ? cell.with(Keys.TIMEOUT, DUBBO_TIMEOUT) : cell;
     }
 }

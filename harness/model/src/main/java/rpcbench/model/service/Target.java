@@ -126,7 +126,9 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         ServiceCommand.of(whole).ifPresent(ServiceCommand::check);
         Matcher path = Pattern.compile("[^/]*//[^/?]*/([^?]+)(\\?.*)?")
                 .matcher(whole.find(TargetKey.URL).orElse("").strip());
-        if (TargetKey.INTERFACE.suits(scheme) && (whole.has(TargetKey.METHOD) || !mix.isEmpty()) && path.matches()) {
+        if (TargetKey.INTERFACE.suits(scheme)
+                && (whole.has(TargetKey.METHOD) || whole.has(TargetKey.CALLS) || !mix.isEmpty())
+                && path.matches()) {
             if (path.group(2) != null) {
                 throw new BadInputException(
                         "a Dubbo URL takes no parameters here; give group and version by themselves");
@@ -214,11 +216,19 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
 
     public boolean usesPayload() {
         return isEcho()
-                || (scheme().isWebSocket() && methods().stream().anyMatch(method -> !method.has(TargetKey.DATA)));
+                || (scheme().isWebSocket()
+                        && !has(TargetKey.CALLS)
+                        && methods().stream().anyMatch(method -> !method.has(TargetKey.DATA)));
+    }
+
+    /** Whether it calls a user's Dubbo interface, which it or each of its methods names. */
+    public boolean callsJava() {
+        return has(TargetKey.INTERFACE)
+                || ((has(TargetKey.CALLS) || !mix.isEmpty()) && TargetKey.INTERFACE.suits(scheme()));
     }
 
     public boolean isGeneric() {
-        return has(TargetKey.INTERFACE) && !has(TargetKey.API_JAR);
+        return callsJava() && !has(TargetKey.API_JAR);
     }
 
     public boolean isThriftOverHttp() {
