@@ -1,6 +1,7 @@
 # Kills the provider in each trial and starts it again, to see what that costs each client.
 name: restart
 matrix:
+  queue: 1000
   outage: restart
   workload: "sleep:20ms"
   rate: 500

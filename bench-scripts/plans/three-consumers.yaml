@@ -1,6 +1,7 @@
 # One provider host and up to three consumer hosts. These names are those of bench-scripts/lab.sh; use --hosts for your own.
 name: three-consumers
 matrix:
+  queue: 1000
   path: direct
   concurrency: 2
   consumers: [1, 2, 3]

@@ -1,6 +1,7 @@
 # wrk with keep-alive, at rising concurrency.
 name: wrk
 matrix:
+  queue: 1000
   driver: wrk
   server: [threaded-selector, hsha, dubbo]
   concurrency: [10, 50]

@@ -8,6 +8,9 @@ public final class Payloads {
     public static final int MIN_BYTES = 1;
     public static final int MAX_BYTES = 4 << 20;
 
+    /** The largest payload and its envelope. Stock servers allocate a frame when it is announced, so a provider takes no more. */
+    public static final int MAX_FRAME_BYTES = MAX_BYTES + 1024;
+
     private Payloads() {}
 
     public static String of(int bytes, long stamp) {

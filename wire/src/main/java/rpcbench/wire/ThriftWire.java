@@ -19,8 +19,7 @@ import rpcbench.core.settings.Choices.Encoding;
 
 /** The limits and encodings of framed Thrift. */
 public final class ThriftWire {
-    /** The largest payload and its envelope. Stock servers allocate a frame when it is announced, so no more is taken. */
-    public static final int MAX_FRAME_BYTES = Payloads.MAX_BYTES + 1024;
+    public static final int MAX_FRAME_BYTES = Payloads.MAX_FRAME_BYTES;
 
     public static final String METHOD = "echo";
 

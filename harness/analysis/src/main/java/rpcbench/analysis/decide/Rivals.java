@@ -27,17 +27,18 @@ import rpcbench.model.plan.Plan;
  * @param byLatency at a set rate every cell that keeps up has the same throughput, so p99 ranks them
  */
 public record Rivals(String question, String condition, List<Integer> cells, boolean byLatency) {
-    private static final Map<String, String> NOUNS = Map.of(
-            "workers", "number of workers",
-            "selectors", "number of selectors",
-            "connections", "number of connections",
-            "providers", "number of providers",
-            "consumers", "number of consumers",
-            "consumer-threads", "number of consumer threads",
-            "pool-size", "pool size",
-            "provider-jvm", "provider JVM",
-            "consumer-jvm", "consumer JVM",
-            "validate", "validate setting");
+    private static final Map<String, String> NOUNS = Map.ofEntries(
+            Map.entry("workers", "number of workers"),
+            Map.entry("selectors", "number of selectors"),
+            Map.entry("connections", "number of connections"),
+            Map.entry("providers", "number of providers"),
+            Map.entry("consumers", "number of consumers"),
+            Map.entry("consumer-threads", "number of consumer threads"),
+            Map.entry("pool-size", "pool size"),
+            Map.entry("provider-jvm", "provider JVM"),
+            Map.entry("consumer-jvm", "consumer JVM"),
+            Map.entry("validate", "validate setting"),
+            Map.entry("threads", "kind of thread"));
 
     /** Every cell of the plan is in exactly one of them, alone if it has no rival. */
     public static List<Rivals> of(Plan plan) {
@@ -102,7 +103,9 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
      */
     private static boolean isIndependent(Key<?> key, List<Key<?>> compared, List<Settings> cells) {
         List<Set<String>> values = valuesFor(key, compared, cells);
-        return values.stream().anyMatch(own -> own.size() > 1)
+        return values.stream()
+                        .anyMatch(own ->
+                                own.stream().filter(value -> !value.isEmpty()).count() > 1)
                 && values.stream()
                         .allMatch(own -> values.stream()
                                         .filter(other -> !Collections.disjoint(own, other))
@@ -110,7 +113,7 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
                                 > 1);
     }
 
-    /** The values that the key takes with each combination of the others. */
+    /** The values that the key takes with each combination of the others. The empty one stands for cells that lack the key. */
     private static List<Set<String>> valuesFor(Key<?> key, List<Key<?>> others, List<Settings> cells) {
         return List.copyOf(cells.stream()
                 .collect(groupingBy(
