@@ -9,13 +9,13 @@ diagnose() {
   done
   pids+=(--pid "postgres=$(sed -n 's/.*\[\([0-9]*\)\] LOG: *database system is ready to accept.*/\1/p' example.log)")
   "$rpcbench" load "$gateway_url/$1" --var id=random:1..2000 --warmup 60s "${pids[@]}" --json load.json "${@:2}"
-  diagnosis=$(jq -r .service.diagnosis load.json)
+  diagnosis=$(jq -r .diagnosis load.json)
 }
 
 # names TIER TEXT: the first limit is in that tier, and the diagnosis holds the text.
 names() {
   judge "$diagnosis" "$(jq --arg tier "$1" --arg text "$2" \
-    '(.findings | map(select(.tier and .id != "not-warm"))[0].tier == $tier) and (.service.diagnosis | contains($text))' load.json)"
+    '(.findings | map(select(.tier and .id != "not-warm"))[0].tier == $tier) and (.diagnosis | contains($text))' load.json)"
 }
 
 # Makes the example run its calls on virtual threads. JAVA21_HOME is a JDK of version 21 or later.
@@ -49,7 +49,7 @@ row_diagnose_missing_index() {
 row_diagnose_healthy() {
   chain
   diagnose 'orders/{{id}}' --rate 50
-  judge "$diagnosis" "$(jq '.service.diagnosis | startswith("No limit was found")' load.json)"
+  judge "$diagnosis" "$(jq '.diagnosis | startswith("No limit was found")' load.json)"
 }
 
 row_diagnose_small_pool_virtual() {
@@ -86,5 +86,5 @@ public class Shop {
 JAVA
   "${JAVA8_HOME:?set JAVA8_HOME to a JDK 8}/bin/javac" Shop.java
   "$rpcbench" load "'$JAVA8_HOME/bin/java' -cp . Shop {{port}}" --url 'http://127.0.0.1:{{port}}/' -c 32 --json load.json
-  judge "$(jq -r .service.diagnosis load.json)" "$(jq '.service.diagnosis | startswith("All 4 ")' load.json)"
+  judge "$(jq -r .diagnosis load.json)" "$(jq '.diagnosis | startswith("All 4 ")' load.json)"
 }

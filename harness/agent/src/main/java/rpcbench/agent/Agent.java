@@ -172,6 +172,7 @@ public interface Agent {
     /** Starts sampling it at {@code fromNanos}. Without a length, that goes on until it is ended. */
     void beginServiceWatch(String name, long fromNanos, @Nullable Duration length);
 
+    /** For an inspection, it blocks until enough has been seen, or the window is over. */
     ServiceWatch endServiceWatch(String name);
 
     /** The process and GC logs that have changed since the last call, by file name. */

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.evidence.CallTime;
+import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.studies.ServiceSummary;
@@ -45,7 +46,7 @@ class ChainDiagnosisTest {
         inOrders.addAll(List.of(waitForAConnection(30), callStock(9), query(1)));
         busyInStock = 9;
 
-        assertThat(summary().diagnosis())
+        assertThat(diagnosis())
                 .isEqualTo(
                         "orders waits for a database connection: all 10 of HikariCP's are in use, and each call holds one for 100 ms,"
                                 + " of which 90.0 ms are a call to stock (port 9090) in `StockClient.levels`; 30.0 callers wait in `Orders.find` on average."
@@ -86,7 +87,7 @@ class ChainDiagnosisTest {
         inOrders.addAll(List.of(waitForAConnection(30), query(10)));
         databaseCores = 1.7;
 
-        assertThat(summary().diagnosis())
+        assertThat(diagnosis())
                 .startsWith("postgres uses 1.70 of its 2 cores")
                 .contains("`OrderStore.latest`", "missing index");
         assertThat(limits()).first().extracting(Finding::tier).isEqualTo("postgres");
@@ -98,7 +99,7 @@ class ChainDiagnosisTest {
         watchesDatabase = false;
         hostShare = 1;
 
-        assertThat(summary().diagnosis())
+        assertThat(diagnosis())
                 .contains("a call to postgres (port 5432) in `OrderStore.latest`", "Make that query cheaper");
     }
 
@@ -108,7 +109,7 @@ class ChainDiagnosisTest {
         busyInStock = 39;
 
         assertThat(limits()).isEmpty();
-        assertThat(summary().diagnosis()).isEqualTo("No limit was found in the chain at this load.");
+        assertThat(diagnosis()).isEqualTo("No limit was found in the chain at this load.");
     }
 
     @Test
@@ -120,7 +121,7 @@ class ChainDiagnosisTest {
         hostShare = 0.99;
 
         assertThat(limits()).isEmpty();
-        assertThat(summary().diagnosis())
+        assertThat(diagnosis())
                 .isEqualTo(
                         "Whether the service is at a limit is not known: orders waits for postgres (port 5432), which is not watched;"
                                 + " its host's CPU was 99% busy.");
@@ -142,6 +143,10 @@ class ChainDiagnosisTest {
         return cell().total().findings().stream()
                 .filter(finding -> finding.id().kind() == FindingId.Kind.LIMIT)
                 .toList();
+    }
+
+    private String diagnosis() {
+        return Diagnosis.sentence(cell().evidence()).orElseThrow();
     }
 
     private ServiceSummary summary() {

@@ -3,7 +3,9 @@ package rpcbench.agent.linux;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,8 +27,17 @@ public final class BlockedReads {
 
     private BlockedReads() {}
 
-    /** Empty if the thread is in no such call, or if Linux does not let this user see it. */
-    public static Optional<Integer> ofThread(long pid, long threadId) {
+    /** By the thread's id. There are none if Linux does not let this user see them. */
+    public static Map<Long, Integer> ofPlatformThreads(long pid) {
+        Map<Long, Integer> descriptors = new HashMap<>();
+        for (String name : Objects.requireNonNullElse(new File("/proc/" + pid + "/task").list(), new String[0])) {
+            long id = Long.parseLong(name);
+            ofThread(pid, id).ifPresent(descriptor -> descriptors.put(id, descriptor));
+        }
+        return descriptors;
+    }
+
+    private static Optional<Integer> ofThread(long pid, long threadId) {
         List<String> call = LinuxCounters.words(LinuxCounters.text("/proc/" + pid + "/task/" + threadId + "/syscall"));
         if (READS.contains(call.get(0))) {
             return Optional.of(Long.decode(call.get(1)).intValue());

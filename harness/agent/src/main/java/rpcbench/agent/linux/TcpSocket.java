@@ -30,6 +30,18 @@ public record TcpSocket(boolean listening, int port, int remotePort, boolean loc
         return open;
     }
 
+    /** Those that any of the processes has open. They must share one network, whose table is then read only once. */
+    public static List<TcpSocket> of(List<ProcessHandle> processes) {
+        Set<String> open = processes.stream()
+                .flatMap(process -> inodes(process.pid()).values().stream())
+                .collect(Collectors.toSet());
+        return processes.stream()
+                .limit(1)
+                .flatMap(first -> inNamespaceOf(first.pid()))
+                .filter(socket -> open.contains(socket.inode))
+                .toList();
+    }
+
     /** The processes that listen on a port of this host, without those that only share the socket of their parent. */
     public static List<ProcessHandle> servers(int port) {
         Set<String> listeners = inNamespaceOf(ProcessHandle.current().pid())
@@ -57,8 +69,8 @@ public record TcpSocket(boolean listening, int port, int remotePort, boolean loc
                 .flatMap(table -> LinuxCounters.text("/proc/" + pid + "/net/" + table)
                         .lines()
                         .skip(1))
+                .filter(line -> line.contains(" " + ESTABLISHED + " ") || line.contains(" " + LISTEN + " "))
                 .map(LinuxCounters::words)
-                .filter(row -> row.get(3).equals(ESTABLISHED) || row.get(3).equals(LISTEN))
                 .map(row -> {
                     String[] near = row.get(1).split(":", 2);
                     String[] far = row.get(2).split(":", 2);

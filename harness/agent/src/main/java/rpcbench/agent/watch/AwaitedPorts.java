@@ -1,6 +1,5 @@
 package rpcbench.agent.watch;
 
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,8 @@ import rpcbench.model.watch.Tier;
  * @param ofVirtualThreads the ports of the sockets that any virtual thread reads
  */
 record AwaitedPorts(List<Tier.Peer> peers, Map<Long, Integer> byNativeId, Set<Integer> ofVirtualThreads) {
-    /** Call it just before a dump, with the threads of the dump before. */
-    static AwaitedPorts read(long pid, Connections connections, Collection<DumpedThread> threads) {
+    /** Call it just before a dump. */
+    static AwaitedPorts read(long pid, Connections connections) {
         Map<Integer, TcpSocket> sockets = TcpSocket.of(pid);
         List<Tier.Peer> peers = connections.peers(sockets.values());
         Map<Integer, Integer> ports = new HashMap<>();
@@ -34,15 +33,11 @@ record AwaitedPorts(List<Tier.Peer> peers, Map<Long, Integer> byNativeId, Set<In
         if (peers.size() < 2) {
             return new AwaitedPorts(peers, byNativeId, Set.of());
         }
-        Set<Integer> ofVirtualThreads = threads.stream().anyMatch(DumpedThread::isVirtual)
-                ? BlockedReads.ofVirtualThreads(pid).stream()
-                        .flatMap(descriptor -> Stream.ofNullable(ports.get(descriptor)))
-                        .collect(Collectors.toSet())
-                : Set.of();
-        threads.stream()
-                .flatMap(thread -> Stream.ofNullable(thread.nativeId()))
-                .forEach(id ->
-                        BlockedReads.ofThread(pid, id).map(ports::get).ifPresent(port -> byNativeId.put(id, port)));
+        Set<Integer> ofVirtualThreads = BlockedReads.ofVirtualThreads(pid).stream()
+                .flatMap(descriptor -> Stream.ofNullable(ports.get(descriptor)))
+                .collect(Collectors.toSet());
+        BlockedReads.ofPlatformThreads(pid)
+                .forEach((id, descriptor) -> byNativeId.compute(id, (key, none) -> ports.get(descriptor)));
         return new AwaitedPorts(peers, byNativeId, ofVirtualThreads);
     }
 

@@ -42,8 +42,9 @@ public final class ChainWatcher implements AutoCloseable {
         tiers.forEach(tier -> tier.begin(fromNanos, length));
     }
 
-    /** Ends the window, if it has not ended by itself. One tier may be slow to end, so all are told first. */
+    /** Ends the window, if it has not ended by itself. An inspection first goes on until it has seen enough of every tier. */
     public ServiceWatch end() {
+        tiers.forEach(ServiceWatcher::awaitEnoughSamples);
         tiers.forEach(ServiceWatcher::stopSampling);
         List<ServiceWatch> seen = tiers.stream().map(ServiceWatcher::end).toList();
         return seen.get(0).withOtherTiers(seen.subList(1, seen.size()));

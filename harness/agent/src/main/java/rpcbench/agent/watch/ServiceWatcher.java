@@ -86,6 +86,11 @@ final class ServiceWatcher implements AutoCloseable {
         inspection = null;
     }
 
+    /** Returns at once, unless the window is an inspection that has not yet seen enough. */
+    synchronized void awaitEnoughSamples() {
+        Optional.ofNullable(window).ifPresent(WatchWindow::awaitEnoughSamples);
+    }
+
     /** Takes the window's last samples, without waiting for them. */
     synchronized void stopSampling() {
         Optional.ofNullable(window).ifPresent(WatchWindow::stop);
@@ -141,10 +146,7 @@ final class ServiceWatcher implements AutoCloseable {
 
     /** What it listens on and is connected to now. */
     Tier tier() {
-        List<TcpSocket> sockets = processes().stream()
-                .flatMap(process -> TcpSocket.of(process.pid()).values().stream())
-                .distinct()
-                .toList();
+        List<TcpSocket> sockets = TcpSocket.of(processes());
         return new Tier(
                 location.name(), jvm != null, false, Connections.listening(sockets), connections.peers(sockets));
     }
@@ -166,8 +168,9 @@ final class ServiceWatcher implements AutoCloseable {
                 return null;
             }
         }
-        notes.add((location.name() == null ? "The service" : "It")
-                + " is not a JVM, so only its CPU, memory, threads and open files are seen.");
+        if (location.name() == null) {
+            notes.add("The service is not a JVM, so only its CPU, memory, threads and open files are seen.");
+        }
         return null;
     }
 }

@@ -1,5 +1,7 @@
 package rpcbench.agent.watch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.core.Json;
 import rpcbench.model.watch.PoolState;
 import tools.jackson.core.JacksonException;
@@ -27,15 +30,32 @@ final class ThreadDumper {
         canHaveVirtualThreads = jvm.command("help").contains(DUMP_TO_FILE);
     }
 
-    /** Platform threads without a Java stack are left out. */
-    List<DumpedThread> dump() throws IOException {
-        List<DumpedThread> platform = DumpedThread.parse(jvm.command(print));
-        List<DumpedThread> virtual = canHaveVirtualThreads && platform.stream().anyMatch(DumpedThread::mayBeCarrier)
-                ? virtualThreads(
-                        dumpToFile(), platform.stream().map(DumpedThread::id).collect(Collectors.toSet()))
-                : List.of();
-        return Stream.concat(platform.stream().filter(thread -> !thread.frames().isEmpty()), virtual.stream())
-                .toList();
+    /** A dump as the JVM wrote it. Reading it takes CPU from the service, so that can wait until the load has ended. */
+    record Dump(String platformThreads, @Nullable String allThreadsJson) {
+        /** Platform threads without a Java stack are left out. */
+        List<DumpedThread> threads() throws IOException {
+            List<DumpedThread> platform = DumpedThread.parse(platformThreads);
+            try {
+                List<DumpedThread> virtual = allThreadsJson == null
+                        ? List.of()
+                        : virtualThreads(
+                                Json.MAPPER.readTree(allThreadsJson),
+                                platform.stream().map(DumpedThread::id).collect(Collectors.toSet()));
+                return Stream.concat(
+                                platform.stream()
+                                        .filter(thread -> !thread.frames().isEmpty()),
+                                virtual.stream())
+                        .toList();
+            } catch (JacksonException e) {
+                throw new IOException("its list of virtual threads is incomplete", e);
+            }
+        }
+    }
+
+    /** Virtual threads run on the threads of a ForkJoinPool, so a JVM without one has none. */
+    Dump dump() throws IOException {
+        String platform = jvm.command(print);
+        return new Dump(platform, canHaveVirtualThreads && platform.contains("\"ForkJoinPool-") ? dumpToFile() : null);
     }
 
     /** Java 21 does not mark them, and gives no state. One that has no stack yet is waiting for its first turn on a core. */
@@ -81,15 +101,13 @@ final class ThreadDumper {
                 null);
     }
 
-    private JsonNode dumpToFile() throws IOException {
+    private String dumpToFile() throws IOException {
         Path folder = jvm.folderFor("threads-" + ProcessHandle.current().pid());
         Path file = folder.resolve("threads.json");
         jvm.create(folder);
         try {
             jvm.command(DUMP_TO_FILE + " -format=json " + file);
-            return Json.MAPPER.readTree(Files.readAllBytes(jvm.fromHere(file)));
-        } catch (JacksonException e) {
-            throw new IOException("its list of virtual threads is incomplete", e);
+            return new String(Files.readAllBytes(jvm.fromHere(file)), UTF_8);
         } finally {
             jvm.remove(folder);
         }

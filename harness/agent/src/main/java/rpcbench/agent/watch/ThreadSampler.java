@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,10 +51,6 @@ final class ThreadSampler {
         idleStacks = new IdleStacks(idle, stillIdle);
         stillIdle.forEach(this::poolOf);
         previous = byId(stillIdle);
-    }
-
-    Collection<DumpedThread> lastDump() {
-        return previous.values();
     }
 
     boolean sawSpring() {

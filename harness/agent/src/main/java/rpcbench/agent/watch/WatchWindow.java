@@ -28,10 +28,16 @@ final class WatchWindow {
     /** In a longer window than this many seconds, samples are further apart. */
     private static final int MAX_SAMPLES = 600;
 
-    /** Calls pile up during a dump, so the next one waits this many times as long as it took, up to a quarter of the window. */
+    /** Calls pile up during a dump, so the next one waits this many times as long as it took, up to half a second. */
     private static final int WAIT_PER_DUMP = 3;
 
+    /** An inspection goes on until it has this many dumps and has lasted this long. */
+    private static final int ENOUGH_DUMPS = 12;
+
+    private static final long SHORTEST_INSPECTION_NANOS = 3 * SECOND_NANOS;
+
     private final ServiceWatcher watcher;
+    private final boolean disturbs;
     private final @Nullable WatchedMetrics metrics;
     private final WatchedJvm.@Nullable Inspection inspection;
     private final long fromNanos;
@@ -43,7 +49,7 @@ final class WatchWindow {
     private final MetricsSeries series = new MetricsSeries();
     private final List<ServiceReading> cpuWaits = new ArrayList<>();
     private final List<ServiceWatch.PoolGauge> gauges = new ArrayList<>();
-    private final List<ServiceWatch.ThreadSample> dumps = new ArrayList<>();
+    private final CompletableFuture<Boolean> enoughDumps = new CompletableFuture<>();
     private @Nullable Tier underLoad;
     private boolean lastScrapeFailed;
 
@@ -56,6 +62,7 @@ final class WatchWindow {
             long fromNanos,
             @Nullable Duration length) {
         this.watcher = watcher;
+        this.disturbs = disturbs;
         this.metrics = metrics;
         this.inspection = inspection;
         this.fromNanos = fromNanos;
@@ -77,6 +84,14 @@ final class WatchWindow {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
+    void awaitEnoughSamples() {
+        if (disturbs && awaitOffset(SHORTEST_INSPECTION_NANOS) && inspection != null) {
+            enoughDumps
+                    .completeOnTimeout(false, fromNanos + lengthNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
+                    .join();
+        }
+    }
+
     void stop() {
         ended.complete(true);
     }
@@ -93,6 +108,7 @@ final class WatchWindow {
                 .collect(Collectors.toSet());
         List<ServiceReading> metered = series.readings();
         metered.forEach(reading -> reading.figures().keySet().removeAll(known));
+        List<ServiceWatch.ThreadSample> dumps = inspection == null ? List.of() : inspection.samples();
         Tier tier = underLoad == null ? watcher.tier() : underLoad;
         return new ServiceWatch(
                 Stream.of(counters, metered, cpuWaits)
@@ -102,7 +118,7 @@ final class WatchWindow {
                         .toList(),
                 dumps,
                 gauges,
-                allocatedBytesPerSecond().orElse(null),
+                allocatedBytesPerSecond(dumps).orElse(null),
                 watcher.notes(),
                 // Metrics with Micrometer's names nearly always come from Spring Boot.
                 tier.withSpring(
@@ -112,7 +128,7 @@ final class WatchWindow {
                 List.of());
     }
 
-    private Optional<Double> allocatedBytesPerSecond() {
+    private Optional<Double> allocatedBytesPerSecond(List<ServiceWatch.ThreadSample> dumps) {
         return inspection == null || dumps.size() < 2
                 ? Optional.empty()
                 : inspection
@@ -174,13 +190,14 @@ final class WatchWindow {
     /** The steps vary at random, so that the dumps do not keep step with anything in the service. */
     private void dump(WatchedJvm.Inspection jvm) {
         long next = DUMP_STEP_NANOS;
-        // A dump that began too late would find the load already gone.
-        while (next < lengthNanos - 2 * DUMP_STEP_NANOS && awaitOffset(next)) {
+        for (int dumps = 1; awaitOffset(Math.min(next, lengthNanos)); dumps++) {
             long began = System.nanoTime();
-            double second = second();
-            jvm.dump().ifPresent(pools -> dumps.add(new ServiceWatch.ThreadSample(second, pools)));
+            jvm.dump(second(), () -> !isOver());
+            if (dumps == ENOUGH_DUMPS) {
+                enoughDumps.complete(true);
+            }
             long now = System.nanoTime();
-            long step = Math.max(DUMP_STEP_NANOS, Math.min(WAIT_PER_DUMP * (now - began), lengthNanos / 4));
+            long step = Math.max(DUMP_STEP_NANOS, Math.min(WAIT_PER_DUMP * (now - began), SECOND_NANOS / 2));
             next = now - fromNanos + (long) (step * ThreadLocalRandom.current().nextDouble(0.8, 1.2));
         }
     }

@@ -2,14 +2,16 @@ package rpcbench.agent.watch;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Threads;
-import rpcbench.model.watch.PoolState;
 import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.model.watch.ServiceWatch;
 
 /** A service's JVM. Its counters are read from a file. It is attached to only for an inspection or a profile. */
 final class WatchedJvm {
@@ -58,33 +60,57 @@ final class WatchedJvm {
         }
     }
 
-    /** The thread dumps of one window. */
+    /** The thread dumps of one window. Not thread-safe. */
     final class Inspection {
         private final Connections connections;
         private final ThreadDumper dumper;
         private final ThreadSampler sampler;
+        private final List<Taken> taken = new ArrayList<>();
+
+        private record Taken(double second, AwaitedPorts ports, ThreadDumper.Dump dump) {}
 
         private Inspection(Connections connections) throws IOException {
             this.connections = connections;
             dumper = new ThreadDumper(attach());
-            List<DumpedThread> idle = dumper.dump();
+            ThreadDumper.Dump idle = dumper.dump();
             Threads.sleep(BETWEEN_IDLE_DUMPS);
-            sampler = new ThreadSampler(idle, dumper.dump());
+            ThreadDumper.Dump stillIdle = dumper.dump();
+            sampler = new ThreadSampler(idle.threads(), stillIdle.threads());
         }
 
+        /** It knows of the dumps once {@link #samples} has read them. */
         ThreadSampler sampler() {
             return sampler;
         }
 
-        /** The JVM pauses meanwhile. Empty if it fails. */
-        Optional<List<PoolState>> dump() {
+        /** The JVM pauses meanwhile. The dump is kept only if the load is still running when it is done. */
+        void dump(double second, BooleanSupplier loadRuns) {
             try {
-                AwaitedPorts ports = AwaitedPorts.read(pid, connections, sampler.lastDump());
-                return Optional.of(sampler.add(dumper.dump(), ports));
+                Taken next = new Taken(second, AwaitedPorts.read(pid, connections), dumper.dump());
+                if (loadRuns.getAsBoolean()) {
+                    taken.add(next);
+                }
             } catch (IOException e) {
-                notes.accept("Some thread dumps failed: " + e.getMessage() + ".");
-                return Optional.empty();
+                dumpFailed(e);
             }
+        }
+
+        /** Call it once, after the last dump. */
+        List<ServiceWatch.ThreadSample> samples() {
+            List<ServiceWatch.ThreadSample> samples = new ArrayList<>();
+            for (Taken each : taken) {
+                try {
+                    samples.add(
+                            new ServiceWatch.ThreadSample(each.second, sampler.add(each.dump.threads(), each.ports)));
+                } catch (IOException e) {
+                    dumpFailed(e);
+                }
+            }
+            return samples;
+        }
+
+        private void dumpFailed(IOException e) {
+            notes.accept("Some thread dumps failed: " + e.getMessage() + ".");
         }
     }
 

@@ -25,7 +25,7 @@ public final class Diagnosis {
     private final Chain chain;
     private final List<TierLimits> tiers;
 
-    public Diagnosis(Chain chain) {
+    private Diagnosis(Chain chain) {
         this.chain = chain;
         tiers = chain.tiers().stream().map(tier -> new TierLimits(chain, tier)).toList();
     }
@@ -34,8 +34,12 @@ public final class Diagnosis {
         return Chain.of(cell).stream().flatMap(chain -> new Diagnosis(chain).findings());
     }
 
-    /** The limit and what to do about it, or that there is none, or why that is not known. */
-    public String sentence() {
+    /** The limit and what to do about it, or that there is none, or why that is not known. Empty unless the service was watched. */
+    public static Optional<String> sentence(Evidence cell) {
+        return Chain.of(cell).map(chain -> new Diagnosis(chain).sentence());
+    }
+
+    private String sentence() {
         List<String> unseen = unseen();
         return findings()
                 .filter(finding -> finding.id().kind() == FindingId.Kind.LIMIT)

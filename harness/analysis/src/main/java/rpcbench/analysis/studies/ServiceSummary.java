@@ -8,7 +8,6 @@ import rpcbench.analysis.evidence.Chain;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.PoolUsage;
 import rpcbench.analysis.evidence.ServiceUsage;
-import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.model.watch.ServiceReading.Figure;
 
 /**
@@ -19,7 +18,6 @@ import rpcbench.model.watch.ServiceReading.Figure;
  * @param threadPools those that serve requests, from its thread dumps
  * @param meteredPools from its metrics
  * @param notes what could not be seen, and why
- * @param diagnosis what limits it, in a sentence or two
  * @param tiers this service and the others that were watched with it; absent if it was the only one
  */
 public record ServiceSummary(
@@ -32,7 +30,6 @@ public record ServiceSummary(
         List<PoolUsage> threadPools,
         List<ServiceUsage.MeteredPool> meteredPools,
         List<String> notes,
-        String diagnosis,
         List<CallTime> callTime,
         @Nullable List<TierSummary> tiers) {
     /** One tier of a chain. Its CPU time is divided by the load's calls, however many of its own those make. */
@@ -61,7 +58,6 @@ public record ServiceSummary(
                             .flatMap(tier -> tier.notes().stream()
                                     .map(note -> chain.hasSeveralTiers() ? tier.name() + ": " + note : note))
                             .toList(),
-                    new Diagnosis(chain).sentence(),
                     CallTime.of(chain),
                     chain.hasSeveralTiers()
                             ? chain.tiers().stream()
@@ -86,6 +82,9 @@ public record ServiceSummary(
 
     private static List<PoolUsage> threadPools(ServiceUsage service) {
         return service.servingPools().stream()
+                .filter(pool -> pool.busy() > 0
+                        || pool.kind() != null
+                        || pool.equals(service.servingPools().get(0)))
                 .map(PoolUsage::withCommonPlacesOnly)
                 .toList();
     }

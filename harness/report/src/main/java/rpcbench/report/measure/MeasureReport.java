@@ -10,6 +10,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.ResourceCost;
+import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.analysis.sizing.TermResult;
 import rpcbench.analysis.studies.ServiceSummary;
 import rpcbench.core.Json;
@@ -31,7 +32,8 @@ public record MeasureReport(Analysis analysis) implements GoalReport {
             int format,
             @JsonUnwrapped Measurement measurement,
             @Nullable ResourceCost provider,
-            @Nullable ServiceSummary service) {}
+            @Nullable ServiceSummary service,
+            @Nullable String diagnosis) {}
 
     public static MeasureReport of(Run run) {
         return new MeasureReport(Analysis.of(run));
@@ -102,7 +104,8 @@ public record MeasureReport(Analysis analysis) implements GoalReport {
                 Reports.JSON_FORMAT,
                 cell().total(),
                 service.isPresent() ? cell().provider() : null,
-                service.orElse(null)));
+                service.orElse(null),
+                Diagnosis.sentence(cell().evidence()).orElse(null)));
     }
 
     private CellResult cell() {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.evidence.CallTime;
+import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.analysis.studies.ServiceSummary;
 import rpcbench.core.Units;
 import rpcbench.report.ServiceReport;
@@ -54,7 +55,9 @@ final class WatchedLoadReport {
         service.notes().forEach(note -> lines.add(TerminalFormat.wrap(note, "")));
         return "\n"
                 + TerminalFormat.join(Stream.of(
-                        String.join("\n", lines), callTime(service), TerminalFormat.wrap(service.diagnosis(), "")));
+                        String.join("\n", lines),
+                        callTime(service),
+                        TerminalFormat.wrap(Diagnosis.sentence(cell.evidence()).orElseThrow(), "")));
     }
 
     private static void addProcess(List<String> lines, ResourceCost cost, ServiceSummary service) {

@@ -25,7 +25,8 @@ import rpcbench.runner.trial.TrialParticipants;
  * is finished, a trial's load is sent again for a short while, and what the dumps show is added to that trial's record.
  */
 public record Inspections(Schedule schedule, StepContext launch, Consumer<String> progress, Consumer<String> warnings) {
-    private static final Duration WINDOW = Duration.ofSeconds(3);
+    /** The longest that one lasts. */
+    private static final Duration WINDOW = Duration.ofSeconds(10);
 
     /** Inspects those of the cells that need no further launch. Whatever happens here, their results stand. */
     public void run(List<Integer> cells) {
@@ -90,11 +91,14 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
         if (watch.isEmpty()) {
             return;
         }
-        progress.accept("sampling the threads of " + records.label(trial.cell()) + " for " + WINDOW.toSeconds()
-                + " s, which are not counted");
+        progress.accept(
+                "sampling the threads of " + records.label(trial.cell()) + " for a few seconds, which are not counted");
         WatchedServiceTrial kind = WatchedServiceTrial.inspection(records.plan());
         TrialOutcome outcome = new Trial(steady(measured.settings()), launch.jvms())
                 .run(LoadAmount.window(WINDOW, records.plan().seed()), kind);
+        if (launch.jvms().cluster().load().stoppedBecause().isPresent()) {
+            return;
+        }
         ServiceWatch both = watch.get().with(kind.seen(), trial.throughput(records.plan()) / outcome.throughput());
         records.save(trial.withExtras(trial.extras().with(ServiceWatch.FIELD, both)), List.of());
     }

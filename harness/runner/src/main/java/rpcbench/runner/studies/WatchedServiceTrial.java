@@ -18,7 +18,7 @@ public final class WatchedServiceTrial implements TrialKind {
     private final Plan plan;
     private final boolean inspection;
     private Optional<WatchedService> service = Optional.empty();
-    private @Nullable ServiceWatch seen;
+    private volatile @Nullable ServiceWatch seen;
 
     private WatchedServiceTrial(TrialKind inner, Plan plan, boolean inspection) {
         this.inner = inner;
@@ -31,7 +31,7 @@ public final class WatchedServiceTrial implements TrialKind {
         return new WatchedServiceTrial(inner, plan, false);
     }
 
-    /** For a trial that is not measured, in which the service's threads are dumped. */
+    /** For a trial that is not measured, in which the service's threads are dumped. It ends once there are enough dumps. */
     static WatchedServiceTrial inspection(Plan plan) {
         return new WatchedServiceTrial(TrialKind.STEADY, plan, true);
     }
@@ -66,8 +66,15 @@ public final class WatchedServiceTrial implements TrialKind {
         service.ifPresent(watched -> watched.host()
                 .agent()
                 .beginServiceWatch(watched.name(), window.opensOn(watched.host()), window.length()));
-        inner.drive(window);
-        service.ifPresent(watched -> seen = watched.host().agent().endServiceWatch(watched.name()));
+        if (inspection) {
+            window.driveBeside(List.of(() -> {
+                endWatch();
+                window.halt();
+            }));
+        } else {
+            inner.drive(window);
+            endWatch();
+        }
     }
 
     @Override
@@ -78,5 +85,9 @@ public final class WatchedServiceTrial implements TrialKind {
     @Override
     public Extras addTo(Extras extras) {
         return seen == null ? inner.addTo(extras) : inner.addTo(extras).with(ServiceWatch.FIELD, seen);
+    }
+
+    private void endWatch() {
+        service.ifPresent(watched -> seen = watched.host().agent().endServiceWatch(watched.name()));
     }
 }
