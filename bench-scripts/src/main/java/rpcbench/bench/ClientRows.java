@@ -120,6 +120,46 @@ record ClientRows(Programs programs, int nginxPort) {
         }
     }
 
+    /** Against one call of the same size that is sent again and again. */
+    List<Comparison> replay() throws IOException {
+        String title = "generator replaying 100,000 calls, %s, 1k, 32 callers";
+        String rival = "a fixed request";
+        List<String> thrift = withIdl(programs.generator(nettyUrl(), "-c", "32"));
+        Comparison overThrift = pair(
+                title.formatted("Thrift"),
+                netty(),
+                withCalls(
+                        thrift.subList(0, thrift.indexOf("--method")),
+                        "{\"method\": \"Bench.echo\", \"data\": {\"payload\": \"%s\"}}"),
+                rival,
+                withData(thrift, FIXED),
+                0.8);
+        ControlledJvm provider = programs.unmeasuredProvider("dubbo selectors=1 workers=1 dubbo-dispatcher=direct");
+        List<String> dubbo = programs.generator(
+                provider.endpoint(Endpoint.Scheme.DUBBO), "-c", "32", "--interface", "rpcbench.idl.EchoService");
+        Comparison overDubbo = pair(
+                title.formatted("Dubbo"),
+                provider,
+                withCalls(dubbo, "{\"method\": \"echo\", \"types\": [\"String\"], \"data\": [\"%s\"]}"),
+                rival,
+                with(
+                        dubbo,
+                        "--method",
+                        "echo",
+                        "--types",
+                        "String",
+                        "--data",
+                        Json.MAPPER.writeValueAsString(List.of(FIXED))),
+                0.8);
+        List<String> http = programs.generator("http://127.0.0.1:" + nginxPort + "/", "-c", "32");
+        try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
+            Samples overHttp = rivals.add(OURS, withCalls(http, "{\"path\": \"/\", \"data\": {\"payload\":\"%s\"}}"))
+                    .add(rival, withData(http, FIXED))
+                    .measure();
+            return List.of(overThrift, overDubbo, overHttp.compare(title.formatted("HTTP"), OURS, rival, 0.8));
+        }
+    }
+
     List<Comparison> dubbo(ServerKind server, String payload) throws IOException {
         String model = Words.of(server);
         // With workers, the size of each batch of replies would depend on how the threads are scheduled.
@@ -158,6 +198,17 @@ record ClientRows(Programs programs, int nginxPort) {
     private List<String> withIdl(List<String> command) {
         Path idl = programs.launcher().resolveSibling("idl/src/main/thrift/bench.thrift");
         return with(command, "--idl", idl.toString(), "--method", "Bench.echo");
+    }
+
+    /** @param line a call, with a place for its payload */
+    private List<String> withCalls(List<String> command, String line) throws IOException {
+        Path file = programs.scratch().resolve("calls.jsonl");
+        Files.write(
+                file,
+                IntStream.range(0, 100_000)
+                        .mapToObj(n -> line.formatted("%01024d".formatted(n)))
+                        .toList());
+        return with(command, "--calls", file.toString());
     }
 
     private static List<String> withSequence(List<String> command) {

@@ -79,6 +79,7 @@ public final class SpeedTable {
         known.put("thrift", clients::thrift);
         known.put("idl", clients::idl);
         known.put("variables", clients::variables);
+        known.put("replay", clients::replay);
         known.put("expect", clients::expect);
         known.put("dubbo", () -> clients.dubbo(ServerKind.DUBBO, "1k"));
         known.put("dubbo-large", () -> clients.dubbo(ServerKind.DUBBO, "100k"));
