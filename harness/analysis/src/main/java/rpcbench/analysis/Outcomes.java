@@ -6,22 +6,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ReplyBreakdown;
+import rpcbench.model.ReportedFailures;
 import rpcbench.model.RequestCounts;
 
 /**
  * A service's own answers, over all drivers and trials.
  *
- * @param outcomes by the value of the {@code count-by} field, or by the name of an exception
+ * @param outcomes by the value of the {@code count-by} field or of the result code, or by the name of an exception
  * @param failureSamples one message for each kind of failure
+ * @param reported absent if no reply had a result code or a success flag, or if {@code expect} judged them
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record Outcomes(Map<String, Outcome> outcomes, Map<String, String> failureSamples) {
-    public static final Outcomes NONE = new Outcomes(Map.of(), Map.of());
+public record Outcomes(
+        Map<String, Outcome> outcomes,
+        Map<String, String> failureSamples,
+        @Nullable ReportedFailures reported) {
+    public static final Outcomes NONE = new Outcomes(Map.of(), Map.of(), null);
 
     /**
      * The replies that had one value.
@@ -51,6 +57,13 @@ public record Outcomes(Map<String, Outcome> outcomes, Map<String, String> failur
                                 .reduce(RequestCounts::plus)
                                 .orElseThrow(),
                         Percentiles.of(Latencies.merge(own.stream().map(ReplyBreakdown.Outcome::latency)), true))));
-        return new Outcomes(outcomes, samples);
+        return new Outcomes(
+                outcomes,
+                samples,
+                traffic.details().stream()
+                        .flatMap(detail -> Stream.ofNullable(detail.replies()))
+                        .flatMap(replies -> Stream.ofNullable(replies.reported()))
+                        .reduce(ReportedFailures::plus)
+                        .orElse(null));
     }
 }

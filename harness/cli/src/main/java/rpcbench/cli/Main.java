@@ -42,8 +42,10 @@ public final class Main {
         Stream.of(new RunCommand(), new LoadCommand(), new CapacityCommand(), new VersusCommand())
                 .forEach(each -> command.addSubcommand(each.service.attachTo(each)));
         HoldCommand hold = new HoldCommand();
+        MethodsCommand methods = new MethodsCommand();
         command.addSubcommand(hold.service.attachTo(hold))
                 .addSubcommand(new RecordCommand())
+                .addSubcommand(methods.service.attachTo(methods))
                 .addSubcommand(new SizeCommand())
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new ImportCommand())

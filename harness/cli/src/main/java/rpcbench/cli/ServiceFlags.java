@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,11 @@ final class ServiceFlags {
         return new ServiceFlags(List.of(), key -> key != TargetKey.PID && key != TargetKey.METRICS);
     }
 
+    /** For a command that only looks at a service. */
+    static ServiceFlags only(Set<TargetKey> offered) {
+        return new ServiceFlags(List.of(), offered::contains);
+    }
+
     static boolean isUrl(String typed) {
         return typed.matches("(?s)\\s*[A-Za-z]\\w*://.*");
     }
@@ -105,6 +111,15 @@ final class ServiceFlags {
     /** Whether the argument is a URL or a command, or a saved curl command stands for it. Otherwise it names a plan. */
     boolean isService(@Nullable String argument) {
         return argument == null ? describesAService() : isUrl(argument) || isCommand(argument);
+    }
+
+    /** The flags with their paths as they were typed, and the URL if there is one. */
+    Target asTyped(@Nullable String argument) {
+        return options()
+                .with(
+                        TargetKey.URL,
+                        Stream.ofNullable(argument == null ? url.<String>getValue() : argument)
+                                .toList());
     }
 
     /** The service that runs at a URL, or that a command starts. */

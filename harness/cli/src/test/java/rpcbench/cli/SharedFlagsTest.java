@@ -42,6 +42,14 @@ class SharedFlagsTest {
                     Stream.concat(without(OF_THE_RESULT, "--json").stream(), OF_THE_RUN.stream())
                             .toList()),
             new Lack("doctor", "it only checks the hosts of a plan", without(ALL, "--set", "--hosts")),
+            new Lack(
+                    "methods",
+                    "it makes no calls, and prints text",
+                    without(
+                            ALL,
+                            ("--url --payload --shape --timeout --protocol --serialization -X --method --idl --include --transport --multiplex --sasl --api-jar"
+                                            + " --interface --types --group --version --attachment --descriptor-set -H --header --var --http2 --tls --cacert --cert --key --insecure")
+                                    .split(" ", -1))),
             new Lack("report", "it reads a stored run", without(ALL, "--json", "--junit", "--markdown")),
             new Lack(
                     "import",

@@ -48,11 +48,19 @@ public record Document(
         List<FindingGroup> groups = FindingGroup.of(cells, findings);
         Conditions conditions = new Conditions(analysis);
         Answer answer = new Answer(analysis);
+        List<ReplyWarning> replies = ReplyWarning.of(analysis);
         return new Document(
                 analysis.run().header().plan().name(),
                 conditions.brief(report.method()),
-                headlines(analysis, studies),
-                Stream.concat(studies.stream().flatMap(study -> study.cautions().stream()), answer.warning().stream())
+                Stream.concat(ReplyWarning.headline(replies).stream(), headlines(analysis, studies).stream())
+                        .toList(),
+                Stream.of(
+                                replies.stream()
+                                        .filter(warning -> !warning.leads())
+                                        .map(ReplyWarning::text),
+                                studies.stream().flatMap(study -> study.cautions().stream()),
+                                answer.warning().stream())
+                        .flatMap(each -> each)
                         .toList(),
                 conditions.notes(),
                 sections(studies.stream().filter(study -> !study.headlines().isEmpty())),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.net.InetSocketAddress;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.ReportedFailures;
 
 /** One slot for a request in flight. It is used again and again, so that a request allocates nothing. */
 final class Call {
@@ -30,6 +31,10 @@ final class Call {
     /** What the reply is counted under, from when it is read until the attempt ends. */
     @Nullable
     String outcome;
+
+    /** What the reply says of itself, for as long as {@link #outcome} is kept. */
+    @Nullable
+    ReportedFailures reported;
 
     /** How many requests have been given this slot, with the current one. */
     long uses;

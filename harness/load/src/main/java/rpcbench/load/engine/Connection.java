@@ -15,7 +15,9 @@ import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
 import rpcbench.load.protocol.BrokenReply;
 import rpcbench.load.protocol.ReplyListener;
+import rpcbench.load.protocol.ReplyOutcome;
 import rpcbench.load.protocol.Session;
+import rpcbench.model.ReportedFailures;
 
 /** One socket of a {@link ReconnectingConnection}, and the calls written on it. Events after it is closed are ignored. */
 @Sharable
@@ -63,6 +65,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     void write(Call call, long nowNanos) {
         inFlight++;
         call.sentOn = this;
+        call.reported = null;
         call.sentNanos = nowNanos;
         call.address = address;
         try {
@@ -190,6 +193,15 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     @Override
     public void outcome(long id, String value) {
         callOf(id).outcome = value;
+    }
+
+    @Override
+    public void reported(long id, ReplyOutcome outcome, @Nullable String recorded) {
+        callOf(id).reported = new ReportedFailures(
+                outcome.pointer(),
+                outcome.failed() ? 1 : 0,
+                recorded == null ? 0 : 1,
+                recorded == null || outcome.matches(recorded) ? 0 : 1);
     }
 
     @Override

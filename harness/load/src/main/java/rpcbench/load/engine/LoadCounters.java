@@ -200,6 +200,8 @@ final class LoadCounters {
         // A reply that came too late is a time-out like any other.
         String outcome = failure != null && failure.kind().isTimeout() ? null : call.outcome;
         call.outcome = null;
+        replies.addReported(failure == null ? call.reported : null);
+        call.reported = null;
         if (outcome != null) {
             replies.count(outcome, failure == null, inWindow(call.dueNanos) ? nowNanos - call.dueNanos : -1);
         }

@@ -10,6 +10,7 @@ import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.RequestOrigins;
 import rpcbench.model.Latencies;
 import rpcbench.model.ReplyBreakdown;
+import rpcbench.model.ReportedFailures;
 import rpcbench.model.RequestCounts;
 
 /** Counts and times one event loop's replies by their outcome, and keeps a sample of each kind of failure. */
@@ -21,6 +22,8 @@ final class ReplyCounters {
 
     private final Map<String, Outcome> outcomes = new HashMap<>();
     private final Map<String, LoadCounters.Failure> samples = new HashMap<>();
+
+    private @Nullable ReportedFailures reported;
 
     private static final class Outcome {
         private final Histogram latency = Latencies.newHistogram();
@@ -59,7 +62,14 @@ final class ReplyCounters {
         }
     }
 
+    void addReported(@Nullable ReportedFailures more) {
+        if (more != null) {
+            reported = reported == null ? more : reported.plus(more);
+        }
+    }
+
     void add(ReplyCounters other) {
+        addReported(other.reported);
         other.outcomes.forEach((value, outcome) ->
                 outcomes.computeIfAbsent(value, first -> new Outcome()).add(outcome));
         other.samples.forEach((kind, failure) ->
@@ -86,7 +96,7 @@ final class ReplyCounters {
             String origin = origins.describe(failure.request(), failure.number());
             shown.put(label(target, kind), failure.shown(target) + (origin.isEmpty() ? "" : " (" + origin + ")"));
         });
-        return new ReplyBreakdown(counted, shown);
+        return new ReplyBreakdown(counted, shown, reported);
     }
 
     private static String label(PreparedTarget target, String value) {

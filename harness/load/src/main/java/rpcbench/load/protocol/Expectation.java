@@ -2,6 +2,7 @@ package rpcbench.load.protocol;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.regex.Matcher;
@@ -20,12 +21,14 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /**
- * One {@code --expect}: a field of the reply must be one of some values or, if negated, none of them.
+ * One {@code --expect}: a field of the reply must be one of some values, or contain a text. If negated, it must not.
  *
  * @param subject the field as the user wrote it, for messages
  * @param written the values as the user wrote them, for messages
  */
-public record Expectation(JsonPointer pointer, boolean negated, List<Value> values, String subject, String written) {
+public record Expectation(
+        JsonPointer pointer, boolean negated, boolean contains, List<Value> values, String subject, String written) {
+    private static final Pattern CONTAINS = Pattern.compile("(?si)(?:(/[^=\\s]*)\\s+)?(not\\s+)?contains\\s+(.+)");
     private static final Pattern SYNTAX =
             Pattern.compile("(?s)(/.*?)??(?:\\s*(!?=)|(?:^|\\s+)((?i:(?:not\\s+)?in))\\s)\\s*(.*)");
 
@@ -56,11 +59,22 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
     }
 
     public static Expectation parse(String typed) {
+        Matcher search = CONTAINS.matcher(typed.strip());
+        if (search.matches()) {
+            String field = Objects.requireNonNullElse(search.group(1), "");
+            return new Expectation(
+                    JsonPointer.compile(field),
+                    search.group(2) != null,
+                    true,
+                    List.of(Value.of(search.group(3))),
+                    field.isEmpty() ? "the reply" : field,
+                    search.group(3));
+        }
         Matcher parts = SYNTAX.matcher(typed.strip());
         if (!parts.matches()) {
             throw new BadInputException(
                     "expect " + Words.quote(typed)
-                            + " is not /json/pointer=value, /pointer!=value or /pointer in a,b; for the whole reply, write =value");
+                            + " is not /json/pointer=value, /pointer!=value or /pointer in a,b; for the whole reply, write =value or contains TEXT");
         }
         String pointer = parts.group(1) == null ? "" : parts.group(1);
         String values = parts.group(4);
@@ -68,11 +82,12 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
         if (!isSet && (pointer.matches("(?s).*[<>~]") || values.matches("(?s)=[^=].*"))) {
             throw new BadInputException(
                     "expect " + Words.quote(typed)
-                            + " has an operator that is not supported; use =, !=, in or not in, and put a value that starts with = in double quotes");
+                            + " has an operator that is not supported; use =, !=, in, not in or contains, and put a value that starts with = in double quotes");
         }
         return new Expectation(
                 JsonPointer.compile(pointer),
                 isSet ? parts.group(3).length() > 2 : parts.group(2).equals("!="),
+                false,
                 isSet ? members(values) : List.of(Value.of(values)),
                 pointer.isEmpty() ? "the reply" : pointer,
                 isSet ? "one of " + values : values);
@@ -82,7 +97,7 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
     public LongFunction<Expectation> filledFrom(Variables variables) {
         Template field = Template.of(pointer.toString(), variables, Escape.POINTER);
         List<Template> texts = values.stream()
-                .map(value -> value.text().matches("(?s)([\"\\[]|\\{(?!\\{)).*")
+                .map(value -> !contains && value.text().matches("(?s)([\"\\[]|\\{(?!\\{)).*")
                         ? Template.ofJson(value.text(), variables)
                         : Template.of(value.text(), variables, Escape.NONE))
                 .toList();
@@ -102,10 +117,16 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
                     return new Expectation(
                             field.isFixed() ? pointer : JsonPointer.compile(field.fill(own)),
                             negated,
+                            contains,
                             texts.stream().map(text -> Value.of(text.fill(own))).toList(),
                             subject,
                             written);
                 };
+    }
+
+    /** Such a check reads a body as text, even if that is JSON. */
+    boolean searchesWholeReply() {
+        return contains && pointer.matches();
     }
 
     /** A JSON array, or plain values with commas between them. */
@@ -127,7 +148,13 @@ public record Expectation(JsonPointer pointer, boolean negated, List<Value> valu
      */
     Optional<String> failure(ReplyFields reply) {
         JsonNode found = reply.at(pointer);
-        if (!found.isMissingNode() && values.stream().anyMatch(value -> value.matches(found)) != negated) {
+        if (contains && !found.isMissingNode()) {
+            return (found.isString() ? found.asString() : found.toString())
+                                    .contains(values.get(0).text())
+                            != negated
+                    ? Optional.empty()
+                    : Optional.of(subject + (negated ? " contains " : " does not contain ") + written);
+        } else if (!found.isMissingNode() && values.stream().anyMatch(value -> value.matches(found)) != negated) {
             return Optional.empty();
         }
 

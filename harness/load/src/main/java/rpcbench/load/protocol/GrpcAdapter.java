@@ -18,6 +18,7 @@ import java.util.function.LongFunction;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Words;
+import tools.jackson.databind.JsonNode;
 
 /** Unary calls in gRPC's framing, which Triple shares. */
 public final class GrpcAdapter extends StreamAdapter {
@@ -89,6 +90,9 @@ public final class GrpcAdapter extends StreamAdapter {
             if (check.readsReply()) {
                 check.finish(replies, id, PREFIX_BYTES + message.length, decoder.decode(message));
             } else {
+                if (check.readsOutcome(message.length)) {
+                    check.countOutcome(replies, id, decoder.top(message));
+                }
                 replies.succeeded(id, PREFIX_BYTES + message.length);
             }
         }
@@ -97,6 +101,9 @@ public final class GrpcAdapter extends StreamAdapter {
     /** Reads a message as JSON. */
     public interface Decoder {
         ReplyFields decode(byte[] message) throws IOException;
+
+        /** As much of it as {@link ReplyOutcome} reads. Missing if it has no outcome, or cannot be read. */
+        JsonNode top(byte[] message);
     }
 
     /** The time-out is sent with each call as its deadline, unless the call has such a header of its own */
@@ -191,7 +198,7 @@ public final class GrpcAdapter extends StreamAdapter {
             return ByteBufUtil.getBytes(frame, PREFIX_BYTES, length);
         }
         String encoding = headers.get("grpc-encoding", "").toString();
-        ByteBuf plain = new HttpBody(frame.slice(PREFIX_BYTES, length), encoding, "").decompressed();
+        ByteBuf plain = new HttpBody(frame.slice(PREFIX_BYTES, length), encoding, "", List.of()).decompressed();
         if (plain == null || !encoding.matches("gzip|deflate")) {
             throw new IOException("the reply is compressed as " + Words.quote(encoding)
                     + ", and only gzip and deflate can be decoded");

@@ -3,6 +3,9 @@ package rpcbench.load.protocol;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.Http2Headers;
 import io.netty.util.AsciiString;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
@@ -30,7 +33,12 @@ public final class Http2Adapter extends StreamAdapter {
 
     @Override
     int keptBytes(int request) {
-        return calls.sample(request).readsReply() ? 256 : 0;
+        return calls.sample(request).kept().compareTo(HttpBody.Kept.BODY) >= 0 ? 256 : 0;
+    }
+
+    @Override
+    boolean keepsSmallJson(int request) {
+        return calls.sample(request).kept() == HttpBody.Kept.SMALL_JSON;
     }
 
     @Override
@@ -53,9 +61,19 @@ public final class Http2Adapter extends StreamAdapter {
                                                     .toString(),
                                             reply.headers
                                                     .get(HttpHeaderNames.CONTENT_TYPE, "")
-                                                    .toString()));
+                                                    .toString(),
+                                            keptHeaders(replies.request(id), reply)));
         } else {
             replies.failed(id, FailureKind.BAD_REPLY, "the reply has no status");
         }
+    }
+
+    private List<Map.Entry<String, String>> keptHeaders(int request, Reply reply) {
+        List<Map.Entry<String, String>> all = new ArrayList<>();
+        if (calls.sample(request).kept() == HttpBody.Kept.BODY_AND_HEADERS) {
+            reply.headers.forEach(header -> all.add(
+                    Map.entry(header.getKey().toString(), header.getValue().toString())));
+        }
+        return all;
     }
 }

@@ -83,7 +83,7 @@ public final class HttpAdapter implements ProtocolAdapter {
         void read(ByteBuf in) {
             while (in.isReadable()) {
                 HttpCall call = calls.sample(requests[oldest]);
-                parser.expect(call.method().equals("HEAD"), call.readsReply());
+                parser.expect(call.method().equals("HEAD"), call.kept());
                 if (!parser.advance(in)) {
                     return;
                 }

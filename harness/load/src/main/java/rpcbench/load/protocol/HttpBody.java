@@ -9,6 +9,8 @@ import io.netty.handler.codec.http.HttpUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
@@ -18,8 +20,18 @@ import org.jspecify.annotations.Nullable;
  * The body of a reply, with the headers that say how to read it. A header that is absent is empty.
  *
  * @param encoding its Content-Encoding, or for gRPC its grpc-encoding
+ * @param headers all of them, if they were kept
  */
-record HttpBody(ByteBuf bytes, String encoding, String contentType) {
+record HttpBody(ByteBuf bytes, String encoding, String contentType, List<Map.Entry<String, String>> headers) {
+    /** How much of a reply is kept. */
+    enum Kept {
+        NOTHING,
+        /** The body, if it is JSON and small enough to be searched for a {@link ReplyOutcome}. */
+        SMALL_JSON,
+        BODY,
+        BODY_AND_HEADERS
+    }
+
     private static final Pattern OTHER_COMPRESSION =
             Pattern.compile("(?i)\\b(br|zstd|compress|dcb|dcz|snappy|bzip2|lz4)\\b");
 

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Endpoint;
@@ -31,7 +33,22 @@ public record HttpCall(
 
     /** Ends a request whose HTTP status was ok. */
     interface BodyReader {
-        void finish(ReplyListener replies, long id, long bytes, ByteBuf body);
+        /** @param plain the reply's bytes, decompressed if they can be */
+        void finish(ReplyListener replies, long id, long bytes, ByteBuf plain, HttpBody reply);
+
+        default boolean readsHeaders() {
+            return false;
+        }
+    }
+
+    /** A reply's text and its headers. */
+    public record Captured(String body, List<Map.Entry<String, String>> headers) {
+        public List<String> all(String header) {
+            return headers.stream()
+                    .filter(each -> each.getKey().equalsIgnoreCase(header))
+                    .map(Map.Entry::getValue)
+                    .toList();
+        }
     }
 
     public HttpCall(
@@ -74,8 +91,30 @@ public record HttpCall(
         return false;
     }
 
-    boolean readsReply() {
-        return reader != null || check.readsReply();
+    HttpBody.Kept kept() {
+        if (reader != null) {
+            return reader.readsHeaders() ? HttpBody.Kept.BODY_AND_HEADERS : HttpBody.Kept.BODY;
+        }
+        return check.readsReply()
+                ? HttpBody.Kept.BODY
+                : check.readsOutcome(0) ? HttpBody.Kept.SMALL_JSON : HttpBody.Kept.NOTHING;
+    }
+
+    /** The same call, which hands its reply to the caller. It succeeds with any status below 400. */
+    public HttpCall capturing(Consumer<Captured> action) {
+        ReplyCheck lenient = new ReplyCheck(status -> status < 400, List.of(), Set.of(), null, null, null);
+        return new HttpCall(method, path, headers, body, lenient, new BodyReader() {
+            @Override
+            public void finish(ReplyListener replies, long id, long bytes, ByteBuf plain, HttpBody reply) {
+                action.accept(new Captured(plain.toString(reply.charset()), List.copyOf(reply.headers())));
+                replies.succeeded(id, bytes);
+            }
+
+            @Override
+            public boolean readsHeaders() {
+                return true;
+            }
+        });
     }
 
     boolean hasLength() {
@@ -94,14 +133,14 @@ public record HttpCall(
             problem = "the reply cannot be decompressed: " + FailureKind.describe(e);
         }
         if (!ok) {
-            if (reply != null && plain != null) {
+            if (reply != null && plain != null && check.readsReply()) {
                 check.showAndCount(replies, id, plain, reply.charset());
             }
             replies.failed(id, named, "HTTP status " + status);
         } else if (reply == null) {
             replies.succeeded(id, bytes);
         } else if (reader != null) {
-            reader.finish(replies, id, bytes, plain == null ? reply.bytes() : plain);
+            reader.finish(replies, id, bytes, plain == null ? reply.bytes() : plain, reply);
         } else if (plain != null) {
             check.finishText(replies, id, bytes, plain, reply.charset());
         } else {

@@ -1,11 +1,15 @@
 package rpcbench.load.protocol;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.FailureKind;
 
@@ -24,6 +28,7 @@ final class HttpReplyParser {
     private static final byte[] FAILURE = ascii(FailureKind.HEADER + ":");
     private static final byte[] CLOSE = ascii("close");
     private static final byte[] KEEP_ALIVE = ascii("keep-alive");
+    private static final byte[] JSON = ascii("json");
     private static final byte[] CHUNKED = ascii("chunked");
 
     private enum State {
@@ -48,20 +53,21 @@ final class HttpReplyParser {
     private String encoding = "";
     private String contentType = "";
     private boolean headOnly;
-    private @Nullable ByteBuf body;
+    private HttpBody.Kept kept = HttpBody.Kept.NOTHING;
+    private boolean keepsBody;
+    private final ByteBuf body = UnpooledByteBufAllocator.DEFAULT.heapBuffer(0);
+    private final List<Map.Entry<String, String>> headers = new ArrayList<>();
 
     /** Says what the reply being read answers: a HEAD request's has no body, whatever its headers say. */
-    void expect(boolean head, boolean keepsBody) {
+    void expect(boolean head, HttpBody.Kept wanted) {
         headOnly = head;
-        if (keepsBody != (body != null)) {
-            body = keepsBody ? UnpooledByteBufAllocator.DEFAULT.heapBuffer() : null;
-        }
+        kept = wanted;
     }
 
     /** The body of the last reply, if it was kept. */
     @Nullable
     HttpBody reply() {
-        return body == null ? null : new HttpBody(body, encoding, contentType);
+        return keepsBody ? new HttpBody(body, encoding, contentType, headers) : null;
     }
 
     /** Consumes bytes up to the end of the next reply, and says whether it got there. */
@@ -115,7 +121,9 @@ final class HttpReplyParser {
 
     private boolean skipBody(ByteBuf in) {
         int skipped = state == State.UNTIL_CLOSE ? in.readableBytes() : (int) Math.min(remaining, in.readableBytes());
-        if (body != null) {
+        keepsBody &= kept != HttpBody.Kept.SMALL_JSON
+                || body.readableBytes() + Math.max(skipped, remaining) <= ReplyOutcome.MAX_REPLY_BYTES;
+        if (keepsBody) {
             require(body.readableBytes() + skipped <= HttpCall.MAX_BODY_BYTES, "the reply is past the limit of 16m");
             body.writeBytes(in, in.readerIndex(), skipped);
         }
@@ -162,14 +170,18 @@ final class HttpReplyParser {
         chunked = false;
         namedFailure = FailureKind.STATUS;
         state = State.HEADERS;
-        if (body != null) {
-            body.clear();
-            contentType = "";
-            encoding = "";
-        }
+        keepsBody = kept == HttpBody.Kept.BODY || kept == HttpBody.Kept.BODY_AND_HEADERS;
+        body.clear();
+        headers.clear();
+        contentType = "";
+        encoding = "";
     }
 
     private void header(ByteBuf in, int start, int end) {
+        if (kept == HttpBody.Kept.BODY_AND_HEADERS) {
+            String[] parts = in.toString(start, end - start, UTF_8).split(":", 2);
+            headers.add(Map.entry(parts[0], parts[parts.length - 1].strip()));
+        }
         // Most headers are of no interest, and their first letter shows it.
         int first = in.getByte(start) | 0x20;
         if (first != CONNECTION[0] && first != TRANSFER_ENCODING[0] && first != FAILURE[0]) {
@@ -182,12 +194,13 @@ final class HttpReplyParser {
             closes = contains(in, value, end, CLOSE) || (closes && !contains(in, value, end, KEEP_ALIVE));
         } else if (startsWith(in, start, end, TRANSFER_ENCODING)) {
             chunked = contains(in, start + TRANSFER_ENCODING.length, end, CHUNKED);
-        } else if (body != null && startsWith(in, start, end, CONTENT_ENCODING)) {
+        } else if (kept != HttpBody.Kept.NOTHING && startsWith(in, start, end, CONTENT_ENCODING)) {
             int value = start + CONTENT_ENCODING.length;
             encoding = in.toString(value, end - value, US_ASCII).strip();
-        } else if (body != null && startsWith(in, start, end, CONTENT_TYPE)) {
+        } else if (kept != HttpBody.Kept.NOTHING && startsWith(in, start, end, CONTENT_TYPE)) {
             int value = start + CONTENT_TYPE.length;
-            contentType = in.toString(value, end - value, US_ASCII);
+            keepsBody = keepsBody || contains(in, value, end, JSON);
+            contentType = keepsBody ? in.toString(value, end - value, US_ASCII) : "";
         } else if (startsWith(in, start, end, FAILURE)) {
             String named = in.toString(start + FAILURE.length, end - start - FAILURE.length, US_ASCII)
                     .strip();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,7 +44,17 @@ public final class JavaCalls {
     /** Reads Triple's wrapper around a serialised value. */
     private record Wrapped(DubboSerialization serial, GrpcAdapter.Reader values) implements GrpcAdapter.Reader {
         static Wrapped of(DubboSerialization serial, ReplyCheck check, View view) {
-            return new Wrapped(serial, GrpcAdapter.Reader.checked(check, whole -> view.json(serial, data(whole))::at));
+            return new Wrapped(serial, GrpcAdapter.Reader.checked(check, new GrpcAdapter.Decoder() {
+                @Override
+                public ReplyFields decode(byte[] message) throws IOException {
+                    return view.json(serial, data(message))::at;
+                }
+
+                @Override
+                public JsonNode top(byte[] message) {
+                    return JavaCalls.top(view, serial, data(message));
+                }
+            }));
         }
 
         @Override
@@ -73,9 +84,14 @@ public final class JavaCalls {
     /** Shows a returned value to its check. */
     public interface View {
         /** Shows its objects as maps, and so needs none of their classes. */
-        View PLAIN = (serial, value) -> JavaCalls.json(serial.read(value));
+        View PLAIN = (serial, value, wanted) -> JavaCalls.json(serial.read(value), wanted);
 
-        JsonNode json(DubboSerialization serial, ByteBuf value) throws IOException;
+        /** @param wanted the fields at the top whose values are needed */
+        JsonNode json(DubboSerialization serial, ByteBuf value, Predicate<String> wanted) throws IOException;
+
+        default JsonNode json(DubboSerialization serial, ByteBuf value) throws IOException {
+            return json(serial, value, any -> true);
+        }
     }
 
     static ProtocolAdapter echo(Endpoint target, Settings settings) {
@@ -173,6 +189,9 @@ public final class JavaCalls {
                 check.finish(
                         replies, id, bytes, (kind == VALUE ? view.json(serial, value) : Json.MAPPER.nullNode())::at);
             } else {
+                if (kind == VALUE && check.readsOutcome(bytes)) {
+                    check.countOutcome(replies, id, top(view, serial, value));
+                }
                 replies.succeeded(id, bytes);
             }
         } catch (IOException | RuntimeException e) {
@@ -204,11 +223,20 @@ public final class JavaCalls {
                                 .orElse(""));
     }
 
-    private static JsonNode json(DubboSerialization.Values values) throws IOException {
+    private static JsonNode json(DubboSerialization.Values values, Predicate<String> wanted) throws IOException {
         try {
-            return ObjectJson.of(values.next());
+            return ObjectJson.of(values.next(), wanted);
         } catch (RuntimeException | StackOverflowError e) {
             throw new IOException("the reply cannot be shown as JSON: " + FailureKind.describe(e));
+        }
+    }
+
+    /** Nothing was asked of this reply's content, so one that cannot be read is still ok. */
+    private static JsonNode top(View view, DubboSerialization serial, ByteBuf value) {
+        try {
+            return view.json(serial, value, ReplyOutcome::reads);
+        } catch (IOException e) {
+            return Json.MAPPER.missingNode();
         }
     }
 }

@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBufUtil;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Json;
 import tools.jackson.core.JacksonException;
@@ -39,6 +40,27 @@ final class JsonSelection {
         } catch (JacksonException notJson) {
             // Bytes that the charset lacks, as from a server that names none, must not hide the fields around them.
             return Expectation.Value.of(body.toString(charset)).json();
+        }
+    }
+
+    /** The named fields of an object. Any other field is true, or null if it is null. Missing if the text is not a JSON object. */
+    static JsonNode top(ByteBuf body, Charset charset, Predicate<String> wanted) {
+        try (JsonParser json = parser(body, charset)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                return Json.MAPPER.missingNode();
+            }
+            ObjectNode top = Json.MAPPER.createObjectNode();
+            for (String name = json.nextName(); name != null; name = json.nextName()) {
+                if (json.nextToken() == JsonToken.VALUE_NULL || wanted.test(name)) {
+                    top.set(name, PART.readTree(json));
+                } else {
+                    top.put(name, true);
+                    json.skipChildren();
+                }
+            }
+            return top;
+        } catch (JacksonException notJson) {
+            return Json.MAPPER.missingNode();
         }
     }
 

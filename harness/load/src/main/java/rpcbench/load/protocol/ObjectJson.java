@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.DateTimeFeature;
@@ -46,6 +47,7 @@ public final class ObjectJson {
     /** Objects that lead to no cycle, which are shown in full wherever they are. */
     private final IdentityHashMap<Object, JsonNode> complete = new IdentityHashMap<>();
 
+    private final Predicate<String> wanted;
     private int references;
 
     private record Place(@Nullable Place parent, String step) {
@@ -56,10 +58,17 @@ public final class ObjectJson {
         }
     }
 
-    private ObjectJson() {}
+    private ObjectJson(Predicate<String> wanted) {
+        this.wanted = wanted;
+    }
 
     public static JsonNode of(@Nullable Object value) {
-        return new ObjectJson().show(value, new Place(null, ""));
+        return of(value, name -> true);
+    }
+
+    /** With only the named fields or items at the top. Any other is true, or null if it is null. */
+    public static JsonNode of(@Nullable Object value, Predicate<String> wanted) {
+        return new ObjectJson(wanted).show(value, new Place(null, ""));
     }
 
     /** Whether Dubbo's serialisations carry the field. */
@@ -72,6 +81,12 @@ public final class ObjectJson {
     private JsonNode show(@Nullable Object value, Place place) {
         if (value == null) {
             return VALUES.nullNode();
+        } else if (place.parent() != null && place.parent().parent() == null && !wanted.test(place.step())) {
+            return VALUES.booleanNode(true);
+        } else if (value instanceof Integer number) {
+            return VALUES.getNodeFactory().numberNode(number.intValue());
+        } else if (value instanceof Boolean flag) {
+            return VALUES.booleanNode(flag);
         } else if (value instanceof String text) {
             return VALUES.stringNode(text);
         } else if (value instanceof Enum<?> constant) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import tools.jackson.databind.JsonNode;
  * @param expected each gives what must hold for a request's number
  * @param goodExceptions the names of the exceptions that count as good answers
  * @param countBy the field by whose value replies are counted and timed
+ * @param outcome absent if replies are not counted by their own result code
  * @param printer given each decoded reply
  */
 public record ReplyCheck(
@@ -29,8 +31,29 @@ public record ReplyCheck(
         List<LongFunction<Expectation>> expected,
         Set<String> goodExceptions,
         @Nullable JsonPointer countBy,
+        @Nullable OutcomeCheck outcome,
         @Nullable Consumer<String> printer) {
-    public static final ReplyCheck NONE = new ReplyCheck(status -> status / 100 == 2, List.of(), Set.of(), null, null);
+    public static final ReplyCheck NONE =
+            new ReplyCheck(status -> status / 100 == 2, List.of(), Set.of(), null, null, null);
+
+    /** @param recorded the outcome that the call had when it was recorded, if that is known */
+    public record OutcomeCheck(@Nullable String recorded) {}
+
+    /** Whether a reply of this size is searched for a {@link ReplyOutcome}. */
+    boolean readsOutcome(long bytes) {
+        return outcome != null && bytes <= ReplyOutcome.MAX_REPLY_BYTES;
+    }
+
+    /** Counts a reply by what it says of itself. Call it before the request is ended. */
+    void countOutcome(ReplyListener replies, long id, JsonNode reply) {
+        OutcomeCheck check = outcome;
+        if (check != null) {
+            ReplyOutcome.of(reply).ifPresent(found -> {
+                replies.outcome(id, found.value());
+                replies.reported(id, found, check.recorded());
+            });
+        }
+    }
 
     /** Decoding costs the generator CPU, so it is done only if something needs the reply's content. */
     boolean readsReply() {
@@ -48,8 +71,9 @@ public record ReplyCheck(
         if (printer != null) {
             show(Json.pretty(reply.at(JsonPointer.empty())).strip());
         }
+        countOutcome(replies, id, reply.at(JsonPointer.empty()));
         count(replies, id, reply);
-        judge(replies, id, bytes, expectations(replies, id), reply, true);
+        judge(replies, id, bytes, expectations(replies, id), any -> reply, true);
     }
 
     /** The same for a body, which has to be JSON only if something is expected of a part of it. */
@@ -57,16 +81,28 @@ public record ReplyCheck(
         if (printer != null) {
             show(body.toString(charset));
         }
+        if (readsOutcome(body.readableBytes())) {
+            countOutcome(replies, id, JsonSelection.top(body, charset, ReplyOutcome::reads));
+        }
         List<Expectation> expectations = expectations(replies, id);
         List<JsonPointer> pointers = Stream.concat(
-                        expectations.stream().map(Expectation::pointer), Stream.ofNullable(countBy))
+                        expectations.stream()
+                                .filter(each -> !each.searchesWholeReply())
+                                .map(Expectation::pointer),
+                        Stream.ofNullable(countBy))
                 .toList();
         JsonNode json = pointers.isEmpty() ? Json.MAPPER.missingNode() : JsonSelection.read(body, charset, pointers);
-        JsonNode reply = json.isMissingNode()
-                ? Json.MAPPER.stringNode(body.toString(charset).strip())
-                : json;
-        count(replies, id, reply::at);
-        judge(replies, id, bytes, expectations, reply::at, !json.isMissingNode());
+        ReplyFields text = pointer ->
+                Json.MAPPER.stringNode(body.toString(charset).strip()).at(pointer);
+        ReplyFields reply = json.isMissingNode() ? text : json::at;
+        count(replies, id, reply);
+        judge(
+                replies,
+                id,
+                bytes,
+                expectations,
+                each -> each.searchesWholeReply() ? text : reply,
+                !json.isMissingNode());
     }
 
     /** The same for a body that cannot be decoded, which is a failure only if its content is needed. */
@@ -130,10 +166,10 @@ public record ReplyCheck(
             long id,
             long bytes,
             List<Expectation> expectations,
-            ReplyFields reply,
+            Function<Expectation, ReplyFields> reply,
             boolean wasJson) {
         for (Expectation expectation : expectations) {
-            Optional<String> failure = expectation.failure(reply);
+            Optional<String> failure = expectation.failure(reply.apply(expectation));
             if (failure.isPresent()) {
                 String reason = wasJson || expectation.pointer().matches()
                         ? failure.get()

@@ -1,5 +1,6 @@
 package rpcbench.load.protocol;
 
+import org.jspecify.annotations.Nullable;
 import rpcbench.core.FailureKind;
 
 /** Where a session reports what it read. To end a connection that it cannot read on, it throws {@link BrokenReply}. */
@@ -32,6 +33,13 @@ public interface ReplyListener {
 
     /** Names what the reply is counted and timed under. Call it just before the request is ended. */
     default void outcome(long id, String value) {}
+
+    /**
+     * What a reply that is about to succeed says of itself.
+     *
+     * @param recorded the value that the same call had when it was recorded, if that is known
+     */
+    default void reported(long id, ReplyOutcome outcome, @Nullable String recorded) {}
 
     void sawStatus(int status);
 

@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http2.DefaultHttp2Connection;
 import io.netty.handler.codec.http2.DefaultHttp2Headers;
 import io.netty.handler.codec.http2.DefaultHttp2RemoteFlowController;
@@ -43,12 +44,17 @@ abstract class StreamAdapter implements ProtocolAdapter {
         Http2Headers headers = EmptyHttp2Headers.INSTANCE;
 
         /** On the heap and unpooled, so that a lost connection has nothing to release. Null if it was not kept. */
-        final @Nullable ByteBuf body;
+        @Nullable
+        ByteBuf body;
 
         long bytes;
 
-        Reply(int tag, int keptBytes) {
+        /** Whether the body is kept only if it turns out to be small JSON. */
+        private final boolean optional;
+
+        Reply(int tag, int keptBytes, boolean optional) {
             this.tag = tag;
+            this.optional = optional;
             body = keptBytes == 0
                     ? null
                     : UnpooledByteBufAllocator.DEFAULT.heapBuffer(Math.min(keptBytes, MAX_KEPT_BYTES), MAX_KEPT_BYTES);
@@ -66,6 +72,11 @@ abstract class StreamAdapter implements ProtocolAdapter {
 
     /** How much room to make for the reply's body, or 0 if it is not needed. */
     abstract int keptBytes(int request);
+
+    /** Whether a body that is not needed is kept all the same if it is small JSON. */
+    boolean keepsSmallJson(int request) {
+        return false;
+    }
 
     abstract void finish(ReplyListener replies, long id, Reply reply);
 
@@ -172,7 +183,7 @@ abstract class StreamAdapter implements ProtocolAdapter {
 
         private void open(long id, int request, Outgoing outgoing) {
             int stream = http2.connection().local().incrementAndGetNextStreamId();
-            pending.put(stream, new Reply((int) id & TAG_MASK, keptBytes(request)));
+            pending.put(stream, new Reply((int) id & TAG_MASK, keptBytes(request), keepsSmallJson(request)));
             ByteBuffer body = outgoing.body().apply(id);
             var unusedHeaders = http2.encoder()
                     .writeHeaders(context, stream, outgoing.headers(), 0, !body.hasRemaining(), context.newPromise())
@@ -217,7 +228,9 @@ abstract class StreamAdapter implements ProtocolAdapter {
             Reply reply = pending.get(stream);
             if (reply != null) {
                 reply.bytes += bytes;
-                if (reply.body != null && reply.bytes > MAX_KEPT_BYTES) {
+                if (reply.optional && reply.bytes > ReplyOutcome.MAX_REPLY_BYTES) {
+                    reply.body = null;
+                } else if (reply.body != null && reply.bytes > MAX_KEPT_BYTES) {
                     reset(stream);
                     fail(stream, FailureKind.BAD_REPLY, "the reply is past the limit of 16m");
                 } else if (reply.body != null) {
@@ -243,6 +256,9 @@ abstract class StreamAdapter implements ProtocolAdapter {
             Reply reply = pending.get(stream);
             if (reply != null) {
                 reply.headers = reply.headers.isEmpty() ? read : reply.headers.setAll(read);
+                if (reply.optional && AsciiString.contains(read.get(HttpHeaderNames.CONTENT_TYPE, ""), "json")) {
+                    reply.body = UnpooledByteBufAllocator.DEFAULT.heapBuffer();
+                }
             }
             if (end) {
                 complete(stream);

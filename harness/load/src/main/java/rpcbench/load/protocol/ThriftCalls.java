@@ -51,6 +51,7 @@ public final class ThriftCalls implements ProtocolAdapter {
         private final byte[] bytes;
         private final int sequenceAt;
         private final int argumentsAt;
+        private final boolean hasOutcome;
 
         /** @param prefix the service's name for a multiplexed server, or empty */
         public Encoded(
@@ -61,6 +62,12 @@ public final class ThriftCalls implements ProtocolAdapter {
                 Encoding encoding,
                 boolean framed) {
             this.method = method;
+            hasOutcome = method.result().fields().get().stream()
+                    .anyMatch(result -> result.id() == 0
+                            && result.type() instanceof Type.Struct struct
+                            && struct.fields().get().stream()
+                                    .map(Type.Field::name)
+                                    .anyMatch(ReplyOutcome::mayBeIn));
             this.check = check;
             String name = prefix.isEmpty() ? method.name() : prefix + ":" + method.name();
             sequenceAt = (framed ? Integer.BYTES : 0) + SequenceId.offset(encoding, name);
@@ -81,6 +88,7 @@ public final class ThriftCalls implements ProtocolAdapter {
         Encoded(Encoded like, byte[] bytes) {
             method = like.method;
             check = like.check;
+            hasOutcome = like.hasOutcome;
             sequenceAt = like.sequenceAt;
             argumentsAt = like.argumentsAt;
             this.bytes = bytes;
@@ -147,7 +155,7 @@ public final class ThriftCalls implements ProtocolAdapter {
     /** An unframed call as the body of a POST, as THttpClient sends it. The body of the reply is read as Thrift. */
     public HttpCall overHttp(Encoded call, String path, List<Map.Entry<String, String>> headers) {
         return new HttpCall(
-                "POST", path, headers, ByteBuffer.wrap(call.bytes), call.check, (replies, id, bytes, body) -> {
+                "POST", path, headers, ByteBuffer.wrap(call.bytes), call.check, (replies, id, bytes, body, unused) -> {
                     if (call.method.oneway()) {
                         replies.succeeded(id, bytes);
                         return;
@@ -225,6 +233,8 @@ public final class ThriftCalls implements ProtocolAdapter {
         JsonNode value = Json.MAPPER.nullNode();
         if (field != null && call.check.readsReply()) {
             value = ThriftToJson.read(field.type(), protocol);
+        } else if (field != null && field.id() == 0 && call.hasOutcome && call.check.readsOutcome(bytes)) {
+            call.check.countOutcome(replies, id, ThriftToJson.read(field.type(), protocol));
         } else if (field != null) {
             TProtocolUtil.skip(protocol, first.type, MAX_DEPTH);
         }

@@ -137,7 +137,10 @@ public final class WebSocketAdapter implements ProtocolAdapter {
                 return;
             }
             ReplyCheck check = messages.sample(replies.request(id)).check();
-            if (check.readsReply()) {
+            if (check.readsReply()
+                    || (check.readsOutcome(frame.content().readableBytes())
+                            && frame.content().isReadable()
+                            && frame.content().getByte(frame.content().readerIndex()) == '{')) {
                 check.finishText(replies, id, frame.content().readableBytes(), frame.content(), UTF_8);
             } else {
                 replies.succeeded(id, frame.content().readableBytes());

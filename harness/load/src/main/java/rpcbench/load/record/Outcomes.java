@@ -1,6 +1,7 @@
 package rpcbench.load.record;
 
 import java.util.List;
+import rpcbench.load.protocol.ReplyOutcome;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import tools.jackson.databind.JsonNode;
@@ -10,7 +11,8 @@ final class Outcomes {
     private Outcomes() {}
 
     static Target noted(Target call, JsonNode reply) {
-        JsonNode code = reply.path("code");
-        return code.isIntegralNumber() ? call.with(TargetKey.OUTCOME, List.of(code.asString())) : call;
+        return ReplyOutcome.of(reply)
+                .map(outcome -> call.with(TargetKey.OUTCOME, List.of(outcome.value())))
+                .orElse(call);
     }
 }

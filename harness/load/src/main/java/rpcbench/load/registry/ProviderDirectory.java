@@ -12,10 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import rpcbench.core.Endpoint;
-import rpcbench.core.FailureKind;
 import rpcbench.core.Threads;
 import rpcbench.load.protocol.SharedConnections;
-import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.process.control.PeerException;
@@ -117,11 +115,7 @@ public final class ProviderDirectory implements AutoCloseable {
             return directory;
         } catch (RuntimeException e) {
             consumer.close();
-            throw e instanceof PeerException
-                    ? e
-                    : new PeerException("the registry at " + target.endpoint().authority() + " cannot be read: "
-                            + Credentials.scrubber(target)
-                                    .apply(FailureKind.describe(e).replaceAll("\\w+://\\S+", "it")));
+            throw RegistryConsumer.unreadable(target, e);
         }
     }
 
@@ -183,7 +177,7 @@ public final class ProviderDirectory implements AutoCloseable {
                 .collect(Collectors.joining(", "));
         return new PeerException("the registry lists no provider of " + query.service()
                 + (others.isEmpty()
-                        ? " that is enabled; check --interface, --group, --version and the registry's namespace"
+                        ? " that is enabled; check --interface, --group, --version and the registry's namespace, or list all with rpcbench methods"
                         : " with that --group and --version, but has: " + others));
     }
 }

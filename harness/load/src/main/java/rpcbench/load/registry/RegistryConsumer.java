@@ -12,7 +12,11 @@ import org.apache.dubbo.rpc.model.ModuleModel;
 import org.apache.dubbo.rpc.service.GenericService;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import rpcbench.core.Words;
+import rpcbench.model.service.Credentials;
+import rpcbench.model.service.Target;
+import rpcbench.process.control.PeerException;
 import rpcbench.wire.DubboSetup;
 
 /**
@@ -81,6 +85,21 @@ final class RegistryConsumer implements AutoCloseable {
         reference.setScope("remote");
         reference.get();
         return new Subscription(reference.getInvoker());
+    }
+
+    /** Connects, and returns the registry's address in the form that Dubbo's own clients take. */
+    URL started() {
+        module.getApplicationModel().getDeployer().initialize();
+        return URL.valueOf(registry.getAddress()).setScopeModel(module.getApplicationModel());
+    }
+
+    /** Dubbo's own message may quote the registry's whole URL. */
+    static RuntimeException unreadable(Target target, RuntimeException cause) {
+        return cause instanceof PeerException || cause instanceof BadInputException
+                ? cause
+                : new PeerException("the registry at " + target.endpoint().authority() + " cannot be read: "
+                        + Credentials.scrubber(target)
+                                .apply(FailureKind.describe(cause).replaceAll("\\w+://\\S+", "it")));
     }
 
     @Override

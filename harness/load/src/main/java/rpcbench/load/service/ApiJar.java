@@ -56,8 +56,12 @@ public final class ApiJar {
     public record Signature(Method method, List<JavaType> parameters, JavaType reply) {}
 
     public ApiJar(List<Path> jars, String name) {
+        this(jars, loaderOf(jars), name);
+    }
+
+    private ApiJar(List<Path> jars, ClassLoader loader, String name) {
         this.jars = jars;
-        loader = new URLClassLoader(jars.stream().map(ApiJar::url).toArray(URL[]::new), ApiJar.class.getClassLoader());
+        this.loader = loader;
         try {
             service = Class.forName(name, false, loader);
         } catch (ClassNotFoundException e) {
@@ -69,11 +73,32 @@ public final class ApiJar {
         }
     }
 
-    /** @param typeNames the parameter types, which are needed only to choose among overloads */
-    public Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
-        List<Method> all = Arrays.stream(service.getMethods())
+    /** One for each public interface in the jars that can be loaded. */
+    public static List<ApiJar> interfaces(List<Path> jars) {
+        ClassLoader loader = loaderOf(jars);
+        return classNames(jars).stream()
+                .filter(name -> find(loader, name)
+                        .filter(type ->
+                                type.isInterface() && !type.isAnnotation() && Modifier.isPublic(type.getModifiers()))
+                        .isPresent())
+                .map(name -> new ApiJar(jars, loader, name))
+                .toList();
+    }
+
+    public Class<?> service() {
+        return service;
+    }
+
+    /** All that a consumer can call. */
+    public List<Method> methods() {
+        return Arrays.stream(service.getMethods())
                 .filter(method -> !Modifier.isStatic(method.getModifiers()) && !method.isBridge())
                 .toList();
+    }
+
+    /** @param typeNames the parameter types, which are needed only to choose among overloads */
+    public Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
+        List<Method> all = methods();
         List<Method> named =
                 all.stream().filter(method -> method.getName().equals(name)).toList();
         if (named.isEmpty()) {
@@ -118,15 +143,21 @@ public final class ApiJar {
 
     /** Takes the name of a nested class with a dot or with a dollar sign. It runs none of the class's code. */
     Optional<Class<?>> find(String name) {
+        return find(loader, name);
+    }
+
+    private static Optional<Class<?>> find(ClassLoader loader, String name) {
         try {
             return Optional.of(ClassUtils.getClass(loader, name, false));
+        } catch (UnsupportedClassVersionError e) {
+            throw new BadInputException("the api-jar is for a newer Java than this one; set JAVA_HOME to that Java");
         } catch (ClassNotFoundException | LinkageError e) {
             return Optional.empty();
         }
     }
 
     /** The classes in the jars that can stand for an interface or an abstract class. */
-    List<Class<?>> implementations(Class<?> parent) {
+    public List<Class<?>> implementations(Class<?> parent) {
         return implementations.computeIfAbsent(
                 parent,
                 unseen -> classNames(jars).stream()
@@ -217,7 +248,7 @@ public final class ApiJar {
                         .isPresent();
     }
 
-    private Signature signature(Method method) {
+    public Signature signature(Method method) {
         var bindings = types.constructType(service)
                 .findSuperType(method.getDeclaringClass())
                 .getBindings();
@@ -253,6 +284,10 @@ public final class ApiJar {
 
     private static List<String> parameterNames(Method method) {
         return Arrays.stream(method.getParameterTypes()).map(Class::getTypeName).toList();
+    }
+
+    private static ClassLoader loaderOf(List<Path> jars) {
+        return new URLClassLoader(jars.stream().map(ApiJar::url).toArray(URL[]::new), ApiJar.class.getClassLoader());
     }
 
     private static URL url(Path jar) {

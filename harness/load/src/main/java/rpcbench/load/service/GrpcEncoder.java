@@ -39,15 +39,17 @@ final class GrpcEncoder implements RequestEncoder {
             var unused = List.of(
                     service(request), request.pairs(TargetKey.HEADERS, ":"), request.fromJson("{}", json -> json));
         }
-        target.find(TargetKey.DESCRIPTOR_SET).ifPresent(file -> {
-            try {
-                encode(FileDescriptorSet.parseFrom(sources.bytes(file)).getFileList(), type -> List.of());
-            } catch (InvalidProtocolBufferException e) {
-                throw new BadInputException(
-                        file
-                                + ": this is not a descriptor set; make one with protoc --include_imports --descriptor_set_out");
-            }
-        });
+        target.find(TargetKey.DESCRIPTOR_SET)
+                .ifPresent(file -> encode(descriptorSet(file, sources), type -> List.of()));
+    }
+
+    static Collection<FileDescriptorProto> descriptorSet(String file, TargetFiles sources) {
+        try {
+            return FileDescriptorSet.parseFrom(sources.bytes(file)).getFileList();
+        } catch (InvalidProtocolBufferException e) {
+            throw new BadInputException(file
+                    + ": this is not a descriptor set; make one with protoc --include_imports --descriptor_set_out");
+        }
     }
 
     @Override
@@ -98,7 +100,7 @@ final class GrpcEncoder implements RequestEncoder {
                     "/" + name,
                     headers(request),
                     request.fromJson("{}", data -> json.request(method.getInputType(), data)),
-                    GrpcAdapter.Reader.checked(request.check(), reply -> json.reply(method.getOutputType(), reply)));
+                    GrpcAdapter.Reader.checked(request.check(), json.decoder(method.getOutputType())));
         });
     }
 

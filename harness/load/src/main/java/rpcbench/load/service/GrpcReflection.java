@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.UnknownFieldSet;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,7 +37,11 @@ final class GrpcReflection {
     private static final int FILE_BY_NAME = 3;
     private static final int FILE_WITH_SYMBOL = 4;
     private static final int FILES_FOUND = 4;
-    private static final int EACH_FILE = 1;
+    private static final int LIST_SERVICES = 7;
+    private static final int SERVICES_FOUND = 6;
+
+    /** Each file or service in an answer, and the name of a service. */
+    private static final int FIRST_FIELD = 1;
 
     private final Endpoint server;
     private final Target target;
@@ -71,6 +77,22 @@ final class GrpcReflection {
         return files.values();
     }
 
+    /** The same for all its services but reflection itself. */
+    Collection<FileDescriptorProto> describeAll() {
+        List<String> services = new ArrayList<>();
+        ask(
+                LIST_SERVICES,
+                "*",
+                SERVICES_FOUND,
+                service -> UnknownFieldSet.parseFrom(service)
+                        .getField(FIRST_FIELD)
+                        .getLengthDelimitedList()
+                        .forEach(name -> services.add(name.toStringUtf8())));
+        return describe(services.stream()
+                .filter(name -> !name.startsWith("grpc.reflection."))
+                .toList());
+    }
+
     /** The same for one type. Empty if the server does not know it, or cannot be asked. */
     Collection<FileDescriptorProto> describeType(String name) {
         try {
@@ -80,7 +102,18 @@ final class GrpcReflection {
         }
     }
 
+    private interface ItemReader {
+        void read(ByteString item) throws IOException;
+    }
+
     private void ask(int field, String name) {
+        ask(field, name, FILES_FOUND, bytes -> {
+            FileDescriptorProto file = FileDescriptorProto.parseFrom(bytes);
+            files.put(file.getName(), file);
+        });
+    }
+
+    private void ask(int field, String name, int answerField, ItemReader items) {
         byte[] question = UnknownFieldSet.newBuilder()
                 .addField(
                         field,
@@ -92,11 +125,10 @@ final class GrpcReflection {
         AtomicBoolean found = new AtomicBoolean();
         GrpcAdapter.Reader reader = (replies, id, message) -> {
             for (ByteString answer :
-                    UnknownFieldSet.parseFrom(message).getField(FILES_FOUND).getLengthDelimitedList()) {
+                    UnknownFieldSet.parseFrom(message).getField(answerField).getLengthDelimitedList()) {
                 for (ByteString bytes :
-                        UnknownFieldSet.parseFrom(answer).getField(EACH_FILE).getLengthDelimitedList()) {
-                    FileDescriptorProto file = FileDescriptorProto.parseFrom(bytes);
-                    files.put(file.getName(), file);
+                        UnknownFieldSet.parseFrom(answer).getField(FIRST_FIELD).getLengthDelimitedList()) {
+                    items.read(bytes);
                     found.set(true);
                 }
             }

@@ -1,12 +1,20 @@
 package rpcbench.load.service;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Threads;
@@ -23,16 +31,23 @@ import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The values that {@code --capture} takes from the reply to {@code --setup}. When they are due to be renewed, the next
+ * The cookies that {@code --setup} gets, and the values that {@code --capture} takes from its reply. When they are due to be renewed, the next
  * request that uses one starts the call again in the background. So no request waits, and no thread outlives the load.
  */
 final class Login {
     private static final Syntax<Duration> INTERVAL = Syntax.time(Duration.ofSeconds(1), Duration.ofHours(24));
     private static final long RETRY_MILLIS = 5000;
 
-    private final Map<String, JsonPointer> pointers = new LinkedHashMap<>();
+    /** The variable that holds all the cookies. No name that a user declares has a colon. */
+    private static final String COOKIES = "setup:cookies";
+
+    private static final Pattern SOURCE = Pattern.compile("(?s)(/.*)?|(?i:(header|cookie)):\\s*(\\S+)");
+
+    private final Map<String, String> sources = new LinkedHashMap<>();
+    private final boolean hasSetup;
+    private volatile Set<String> cookieNames = Set.of();
     private final @Nullable Duration interval;
-    private final Supplier<String> call;
+    private final Supplier<SetupCall.Result> call;
     private final AtomicBoolean renewing = new AtomicBoolean();
     private final Scrubber everCaptured = new Scrubber();
     private boolean started;
@@ -40,29 +55,28 @@ final class Login {
     private volatile long dueMillis = Long.MAX_VALUE;
     private volatile @Nullable String lastFailure;
 
-    /** @param call makes the HTTP call and gives the body of its reply, or refuses with the reason */
-    Login(Target target, Supplier<String> call) {
+    /** @param call makes the HTTP call, or refuses with the reason */
+    Login(Target target, Supplier<SetupCall.Result> call) {
         this.call = call;
         interval = target.parse(TargetKey.SETUP_EVERY, INTERVAL).orElse(null);
         for (String typed : target.all(TargetKey.CAPTURE)) {
             Map.Entry<String, String> capture = Variables.definition(TargetKey.CAPTURE, typed, "token=/data/token");
-            if (!capture.getValue().matches("(/.*)?")) {
+            if (!SOURCE.matcher(capture.getValue()).matches()) {
                 throw new BadInputException("capture " + capture.getKey() + ": " + Words.quote(capture.getValue())
-                        + " is not a JSON pointer such as /data/token");
-            } else if (pointers.put(capture.getKey(), JsonPointer.compile(capture.getValue())) != null) {
+                        + " is not a JSON pointer such as /data/token, header:NAME or cookie:NAME");
+            } else if (sources.put(capture.getKey(), capture.getValue()) != null) {
                 throw new BadInputException("capture names " + capture.getKey() + " twice");
             }
         }
-        if (!target.has(TargetKey.SETUP) && (interval != null || !pointers.isEmpty())) {
+        hasSetup = target.has(TargetKey.SETUP);
+        if (!hasSetup && (interval != null || !sources.isEmpty())) {
             throw new BadInputException("capture and setup-every need setup, the saved curl command that logs in");
-        } else if (interval != null && pointers.isEmpty()) {
-            throw new BadInputException("setup-every renews the values that capture names, and there are none");
         }
     }
 
     /** Until the first call, each has a stand-in value, so that requests can be checked with no server. */
     List<Variable> variables() {
-        return pointers.keySet().stream()
+        return Stream.concat(sources.keySet().stream(), Stream.of(COOKIES).filter(any -> hasSetup))
                 .map(name -> new Variable(
                         name, interval == null ? Variable.Kind.SECRET : Variable.Kind.RENEWED_SECRET, values -> {
                             if (values.nowMillis() >= dueMillis && renewing.compareAndSet(false, true)) {
@@ -79,6 +93,33 @@ final class Login {
             logIn();
             started = true;
         }
+    }
+
+    /** The target, with the login's cookies in each of its requests. A WebSocket sends them only when it opens. */
+    Target withCookies(Target target) {
+        if (cookieNames.isEmpty()
+                || !(target.scheme().isHttp() || target.scheme().isWebSocket())) {
+            return target;
+        }
+        String cookies = target.scheme().isHttp() ? "{{" + COOKIES + "}}" : captured.getOrDefault(COOKIES, "");
+        UnaryOperator<Target> add = method -> {
+            Map<Boolean, List<String>> headers = method.all(TargetKey.HEADERS).stream()
+                    .collect(Collectors.partitioningBy(header -> header.matches("(?is)\\s*cookie\\s*:.*")));
+            String written = requireNonNull(headers.get(true)).stream()
+                    .map(header -> header.split(":", 2)[1])
+                    .collect(Collectors.joining(";"));
+            return method.with(
+                    TargetKey.HEADERS,
+                    Stream.concat(
+                                    requireNonNull(headers.get(false)).stream(),
+                                    Stream.of("Cookie: " + SetupCall.merged(written, cookieNames, cookies)))
+                            .toList());
+        };
+        return target.mix().isEmpty()
+                ? add.apply(target)
+                : new Target(
+                        target.with(TargetKey.HEADERS, List.of()).options(),
+                        target.methods().stream().map(add).toList());
     }
 
     synchronized boolean hasStarted() {
@@ -115,18 +156,40 @@ final class Login {
 
     private void logIn() {
         long calledMillis = System.currentTimeMillis();
-        String body = call.get();
-        JsonNode reply = Expectation.Value.of(body).json();
+        SetupCall.Result result = call.get();
+        if (interval != null && sources.isEmpty() && result.cookies().isEmpty()) {
+            throw new BadInputException(
+                    "setup-every renews cookies and the values that capture names, and there are none");
+        }
         Map<String, String> values = new LinkedHashMap<>();
-        pointers.forEach((name, pointer) ->
-                values.put(name, pointer.matches() && !reply.isString() ? body.strip() : value(name, reply, pointer)));
+        sources.forEach((name, source) -> values.put(name, value(name, source, result)));
+        result.cookies().forEach(everCaptured::learn);
+        result.cookies().forEach(Secrets::learnCaptured);
         values.forEach(everCaptured::learn);
         values.forEach(Secrets::learnCaptured);
+        values.put(COOKIES, SetupCall.header(result.cookies()));
+        cookieNames = result.cookies().keySet();
         captured = values;
         dueMillis = interval == null ? Long.MAX_VALUE : calledMillis + interval.toMillis();
     }
 
-    private static String value(String name, JsonNode reply, JsonPointer pointer) {
+    private static String value(String name, String source, SetupCall.Result result) {
+        Matcher parts = SOURCE.matcher(source);
+        if (parts.matches() && parts.group(2) != null) {
+            Stream<String> found = parts.group(2).equalsIgnoreCase("cookie")
+                    ? Stream.ofNullable(result.cookies().get(parts.group(3)))
+                    : result.reply().all(parts.group(3)).stream();
+            return found.reduce((earlier, later) -> later)
+                    .orElseThrow(() -> new BadInputException("setup: capture %s: the reply has no %s %s"
+                            .formatted(name, parts.group(2), parts.group(3))));
+        }
+        JsonNode reply = Expectation.Value.of(result.reply().body()).json();
+        return source.isEmpty() && !reply.isString()
+                ? result.reply().body().strip()
+                : field(name, reply, JsonPointer.compile(source));
+    }
+
+    private static String field(String name, JsonNode reply, JsonPointer pointer) {
         JsonNode found = reply.at(pointer);
         if (!found.isValueNode() || found.isNull() || found.asString().isEmpty()) {
             throw new BadInputException("setup: capture %s: %s; see the reply with load --curl FILE --once"

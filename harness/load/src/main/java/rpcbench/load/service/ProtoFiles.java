@@ -20,7 +20,7 @@ import rpcbench.core.BadInputException;
  * Protobuf files, linked to those that they import. An import may be missing as long as no call needs a type from it,
  * as is usual for a file that only defines options.
  */
-final class ProtoFiles {
+public final class ProtoFiles {
     private final Map<String, FileDescriptorProto> protos = new HashMap<>();
     private final Map<String, FileDescriptor> linked = new HashMap<>();
     private final Set<String> missing = new TreeSet<>();
@@ -35,7 +35,7 @@ final class ProtoFiles {
     }
 
     /** Those of all services, by {@code package.Service/Method}. */
-    Map<String, MethodDescriptor> methods() {
+    public Map<String, MethodDescriptor> methods() {
         Map<String, MethodDescriptor> methods = new TreeMap<>();
         linked().stream()
                 .flatMap(file -> file.getServices().stream())
@@ -45,7 +45,7 @@ final class ProtoFiles {
     }
 
     /** Refuses a method whose request or reply holds a type from a missing file. */
-    void requireTypesOf(MethodDescriptor method) {
+    public void requireTypesOf(MethodDescriptor method) {
         Set<Descriptor> seen = new HashSet<>();
         require(method.getInputType(), seen);
         require(method.getOutputType(), seen);

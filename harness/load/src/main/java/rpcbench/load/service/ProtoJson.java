@@ -10,6 +10,7 @@ import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Empty;
 import com.google.protobuf.FieldMask;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Timestamp;
@@ -29,7 +30,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Json;
+import rpcbench.load.protocol.GrpcAdapter;
+import rpcbench.load.protocol.ObjectJson;
 import rpcbench.load.protocol.ReplyFields;
+import rpcbench.load.protocol.ReplyOutcome;
 import rpcbench.schema.UntypedText;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -77,6 +81,49 @@ final class ProtoJson {
         } catch (InvalidProtocolBufferException | UninitializedMessageException e) {
             throw new BadInputException("it does not fit " + type.getFullName() + ": " + e.getMessage());
         }
+    }
+
+    GrpcAdapter.Decoder decoder(Descriptor type) {
+        boolean hasOutcome = type.getFields().stream().anyMatch(field -> ReplyOutcome.mayBeIn(field.getName()));
+        return new GrpcAdapter.Decoder() {
+            @Override
+            public ReplyFields decode(byte[] message) throws IOException {
+                return reply(type, message);
+            }
+
+            @Override
+            public JsonNode top(byte[] message) {
+                try {
+                    return hasOutcome
+                            ? outcomeFields(DynamicMessage.parseFrom(type, message))
+                            : Json.MAPPER.missingNode();
+                } catch (InvalidProtocolBufferException e) {
+                    return Json.MAPPER.missingNode();
+                }
+            }
+        };
+    }
+
+    private static JsonNode outcomeFields(Message message) {
+        ObjectNode top = Json.MAPPER.createObjectNode();
+        for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
+            if (field.hasPresence() && !message.hasField(field)) {
+                top.putNull(field.getJsonName());
+            } else if (field.isRepeated() || !ReplyOutcome.reads(field.getName())) {
+                top.put(field.getJsonName(), true);
+            } else {
+                Object value = message.getField(field);
+                top.set(
+                        field.getJsonName(),
+                        value instanceof Message nested
+                                ? outcomeFields(nested)
+                                : ObjectJson.of(
+                                        value instanceof Number || value instanceof Boolean
+                                                ? value
+                                                : value.toString()));
+            }
+        }
+        return top;
     }
 
     /** A pointer may name a field as the JSON does, or as the .proto does. */

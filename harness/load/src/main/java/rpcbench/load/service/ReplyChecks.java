@@ -32,6 +32,10 @@ final class ReplyChecks {
                         .map(String::strip)
                         .map(ReplyChecks::pointer)
                         .orElse(null),
+                method.has(TargetKey.EXPECT) || method.has(TargetKey.JAR)
+                        ? null
+                        : new ReplyCheck.OutcomeCheck(
+                                method.find(TargetKey.OUTCOME).orElse(null)),
                 printer);
     }
 
@@ -70,7 +74,7 @@ final class ReplyChecks {
                 method.all(TargetKey.EXPECT).stream().map(Expectation::parse).toList();
         Set<JsonPointer> named = new HashSet<>();
         for (Expectation each : expected) {
-            if (!each.negated() && !named.add(each.pointer())) {
+            if (!each.negated() && !each.contains() && !named.add(each.pointer())) {
                 throw new BadInputException(
                         "expect names " + Words.quote(each.pointer().toString())
                                 + " twice; to allow several values, write /pointer in a,b");

@@ -77,10 +77,21 @@ record RequestSpec(
                     + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|bound as).*", "")
                     + (place.equals("data") || place.matches(".*:\\d+")
                             ? ""
-                            : "; a file with a request on each line must end in .jsonl"));
+                            : "; a file with a request on each line must end in .jsonl")
+                    + sampleHint());
         } catch (BadInputException e) {
-            throw e.at(place + ": ");
+            throw new BadInputException(place + ": " + e.getMessage() + sampleHint());
         }
+    }
+
+    /** Only where the data is wrong as it is written, and not in one row or at the end of a range. */
+    private String sampleHint() {
+        boolean asWritten = filled == null
+                || (filled.values().number() == 0 && filled.values().pick() == Values.Pick.USUAL);
+        return asWritten && !method.has(TargetKey.JAR)
+                ? "; for sample data, run rpcbench methods with "
+                        + (method.isGeneric() ? "--api-jar" : "the same URL, files") + " and --method"
+                : "";
     }
 
     /** A value stays out of every message, since it may be a credential. */

@@ -6,8 +6,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
 import rpcbench.load.protocol.RequestOrigins;
+import rpcbench.load.protocol.Tls;
 import rpcbench.load.variables.CsvTable;
 import rpcbench.load.variables.Values;
 import rpcbench.load.variables.Variables;
@@ -19,9 +21,10 @@ import rpcbench.model.service.TargetKey;
 
 /** A target's variables with the login behind them. One serves all the loads that a host makes of that target. */
 record TargetData(Variables variables, Login login) {
-    /** @param caller makes the one request of an HTTP target, and gives the body of its reply */
-    static TargetData of(Target target, TargetFiles sources, Function<Target, String> caller) {
-        Login login = new Login(target, () -> caller.apply(setup(target, sources)));
+    /** @param tls gives what the URL of a login needs */
+    static TargetData of(Target target, TargetFiles sources, Function<Target, @Nullable Tls> tls) {
+        Login login =
+                new Login(target, () -> new SetupCall(setup(target, sources), sources, tls).send(target.endpoint()));
         CsvTable table = CsvFile.of(target, sources)
                 .map(file -> new CsvTable(file, Runtime.getRuntime().maxMemory()))
                 .orElse(null);

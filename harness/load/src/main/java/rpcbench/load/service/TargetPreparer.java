@@ -1,13 +1,9 @@
 package rpcbench.load.service;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +14,11 @@ import rpcbench.load.protocol.ClientCertificate;
 import rpcbench.load.protocol.PreparedTarget;
 import rpcbench.load.protocol.ProtocolAdapter;
 import rpcbench.load.protocol.RequestOrigins;
+import rpcbench.load.protocol.ThriftSasl;
 import rpcbench.load.protocol.Tls;
-import rpcbench.load.variables.Variables;
-import rpcbench.model.LoadResult;
+import rpcbench.load.variables.Escape;
+import rpcbench.load.variables.Template;
+import rpcbench.load.variables.Values;
 import rpcbench.model.calls.Replay;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
@@ -29,7 +27,6 @@ import rpcbench.model.service.TargetKey;
 
 /** Prepares the calls to a user's own service. Whatever is wrong with a target is refused here, before any load. */
 public final class TargetPreparer {
-    private static final Duration LOGIN_TIMEOUT = Duration.ofSeconds(30);
 
     private final TargetFiles sources;
     private final Path scratch;
@@ -56,6 +53,7 @@ public final class TargetPreparer {
         if (!target.isEcho()) {
             var unusedTls = tls(target, false);
             TargetData data = data(target);
+            var unusedSasl = ThriftSasl.of(target, data.variables());
             if (target.has(TargetKey.SETUP)) {
                 check(TargetData.setup(target, sources), Settings.DEFAULTS);
             }
@@ -97,7 +95,10 @@ public final class TargetPreparer {
             data.login().start();
         }
         Consumer<String> shown = printer;
-        RequestMix mix = mix(target, data, shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
+        RequestMix mix = mix(
+                data.login().withCookies(target),
+                data,
+                shown == null ? null : reply -> shown.accept(data.hideSecrets(reply)));
         TargetServers servers = new TargetServers(target, mix, settings, shown == null);
         List<Endpoint> endpoints = target.has(TargetKey.JAR) ? providers : servers.endpoints();
         Endpoint first = endpoints.get(0);
@@ -108,6 +109,10 @@ public final class TargetPreparer {
                         || first.scheme() == Endpoint.Scheme.TRI);
         BiFunction<ProtocolAdapter, Endpoint, ProtocolAdapter> secured =
                 (adapter, endpoint) -> tls == null ? adapter : tls.under(adapter, endpoint);
+        ThriftSasl sasl = ThriftSasl.of(target, data.variables());
+        if (sasl != null) {
+            new ThriftDiagnosis(target, settings, tls, sasl).requireLogin();
+        }
         RequestEncoder written = target.isEcho()
                 ? endpoint -> ProtocolAdapter.of(endpoint, settings)
                 : encoder(target, mix.requests(), servers, settings);
@@ -117,12 +122,13 @@ public final class TargetPreparer {
                 endpoints,
                 endpoint -> {
                     data.login().renewIfDue();
-                    return secured.apply(encoder.adapter(endpoint), endpoint);
+                    ProtocolAdapter adapter = encoder.adapter(endpoint);
+                    return secured.apply(sasl == null ? adapter : sasl.under(adapter), endpoint);
                 },
                 mix.rotation(),
                 Credentials.scrubber(target).compose(data::hideSecrets).andThen(DubboHints.of(target))::apply,
                 failures -> target.has(TargetKey.URL) && first.scheme() == Endpoint.Scheme.THRIFT
-                        ? new ThriftDiagnosis(target, settings, tls).explain(failures, mix.largestDataBytes())
+                        ? new ThriftDiagnosis(target, settings, tls, sasl).explain(failures, mix.largestDataBytes())
                         : DubboHints.silence(first.scheme(), mix.largestDataBytes()),
                 target.isEcho() ? null : origins(data, mix.requests()),
                 servers.shared());
@@ -149,31 +155,29 @@ public final class TargetPreparer {
                 : data.origins(requests);
     }
 
-    private TargetData data(Target target) {
-        return dataByTarget.computeIfAbsent(target, unseen -> TargetData.of(target, sources, this::replyTo));
+    /** All the services of a gRPC target: those of its descriptor set, or else those that its server lists. */
+    public ProtoFiles protoFiles(Target target) {
+        Tls tls = tls(target, true);
+        Endpoint server = target.endpoint();
+        return new ProtoFiles(target.find(TargetKey.DESCRIPTOR_SET)
+                .map(file -> GrpcEncoder.descriptorSet(file, sources))
+                .orElseGet(() -> {
+                    List<String> headers = target.all(TargetKey.HEADERS).stream()
+                            .map(header -> Template.of(header, data(target).variables(), Escape.HEADER)
+                                    .fill(Values.of(0)))
+                            .toList();
+                    return new GrpcReflection(
+                                    server,
+                                    target,
+                                    RequestSpec.pairs(TargetKey.HEADERS, headers, ":"),
+                                    adapter -> tls == null ? adapter : tls.under(adapter, server))
+                            .describeAll();
+                }));
     }
 
-    /** Makes the one request of a login, and gives the body of its reply. */
-    private String replyTo(Target login) {
-        AtomicReference<String> body = new AtomicReference<>("");
-        // Its variables are made anew, so that each login gets another uuid.
-        Variables variables = Variables.of(login, sources, null, List.of());
-        RequestEncoder encoder = HttpEncoder.of(
-                login, RequestMix.of(login, sources, variables, body::set).requests(), Settings.DEFAULTS);
-        Endpoint server = login.endpoint();
-        Tls tls = tls(login, login.is(TargetKey.HTTP2));
-        LoadResult result = Probe.once(
-                server,
-                tls == null ? encoder.adapter(server) : tls.under(encoder.adapter(server), server),
-                LOGIN_TIMEOUT);
-        if (result.ok() == 0) {
-            throw new BadInputException("setup: the call to " + server.authority() + " failed: "
-                    + Credentials.scrubber(login)
-                            .apply(variables.hideSecrets(String.join(
-                                    "; ",
-                                    requireNonNull(result.detail()).examples().values()))));
-        }
-        return requireNonNull(body.get());
+    private TargetData data(Target target) {
+        return dataByTarget.computeIfAbsent(
+                target, unseen -> TargetData.of(target, sources, login -> tls(login, login.is(TargetKey.HTTP2))));
     }
 
     static boolean isSecure(Target target) {

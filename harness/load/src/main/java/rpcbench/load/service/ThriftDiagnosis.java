@@ -1,6 +1,7 @@
 package rpcbench.load.service;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -28,10 +29,13 @@ import rpcbench.load.protocol.ReplyListener;
 import rpcbench.load.protocol.Requests;
 import rpcbench.load.protocol.Session;
 import rpcbench.load.protocol.ThriftCalls;
+import rpcbench.load.protocol.ThriftSasl;
 import rpcbench.load.protocol.Tls;
 import rpcbench.model.LoadResult;
+import rpcbench.model.service.Credentials;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
+import rpcbench.process.control.PeerException;
 import rpcbench.schema.ThriftMethod;
 import rpcbench.schema.Type;
 
@@ -49,25 +53,30 @@ final class ThriftDiagnosis {
     private final Target target;
     private final Variant given;
     private final @Nullable Tls tls;
+    private final @Nullable ThriftSasl sasl;
     private volatile OtherProtocol otherProtocol = OtherProtocol.NONE;
 
     /** The protocol, other than Thrift, in which the server refused a plain probe. */
     private enum OtherProtocol {
         NONE,
         TLS,
+        SASL,
         HTTP;
 
         static OtherProtocol of(ByteBuf reply) {
             String start = reply.toString(reply.readerIndex(), Math.min(5, reply.readableBytes()), ISO_8859_1);
             // A TLS alert has the record type 21 and the major version 3.
-            return start.startsWith("\025\003") ? TLS : start.equals("HTTP/") ? HTTP : NONE;
+            return start.startsWith("\025\003")
+                    ? TLS
+                    : start.equals("HTTP/") ? HTTP : ThriftSasl.isRefusal(reply) ? SASL : NONE;
         }
     }
 
-    private record Variant(boolean tls, boolean framed, Encoding encoding, String prefix) {
+    private record Variant(boolean tls, boolean sasl, boolean framed, Encoding encoding, String prefix) {
         List<String> differencesFrom(Variant other) {
             return Stream.of(
                             tls == other.tls ? "" : tls ? "with --tls" : "without --tls",
+                            sasl == other.sasl ? "" : "without --sasl",
                             framed == other.framed ? "" : "with --transport " + (framed ? "framed" : "buffered"),
                             encoding == other.encoding ? "" : "with --protocol " + Words.of(encoding),
                             prefix.equals(other.prefix)
@@ -79,11 +88,13 @@ final class ThriftDiagnosis {
     }
 
     /** @param tls what the load used, if anything */
-    ThriftDiagnosis(Target target, Settings settings, @Nullable Tls tls) {
+    ThriftDiagnosis(Target target, Settings settings, @Nullable Tls tls, @Nullable ThriftSasl sasl) {
         this.tls = tls;
+        this.sasl = sasl;
         this.target = target;
         given = new Variant(
                 target.is(TargetKey.TLS),
+                sasl != null,
                 ThriftEncoders.isFramed(target),
                 settings.get(Keys.PROTOCOL),
                 target.methods().get(0).find(TargetKey.MULTIPLEX).orElse(""));
@@ -98,7 +109,8 @@ final class ThriftDiagnosis {
     Optional<String> explain(Set<FailureKind> failures, int requestBytes) {
         boolean knownTls = tls != null && tls.hasConnected();
         Optional<Variant> working = knownTls ? Optional.empty() : firstAnswering(false);
-        if (working.isEmpty() && (knownTls || otherProtocol == OtherProtocol.TLS)) {
+        boolean secure = working.isEmpty() && (knownTls || otherProtocol == OtherProtocol.TLS);
+        if (secure) {
             working = firstAnswering(true);
         }
         if (working.equals(Optional.of(given))) {
@@ -106,9 +118,13 @@ final class ThriftDiagnosis {
         } else if (working.isPresent()) {
             return working.map(variant -> "it answers " + String.join(" and ", variant.differencesFrom(given)));
         }
+        boolean wantsSasl = otherProtocol != OtherProtocol.HTTP
+                && otherProtocol != OtherProtocol.SASL
+                && saslProbe(secure).isWanted();
         return Optional.of(
-                switch (otherProtocol) {
+                switch (wantsSasl ? OtherProtocol.SASL : otherProtocol) {
                     case HTTP -> "it speaks HTTP: for Thrift over HTTP, give an http:// URL";
+                    case SASL -> saslProbe(secure).advice() + (secure && !given.tls() ? "; it also needs --tls" : "");
                     case TLS -> "it speaks TLS, but gave no answer over it: it may want a client certificate";
                     case NONE ->
                         "it answers in neither transport and neither protocol: it is overloaded, is no Thrift server, "
@@ -124,13 +140,25 @@ final class ThriftDiagnosis {
                         .formatted(Units.count(requestBytes));
     }
 
+    /** Logs in once, since a load with a wrong password would try it until the account is locked. */
+    void requireLogin() {
+        saslProbe(given.tls()).whyRefused(requireNonNull(sasl)).ifPresent(reason -> {
+            throw new PeerException(Credentials.scrubber(target).apply(reason));
+        });
+    }
+
+    private SaslProbe saslProbe(boolean secure) {
+        return new SaslProbe(() -> ping(given, 0), (adapter, patience) -> probe(adapter, secure, patience));
+    }
+
     private Optional<Variant> firstAnswering(boolean secure) {
         String service =
                 target.methods().get(0).find(TargetKey.METHOD).orElse("").replaceFirst("\\.?[^.]*$", "");
         return Stream.of(true, false)
                 .flatMap(framed -> Arrays.stream(Encoding.values())
                         .flatMap(encoding -> Stream.of(given.prefix(), "", service)
-                                .map(prefix -> new Variant(secure, framed, encoding, prefix))))
+                                .flatMap(prefix -> Stream.of(given.sasl() && framed && (secure || !given.tls()), false)
+                                        .map(login -> new Variant(secure, login, framed, encoding, prefix)))))
                 .distinct()
                 .sorted(Comparator.comparing(
                         variant -> variant.differencesFrom(given).size()))
@@ -138,11 +166,26 @@ final class ThriftDiagnosis {
                 .findFirst();
     }
 
-    /** Without the user's own TLS settings no certificate is verified, since the probe carries nothing of theirs. */
     private boolean answers(Variant variant, int paddingBytes) {
+        ProtocolAdapter plain = ping(variant, paddingBytes);
+        LoadResult result = probe(
+                variant.sasl() ? requireNonNull(sasl).under(plain) : notingOtherProtocol(plain),
+                variant.tls(),
+                PATIENCE.multipliedBy(paddingBytes > 0 ? 10 : variant.tls() ? 2 : 1));
+        return result.ok() > 0 || result.errors().containsKey(FailureKind.EXCEPTION);
+    }
+
+    /** A certificate is verified only with the user's own TLS settings, or if the probe may carry their password. */
+    private LoadResult probe(ProtocolAdapter adapter, boolean secure, Duration patience) {
+        Endpoint server = target.endpoint();
+        Tls used = tls != null && (tls.hasConnected() || sasl != null) ? tls : new Tls(sasl != null, null, null, false);
+        return Probe.once(server, secure ? used.under(adapter, server) : adapter, patience);
+    }
+
+    private static ProtocolAdapter ping(Variant variant, int paddingBytes) {
         Type.Struct padded = new Type.Struct(
                 "ping", false, () -> List.of(new Type.Field((short) 1, "padding", Type.Base.STRING, false, null)));
-        Duration patience = PATIENCE.multipliedBy(paddingBytes == 0 ? 1 : 10);
+
         ThriftCalls.Encoded ping = new ThriftCalls.Encoded(
                 new ThriftMethod("", "rpcbench-ping", false, padded, padded),
                 variant.prefix(),
@@ -150,16 +193,7 @@ final class ThriftDiagnosis {
                 ReplyCheck.NONE,
                 variant.encoding(),
                 variant.framed());
-        ProtocolAdapter plain = new ThriftCalls(variant.encoding(), variant.framed(), Requests.of(ping));
-        Endpoint server = target.endpoint();
-        LoadResult result = variant.tls()
-                ? Probe.once(
-                        server,
-                        (tls != null && tls.hasConnected() ? tls : new Tls(false, null, null, false))
-                                .under(plain, server),
-                        patience.multipliedBy(2))
-                : Probe.once(server, notingOtherProtocol(plain), patience);
-        return result.ok() > 0 || result.errors().containsKey(FailureKind.EXCEPTION);
+        return new ThriftCalls(variant.encoding(), variant.framed(), Requests.of(ping));
     }
 
     private ProtocolAdapter notingOtherProtocol(ProtocolAdapter inner) {
@@ -169,7 +203,8 @@ final class ThriftDiagnosis {
                 channel.pipeline().addLast(new ChannelInboundHandlerAdapter() {
                     @Override
                     public void channelRead(ChannelHandlerContext context, Object read) {
-                        otherProtocol = OtherProtocol.of((ByteBuf) read);
+                        OtherProtocol seen = OtherProtocol.of((ByteBuf) read);
+                        otherProtocol = seen == OtherProtocol.NONE ? otherProtocol : seen;
                         context.fireChannelRead(read).pipeline().remove(this);
                     }
                 });

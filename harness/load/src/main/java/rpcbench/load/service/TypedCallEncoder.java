@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import rpcbench.core.BadInputException;
 import rpcbench.core.FailureKind;
@@ -76,22 +77,27 @@ final class TypedCallEncoder implements DubboEncoder.CallStyle {
                     return new TypedMethod(
                             signature,
                             loaded.json(),
-                            (used, value) -> show(
+                            (used, value, wanted) -> show(
                                     used,
                                     value,
                                     classes.computeIfAbsent(used, first -> first.classesOf(declared)),
-                                    reply));
+                                    reply,
+                                    wanted));
                 });
     }
 
     /** A reply that the declared classes cannot hold, such as one with a class from another jar, is shown as maps. */
     private static JsonNode show(
-            DubboSerialization used, ByteBuf value, DubboSerialization.Classes classes, Class<?> type)
+            DubboSerialization used,
+            ByteBuf value,
+            DubboSerialization.Classes classes,
+            Class<?> type,
+            Predicate<String> wanted)
             throws IOException {
         try {
-            return ObjectJson.of(classes.read(value.slice(), type));
+            return ObjectJson.of(classes.read(value.slice(), type), wanted);
         } catch (IOException | RuntimeException | LinkageError | StackOverflowError unfit) {
-            return JavaCalls.View.PLAIN.json(used, value);
+            return JavaCalls.View.PLAIN.json(used, value, wanted);
         }
     }
 

@@ -70,7 +70,7 @@ final class TypedCalls {
                                 arguments(method, declared, stubs.nested(method.name() + "_args"), json),
                                 Map.of()),
                         request.check(),
-                        (used, value) -> reply(method, result, classes.read(value, declared.getReturnType()))));
+                        (used, value, wanted) -> reply(method, result, classes.read(value, declared.getReturnType()))));
     }
 
     private List<@Nullable Object> arguments(ThriftMethod method, Method declared, Class<?> holder, JsonNode json) {

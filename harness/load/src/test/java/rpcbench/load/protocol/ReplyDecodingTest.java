@@ -50,7 +50,7 @@ class ReplyDecodingTest {
     @Test
     void aBodyIsReadInTheCharacterSetThatItDeclares() {
         HttpReplyParser parser = new HttpReplyParser();
-        parser.expect(false, true);
+        parser.expect(false, HttpBody.Kept.BODY);
         parser.advance(Unpooled.copiedBuffer(
                 "HTTP/1.1 200 OK\r\ncontent-type: application/json; Charset=\"GBK\"\r\nContent-Length: 10\r\n\r\n{\"a\":\"\u738b\"}",
                 Charset.forName("GBK")));

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.BadInputException;
 import rpcbench.model.LoadResult;
+import rpcbench.model.ReportedFailures;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.wire.DubboSetup;
@@ -80,6 +81,8 @@ public class DubboValuesTest extends Targeted {
         class Result<T> implements Serializable {
             private static final long serialVersionUID = 1L;
             public T data;
+            public boolean success;
+            public int code;
         }
     }
 
@@ -109,6 +112,9 @@ public class DubboValuesTest extends Targeted {
                 LoadResult result = load(url + style + call, 1, "serialization=" + serialization);
                 assertThat(result.detail().examples()).as(style + call).isEmpty();
             }
+            LoadResult unchecked =
+                    load(url + style + find.replaceFirst(", expect.*", ""), 2, "serialization=" + serialization);
+            assertThat(unchecked.detail().replies().reported()).isEqualTo(new ReportedFailures("/code", 2, 0, 0));
         }
 
         assertThat(received)

@@ -45,8 +45,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
+import rpcbench.load.methods.MethodCatalog;
 import rpcbench.load.protocol.ReplyFields;
 import rpcbench.model.LoadResult;
+import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetFiles;
 import tools.jackson.core.JsonPointer;
 
 /** Against grpc-java, with the generated stubs of its health service. */
@@ -140,6 +143,16 @@ class GrpcTargetTest extends Targeted {
                                         .toProto()))
                         .request(option, reply.at(JsonPointer.empty())))
                 .isEqualTo(known.toByteArray());
+    }
+
+    @Test
+    void reflectionListsEveryServiceButItself() throws Exception {
+        String url =
+                serve(false, List.of(ProtoReflectionServiceV1.newInstance())).split("'", -1)[1];
+
+        assertThat(new MethodCatalog(Target.of(url), TargetFiles.onDisk()).listing())
+                .contains("grpc.health.v1.Health/Check(HealthCheckRequest): HealthCheckResponse")
+                .noneMatch(line -> line.contains("Reflection"));
     }
 
     @Test

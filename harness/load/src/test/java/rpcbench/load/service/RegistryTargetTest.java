@@ -28,6 +28,7 @@ import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
@@ -35,6 +36,7 @@ import rpcbench.core.Threads;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.Driver;
+import rpcbench.load.methods.MethodCatalog;
 import rpcbench.load.registry.ProviderDirectory;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
@@ -179,6 +181,19 @@ public class RegistryTargetTest extends Targeted {
 
         assertThat(result.ok()).as("%s", result.detail().examples()).isOne();
         assertThat(result.errors()).containsOnlyKeys(FailureKind.TIMEOUT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"zookeeper, interface", "zookeeper, instance", "nacos, interface", "nacos, instance"})
+    void aRegistryListsItsInterfacesWithTheirGroupsAndVersions(String kind, String mode) throws Exception {
+        NacosServer nacos = new NacosServer();
+        servers.add(nacos);
+        String url = kind.equals("nacos") ? nacos.url() : "zookeeper://" + zooKeeper();
+        export(url, mode);
+
+        assertThat(new MethodCatalog(Target.of(url), TargetFiles.onDisk()).listing())
+                .containsExactly(
+                        SERVICE + " --group north --version 1.2.0 (1 provider)", "  greet", "  slow", "  write");
     }
 
     @Test

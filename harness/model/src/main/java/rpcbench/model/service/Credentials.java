@@ -19,8 +19,8 @@ import rpcbench.model.secrets.Secrets;
 
 /** Says which of a target's values are secret. Any header, query or environment value may be. */
 public final class Credentials {
-    private static final List<TargetKey> SENSITIVE =
-            List.of(TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS, TargetKey.ENV);
+    private static final List<TargetKey> SENSITIVE = List.of(
+            TargetKey.URL, TargetKey.PATH, TargetKey.HEADERS, TargetKey.ATTACHMENTS, TargetKey.ENV, TargetKey.SASL);
     private static final Pattern HARMLESS =
             Pattern.compile("(?is)@.*|[\\w-]+;|\\s*(content-type|accept(-\\w+)?|user-agent|host)\\s*:.*");
     private static final Pattern USER = Pattern.compile("(?<=://)([^/?#]*)@");
@@ -98,6 +98,10 @@ public final class Credentials {
             case URL, PATH -> replaceInUrl(value, replacement);
             case HEADERS -> HARMLESS.matcher(value).matches() ? value : replaceInPair(value, ":\\s*", replacement);
             case ATTACHMENTS, ENV -> replaceInPair(value, "=", replacement);
+            case SASL ->
+                value.contains(":")
+                        ? replaceInPair(value, ":", (user, password) -> replacement.apply("sasl-password", password))
+                        : value;
             default -> value;
         };
     }
@@ -131,7 +135,7 @@ public final class Credentials {
                 : pair.substring(0, between.end()) + replacement.apply(pair.substring(0, between.start()), value);
     }
 
-    /** A user and password in a URL are sent as basic authentication, as curl sends them. */
+    /** A user and password in a URL are sent as basic authentication, as curl sends them, or for Thrift by SASL. */
     static Target intoHeaders(Target target) {
         Matcher user = USER.matcher(target.find(TargetKey.URL).orElse(""));
         if (!user.find()) {
@@ -142,7 +146,9 @@ public final class Credentials {
                 .replaceAll(escapes -> Matcher.quoteReplacement(
                         new String(HexFormat.of().withPrefix("%").parseHex(escapes.group()), UTF_8)));
         Target without = target.with(TargetKey.URL, List.of(user.replaceFirst("")));
-        if (!TargetKey.HEADERS.suits(without.scheme())) {
+        if (TargetKey.SASL.suits(without.scheme())) {
+            return without.with(TargetKey.SASL, List.of(plain));
+        } else if (!TargetKey.HEADERS.suits(without.scheme())) {
             throw new BadInputException("a user name or password in this kind of URL is not supported");
         }
         return without.with(

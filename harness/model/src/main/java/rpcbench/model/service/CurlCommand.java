@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,6 +29,8 @@ final class CurlCommand {
             Map.entry("-X", "--request"),
             Map.entry("-H", "--header"),
             Map.entry("-d", "--data"),
+            Map.entry("-F", "--form"),
+            Map.entry("-c", "--cookie-jar"),
             Map.entry("-b", "--cookie"),
             Map.entry("-u", "--user"),
             Map.entry("-A", "--user-agent"),
@@ -39,7 +43,7 @@ final class CurlCommand {
             Map.entry("-w", "--write-out"),
             Map.entry("-m", "--max-time"));
 
-    /** Options that leave the first request as it is. No redirect is followed: one counts as its status. */
+    /** Options that leave the first request as it is. A load follows no redirect, and a login always does. */
     private static final Set<String> IGNORED = Set.of(
             "-s",
             "-S",
@@ -63,24 +67,31 @@ final class CurlCommand {
     private final Map<String, String> defaultHeaders = new LinkedHashMap<>();
     private final ByteArrayOutputStream data = new ByteArrayOutputStream();
     private final Map<TargetKey, List<String>> options = new HashMap<>();
+    private final MultipartForm form;
     private final boolean hasVariables;
     private boolean hasData;
     private boolean dataInQuery;
     private boolean globOff;
     private boolean pathAsIs;
 
-    private CurlCommand(List<byte[]> words, boolean hasVariables) {
+    private CurlCommand(List<byte[]> words, boolean hasVariables, Function<String, byte[]> files) {
+        form = new MultipartForm(files);
         this.hasVariables = hasVariables;
         this.words = new ArrayDeque<>(words);
     }
 
     /** The request in the file, with whatever else was given beside it. */
-    static Target read(String file, String text, Target beside) {
+    static Target read(String file, TargetFiles sources, Target beside) {
+        String text = sources.text(file);
         try {
             if (beside.has(TargetKey.URL)) {
                 throw new BadInputException("it names its own URL; give no other");
             }
-            Target saved = new CurlCommand(ShellWords.split(text), Placeholders.areDeclaredBy(beside)).parse();
+            Target saved = new CurlCommand(
+                            ShellWords.split(text),
+                            Placeholders.areDeclaredBy(beside),
+                            name -> upload(name, file, sources))
+                    .parse();
             Map<TargetKey, List<String>> merged = new HashMap<>(saved.options());
             merged.putAll(beside.options());
             return new Target(merged, beside.mix())
@@ -97,6 +108,27 @@ final class CurlCommand {
         }
     }
 
+    /** A file is looked for beside the saved command, and then where curl would look, in the working folder. */
+    private static byte[] upload(String name, String command, TargetFiles sources) {
+        String path = name.replace('\0', '?');
+        String beside = Path.of(command).resolveSibling(path).toString();
+        return sources.bytes(sources.exists(beside) ? beside : path);
+    }
+
+    /** A saved Content-Type has no boundary, or that of the browser. */
+    private void useForm() {
+        if (hasData) {
+            throw new BadInputException("curl takes either --form or --data, not both");
+        }
+        String type = headers.stream()
+                .filter(header -> header.matches("(?is)content-type:\\s*multipart/.*"))
+                .findFirst()
+                .orElse("Content-Type: multipart/form-data");
+        headers.removeIf(header -> sets(List.of(header), "Content-Type"));
+        headers.add(type.replaceFirst("(?is);\\s*boundary=[^;]*", "") + "; boundary=" + form.boundary());
+        options.put(TargetKey.DATA_BASE64, List.of(Base64.getEncoder().encodeToString(form.body())));
+    }
+
     private Target parse() {
         if (words.isEmpty() || !text(words.remove()).matches("(?i)curl(\\.exe)?")) {
             throw new BadInputException("this is not a curl command");
@@ -105,7 +137,7 @@ final class CurlCommand {
             byte[] bytes = words.remove();
             String word = text(bytes);
             if (word.matches("(?s)-[^-].+")) {
-                boolean takesValue = "XHdbuAeowm".indexOf(word.charAt(1)) >= 0;
+                boolean takesValue = "XHdFcbuAeowm".indexOf(word.charAt(1)) >= 0;
                 words.addFirst(
                         takesValue
                                 ? Arrays.copyOfRange(bytes, 2, bytes.length)
@@ -120,7 +152,9 @@ final class CurlCommand {
         }
         String url = CurlUrl.asSent(new Target(options, List.of()).get(TargetKey.URL), globOff, pathAsIs);
         String body = data.toString(UTF_8);
-        if (hasData && dataInQuery) {
+        if (!form.isEmpty()) {
+            useForm();
+        } else if (hasData && dataInQuery) {
             url = url.replaceFirst("(?s)#.*", "");
             url += (url.contains("?") ? "&" : "?") + body;
         } else if (hasData) {
@@ -154,6 +188,8 @@ final class CurlCommand {
             case "--user" -> headers.add(Credentials.basic(value(name)));
             case "--cookie" -> cookie(value(name));
             case "--data", "--data-binary", "--data-ascii" -> addData(notAFile(name));
+            case "--form" -> form.add(value(name));
+            case "--form-string" -> form.addText(value(name));
             case "--data-raw" -> addData(bytes(name));
             case "--data-urlencode" -> urlEncoded(bytes(name));
             case "--json" -> {
@@ -164,7 +200,7 @@ final class CurlCommand {
             case "--compressed" -> defaultHeaders.put("Accept-Encoding", "gzip");
             case "--insecure" -> options.put(TargetKey.INSECURE, List.of("true"));
             case "--http2", "--http2-prior-knowledge" -> options.put(TargetKey.HTTP2, List.of("true"));
-            case "--output", "--write-out", "--max-time", "--connect-timeout" -> value(name);
+            case "--cookie-jar", "--output", "--write-out", "--max-time", "--connect-timeout" -> value(name);
             default ->
                 throw new BadInputException(
                         "curl's option " + Words.quote(name.replaceFirst("(?s)=.*", "")) + " is not supported");

@@ -2,6 +2,7 @@ package rpcbench.model.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,7 +39,13 @@ public final class Placeholders {
                 .stream();
         return Stream.concat(
                 Stream.concat(SENT.stream(), Stream.of(TargetKey.EXPECT)).flatMap(key -> method.all(key).stream()),
-                dataFile);
+                Stream.concat(
+                        dataFile,
+                        method
+                                .find(TargetKey.DATA_BASE64)
+                                .filter(data -> method.has(TargetKey.CURL))
+                                .map(data -> new String(Base64.getMimeDecoder().decode(data), UTF_8))
+                                .stream()));
     }
 
     static boolean areDeclaredBy(Target target) {

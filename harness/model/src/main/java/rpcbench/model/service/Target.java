@@ -113,7 +113,7 @@ public record Target(Map<TargetKey, List<String>> options, List<Target> mix) {
         Target typed = Credentials.filled(this);
         Credentials.learn(typed);
         Target whole = typed.find(TargetKey.CURL)
-                .map(file -> CurlCommand.read(file, sources.text(file), typed))
+                .map(file -> CurlCommand.read(file, sources, typed))
                 .orElse(typed)
                 .withHeaderFiles(sources);
         whole = Credentials.intoHeaders(new Target(

@@ -43,7 +43,7 @@ public enum TargetKey {
     EXPECT(
             Form.TEXTS,
             "--expect",
-            "what every reply must hold: /json/pointer=value, /pointer!=value or '/pointer in a,b'"),
+            "what every reply must hold: /json/pointer=value, /pointer!=value, '/pointer in a,b' or 'contains TEXT'"),
     EXPECT_EXCEPTION(
             Form.TEXTS,
             "--expect-exception",
@@ -71,7 +71,10 @@ public enum TargetKey {
     CSV_ONCE(Form.SWITCH, "--csv-once", "use no row twice, and end the load when the rows run out"),
     CSV_ENCODING(Form.TEXT, "--csv-encoding", "the encoding of --csv, such as GBK or windows-1252. Default: UTF-8"),
     SETUP(Form.FILE, "--setup", "a saved curl command that is sent before the load, such as a login"),
-    CAPTURE(Form.TEXTS, "--capture", "NAME=/json/pointer fills {{NAME}} with that part of the reply to --setup"),
+    CAPTURE(
+            Form.TEXTS,
+            "--capture",
+            "NAME=/json/pointer fills {{NAME}} with that part of the reply to --setup; so do NAME=header:HEADER and NAME=cookie:COOKIE"),
     SETUP_EVERY(Form.TEXT, "--setup-every", "repeat --setup at this interval, such as 5m"),
     EXPECT_STATUS(
             Form.TEXTS,
@@ -82,6 +85,7 @@ public enum TargetKey {
     IDL(Form.FILE, "--idl", "the service's Thrift IDL; with an HTTP URL, for Thrift over HTTP", THRIFT, HTTP, HTTPS),
     INCLUDE(Form.FOLDERS, "--include", "a folder in which to look for included IDL files", THRIFT, HTTP, HTTPS),
     TRANSPORT(Form.TEXT, "--transport", "framed or buffered. Default: framed", THRIFT),
+    SASL(Form.TEXT, "--sasl", "USER:PASSWORD, for a Thrift server behind SASL PLAIN", THRIFT),
     MULTIPLEX(Form.TEXT, "--multiplex", "the service's name in a TMultiplexedProcessor", THRIFT, HTTP, HTTPS),
     INTERFACE(Form.TEXT, "--interface", "the Dubbo interface to call", DUBBO, TRI),
     API_JAR(
