@@ -4,8 +4,10 @@ matrix:
   driver: ab
   keep-alive: false
   server: [threaded-selector, dubbo]
+  # At 100k, most of Dubbo's time goes to its default serialisation.
+  serialization: [hessian2, fastjson2]
   concurrency: [10, 20]
   payload: [1k, 100k]
 rounds: auto
-budget: 60s
+budget: 90s
 requests: 3000

@@ -9,9 +9,9 @@ matrix:
   provider-jvm: small
 cases:
   - {workload: "sum:10000", dubbo-dispatcher: [all, direct, message, execution, connection]}
-  - {workload: "sum:10000", serialization: fastjson2}
+  - {workload: "sum:10000", serialization: fastjson2, dubbo-dispatcher: [all, direct]}
   - {workload: "sleep:5ms", dubbo-pool: [fixed, cached, limited, eager]}
-  - {workload: "sleep:5ms", dubbo-dispatcher: direct}
+  - {workload: "sleep:5ms", dubbo-dispatcher: direct, serialization: [hessian2, fastjson2]}
   - {workload: "sleep:5ms", serialization: fastjson2}
 rounds: auto
-budget: 60s
+budget: 90s

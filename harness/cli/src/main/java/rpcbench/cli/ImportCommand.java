@@ -36,6 +36,7 @@ import rpcbench.model.imported.ImportGoal;
 import rpcbench.model.plan.DecisionSpec;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.secrets.Secrets;
 import rpcbench.model.service.Credentials;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.runner.hosts.Installation;
@@ -68,7 +69,8 @@ final class ImportCommand implements Runnable {
     @Override
     public void run() {
         String name = Objects.requireNonNullElse(given.remove("name"), "import");
-        given.replaceAll((key, value) -> value.contains("://") ? Credentials.maskUrl(value) : value);
+        given.replaceAll((key, value) ->
+                value.contains("://") ? Secrets.VARIABLES.remember(value, Credentials.maskUrl(value)) : value);
         Settings fromFlags = Settings.of(given);
         List<SavedResult> results = distinctFiles().stream()
                 .flatMap(file ->

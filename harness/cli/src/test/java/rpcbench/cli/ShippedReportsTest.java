@@ -45,6 +45,26 @@ class ShippedReportsTest {
         assertThat(lines.get(3)).contains(answer);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "overload | **Bound the queue. ",
+                "overload | At the safe rate, callers got no good reply at all for ",
+                "restart | There is no figure for dubbo",
+                "timeouts | the callers' time-out"
+            })
+    void aHeadlineSaysWhatItsReaderNeeds(String name, String words) throws IOException {
+        assertThat(markdown(name).split("\n## Cells")[0]).contains(words);
+    }
+
+    @Test
+    void aSettingThatOnlySomeCellsHaveIsNotSaidToBeInAll() throws IOException {
+        assertThat(markdown("restart"))
+                .containsPattern("same in the cells that have it .*dubbo-pool fixed")
+                .doesNotContainPattern("same in all cells .*(dubbo-pool|pool-size)");
+    }
+
     @Test
     void tenBusyWorkersAreNeverSaidToBeEnoughForMore() throws IOException {
         assertThat(markdown("overload")).contains("all 10 workers were busy").doesNotContain("needs at least 10.");

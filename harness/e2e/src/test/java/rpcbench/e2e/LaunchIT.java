@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -45,16 +46,21 @@ class LaunchIT extends EndToEnd {
     }
 
     @Test
-    void killingTheHarnessAndItsAgentEndsTheServiceAndItsChildren() throws IOException {
+    void killingTheHarnessAndItsAgentEndsTheServiceItsChildrenAndItsDaemon() throws IOException {
+        Product.require("setsid");
         Product.Running run = product.start(product.plan("""
                 launch:
-                  command: sleep 600 & %s {{port}}; echo ended
+                  command: setsid -f sh -c 'echo $$ >daemon; exec sleep 601'; sleep 600 & %s {{port}}; echo ended
                 target: 'thrift://127.0.0.1:{{port}}'
                 rounds: 100
                 duration: 200ms
                 """.formatted(PROVIDER)));
         run.awaitOutput("trial 1/");
-        List<ProcessHandle> children = run.process().descendants().toList();
+        ProcessHandle daemon = ProcessHandle.of(
+                        Long.parseLong(Files.readString(product.path("daemon")).strip()))
+                .orElseThrow();
+        List<ProcessHandle> children =
+                Stream.concat(run.process().descendants(), Stream.of(daemon)).toList();
         assertThat(children).contains(run.child("/sleep 600"));
         run.child("AgentMain").destroyForcibly();
         run.process().destroyForcibly();

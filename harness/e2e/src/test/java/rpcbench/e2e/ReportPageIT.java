@@ -171,6 +171,37 @@ class ReportPageIT {
     }
 
     @Test
+    void aLongLabelIsWholeOnAPhoneAndASavedPictureNamesItsConditions() {
+        open(Product.CHECKOUT.resolve("results/dubbo-models").toString(), PHONE, "light");
+        assertThat(String.join(" ", texts("#throughput svg text")))
+                .containsPattern("dubbo-pool=cached\\s+queue=\\d+\\s+hessian2")
+                .doesNotContain("...");
+
+        find("#question option[value='1']").click();
+        browser.executeScript("""
+                window.drawn = [];
+                const fill = CanvasRenderingContext2D.prototype.fillText;
+                CanvasRenderingContext2D.prototype.fillText = function (...given) {
+                    window.drawn.push(given[0]);
+                    fill.apply(this, given);
+                };
+                HTMLAnchorElement.prototype.click = () => {};""");
+        find("#throughput > button").click();
+        assertThat(strings("return window.drawn"))
+                .anyMatch(text -> text.contains("concurrency 32") && text.contains("workload sleep:5ms"));
+    }
+
+    @Test
+    void aWarmUpThatRanFlatOutDoesNotSetTheTimelinesScale() {
+        open(Product.CHECKOUT.resolve("results/slow-tail").toString(), DESKTOP, "light");
+
+        // The measured rate is 50 calls a second.
+        assertThat(number(strings("""
+                        const chart = echarts.getInstanceByDom(document.querySelector('#timeline .plot'));
+                        return [chart.convertFromPixel({yAxisIndex: 0}, 32)]""").get(0))).isBetween(50.0, 150.0);
+    }
+
+    @Test
     void onPaperNothingIsCutOffOrFolded() {
         open("small", DESKTOP, "light");
         browser.executeScript("dispatchEvent(new Event('beforeprint'))");

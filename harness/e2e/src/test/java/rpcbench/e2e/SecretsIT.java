@@ -156,6 +156,7 @@ class SecretsIT extends EndToEnd {
                         .lines())
                 .contains(
                         "DB_PASSWORD=\"${RPCBENCH_DB_PASSWORD}\"; echo \"no login with $DB_PASSWORD\" --token \"${RPCBENCH_TOKEN}\"; exit 3",
+                        "http://127.0.0.1:{{port}}/?q=q 1",
                         "Authorization: Bearer '2",
                         "{\"pin\": \"3\"}");
     }

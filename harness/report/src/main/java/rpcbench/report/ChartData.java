@@ -17,6 +17,9 @@ import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.decide.Recommendation;
+import rpcbench.analysis.decide.Rivals;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
@@ -38,6 +41,7 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
      * @param chosen whether it is recommended
      * @param p99 only at a set rate, where it ranks the cells
      * @param tail pairs of percentile and milliseconds
+     * @param conditions what was asked of it, each as a name and a value, for a picture that is saved
      * @param figures by name, for setting two cells side by side
      */
     record Cell(
@@ -51,6 +55,7 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
             List<Point> warmup,
             List<Point> measured,
             Settings settings,
+            List<String> conditions,
             Map<String, Double> figures) {}
 
     record Figure(double value, @Nullable Interval interval) {
@@ -112,7 +117,17 @@ record ChartData(List<String> split, List<Group> questions, List<Cell> cells) {
                         .mapToObj(measured::get)
                         .toList(),
                 cell.settings(),
+                conditions(cell.settings()),
                 figures(cell));
+    }
+
+    private static List<String> conditions(Settings cell) {
+        List<Key<?>> always = List.of(Keys.TARGET, Keys.WORKLOAD, Keys.PAYLOAD, Keys.CONCURRENCY, Keys.PATH);
+        return cell.keys().stream()
+                .filter(key -> (Rivals.isLoad(key) && !cell.text(key).equals(key.fallback()))
+                        || (always.contains(key) && !cell.text(key).equals("none")))
+                .map(key -> key.name() + " " + cell.text(key))
+                .toList();
     }
 
     /** Only those that are known. */

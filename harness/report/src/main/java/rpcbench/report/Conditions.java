@@ -21,6 +21,7 @@ import rpcbench.core.Units;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.RunHeader;
@@ -137,14 +138,14 @@ final class Conditions {
         Map<String, String> run = new LinkedHashMap<>();
         run.put("repeat with", header.command());
         if (header.hosts().isEmpty()) {
-            run.put("same in all cells", sharedSettings());
+            run.putAll(sharedSettings());
             return List.of(Table.pairs("Run", "what", "value", run));
         }
         run.put("started", header.started().toString());
         run.put("commit", header.commit());
         run.put("libraries", join(header.libraries()));
         run.put("trials", trials.get());
-        run.put("same in all cells", sharedSettings());
+        run.putAll(sharedSettings());
         header.hosts().forEach(host -> run.put("host " + host.name(), describe(host) + throttling(host)));
         plan.targets()
                 .forEach((name, target) ->
@@ -188,15 +189,21 @@ final class Conditions {
                 .formatted(Units.count(analysis.run().trials().size()), lengths, plan.seed(), turns);
     }
 
-    private String sharedSettings() {
+    /** The settings that have one value in the run. Some are settings of only one kind of server or client. */
+    private Map<String, String> sharedSettings() {
         List<Key<?>> varying = new CellLabels(plan.cells()).varying();
-        return Keys.all().stream()
-                .filter(key -> !varying.contains(key))
-                .flatMap(key -> plan.cells().stream()
-                        .filter(cell -> cell.has(key))
-                        .limit(1)
-                        .map(cell -> key.name() + " " + cell.text(key)))
-                .collect(Collectors.joining(", "));
+        Map<String, String> shared = new LinkedHashMap<>();
+        for (Key<?> key : Keys.all()) {
+            List<Settings> having =
+                    plan.cells().stream().filter(cell -> cell.has(key)).toList();
+            if (!varying.contains(key) && !having.isEmpty()) {
+                shared.merge(
+                        having.size() == plan.cells().size() ? "same in all cells" : "same in the cells that have it",
+                        key.name() + " " + having.get(0).text(key),
+                        (some, more) -> some + ", " + more);
+            }
+        }
+        return shared;
     }
 
     private String throttling(HostFacts host) {

@@ -7,6 +7,7 @@ import static rpcbench.report.Table.text;
 import java.util.Comparator;
 import java.util.List;
 import rpcbench.analysis.Analysis;
+import rpcbench.analysis.CellResult;
 import rpcbench.analysis.studies.RestartRecovery;
 import rpcbench.analysis.studies.Study;
 import rpcbench.core.Units;
@@ -21,9 +22,15 @@ final class RestartReport implements StudyReport {
     /** A trial that ended before its clients recovered counted only some of its failures, so it is not ranked. */
     private final List<CellStudy<RestartRecovery>> recovered;
 
+    private final List<String> unmeasurable;
+
     RestartReport(Analysis analysis) {
         this.analysis = analysis;
         rows = CellStudy.of(analysis, Study.RECOVERY);
+        unmeasurable = analysis.cells().stream()
+                .filter(cell -> isRestarted(cell) && !RestartRecovery.isMeasurable(cell.settings()))
+                .map(CellResult::label)
+                .toList();
         recovered = rows.stream()
                 .filter(row -> row.study().recovered())
                 .sorted(Comparator.comparingDouble(row -> -row.study().failedAfterReady()))
@@ -32,7 +39,7 @@ final class RestartReport implements StudyReport {
 
     @Override
     public List<Headline> headlines() {
-        if (rows.isEmpty()) {
+        if (rows.isEmpty() && unmeasurable.isEmpty()) {
             return List.of();
         }
         List<CellStudy<RestartRecovery>> late =
@@ -63,6 +70,16 @@ final class RestartReport implements StudyReport {
                                         ? ""
                                         : "In %s a trial ended before the clients were seen to recover; set a longer duration."
                                                 .formatted(Units.plural(unfinished, "cell")),
+                                unmeasurable.isEmpty()
+                                        ? ""
+                                        : "There is no figure for " + Text.allOf(unmeasurable)
+                                                + ", because rpcbench reconnects it by itself."
+                                                + " Without a registry, Dubbo's own client looks for a restarted provider only once a minute.",
+                                rows.stream()
+                                                .allMatch(row ->
+                                                        row.cell().settings().viaConsumer())
+                                        ? ""
+                                        : "With path=direct the callers are rpcbench's generator, so the figures say nothing of a library's client.",
                                 "The provider was killed on purpose in each trial, so calls were meant to fail while it was down.")));
     }
 
@@ -106,14 +123,16 @@ final class RestartReport implements StudyReport {
 
     @Override
     public boolean replacesRanking() {
-        return !rows.isEmpty()
-                && analysis.cells().stream()
-                        .allMatch(cell -> cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART);
+        return !headlines().isEmpty() && analysis.cells().stream().allMatch(RestartReport::isRestarted);
+    }
+
+    private static boolean isRestarted(CellResult cell) {
+        return cell.settings().get(Keys.OUTAGE) == Choices.Outage.RESTART;
     }
 
     private String statement(int prompt, List<CellStudy<RestartRecovery>> late) {
         if (recovered.isEmpty()) {
-            return "This run was too short to tell.";
+            return rows.isEmpty() ? "This run cannot tell." : "This run was too short to tell.";
         }
         String slowest = late.stream()
                 .max(Comparator.comparingDouble(
@@ -121,7 +140,11 @@ final class RestartReport implements StudyReport {
                 .map(row -> " With %s, calls kept failing for %s s."
                         .formatted(row.label(), Text.figure(row.study().recoverySeconds())))
                 .orElse("");
-        return (prompt == 0 ? "Not at once." : "At once in " + Text.share(prompt, rows.size(), "cell") + ".") + slowest;
+        return (prompt == 0
+                        ? "Not at once."
+                        : "At once in " + Text.share(prompt, rows.size(), "cell")
+                                + (unmeasurable.isEmpty() ? "." : " with a Thrift client."))
+                + slowest;
     }
 
     private static boolean recoveredAtOnce(CellStudy<RestartRecovery> row) {

@@ -3,6 +3,8 @@ const Charts = (() => {
   "use strict";
   const FIRST_LINES = 8;
   const ROW_HEIGHT = 40;
+  const LINE_HEIGHT = 14;
+  const FONT = "12px sans-serif";
   const PICTURE_WIDTH = 1000;
   const PALETTE = ["#3b82d9", "#e8822a", "#2fa676", "#d0567f", "#8f6fd6", "#b79a1e", "#22a7bd", "#8b95a3"];
   const MARKERS = { DOT: {}, HOLLOW: { symbol: "emptyCircle" }, DIAMOND: { symbol: "diamond", symbolSize: 14 } };
@@ -27,18 +29,31 @@ const Charts = (() => {
   }
   const verticalAxis = (width, name, more) => axis(width, name, { nameLocation: "end", nameGap: 12, ...more });
 
-  /** Horizontal bars. Each name stands above its bar, so that long ones fit a phone. */
+  /** The lines of a text that is no wider than this. It breaks at spaces, and within a word that is too long by itself. */
+  function wrap(text, width, font = FONT) {
+    const fits = (line) => echarts.format.getTextRect(line, font).width <= width;
+    const lines = [""];
+    for (const piece of text.split(/(?<= )/).flatMap((word) => (fits(word) ? [word] : [...word]))) {
+      if (fits(lines.at(-1) + piece.trimEnd())) lines[lines.length - 1] += piece;
+      else lines.push(piece);
+    }
+    return lines;
+  }
+
+  /** Horizontal bars. Each name stands whole above its bar, since names often differ only at their ends. */
   function rows(width, names, unit, option, legend) {
+    const labels = names.map((name) => wrap(name, width - 32));
+    const extra = LINE_HEIGHT * (Math.max(...labels.map((label) => label.length)) - 1);
     return {
-      height: names.length * ROW_HEIGHT + 56, legend,
+      height: names.length * (ROW_HEIGHT + extra) + extra / 2 + 56, legend,
       option: {
-        grid: { left: 6, right: 24, top: 12, bottom: 44 },
+        grid: { left: 6, right: 24, top: 12 + extra / 2, bottom: 44 },
         xAxis: axis(width, unit, { min: 0, max: option.max }),
         yAxis: {
-          type: "category", data: names, inverse: true, z: 5, axisTick: { show: false }, axisLine: { show: false },
+          type: "category", data: labels.map((label) => label.join("\n")), inverse: true, z: 5, axisTick: { show: false }, axisLine: { show: false },
           axisLabel: {
             inside: true, interval: 0, margin: 0, verticalAlign: "bottom", padding: [0, 0, 11, 2],
-            color: color("ink"), width: width - 24, overflow: "truncate",
+            color: color("ink"), lineHeight: LINE_HEIGHT,
           },
         },
         tooltip: option.tooltip ?? { trigger: "axis" },
@@ -120,25 +135,26 @@ const Charts = (() => {
     return label;
   }
 
-  /** Saves a PNG that can stand alone: on white, with its title, its legend and the run that it comes from. */
+  /** Saves a PNG that can stand alone: on white, with its title, its conditions, its legend and the run that it comes from. */
   function save(holder) {
     document.documentElement.classList.add("light");
     const { height, option, legend = [] } = drawn.get(holder)(PICTURE_WIDTH);
     const title = holder.querySelector("h3").textContent;
     const run = document.querySelector("h1").textContent;
-    const keys = legend.filter((entry) => entry.on !== false);
-    const header = 60 + 18 * keys.length;
-    const text = (content, y, fill, font) => ({ type: "text", x: 12, y, style: { text: content, fill, font } });
+    const captions = [
+      [title, color("ink"), "bold 16px sans-serif"],
+      [holder.dataset.conditions, color("ink")],
+      [`${run}: ${document.querySelector("h1 + p").textContent}`, color("soft")],
+      [holder.querySelector("p.note")?.textContent, color("soft")],
+      ...legend.filter((entry) => entry.on !== false).map((entry) => ["\u25a0 " + entry.name, entry.ink]),
+    ].filter(([content]) => content).flatMap(([content, fill, font = FONT]) => wrap(content, PICTURE_WIDTH - 24, font).map((text) => ({ text, fill, font })));
+    const header = 16 + 20 * captions.length;
     const full = complete(option);
     const picture = echarts.init(element("div"), null, { renderer: "canvas", width: PICTURE_WIDTH, height: height + header });
     picture.setOption({
       ...full,
       grid: { ...full.grid, left: 12, top: full.grid.top + header },
-      graphic: [
-        text(title, 10, color("ink"), "bold 16px sans-serif"),
-        text(`${run}: ${document.querySelector("h1 + p").textContent}`, 34, color("soft"), "12px sans-serif"),
-        ...keys.map((entry, row) => text("\u25a0 " + entry.name, 58 + 18 * row, entry.ink, "12px sans-serif")),
-      ],
+      graphic: captions.map((style, row) => ({ type: "text", x: 12, y: 10 + 20 * row, style })),
     });
     const href = picture.getDataURL({ pixelRatio: 2, backgroundColor: "#fff" });
     picture.dispose();

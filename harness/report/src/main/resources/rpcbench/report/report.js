@@ -9,6 +9,9 @@
   const [questionChoice, showAll, cellChoice, leftChoice, rightChoice] = controls;
   const measured = [...new Set(data.questions.flatMap((question) => question.cells))];
 
+  /** What the cells have in common. Their labels name the rest. */
+  const conditionsOf = (cells) => (cells[0]?.conditions ?? []).filter((each) => cells.every((cell) => cell.conditions.includes(each))).join(", ");
+
   /** At a set rate every cell that keeps up has the same throughput, so p99 is drawn in its place. */
   function ranking(holder, cells) {
     const paced = cells.some((cell) => cell.p99) && cells.every((cell) => cell.p99 || cell.throughput.value === 0);
@@ -63,18 +66,26 @@
     const cell = data.cells[cellChoice.value];
     const at = (points, field) => points.map((point) => [point.seconds, point[field]]);
     const names = ["measured", "warm-up", "GC pauses, as a share of the time"];
+    // A warm-up may run flat out before a low set rate, so the measured points set the scale.
+    const ceiling = 1.5 * Math.max(...cell.measured.map((point) => point.throughput));
+    const isAbove = (point) => ceiling > 0 && point.throughput > ceiling;
+    const warmup = cell.warmup.map((point) => ({
+      value: [point.seconds, isAbove(point) ? ceiling : point.throughput, point.throughput], symbol: isAbove(point) ? "emptyTriangle" : "diamond",
+    }));
+    byId("timeline").dataset.conditions = `${cell.label}: ${conditionsOf([cell])}`;
+    const keys = cell.warmup.some(isAbove) ? [names[0], "warm-up (\u25b3 is above the scale)", names[2]] : names;
     draw(byId("timeline"), cell.measured.length > 0 && ((width) => ({
-      height: 280, legend: Charts.legendOf(names),
+      height: 280, legend: Charts.legendOf(keys),
       option: {
-        xAxis: Charts.axis(width, "seconds into the run", { min: 0 }),
+        xAxis: Charts.axis(width, "seconds into the run", { scale: true }),
         yAxis: [
-          Charts.verticalAxis(width, "calls/s", { min: 0 }),
+          Charts.verticalAxis(width, "calls/s", { min: 0, max: cell.warmup.some(isAbove) ? ceiling : undefined }),
           Charts.verticalAxis(width, "GC %", { min: 0, max: (range) => Math.max(5, Math.ceil(range.max)), splitLine: { show: false } }),
         ],
-        tooltip: { formatter: (point) => `${point.seriesName}: ${figure(point.value[1])}` },
+        tooltip: { formatter: (point) => `${point.seriesName}: ${figure(point.value.at(-1))}` },
         series: [
           { type: "scatter", name: names[0], symbolSize: 7, data: at(cell.measured, "throughput") },
-          { type: "scatter", name: names[1], symbolSize: 6, symbol: "diamond", data: at(cell.warmup, "throughput") },
+          { type: "scatter", name: names[1], symbolSize: 7, data: warmup },
           { type: "bar", name: names[2], yAxisIndex: 1, barWidth: 3, data: at(cell.measured, "gc") },
         ],
       },
@@ -86,6 +97,7 @@
     const cells = showAll.checked ? every : every.slice(0, FIRST_ROWS);
     showAll.parentElement.hidden = every.length <= FIRST_ROWS;
     showAll.nextElementSibling.textContent = `Draw bars for all ${every.length} cells, not only the first ${FIRST_ROWS}`;
+    ["throughput", "tail", "split"].map(byId).filter(Boolean).forEach((holder) => (holder.dataset.conditions = conditionsOf(every)));
     if (byId("throughput") && measured.length > 1) ranking(byId("throughput"), cells);
     tail(every);
     split(cells);
@@ -166,6 +178,7 @@
 
   document.querySelectorAll("figure[data-chart]").forEach((holder) => {
     const chart = JSON.parse(holder.dataset.chart);
+    holder.dataset.conditions = conditionsOf(data.cells);
     draw(holder, chart.lines ? Charts.lines(chart, holder.closest(".small-charts") ? 170 : 340) : Charts.bars(chart));
   });
   if (measured.length > 0) {

@@ -15,6 +15,7 @@ import rpcbench.core.settings.Stages;
 import rpcbench.model.Objective;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.Role;
+import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.capacity.BurstStep;
 
@@ -89,6 +90,25 @@ public record BurstResult(
 
     public boolean recovered() {
         return recoverySeconds != null;
+    }
+
+    /** The longest stretch of whole seconds in which requests failed and none got a good reply. */
+    public double secondsWithoutGoodReply() {
+        List<List<Tick>> drivers = trial.ticks();
+        double longest = 0;
+        double stretch = 0;
+        boolean failed = false;
+        for (int index = 0; index < drivers.stream().mapToInt(List::size).min().orElse(0); index++) {
+            int second = index;
+            List<Tick> ticks = drivers.stream().map(own -> own.get(second)).toList();
+            boolean silent = ticks.stream().allMatch(tick -> tick.ok() == 0);
+            stretch = silent ? stretch + ticks.get(0).seconds() : 0;
+            // At a low rate, a second may have no request at all.
+            failed = silent
+                    && (failed || ticks.stream().anyMatch(tick -> !tick.errors().isEmpty()));
+            longest = failed ? Math.max(longest, stretch) : longest;
+        }
+        return longest;
     }
 
     /** Whether the generator ran out of ports or descriptors, so that the service got less load than it should have. */

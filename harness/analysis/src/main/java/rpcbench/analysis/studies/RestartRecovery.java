@@ -8,6 +8,8 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RestartTimes;
 import rpcbench.model.TrialRecord;
 
@@ -32,6 +34,11 @@ public record RestartRecovery(
         return recoverySeconds != null;
     }
 
+    /** Whether the callers reconnect as their library does. rpcbench reconnects Dubbo's client itself, much sooner than Dubbo would. */
+    public static boolean isMeasurable(Settings cell) {
+        return cell.get(Keys.SERVER).isThrift();
+    }
+
     static @Nullable RestartRecovery of(Evidence cell) {
         List<RestartRecovery> each = cell.trials().stream()
                 .filter(trial -> trial.extras().get(RestartTimes.FIELD).isPresent())
@@ -39,7 +46,7 @@ public record RestartRecovery(
                 .toList();
         ToDoubleFunction<ToDoubleFunction<RestartRecovery>> mean =
                 figure -> each.stream().mapToDouble(figure).average().orElseThrow();
-        return each.isEmpty()
+        return each.isEmpty() || !isMeasurable(cell.settings())
                 ? null
                 : new RestartRecovery(
                         each.size(),

@@ -44,6 +44,13 @@ public final class CellLabels {
                 .toList();
     }
 
+    /** The keys whose values differ. A key that only one of them has follows from another difference, and is not one of its own. */
+    public static List<Key<?>> differences(Settings a, Settings b) {
+        return Keys.all().stream()
+                .filter(key -> a.has(key) && b.has(key) && !a.text(key).equals(b.text(key)))
+                .toList();
+    }
+
     /** The keys that have more than one value. */
     public List<Key<?>> varying() {
         return varying;

@@ -16,9 +16,13 @@ import rpcbench.analysis.capacity.Capacity;
 import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.analysis.capacity.SafeRate;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.Tick;
 import rpcbench.model.capacity.BurstGoal;
 import rpcbench.model.capacity.BurstStep;
+import rpcbench.model.plan.CellLabels;
 import rpcbench.report.Chart;
 import rpcbench.report.Headline;
 import rpcbench.report.Section;
@@ -42,6 +46,13 @@ final class SafeRateReport implements StudyReport {
     private record Row(String label, Capacity capacity, SafeRate search) {
         double rate() {
             return search.rate().orElse(-1.0);
+        }
+
+        /** How long its callers got nothing after a burst at the safe rate. */
+        double outageSeconds() {
+            return search.highestRecovered()
+                    .map(BurstResult::secondsWithoutGoodReply)
+                    .orElse(0.0);
         }
 
         /** The safe rate lies below this. For a cell that recovers from its capacity, that is the rate that it did not hold. */
@@ -103,11 +114,12 @@ final class SafeRateReport implements StudyReport {
                     .map(this::statement)
                     .forEach(details::add);
         }
+        details.add(meaningOfSafe());
         ranked.forEach(row -> row.search()
                 .caveats()
                 .forEach(caveat -> details.add(
                         "With " + row.label() + ", " + caveat + "; independent callers may meet a lower safe rate.")));
-        return List.of(new Headline(question, statement(best), details));
+        return List.of(new Headline(question, cure(best) + statement(best), details));
     }
 
     @Override
@@ -117,7 +129,7 @@ final class SafeRateReport implements StudyReport {
                         "Safe rate",
                         "Calls a second. A burst is at twice the capacity, and the objective must hold again within "
                                 + Units.formatTime(burst.recover())
-                                + " of its end. Calls for each request and abandoned calls are those of the rate that does not recover.",
+                                + " of its end. The time with no good reply is that of the safe rate. Calls for each request and abandoned calls are those of the rate that does not recover.",
                         ranked,
                         List.of(
                                 text("cell", Row::label),
@@ -132,6 +144,7 @@ final class SafeRateReport implements StudyReport {
                                                 .lowestNotRecovered()
                                                 .map(BurstResult::rate)
                                                 .orElse(null))),
+                                number("no good reply s", row -> row.rate() > 0 ? Text.whole(row.outageSeconds()) : ""),
                                 number(
                                         "capacity",
                                         row -> Units.figure(row.capacity().rate())),
@@ -183,6 +196,43 @@ final class SafeRateReport implements StudyReport {
                                 row -> row.getKey().search().counts(row.getValue())
                                         ? outcome(row.getValue())
                                         : "failing before the burst; not counted"))));
+    }
+
+    /** Names the one setting that sets the best cell apart from the worst that it is shown to beat. Empty if there is none. */
+    private String cure(Row best) {
+        Settings cured = best.capacity().settings();
+        return ranked.stream()
+                .filter(row -> row.rate() >= 0 && row.upperBound() < best.rate())
+                .sorted(Comparator.comparingDouble(Row::rate))
+                .map(row -> row.capacity().settings())
+                .filter(other -> CellLabels.differences(cured, other).size() == 1)
+                .findFirst()
+                .map(other -> change(CellLabels.differences(cured, other).get(0), other, cured))
+                .orElse("");
+    }
+
+    private static String change(Key<?> key, Settings from, Settings to) {
+        if (key.equals(Keys.QUEUE) && from.get(Keys.QUEUE).isEmpty()) {
+            return "Bound the queue. ";
+        }
+        return "Change %s from %s to %s. ".formatted(key.name(), from.text(key), to.text(key));
+    }
+
+    /** A cell that counts as safe may still have been down for most of the time that it had to recover. */
+    private String meaningOfSafe() {
+        List<String> outages = ranked.stream()
+                .filter(row -> row.rate() > 0 && Math.round(row.outageSeconds()) > 0)
+                .sorted(Comparator.comparingDouble(row -> -row.outageSeconds()))
+                .map(row -> Text.whole(row.outageSeconds()) + " s" + (ranked.size() == 1 ? "" : " with " + row.label()))
+                .toList();
+        return ranked.get(0).rate() <= 0
+                ? ""
+                : "\"Safe\" means only that the objective holds again within " + Units.formatTime(burst.recover())
+                        + " of the burst's end."
+                        + (outages.isEmpty()
+                                ? ""
+                                : " At the safe rate, callers got no good reply at all for " + Text.allOf(outages)
+                                        + ".");
     }
 
     private String statement(Row row) {
