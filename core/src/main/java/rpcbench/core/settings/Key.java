@@ -28,7 +28,7 @@ public record Key<T>(
     /** The stored spelling of what a user typed. */
     public String canonical(String typed) {
         try {
-            return syntax.format(syntax.parse(typed));
+            return syntax.canonical(typed);
         } catch (BadInputException e) {
             throw e.at(name + " ");
         }

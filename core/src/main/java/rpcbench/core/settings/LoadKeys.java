@@ -27,8 +27,13 @@ abstract class LoadKeys extends SetupKeys {
             key("driver", LOAD, choice(DriverKind.class), "builtin", SetupKeys::always, "what makes the load");
     public static final Key<CallPath> PATH =
             key("path", LOAD, choice(CallPath.class), "consumer", SetupKeys::always, "what the driver calls");
-    public static final Key<Integer> CONCURRENCY =
-            key("concurrency", LOAD, count(1, 20_000), "10", SetupKeys::always, "the driver's connections");
+    public static final Key<Integer> CONCURRENCY = key(
+            "concurrency",
+            LOAD,
+            count(1, 20_000).orChosenLater(Concurrency.AUTO, 10),
+            "10",
+            SetupKeys::always,
+            "the driver's connections");
     public static final Key<Integer> PIPELINE =
             key("pipeline", LOAD, count(1, 1024), "1", SetupKeys::always, "requests in flight on each connection");
     public static final Key<Optional<Double>> RATE = key(

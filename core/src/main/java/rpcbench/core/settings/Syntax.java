@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
@@ -18,8 +19,15 @@ public final class Syntax<T> {
     private final String label;
     private final Function<String, T> parser;
     private final Function<T, String> formatter;
+    private final UnaryOperator<String> speller;
 
     public Syntax(String label, Function<String, T> parser, Function<T, String> formatter) {
+        this(label, parser, formatter, typed -> formatter.apply(parser.apply(typed)));
+    }
+
+    private Syntax(
+            String label, Function<String, T> parser, Function<T, String> formatter, UnaryOperator<String> speller) {
+        this.speller = speller;
         this.label = label;
         this.parser = parser;
         this.formatter = formatter;
@@ -111,6 +119,15 @@ public final class Syntax<T> {
                 value -> value.equals(meaning) ? word : format(value));
     }
 
+    /** Also takes one word that leaves the value to the run. It is stored as that word, and read as the value to start from. */
+    Syntax<T> orChosenLater(String word, T start) {
+        return new Syntax<>(
+                label + "|" + word,
+                or(word, start).parser,
+                formatter,
+                typed -> Words.normalize(typed).equals(word) ? word : canonical(typed));
+    }
+
     /** For words that a library writes as one: {@code round-robin} then means {@code roundrobin}. */
     Syntax<T> ignoringHyphens() {
         return new Syntax<>(label, typed -> parse(Words.normalize(typed).replace("-", "")), formatter);
@@ -123,6 +140,11 @@ public final class Syntax<T> {
 
     public T parse(String typed) {
         return parser.apply(typed);
+    }
+
+    /** The stored spelling of what a user typed. */
+    String canonical(String typed) {
+        return speller.apply(typed);
     }
 
     public String format(T value) {

@@ -11,6 +11,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import rpcbench.analysis.capacity.SearchHistory;
+import rpcbench.analysis.capacity.StepResult;
+import rpcbench.core.settings.Choices;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Objective;
 import rpcbench.model.capacity.CapacityGoal;
@@ -18,6 +21,7 @@ import rpcbench.model.capacity.CapacityGoal;
 /** The whole search against simulated services whose capacity is known. */
 class CapacitySimulationTest {
     private static final Settings TARGET = Settings.of(Map.of("target", "http://127.0.0.1:1/"));
+    private static final Settings POISSON = TARGET.with(Keys.ARRIVAL, Choices.Arrival.POISSON);
 
     @ParameterizedTest
     @ValueSource(strings = {"p99<1s,errors<0.1%", "p99<4s"})
@@ -78,12 +82,98 @@ class CapacitySimulationTest {
         assertThat(history.outages()).isEmpty();
     }
 
-    private static CapacityGoal goal(String objective) {
-        return new CapacityGoal(
-                Objective.parse(objective), null, Duration.ofSeconds(2), Duration.ofSeconds(10), true, null);
+    @ParameterizedTest
+    @CsvSource({"20, 1", "45, 2", "11, 0.4"})
+    void aServiceThatStopsAgainAndAgainHasNoCapacity(double every, double seconds) {
+        for (double first = 1; first < every; first += every / 3) {
+            SearchHistory history = new QueueSimulation(POISSON, 1, () -> 0.005)
+                    .down(first, seconds, false)
+                    .every(every)
+                    .search(goal("p99<100ms", Duration.ofMinutes(1), null));
+
+            assertThat(history.found()).as("first at %s s", first).isEmpty();
+            assertThat(history.endedByStalls()).as("first at %s s", first).isTrue();
+        }
     }
 
+    @Test
+    void stallsThatTheObjectiveAllowsLeaveACapacityAndAreReported() {
+        SearchHistory history = new QueueSimulation(POISSON, 1, () -> 0.005)
+                .down(5, 0.5, false)
+                .every(20)
+                .search(goal("p90<100ms"));
+
+        assertThat(history.found().orElseThrow().rate()).isBetween(100.0, 190.0);
+        assertThat(history.stalls().orElseThrow().recur()).isTrue();
+    }
+
+    @Test
+    void oneOutageMakesTheLastWindowLongEnoughToMeetAnother() {
+        SearchHistory history =
+                new QueueSimulation(TARGET, 8, () -> 0.05).down(10, 2, false).search(goal("p99<200ms"));
+
+        assertThat(history.found().orElseThrow().step().window()).isGreaterThan(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aFewSlowCallsAreNoStall() {
+        Random random = new Random(1);
+        SearchHistory history =
+                new QueueSimulation(POISSON, 10, () -> random.nextInt(200) == 0 ? 0.8 : 0.05).search(goal("p99<200ms"));
+
+        assertThat(history.found()).isPresent();
+        assertThat(history.stalls()).isEmpty();
+    }
+
+    @Test
+    void theResultHoldsForTwoMoreMinutesOnAMachineThatHasSlowedALittle() {
+        IntStream.range(0, 5).forEach(seed -> {
+            double[] seconds = {0.023};
+            QueueSimulation service = new QueueSimulation(POISSON, 10, () -> seconds[0]).arrivingBy(new Random(seed));
+            StepResult found = service.search(goal("p99<100ms", Duration.ofMinutes(1), null))
+                    .found()
+                    .orElseThrow();
+            seconds[0] *= 1.02;
+
+            assertThat(found.rate()).as("seed %d", seed).isGreaterThan(0.75 * 10 / 0.023);
+            assertThat(service.shareSlowerThan(Duration.ofMillis(100), found.step(), Duration.ofMinutes(2)))
+                    .as("seed %d", seed)
+                    .isLessThan(0.01);
+        });
+    }
+
+    @Test
+    void aServiceThatGetsFasterForAMinuteIsSearchedOnceItIsWarm() {
+        CapacityGoal goal = goal("p99<2s", Duration.ofSeconds(10), Duration.ofMinutes(2));
+        QueueSimulation[] service = new QueueSimulation[1];
+        service[0] = new QueueSimulation(TARGET, 4, () -> 0.05 * Math.max(1, 3 - service[0].seconds() / 30));
+
+        SearchHistory history = service[0].search(goal);
+
+        assertThat(history.beganCold()).isFalse();
+        assertThat(rate(history)).isBetween(0.92 * 80, 1.05 * 80);
+    }
+
+    private static CapacityGoal goal(String objective) {
+        return goal(objective, Duration.ofSeconds(10), null);
+    }
+
+    private static CapacityGoal goal(String objective, Duration hold, Duration warmup) {
+        return new CapacityGoal(
+                Objective.parse(objective),
+                null,
+                Duration.ofSeconds(2),
+                Duration.ofSeconds(10),
+                hold,
+                warmup,
+                true,
+                null);
+    }
+
+    /** The rate at which the bisection ended. The result is held a little below it. */
     private static double rate(SearchHistory history) {
-        return history.capacitySearch().confirmed().orElseThrow().rate();
+        double best = history.capacitySearch().confirmed().orElseThrow().rate();
+        assertThat(history.found().orElseThrow().rate()).isBetween(0.8 * best, 0.93 * best);
+        return best;
     }
 }

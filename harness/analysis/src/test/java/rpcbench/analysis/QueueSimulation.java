@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Random;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.capacity.BurstResult;
@@ -20,6 +22,7 @@ import rpcbench.analysis.capacity.StepResult;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Stages;
@@ -46,7 +49,9 @@ final class QueueSimulation {
     private double now;
     private double downFrom = Double.MAX_VALUE;
     private double downUntil;
+    private double downEvery = Double.MAX_VALUE;
     private boolean refusesWhenDown;
+    private Random arrivals = new Random(1);
     private int maxConnections = Integer.MAX_VALUE;
 
     private record Event(double at, Runnable action) {}
@@ -68,6 +73,28 @@ final class QueueSimulation {
         downFrom = from;
         downUntil = from + seconds;
         refusesWhenDown = refuses;
+        return this;
+    }
+
+    /** The time that it is down comes again at this interval. */
+    QueueSimulation every(double seconds) {
+        downEvery = seconds;
+        return this;
+    }
+
+    /** The share of the requests that take longer than the bound, in one more window at the step's rate. */
+    double shareSlowerThan(Duration bound, CapacityGoal.Step step, Duration window) {
+        Histogram latency = run(new CapacityGoal.Step(
+                        step.phase(), step.rate(), step.connections(), step.leadIn(), window))
+                .drivers()
+                .get(0)
+                .latency()
+                .histogram();
+        return 1 - latency.getPercentileAtOrBelowValue(bound.toNanos()) / 100;
+    }
+
+    QueueSimulation arrivingBy(Random random) {
+        arrivals = random;
         return this;
     }
 
@@ -100,7 +127,7 @@ final class QueueSimulation {
 
     /** Finds the capacity, and then sends every burst that the search asks for. */
     SafeRate searchSafeRate(CapacityGoal goal) {
-        StepResult capacity = search(goal).capacitySearch().confirmed().orElseThrow();
+        StepResult capacity = search(goal).found().orElseThrow();
         List<BurstResult> bursts = new ArrayList<>();
         List<StepResult> waits = new ArrayList<>();
         while (true) {
@@ -143,7 +170,7 @@ final class QueueSimulation {
     }
 
     private boolean isDown(double time) {
-        return time >= downFrom && time < downUntil;
+        return time >= downFrom && (time - downFrom) % downEvery < downUntil - downFrom;
     }
 
     private void serve() {
@@ -155,11 +182,15 @@ final class QueueSimulation {
             }
             idleWorkers--;
             double done = now + serviceSeconds.getAsDouble();
-            at(isDown(done) && !refusesWhenDown ? downUntil : done, () -> {
-                idleWorkers++;
-                attempt.end(isDown(now) ? Optional.of(FailureKind.RESET) : Optional.empty());
-                serve();
-            });
+            at(
+                    isDown(done) && !refusesWhenDown
+                            ? downUntil + downEvery * Math.floor((done - downFrom) / downEvery) + 1e-9
+                            : done,
+                    () -> {
+                        idleWorkers++;
+                        attempt.end(isDown(now) ? Optional.of(FailureKind.RESET) : Optional.empty());
+                        serve();
+                    });
         }
     }
 
@@ -236,8 +267,11 @@ final class QueueSimulation {
             }
             for (Stages.Stage stage : stages) {
                 double from = edges.get(edges.size() - 1);
-                IntStream.range(0, (int) Math.ceil(stage.requests()))
-                        .forEach(index -> request(from + index / stage.from()));
+                double position = 0;
+                while (position < stage.requests()) {
+                    request(from + position / stage.from());
+                    position += cell.get(Keys.ARRIVAL) == Choices.Arrival.POISSON ? arrivals.nextExponential() : 1;
+                }
                 edges.add(from + Units.seconds(stage.length()));
             }
             while (ended.size() < made) {
@@ -245,8 +279,11 @@ final class QueueSimulation {
                 now = event.at();
                 event.action().run();
             }
+            Map<Double, List<Ended>> bySecond = ended.stream()
+                    .filter(request -> request.failure().isEmpty())
+                    .collect(Collectors.groupingBy(request -> Math.floor(request.at() - opens)));
             List<Tick> ticks = IntStream.range(0, (int) Math.ceil(closes - opens - 1e-6))
-                    .mapToObj(this::tick)
+                    .mapToObj(second -> tick(second, bySecond.getOrDefault((double) second, List.of())))
                     .toList();
             List<LoadResult> byStage = IntStream.range(0, stages.size())
                     .mapToObj(index -> result(
@@ -335,9 +372,8 @@ final class QueueSimulation {
                     closes - opens, okInWindow, 0, ok, errors, Latencies.of(latency), 0, null, null, detail);
         }
 
-        private Tick tick(int second) {
-            double[] millis = ended.stream()
-                    .filter(request -> request.failure().isEmpty() && Math.floor(request.at() - opens) == second)
+        private Tick tick(int second, List<Ended> replies) {
+            double[] millis = replies.stream()
                     .mapToDouble(request -> 1e3 * (request.at() - request.due()))
                     .sorted()
                     .toArray();

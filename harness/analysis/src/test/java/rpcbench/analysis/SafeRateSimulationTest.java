@@ -23,6 +23,8 @@ class SafeRateSimulationTest {
             null,
             Duration.ofSeconds(2),
             Duration.ofSeconds(10),
+            Duration.ofSeconds(10),
+            null,
             true,
             new BurstGoal(Duration.ofSeconds(1), Duration.ofSeconds(20)));
 
@@ -42,7 +44,24 @@ class SafeRateSimulationTest {
         assertThat(found.rate().orElseThrow()).isBetween(least, most);
         assertThat(found.caveats()).isEmpty();
         assertThat(found.bursts()).as("each burst meets a drained service").allMatch(BurstResult::startedWell);
-        assertThat(service.seconds()).as("simulated seconds").isLessThan(240);
+        assertThat(found.bursts())
+                .filteredOn(burst -> burst.rate() == found.rate().orElseThrow())
+                .hasSize(3)
+                .allMatch(BurstResult::recovered);
+        assertThat(service.seconds())
+                .as("simulated seconds, with two bursts that confirm")
+                .isLessThan(300);
+    }
+
+    @Test
+    void aRateThatRecoveredFromItsFirstBurstOnlyIsNotSafe() {
+        QueueSimulation calm = service(Map.of());
+        double lucky = calm.searchSafeRate(GOAL).rate().orElseThrow();
+
+        SafeRate found = service(Map.of()).down(calm.seconds() - 18, 20, false).searchSafeRate(GOAL);
+
+        assertThat(found.bursts()).anyMatch(burst -> burst.rate() == lucky && burst.recovered());
+        assertThat(found.rate().orElseThrow()).isPositive().isLessThan(lucky);
     }
 
     @Test

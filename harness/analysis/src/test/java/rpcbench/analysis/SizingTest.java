@@ -42,6 +42,8 @@ class SizingTest {
             null,
             Duration.ofSeconds(2),
             Duration.ofSeconds(10),
+            Duration.ofMinutes(1),
+            null,
             true,
             null);
 
@@ -179,7 +181,8 @@ class SizingTest {
                             0.001,
                             false,
                             false,
-                            false));
+                            false,
+                            List.of()));
         }
         return search;
     }

@@ -167,10 +167,17 @@ final class SizeCommand implements Runnable {
 
     private static String source(CapacityAnalysis run, Capacity cell) {
         CapacityGoal goal = run.goal();
-        String held = "%s held %s/s on %s under %s"
-                .formatted(run.label(cell), Units.figure(cell.rate()), countedAs(cell), goal.objective());
+        String held = "%s held %s/s for %s on %s under %s"
+                .formatted(
+                        run.label(cell),
+                        Units.figure(cell.rate()),
+                        Units.formatTime(cell.heldFor()),
+                        countedAs(cell),
+                        goal.objective());
         if (goal.survive() == null) {
-            return held + (cell.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do");
+            return held
+                    + (cell.floors().isEmpty() ? "" : "; that is a floor, so fewer machines may do")
+                    + sharedLimit(cell);
         }
         return held
                 + "; this uses its safe rate of %s/s, from which it recovers after a burst of %s"
@@ -179,6 +186,20 @@ final class SizeCommand implements Runnable {
                                 Units.formatTime(goal.survive().length()))
                 + cell.safeRate().orElseThrow().caveats().stream()
                         .map(caveat -> "; " + caveat + ", so more machines may be needed")
-                        .collect(Collectors.joining());
+                        .collect(Collectors.joining())
+                + sharedLimit(cell);
+    }
+
+    /** Machines add up only if each has its own limit. */
+    private static String sharedLimit(Capacity cell) {
+        boolean isUnknown = cell.settings().hasTarget() && cell.limits().isEmpty();
+        return cell.dependency()
+                .map(
+                        limit -> ". The limit lay in a dependency (" + limit.evidence()
+                                + "). More machines would share it, so this number holds only if the dependency carries the whole rate")
+                .orElse(
+                        isUnknown
+                                ? ". What limited it is not known. If that was a dependency, such as a database, more machines would share it"
+                                : "");
     }
 }

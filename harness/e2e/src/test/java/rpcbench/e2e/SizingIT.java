@@ -48,14 +48,16 @@ class SizingIT extends EndToEnd {
                 .isLessThan(small.at("/bracket/1").asDouble());
         assertThat(small.get("limited_by").toString()).contains("provider-workers");
         assertThat(out.replaceAll("\\s+", " "))
-                .contains(
-                        "holds it is hsha workers=5", "new ThreadPoolExecutor(5, 5,", "shared cores with the provider");
+                .contains("holds it is hsha workers=5", "new ThreadPoolExecutor(5, 5,")
+                .doesNotContain("This is a floor");
         assertThat(product.run("size", "--rate", "1000", "--capacity", "out")
                         .expect(0)
                         .out())
-                .contains("Machines: "
-                        + (int) Math.ceil(
-                                1000 / product.json("best.json").get("rate").asDouble()));
+                .contains(
+                        "/s for 4s on one provider",
+                        "Machines: "
+                                + (int) Math.ceil(1000
+                                        / product.json("best.json").get("rate").asDouble()));
         product.run("compare", "out", "out").expect(0);
     }
 

@@ -2,7 +2,6 @@ package rpcbench.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.net.httpserver.HttpServer;
@@ -23,7 +22,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
 import rpcbench.core.settings.Choices;
@@ -120,14 +118,6 @@ class DriverTest {
         assertThat(result.detail().addresses()).containsOnlyKeys(firstUrl.authority(), url.authority());
         assertThat(result.errors()).isEmpty();
         assertThat(result.ok()).isEqualTo(received.size());
-    }
-
-    @Test
-    void moreConnectionsThanTheLimitOfOpenFilesAreRefusedAtOnce() {
-        OpenFiles.check(settings(Map.of("concurrency", 800)), 100, 1024);
-        assertThatThrownBy(() -> OpenFiles.check(settings(Map.of("concurrency", 2000)), 100, 1024))
-                .isInstanceOf(BadInputException.class)
-                .hasMessageContaining("ulimit -n");
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import rpcbench.analysis.capacity.BurstResult;
 import rpcbench.analysis.capacity.Capacity;
 import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.core.FailureKind;
@@ -34,6 +35,8 @@ class SafeRateScheduleTest {
             null,
             Duration.ofSeconds(2),
             Duration.ofSeconds(10),
+            Duration.ofSeconds(10),
+            null,
             true,
             new BurstGoal(Duration.ofSeconds(1), Duration.ofSeconds(4)));
 
@@ -62,13 +65,18 @@ class SafeRateScheduleTest {
         CapacityAnalysis finished = CapacityAnalysis.of(run.run());
 
         assertThat(stopped.isComplete()).isFalse();
-        assertThat(stopped.capacities()).allMatch(cell -> cell.rate() > 470 && cell.dependableRate() == 0);
+        assertThat(stopped.capacities()).allMatch(cell -> cell.rate() > 0.92 * 470 && cell.dependableRate() == 0);
         assertThat(finished.isComplete()).isTrue();
         Capacity calm = finished.capacities().get(0);
         assertThat(calm.dependableRate()).isEqualTo(calm.rate());
         assertThat(finished.capacities().get(1).dependableRate()).isBetween(130 / 1.12, 130.0);
         assertThat(Capacity.smallestHolding(200, finished.capacities())).containsSame(calm);
-        assertThat(run.lines.stream().filter(line -> line.startsWith("burst"))).doesNotHaveDuplicates();
+        assertThat(finished.capacities())
+                .as("only the safe rate gets more than one burst")
+                .allSatisfy(cell -> assertThat(cell.safeRate().orElseThrow().bursts())
+                        .extracting(BurstResult::rate)
+                        .filteredOn(rate -> rate != cell.dependableRate())
+                        .doesNotHaveDuplicates());
     }
 
     private static FakeHosts hosts() {

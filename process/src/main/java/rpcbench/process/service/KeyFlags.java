@@ -7,6 +7,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import rpcbench.core.settings.Key;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 
 /** Offers matrix keys as the flags of a command. */
@@ -29,9 +30,16 @@ public final class KeyFlags {
                         .fallbackValue(bare ? "true" : "")
                         .paramLabel("VALUE")
                         .description("%s: %s. Default: %s."
-                                .formatted(key.help(), key.syntax().label().replace("|", ", "), key.fallback()))
+                                .formatted(key.help(), key.syntax().label().replace("|", ", "), defaultOf(key)))
                         .build());
         return this;
+    }
+
+    private static String defaultOf(Key<?> key) {
+        if (key.equals(Keys.CONCURRENCY)) {
+            return "auto, which starts at 10 and adds what a rate or a comparison needs; for a bundled provider, 10";
+        }
+        return key.fallback() + (key.equals(Keys.ARRIVAL) ? "; for capacity, poisson" : "");
     }
 
     public CommandLine attachTo(Object command) {

@@ -2,12 +2,16 @@ package rpcbench.analysis.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.evidence.Evidence;
@@ -24,13 +28,16 @@ import rpcbench.model.capacity.CapacityGoal;
 /**
  * What the search of one cell found.
  *
- * @param steps in order, without the waits between them
+ * @param steps in order, without the warm-up and the waits
  * @param settings the cell's own, without a step's rate and connections
- * @param found the confirmed step; absent if no rate met the objective, or the search is not over
+ * @param found the step that held the result; absent if no rate met the objective, or the search is not over
  * @param above the lowest step that did not
  * @param limits what held the cell down there
  * @param floors why the true capacity may be higher
  * @param outages the steps that were repeated because the service stopped answering
+ * @param stalls those that the search met
+ * @param endedByStalls whether they are why no rate was held
+ * @param beganCold whether the service was still getting faster when the search began
  * @param gaveUp whether the search ended because the service did not answer in time again
  * @param safeRate the search that follows this one, if the run asks for it and a capacity was found
  */
@@ -44,8 +51,14 @@ public record Capacity(
         List<Finding> limits,
         List<String> floors,
         List<StepResult> outages,
+        Optional<Stalls> stalls,
+        boolean endedByStalls,
+        boolean beganCold,
         boolean gaveUp,
         Optional<SafeRate> safeRate) {
+    private static final Set<FindingId> WAITING =
+            Set.of(FindingId.PROVIDER_WORKERS, FindingId.PROVIDER_LOCK, FindingId.PROVIDER_WAITS);
+
     /** One step, with all that was measured in it. */
     public record Step(StepResult result, Evidence evidence) {
         boolean hasThreadDumps() {
@@ -69,7 +82,7 @@ public record Capacity(
         Function<StepResult, Step> stepOf = result -> requireNonNull(byResult.get(result));
         SearchHistory history = new SearchHistory(goal, settings, results);
         CapacitySearch search = history.capacitySearch();
-        Step found = search.confirmed().map(stepOf).orElse(null);
+        Step found = history.found().map(stepOf).orElse(null);
         Step above = search.lowestMiss().map(stepOf).orElse(null);
         // Just past the objective nothing need be full yet, so the steps at higher rates are looked at too.
         // One with thread dumps comes first, since it shows the most.
@@ -89,7 +102,8 @@ public record Capacity(
                 cell,
                 settings,
                 results.stream()
-                        .filter(result -> result.step().phase() != CapacityGoal.Phase.WAIT)
+                        .filter(result -> result.step().phase() != CapacityGoal.Phase.WAIT
+                                && result.step().phase() != CapacityGoal.Phase.WARM)
                         .map(stepOf)
                         .toList(),
                 history.next().isEmpty(),
@@ -98,6 +112,9 @@ public record Capacity(
                 limits,
                 found == null ? List.of() : floors(found.evidence(), limits),
                 history.outages(),
+                history.stalls(),
+                history.endedByStalls(),
+                history.beganCold(),
                 history.gaveUp(),
                 SafeRate.of(run, cell, history));
     }
@@ -126,6 +143,18 @@ public record Capacity(
     /** 0 if none was found. */
     public double rate() {
         return found == null ? 0 : found.result().rate();
+    }
+
+    /** How long the rate was held; zero if none was found. */
+    public Duration heldFor() {
+        return found == null ? Duration.ZERO : found.result().step().window();
+    }
+
+    /** The limit, if it lay in something that the service waits for, such as its database. */
+    public Optional<Finding> dependency() {
+        return limits.stream()
+                .filter(finding -> finding.id() == FindingId.PROVIDER_WAITS)
+                .findFirst();
     }
 
     /** Whether a resumed run would have nothing more to measure for this cell. */
@@ -158,7 +187,7 @@ public record Capacity(
                         .count();
     }
 
-    /** The step whose figures stand for the cell: the confirmed one, or else the mildest that failed. */
+    /** The step whose figures stand for the cell: the one that held, or else the mildest that failed. */
     public Optional<Step> shown() {
         return Stream.of(found, above, steps.isEmpty() ? null : steps.get(0))
                 .filter(step -> step != null && finished)
@@ -207,7 +236,11 @@ public record Capacity(
         if (limits.stream().anyMatch(finding -> finding.id() == FindingId.CONSUMER_CPU)) {
             floors.add("the consumer gave out first");
         }
-        if (cell.loadSharesCoresWithService()) {
+        Set<FindingId> ids = limits.stream().map(Finding::id).collect(Collectors.toSet());
+        // Cores of its own would not help a service whose threads wait.
+        boolean lackedCpu = ids.contains(FindingId.PROVIDER_CPU)
+                || (ids.contains(FindingId.SHARED_CPU) && Collections.disjoint(ids, WAITING));
+        if (lackedCpu && cell.loadSharesCoresWithService()) {
             floors.add("the generator shared cores with the " + (cell.settings().hasTarget() ? "target" : "provider"));
         }
         return floors;

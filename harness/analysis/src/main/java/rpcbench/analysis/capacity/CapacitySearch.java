@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Workload;
@@ -20,7 +21,7 @@ import rpcbench.model.capacity.CapacityGoal.Phase;
 
 /** Decides the next step of one cell's capacity search from those so far, so that a stopped search can go on. */
 public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> results) {
-    static final int MAX_CONNECTIONS = 4096;
+    static final int MAX_CONNECTIONS = Concurrency.LIMIT;
 
     /** After this many steps the search confirms the best rate so far, however wide its bracket is. */
     private static final int MAX_STEPS = 48;
@@ -41,7 +42,7 @@ public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> 
     public Optional<CapacityGoal.Step> next() {
         List<StepResult> probes = in(Phase.PROBE);
         if (probes.isEmpty()) {
-            return Optional.of(probe(cell.get(Keys.CONCURRENCY)));
+            return Optional.of(probe(Concurrency.atStart(cell)));
         } else if (probes.size() == results.size() && moreConnectionsMayHelp(probes)) {
             return Optional.of(probe(MORE_CONNECTIONS * last(probes).step().connections()));
         } else if (ceiling() == 0) {
@@ -50,7 +51,7 @@ public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> 
         return confirmed().map(found -> curve(found.rate())).orElseGet(this::narrow);
     }
 
-    /** The highest rate that was held for the longer trial. */
+    /** The highest rate that met the objective in the longer trial. */
     public Optional<StepResult> confirmed() {
         return in(Phase.CONFIRM).stream().filter(StepResult::isMet).findFirst();
     }
@@ -185,13 +186,14 @@ public record CapacitySearch(CapacityGoal goal, Settings cell, List<StepResult> 
     }
 
     private Stream<StepResult> latestAtEachRate() {
-        return Stream.concat(in(Phase.SEARCH).stream(), in(Phase.CONFIRM).stream())
+        return Stream.of(Phase.SEARCH, Phase.CONFIRM, Phase.HOLD)
+                .flatMap(phase -> in(phase).stream())
                 .collect(Collectors.toMap(StepResult::rate, result -> result, (earlier, later) -> later))
                 .values()
                 .stream();
     }
 
-    private List<StepResult> in(Phase phase) {
+    List<StepResult> in(Phase phase) {
         return results.stream().filter(result -> result.step().phase() == phase).toList();
     }
 

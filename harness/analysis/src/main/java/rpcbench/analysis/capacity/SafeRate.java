@@ -38,7 +38,7 @@ public final class SafeRate {
     /** Empty unless the run looks for safe rates, and the cell's capacity has been found. */
     static Optional<SafeRate> of(Run run, int cell, SearchHistory history) {
         CapacityGoal goal = CapacityGoal.of(run.header().plan());
-        Optional<StepResult> capacity = history.capacitySearch().confirmed();
+        Optional<StepResult> capacity = history.found();
         if (goal.survive() == null || capacity.isEmpty() || history.next().isPresent() || history.gaveUp()) {
             return Optional.empty();
         }

@@ -29,6 +29,9 @@ record SafeRateSearch(CapacityGoal goal, BurstGoal burst, Settings cell, StepRes
     /** After this many steps that failed even before their burst, the service is taken not to serve that many connections. */
     private static final int FALSE_STARTS = 2;
 
+    /** A service can recover from one burst by luck. */
+    private static final int BURSTS_TO_CONFIRM = 3;
+
     /** Empty once the search is over. */
     Optional<BurstStep> next() {
         double top = capacity.rate();
@@ -44,7 +47,13 @@ record SafeRateSearch(CapacityGoal goal, BurstGoal burst, Settings cell, StepRes
         }
         return rate.map(CapacitySearch::rounded)
                 .filter(untried -> counted().stream().noneMatch(result -> result.rate() == untried))
-                .map(untried -> new BurstStep(untried, burstRate(), connections(), burst, check()));
+                .or(() -> low.filter(best -> !isConfirmed(best)))
+                .map(next -> new BurstStep(next, burstRate(), connections(), burst, check()));
+    }
+
+    private boolean isConfirmed(double rate) {
+        return goal.hold() == null
+                || counted().stream().filter(result -> result.rate() == rate).count() >= BURSTS_TO_CONFIRM;
     }
 
     /** Without the first steps, if they failed before their burst. */
@@ -52,8 +61,12 @@ record SafeRateSearch(CapacityGoal goal, BurstGoal burst, Settings cell, StepRes
         return all.subList(falseStarts(), all.size());
     }
 
+    /** Below every rate at which the service failed to recover, even once. */
     Optional<BurstResult> highestRecovered() {
-        return counted().stream().filter(BurstResult::recovered).max(Comparator.comparingDouble(BurstResult::rate));
+        double failed = lowestNotRecovered().map(BurstResult::rate).orElse(Double.POSITIVE_INFINITY);
+        return counted().stream()
+                .filter(result -> result.rate() < failed)
+                .max(Comparator.comparingDouble(BurstResult::rate));
     }
 
     Optional<BurstResult> lowestNotRecovered() {
@@ -96,9 +109,10 @@ record SafeRateSearch(CapacityGoal goal, BurstGoal burst, Settings cell, StepRes
                 .count();
     }
 
-    /** Slow calls need a longer look, as they did to confirm the capacity. */
+    /** Slow calls need a longer look. */
     private Duration check() {
         return Duration.ofSeconds(
-                Math.max(goal.step().toSeconds(), capacity.step().window().toSeconds() / 5));
+                Math.max(goal.step().toSeconds(), Math.max(goal.confirmation().toSeconds() / 5, (long)
+                        (4 * capacity.meanSeconds()))));
     }
 }

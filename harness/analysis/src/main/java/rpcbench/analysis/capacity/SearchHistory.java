@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 import rpcbench.model.capacity.CapacityGoal;
@@ -28,6 +29,7 @@ public final class SearchHistory {
     private final List<StepResult> counted = new ArrayList<>();
     private final List<StepResult> outages = new ArrayList<>();
     private final List<StepResult> waits = new ArrayList<>();
+    private final List<StepResult> warmups = new ArrayList<>();
     private Optional<StepResult> toRepeat = Optional.empty();
     private boolean hasAnswered;
     private boolean needsDrain;
@@ -39,6 +41,8 @@ public final class SearchHistory {
             StepResult result = all.get(index);
             if (result.step().phase() == Phase.WAIT) {
                 waits.add(result);
+            } else if (result.step().phase() == Phase.WARM) {
+                warmups.add(result);
             } else {
                 // A search that was stored before there were waits took every step as it came.
                 add(result, index + 1 == all.size() || all.get(index + 1).step().phase() == Phase.WAIT);
@@ -70,6 +74,30 @@ public final class SearchHistory {
         return new CapacitySearch(goal, cell, counted);
     }
 
+    /** The step whose rate is the cell's capacity. */
+    public Optional<StepResult> found() {
+        return goal.hold() == null ? capacitySearch().confirmed() : hold().flatMap(Hold::held);
+    }
+
+    /** The stalls that the search met, if there were any. */
+    public Optional<Stalls> stalls() {
+        return Optional.of(Stalls.in(stepsForStalls()))
+                .filter(stalls -> goal.hold() != null && !stalls.lengths().isEmpty());
+    }
+
+    /** Whether it is because of those stalls that no rate was held. */
+    public boolean endedByStalls() {
+        return found().isEmpty()
+                && (hold().filter(Hold::endedByStalls).isPresent()
+                        || stalls().filter(stalls -> stalls.ruleOut(goal.objective(), cell.driverTimeout()))
+                                .isPresent());
+    }
+
+    /** Whether the service was still getting faster when the time for warming it was spent. */
+    public boolean beganCold() {
+        return warmup().isRising();
+    }
+
     /** The steps during which the service stopped answering for a reason other than the load. */
     public List<StepResult> outages() {
         return outages;
@@ -81,13 +109,38 @@ public final class SearchHistory {
     }
 
     private Optional<CapacityGoal.Step> nextOfSearch() {
-        return toRepeat.map(StepResult::step).or(() -> capacitySearch().next());
+        return warmup().next()
+                .or(() -> toRepeat.map(StepResult::step))
+                .or(() -> capacitySearch().next())
+                .or(() -> hold().flatMap(Hold::next));
+    }
+
+    private ServiceWarmup warmup() {
+        return new ServiceWarmup(goal, cell, warmups);
+    }
+
+    private Optional<Hold> hold() {
+        CapacitySearch search = capacitySearch();
+        return search.confirmed()
+                .filter(best -> goal.hold() != null)
+                .map(best -> new Hold(search, best, stepsForStalls()));
+    }
+
+    /** The steps at any set rate, but for those in overload, which holds up all requests too. */
+    private List<StepResult> stepsForStalls() {
+        double best = capacitySearch().confirmed().map(StepResult::rate).orElse(Double.POSITIVE_INFINITY);
+        return Stream.concat(counted.stream(), outages.stream())
+                .filter(result -> result.step().rate() != null)
+                .filter(result ->
+                        !(result.stalled() || result.overloaded()) || result.rate() <= best || outages.contains(result))
+                .toList();
     }
 
     private void add(StepResult result, boolean mayRepeat) {
         hasAnswered |= result.ok() > 0;
         boolean stopped = hasAnswered && stoppedAnswering(result);
-        if (stopped && mayRepeat && toRepeat.isEmpty()) {
+        // A long window is repeated by its own rule, which makes the repeat longer still.
+        if (stopped && mayRepeat && toRepeat.isEmpty() && result.step().phase() != Phase.HOLD) {
             toRepeat = Optional.of(result);
             outages.add(result);
         } else {
@@ -116,7 +169,7 @@ public final class SearchHistory {
                                                 * counted.get(counted.size() - 1)
                                                         .throughput()
                                 && !result.timedOut());
-            case SEARCH, CONFIRM -> result.stalled() && !result.isMet();
+            case SEARCH, CONFIRM, HOLD -> result.stalled() && !result.isMet();
             case CURVE ->
                 result.stalled()
                         && !result.isMet()
@@ -124,7 +177,7 @@ public final class SearchHistory {
                                 .confirmed()
                                 .filter(found -> result.rate() < found.rate())
                                 .isPresent();
-            case WAIT -> false;
+            case WARM, WAIT -> false;
         };
     }
 }

@@ -1,7 +1,10 @@
 package rpcbench.analysis.capacity;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.core.FailureKind;
@@ -13,6 +16,8 @@ final class Stall {
     /** So many requests are not delayed or missing by chance. */
     private static final int MANY = 10;
 
+    private static final int SEVERAL = 3;
+
     /** A jump in latency by this factor is no gradual climb. */
     private static final int JUMP = 4;
 
@@ -20,7 +25,58 @@ final class Stall {
     private static final double FEWER_REPLIES = 0.9;
     private static final long SECOND_NANOS = 1_000_000_000;
 
+    /** Shorter pauses are common, so every long window holds its share of them. */
+    private static final double SHORTEST_MILLIS = 250;
+
+    /** Under overload, latency doubles within this many seconds of its first jump. After a stall it falls. */
+    private static final int SECONDS_AHEAD = 3;
+
     private Stall() {}
+
+    /**
+     * The length in seconds of each stall in an open loop. A stall makes the slowest reply of a second jump, and unlike a slow
+     * call, it delays all the requests that are due while it lasts.
+     *
+     * @param ticks one driver's seconds
+     * @param silent whether {@link #happened} is true, as it is for a stall in which calls time out or are refused
+     */
+    static List<Double> lengths(double rate, Histogram latency, List<Tick> ticks, boolean silent) {
+        List<Double> slowest = new ArrayList<>(ticks.stream()
+                .filter(tick -> tick.ok() > 0)
+                .map(Tick::maxMillis)
+                .toList());
+        double overall = latency.getMaxValue() / 1e6;
+        if (!slowest.isEmpty() && overall > JUMP * Collections.max(slowest)) {
+            // The stall ended after the window did.
+            slowest.add(overall);
+        }
+        List<Double> lengths = IntStream.range(0, slowest.size())
+                .filter(second -> jumps(slowest, second))
+                .mapToObj(slowest::get)
+                .filter(millis -> delayedAll(millis, rate, latency, slowest))
+                .map(millis -> millis / 1e3)
+                .toList();
+        return lengths.isEmpty() && silent
+                ? List.of((double) Math.max(
+                        1, ticks.stream().filter(tick -> tick.ok() == 0).count()))
+                : lengths;
+    }
+
+    /** The first second is held against the last. */
+    private static boolean jumps(List<Double> slowest, int second) {
+        double millis = slowest.get(second);
+        return millis >= SHORTEST_MILLIS
+                && millis > JUMP * slowest.get(Math.floorMod(second - 1, slowest.size()))
+                && slowest.stream().skip(second).limit(1 + SECONDS_AHEAD).allMatch(later -> later < 2 * millis);
+    }
+
+    /** The requests that are due in the first half of a stall wait for half of it or more. At least half as many must have. */
+    private static boolean delayedAll(double millis, double rate, Histogram latency, List<Double> slowest) {
+        long delayed = latency.getCountBetweenValues(
+                Math.min(Math.round(1e6 * millis / 2), latency.getMaxValue()), latency.getMaxValue());
+        long seconds = slowest.stream().filter(each -> each >= millis / 2).count();
+        return (double) delayed / seconds >= Math.max(SEVERAL, rate * Math.min(1, millis / 1e3) / 4);
+    }
 
     /** @param ticks each driver's seconds */
     static boolean happened(

@@ -26,6 +26,7 @@ import rpcbench.model.capacity.CapacityGoal;
  * @param turnedAway whether requests failed as they do on connections that a server does not serve
  * @param timedOut whether some requests got no reply in time, so that the service may still be working on them
  * @param stalled whether the service stopped answering all at once
+ * @param stalls the length in seconds of each time that it held up all requests, in an open loop
  */
 public record StepResult(
         CapacityGoal.Step step,
@@ -35,7 +36,8 @@ public record StepResult(
         double meanSeconds,
         boolean turnedAway,
         boolean timedOut,
-        boolean stalled) {
+        boolean stalled,
+        List<Double> stalls) {
     public static StepResult of(Objective objective, Settings cell, TrialRecord trial) {
         return of(objective, cell, trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow(), trial);
     }
@@ -54,6 +56,8 @@ public record StepResult(
                 .anyMatch(kind -> !Set.of(FailureKind.EXCEPTION, FailureKind.STATUS, FailureKind.BAD_REPLY)
                         .contains(kind));
         Duration timeout = cell.viaConsumer() ? cell.get(Keys.TIMEOUT) : cell.driverTimeout();
+        boolean stalled = Stall.happened(step, traffic, latency, trial.ticks(), timeout);
+        Double rate = step.rate();
         return new StepResult(
                 step,
                 missed,
@@ -62,7 +66,10 @@ public record StepResult(
                 latency.getMean() / 1e9,
                 turnedAway,
                 traffic.errors().containsKey(FailureKind.TIMEOUT),
-                Stall.happened(step, traffic, latency, trial.ticks(), timeout));
+                stalled,
+                rate == null || trial.ticks().isEmpty()
+                        ? List.of()
+                        : Stall.lengths(rate, latency, trial.ticks().get(0), stalled));
     }
 
     public boolean isMet() {
@@ -74,7 +81,7 @@ public record StepResult(
         return requireNonNull(step.rate());
     }
 
-    /** Of a closed loop, whose last requests end after its window. */
+    /** The last requests end after the window. */
     double throughput() {
         return ok / (Units.seconds(step.window()) + meanSeconds);
     }

@@ -25,6 +25,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
+import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.watch.ServiceWatch;
@@ -109,6 +110,16 @@ public final class Evidence {
     /** Whether the service may have used the CPU of the run's hosts without being sampled, so that it looks like any other process. */
     public boolean serviceCpuIsUnaccounted() {
         return jvms(Role.PROVIDER).isEmpty() && (!settings.hasTarget() || targetIsLocal());
+    }
+
+    /** The most connections that one driver had open at the end of a second. */
+    public int mostConnections() {
+        return trials.stream()
+                .flatMap(trial -> trial.ticks().stream())
+                .flatMap(List::stream)
+                .mapToInt(Tick::connections)
+                .max()
+                .orElse(0);
     }
 
     /** The mean length of one window. */

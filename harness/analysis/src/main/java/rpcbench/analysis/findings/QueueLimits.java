@@ -13,6 +13,7 @@ import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.ServerKind;
 import rpcbench.core.settings.ServerTrait;
@@ -211,8 +212,15 @@ final class QueueLimits {
                         && generatorConnectionsWereInUse(cell),
                 () -> FindingId.CLIENT_POOL.found(
                         "requests waited %s for one of the generator's %s connections, and %s were never sent"
-                                .formatted(millis(wait), cell.settings().text(Keys.CONCURRENCY), count(unsent)),
+                                .formatted(millis(wait), count(generatorCallers(cell)), count(unsent)),
                         MORE_CONNECTIONS));
+    }
+
+    /** A driver that adds connections has run out only at its limit, or at that of its descriptors. */
+    private static int generatorCallers(Evidence cell) {
+        return Concurrency.grows(cell.settings()) && cell.mostConnections() > Concurrency.atStart(cell.settings())
+                ? cell.mostConnections()
+                : Concurrency.most(cell.settings());
     }
 
     /** By Little's law. A request also waits when the generator itself is late, and more connections do not help then. */
@@ -222,8 +230,7 @@ final class QueueLimits {
         long answered = cell.traffic().requests().total() - timedOut - cell.failed(FailureKind.UNSENT);
         double busyNanos = answered * (cell.meanLatencyNanos() - cell.meanNanos(LoadResult.Detail::waitNanos))
                 + (double) timedOut * settings.driverTimeout().toNanos();
-        double slots =
-                (double) settings.get(Keys.CONCURRENCY) * settings.get(Keys.PIPELINE) * settings.get(Keys.CONSUMERS);
+        double slots = (double) generatorCallers(cell) * settings.get(Keys.PIPELINE) * settings.get(Keys.CONSUMERS);
         return busyNanos / 1e9 >= IN_USE * slots * cell.traffic().seconds();
     }
 

@@ -15,7 +15,7 @@ import rpcbench.load.protocol.SharedConnections;
  * connection to each server, and each call goes to the server whose turn it is by weight.
  */
 final class BalancedConnections implements WorkerConnections {
-    private static final int MAX_CALLS_A_CONNECTION = 1 << ReconnectingConnection.SLOT_BITS;
+    static final int MAX_CALLS_A_CONNECTION = 1 << ReconnectingConnection.SLOT_BITS;
 
     private final LoadWorker worker;
     private final ServerAddresses addresses;
@@ -26,19 +26,26 @@ final class BalancedConnections implements WorkerConnections {
     private final List<ReconnectingConnection> all = new ArrayList<>();
     private final Map<ServerAddresses.Server, Destination> everSeen = new HashMap<>();
     private List<Destination> current = List.of();
+    private int spareCallers;
 
     /** One server. Its connections are by client, and the rest by method. */
     private final class Destination {
-        final List<ReconnectingConnection> connections;
+        final ServerAddresses.Server server;
+        final List<ReconnectingConnection> connections = new ArrayList<>();
         final int[] weights = new int[methods];
         final long[] timeoutNanos = new long[methods];
         final long[] credits = new long[methods];
 
         Destination(ServerAddresses.Server server) {
-            connections = clients.stream()
-                    .map(calls -> new ReconnectingConnection(worker, connectors.apply(server), calls, true))
-                    .toList();
-            all.addAll(connections);
+            this.server = server;
+            clients.forEach(this::addClient);
+        }
+
+        void addClient(Call[] calls) {
+            ReconnectingConnection connection =
+                    new ReconnectingConnection(worker, connectors.apply(server), calls, true);
+            connections.add(connection);
+            all.add(connection);
         }
     }
 
@@ -62,6 +69,26 @@ final class BalancedConnections implements WorkerConnections {
             clients.add(Call.slots(client, (callers + count - 1 - client) / count));
         }
         followServers();
+    }
+
+    /** Lets the load add this many callers, in further clients of the same size as the first. */
+    BalancedConnections withSpare(int callers) {
+        spareCallers = callers;
+        return this;
+    }
+
+    @Override
+    public boolean canGrow() {
+        return spareCallers > 0;
+    }
+
+    @Override
+    public List<Call> grow() {
+        Call[] calls = Call.slots(clients.size(), Math.min(spareCallers, clients.get(0).length));
+        spareCallers -= calls.length;
+        clients.add(calls);
+        everSeen.values().forEach(destination -> destination.addClient(calls));
+        return List.of(calls);
     }
 
     /** The clients take turns, so that a light load is spread over all of them. */

@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -29,6 +30,7 @@ import rpcbench.core.Endpoint;
 import rpcbench.core.FailureKind;
 import rpcbench.core.SourceAddresses;
 import rpcbench.core.Threads;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
@@ -68,6 +70,10 @@ public final class Generator implements AutoCloseable {
     private final RequestSequence requests;
     private final @Nullable AbortGuard guard;
     private final EventLoopGroup loops;
+
+    /** How many callers an open loop may come to; 0 if it keeps those that it starts with. */
+    private final int mostCallers;
+
     private final List<LoadWorker> workers = new ArrayList<>();
     private final Map<LoadWorker, EventLoop> loopOf = new LinkedHashMap<>();
     private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
@@ -90,8 +96,11 @@ public final class Generator implements AutoCloseable {
         requests = new RequestSequence(target.deck(), spec.numbers());
         guard = settings.get(Keys.ABORT_ON).map(AbortGuard::new).orElse(null);
         int threads = settings.get(Keys.DRIVER_THREADS);
-
         boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
+        long descriptors = !Concurrency.grows(settings)
+                ? 0
+                : target.shared() != null && keepAlive ? Long.MAX_VALUE : OpenFiles.left(settings);
+        mostCallers = (int) Math.min(Concurrency.most(settings), descriptors);
         SourceAddresses sources = new SourceAddresses(
                 spec.freshSource(),
                 settings.viaConsumer() ? 0 : settings.get(Keys.SOURCE_PORTS).orElse(0));
@@ -218,29 +227,34 @@ public final class Generator implements AutoCloseable {
     private Function<LoadWorker, WorkerConnections> connections(
             int thread, Function<Supplier<ServerAddresses.Server>, Connector> connectors) {
         int threads = settings.get(Keys.DRIVER_THREADS);
-        int concurrency = settings.get(Keys.CONCURRENCY);
         int pipeline = settings.get(Keys.PIPELINE);
-        List<Integer> own = IntStream.iterate(thread, index -> index < concurrency, index -> index + threads)
-                .boxed()
-                .toList();
+        boolean grows = Concurrency.grows(settings);
+        int concurrency = Math.max(Concurrency.atStart(settings), grows ? servers.size() : 1);
+        int own = (concurrency + threads - 1 - thread) / threads;
+        int most = Math.max(own, (mostCallers + threads - 1 - thread) / threads);
         SharedConnections shared = target.shared();
         if (shared == null) {
+            IntFunction<Connector> connector = caller ->
+                    connectors.apply(() -> servers.at(spec.share() * concurrency + thread + caller * threads));
             return worker -> new DedicatedConnections(
-                    worker,
-                    own.stream()
-                            .map(index -> connectors.apply(() -> servers.at(spec.share() * concurrency + index)))
-                            .toList(),
-                    pipeline);
+                            worker, IntStream.range(0, own).mapToObj(connector).toList(), pipeline)
+                    .withSpare(IntStream.range(own, most).mapToObj(connector).iterator());
         }
-        int clients = settings.get(Keys.KEEP_ALIVE) ? (shared.count() + threads - 1 - thread) / threads : own.size();
+        boolean keepAlive = settings.get(Keys.KEEP_ALIVE);
+        int clients = keepAlive ? (shared.count() + threads - 1 - thread) / threads : own;
+        // A further caller on a shared connection costs nothing, so those that fit are there from the start.
+        int callers = grows && keepAlive
+                ? Math.min(most * pipeline, Math.max(1, clients) * BalancedConnections.MAX_CALLS_A_CONNECTION)
+                : own * pipeline;
         return worker -> new BalancedConnections(
-                worker,
-                servers,
-                shared.routes(),
-                server -> connectors.apply(() -> server),
-                requests.methodCount(),
-                own.size() * pipeline,
-                clients);
+                        worker,
+                        servers,
+                        shared.routes(),
+                        server -> connectors.apply(() -> server),
+                        requests.methodCount(),
+                        callers,
+                        clients)
+                .withSpare(most * pipeline - callers);
     }
 
     /** Has the abort rule look at the last seconds, and returns whether the load must stop. */

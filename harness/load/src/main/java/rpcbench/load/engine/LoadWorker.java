@@ -23,6 +23,14 @@ final class LoadWorker {
     /** Limits the work of one pass, so that a huge backlog cannot keep the event loop from reading replies. */
     private static final int MAX_EXPIRED_AT_ONCE = 100_000;
 
+    /** An open loop adds at most this many connections at a time, so that they do not overflow the server's accept queue. */
+    private static final int MAX_ADDED_AT_ONCE = 8;
+
+    private static final long GROWTH_INTERVAL_NANOS = Duration.ofMillis(1).toNanos();
+
+    /** A load that is behind adds no connections while those that it has carry this many times its rate. */
+    private static final int CATCH_UP_SPEED = 2;
+
     private static final long ID_MASK = (1L << 48) - 1;
     private static final Set<FailureKind> NO_CONNECTION =
             EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES, FailureKind.TLS);
@@ -54,6 +62,7 @@ final class LoadWorker {
     private final Runnable sweep = this::sweep;
     private final Runnable wake = this::wake;
     private final Runnable onDeadline = this::onDeadline;
+    private final Runnable grow = this::grow;
     private long nextId = ThreadLocalRandom.current().nextLong();
     private long requestsLeft;
     private long startNanos;
@@ -66,6 +75,8 @@ final class LoadWorker {
     private boolean timerSet;
     private boolean deadlineSet;
     private boolean sweepSet;
+    private boolean growthSet;
+    private int mayAdd;
 
     /** The short turn that it is taking, if the load is in short turns. */
     private @Nullable TurnWindow turn;
@@ -295,13 +306,40 @@ final class LoadWorker {
                 requestsLeft--;
                 expired++;
                 counters.failed(UNSENT, requests.skip(), dueNanos, now);
-            } else if (free.isEmpty()) {
+            } else if (free.isEmpty() && !addCallers(dueNanos, now)) {
                 return true;
             } else {
                 dispatch(dueNanos, now);
             }
         }
         return false;
+    }
+
+    /**
+     * Adds callers for a request that has none, and returns whether it did. That waits for a timer, so that the replies that have
+     * arrived are read first. A generator that is only catching up after a pause of its own needs no more callers.
+     */
+    private boolean addCallers(long dueNanos, long now) {
+        if (!connections.canGrow()) {
+            return false;
+        }
+        Call oldest = inFlight.oldest();
+        boolean catchesUp = oldest == null || dueNanos - oldest.dueNanos > CATCH_UP_SPEED * (now - oldest.takenNanos);
+        if (mayAdd > 0 && !catchesUp) {
+            mayAdd--;
+            return free.addAll(connections.grow());
+        } else if (!growthSet) {
+            growthSet = true;
+            clock.runAt(now + GROWTH_INTERVAL_NANOS, grow);
+        }
+        return false;
+    }
+
+    private void grow() {
+        growthSet = false;
+        mayAdd = MAX_ADDED_AT_ONCE;
+        sendDue();
+        mayAdd = 0;
     }
 
     private void dispatch(long dueNanos, long now) {

@@ -10,6 +10,12 @@ interface WorkerConnections {
 
     List<ReconnectingConnection> all();
 
+    /** Whether {@link #grow} may be called. */
+    boolean canGrow();
+
+    /** Adds a connection, which its first call opens, and returns its calls. */
+    List<Call> grow();
+
     /** Null if no server may take the call. */
     @Nullable
     ReconnectingConnection choose(Call call);

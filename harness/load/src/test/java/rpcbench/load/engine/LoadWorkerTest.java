@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.AbortRule;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.load.protocol.PreparedTarget;
@@ -28,6 +29,8 @@ import rpcbench.model.RequestNumbers;
 
 /** When requests are sent and how they are timed, on a fake clock. */
 class LoadWorkerTest {
+    private static final int SPARE_CONNECTIONS = 90;
+
     private final FakeClock clock = new FakeClock();
     private WeightedRotation rotation = WeightedRotation.SINGLE;
     private double seconds;
@@ -39,6 +42,35 @@ class LoadWorkerTest {
 
         assertThat(server.arrivalMillis()).containsExactly(0L, 100L, 200L, 300L, 400L);
         assertThat(result.latency().histogram().getMean()).isCloseTo(3e6, withinPercentage(1));
+    }
+
+    @Test
+    void anOpenLoopAddsTheConnectionsThatItsRateNeedsAndNoMore() {
+        FakeServer server = new FakeServer(clock, request -> ofMillis(100));
+        LoadResult result = finish(start(server, ofSeconds(2), Map.of("rate", 300, "concurrency", "auto")));
+
+        assertThat(result.ok()).isEqualTo(600);
+        assertThat(result.latency().histogram().getMaxValue() / 1e6).isLessThan(103);
+        assertThat(server.sockets).hasSizeBetween(30, 33);
+    }
+
+    @Test
+    void anOpenLoopAddsNoConnectionsToCatchUpAfterItsOwnPause() {
+        FakeServer server = new FakeServer(clock, request -> ofMillis(2));
+        LoadWorker worker = start(server, ofSeconds(1), Map.of("rate", 1000, "concurrency", "auto"));
+        clock.advance(ofMillis(50));
+        clock.stall(ofMillis(300));
+
+        assertThat(finish(worker).ok()).isEqualTo(1000);
+        assertThat(server.sockets).hasSize(10);
+    }
+
+    @Test
+    void anOpenLoopStopsAddingConnectionsAtItsLimit() {
+        FakeServer server = new FakeServer(clock, request -> ofSeconds(3));
+        finish(start(server, ofSeconds(1), Map.of("rate", 300, "concurrency", "auto", "timeout", "30s")));
+
+        assertThat(server.sockets).hasSize(10 + SPARE_CONNECTIONS);
     }
 
     @Test
@@ -236,7 +268,12 @@ class LoadWorkerTest {
         LoadWorker worker = new LoadWorker(
                 clock,
                 own -> new DedicatedConnections(
-                        own, Collections.nCopies(settings.get(Keys.CONCURRENCY), server), settings.get(Keys.PIPELINE)),
+                                own,
+                                Collections.nCopies(settings.get(Keys.CONCURRENCY), server),
+                                settings.get(Keys.PIPELINE))
+                        .withSpare(Collections.<Connector>nCopies(
+                                        Concurrency.grows(settings) ? SPARE_CONNECTIONS : 0, server)
+                                .iterator()),
                 settings,
                 ArrivalSchedule.of(new LoadSpec(settings, List.of(), Duration.ZERO, window, null, 0, 1, false), 0),
                 new RequestSequence(rotation, new RequestNumbers(0, 0, 1)),

@@ -17,7 +17,10 @@ import rpcbench.model.plan.Plan;
  *
  * @param targetRate the rate that a recommended setup must hold
  * @param step the shortest window of a step
- * @param confirmation the shortest window of the trial that confirms a rate
+ * @param confirmation the shortest window of the trial that ends the bisection
+ * @param hold the shortest window in which the result must hold. Runs of earlier releases have none: their result is the rate that
+ *     ended the bisection, and their safe rate rests on one burst
+ * @param warmup the longest that the search itself warms a user's service; absent if it does not
  * @param fitsConnections whether the search may use more connections than a cell's concurrency
  * @param survive present if the run also looks for each cell's safe rate
  */
@@ -26,6 +29,8 @@ public record CapacityGoal(
         @Nullable Double targetRate,
         Duration step,
         Duration confirmation,
+        @Nullable Duration hold,
+        @Nullable Duration warmup,
         boolean fitsConnections,
         @Nullable BurstGoal survive) {
     public static final String NAME = "capacity";
@@ -40,12 +45,16 @@ public record CapacityGoal(
 
     /** Why a step is taken. */
     public enum Phase {
+        /** A closed loop, until a user's service stops getting faster. */
+        WARM,
         /** A closed loop, to find the connections and the rates that are worth trying. */
         PROBE,
         SEARCH,
         CONFIRM,
         /** Only to fill the plot of latency against load. */
         CURVE,
+        /** The long window that gives the result. */
+        HOLD,
         /** A closed loop of one caller, to see whether the service answers in time again. */
         WAIT;
 

@@ -6,6 +6,7 @@ import rpcbench.core.Words;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Choices.DriverKind;
 import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.DubboProperties;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
@@ -37,7 +38,7 @@ public final class Combinations {
             return Optional.of("rtt delays the calls to a provider or a handler, and not those to a target");
         } else if (cell.get(Keys.PIPELINE) > 1 && !cell.get(Keys.KEEP_ALIVE)) {
             return Optional.of("pipelining needs keep-alive");
-        } else if (cell.get(Keys.DRIVER_THREADS) > cell.get(Keys.CONCURRENCY)) {
+        } else if (cell.get(Keys.DRIVER_THREADS) > Concurrency.atStart(cell)) {
             return Optional.of("the driver cannot have more threads than connections");
         } else if ((long) cell.get(Keys.CONCURRENCY) * cell.get(Keys.PIPELINE) > 1_000_000) {
             return Optional.of("connections times pipeline is past the limit of 1,000,000 requests in flight");

@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
@@ -79,8 +80,8 @@ final class Matrix {
         cases.forEach(keys -> keys.remove(key));
     }
 
-    void setDefault(Key<Integer> key, int value) {
-        base.putIfAbsent(key, List.of(String.valueOf(value)));
+    <T> void setDefault(Key<T> key, T value) {
+        base.putIfAbsent(key, List.of(key.syntax().format(value)));
     }
 
     /** Distinct and resolved, in the order that the plan lists their values. */
@@ -98,11 +99,15 @@ final class Matrix {
         if (count > MAX_COMBINATIONS) {
             throw tooMany(count);
         }
-        return merged.stream()
+        List<Settings> cells = merged.stream()
                 .flatMap(Matrix::multiply)
-                .map(cell -> resolve(cell, targets.live()))
+                .map(cell -> resolve(Concurrency.withDefault(cell), targets.live()))
                 .distinct()
                 .toList();
+        // A closed loop that is compared with nothing keeps the callers that it starts with.
+        return cells.size() == 1 && Concurrency.isUnchosen(cells.get(0))
+                ? List.of(cells.get(0).with(Keys.CONCURRENCY, Concurrency.atStart(cells.get(0))))
+                : cells;
     }
 
     /** The keys that have an effect on the cell and on its target, each with its value. */

@@ -200,10 +200,14 @@ public final class PlanReader {
         }
     }
 
-    /** For a goal that chooses the rate and the length of each trial. The cells keep the keys that only apply at a rate. */
+    /**
+     * For a goal that chooses the rate and the length of each trial. The cells keep the keys that only apply at a rate. Unless
+     * the plan says otherwise, requests arrive as those of independent callers do.
+     */
     public Plan planWithoutRate() {
         matrix.set(Keys.STAGES, List.of(Keys.STAGES.fallback()));
         matrix.set(Keys.RATE, List.of("1"));
+        matrix.setDefault(Keys.ARRIVAL, Choices.Arrival.POISSON);
         scalars.remove("requests");
         Plan plan = plan();
         return plan.once(plan.cells().stream()

@@ -12,6 +12,7 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.capacity.Capacity;
 import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.analysis.capacity.SearchHistory;
+import rpcbench.analysis.capacity.Stalls;
 import rpcbench.analysis.capacity.StepResult;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.analysis.findings.FindingId;
@@ -163,6 +164,9 @@ final class CapacityAnswer implements StudyReport {
             return cell.gaveUp()
                     ? "The search was given up, so there is no result."
                     : "The search is not over, so there is no result.";
+        } else if (cell.endedByStalls()) {
+            return "No rate meets %s, because of stalls: %s. The requests that are due during the stalls are more than the objective allows, and a lower rate did not end them."
+                    .formatted(goal.objective(), cell.stalls().orElseThrow().describe());
         } else if (cell.found() == null) {
             return "No rate meets " + goal.objective()
                     + (above == null
@@ -175,7 +179,7 @@ final class CapacityAnswer implements StudyReport {
                         search.label(cell),
                         Units.figure(cell.rate()),
                         goal.objective(),
-                        Text.whole(Units.seconds(cell.found().result().step().window())),
+                        Text.whole(Units.seconds(cell.heldFor())),
                         above == null ? "" : "; at " + Units.figure(above.rate()) + " it does not",
                         limits(cell),
                         cell.floors().isEmpty()
@@ -192,12 +196,23 @@ final class CapacityAnswer implements StudyReport {
                             search.label(cell),
                             Units.formatTime(SearchHistory.PATIENCE)));
         }
+        if (cell.beganCold()) {
+            sentences.add(
+                    "%s was still getting faster when its warm-up ran out of time, so it may carry more once it is warm."
+                            .formatted(search.label(cell)));
+        }
+        Optional<Stalls> stalls =
+                cell.stalls().filter(met -> met.recur() || cell.outages().isEmpty());
+        stalls.filter(met -> !cell.endedByStalls())
+                .ifPresent(met -> sentences.add(
+                        "%s is not steady: %s. The last window was made long enough to meet such a stall again."
+                                .formatted(search.label(cell), met.describe())));
         List<String> repeated = cell.outages().stream()
                 .filter(outage ->
                         !outage.equals(cell.steps().get(cell.steps().size() - 1).result()))
                 .map(CapacityAnswer::name)
                 .toList();
-        if (!repeated.isEmpty()) {
+        if (!repeated.isEmpty() && stalls.isEmpty()) {
             sentences.add(
                     "There was an outage: %s stopped answering during %s. The search waited for it and repeated the step, so the result leaves the outage out."
                             .formatted(search.label(cell), String.join(" and ", repeated)));

@@ -11,6 +11,7 @@ import rpcbench.analysis.ResourceCost;
 import rpcbench.analysis.capacity.Capacity;
 import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.analysis.capacity.SafeRate;
+import rpcbench.analysis.capacity.Stalls;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.analysis.findings.Finding;
 import rpcbench.core.Json;
@@ -34,19 +35,23 @@ final class CapacityJson {
      * One cell's result, as JSON has it.
      *
      * @param rate 0 if none met the objective; absent if the search is not over, or was given up
+     * @param heldSeconds how long that rate was held
      * @param safeRate 0 if the service recovered from no rate; absent if none was sought, or that search did not end
      * @param bracket the rate, and the lowest that failed
      * @param outages how many steps were repeated because the service stopped answering; absent if none
+     * @param stallSeconds the length of each stall that the search met; absent if none
      */
     record Found(
             String objective,
             @Nullable Double rate,
+            @Nullable Double heldSeconds,
             @Nullable Double safeRate,
             @Nullable Interval bracket,
             boolean floor,
             List<String> floorBecause,
             List<Finding> limitedBy,
             @Nullable Integer outages,
+            @Nullable List<Double> stallSeconds,
             List<Step> steps,
             @Nullable SafeRateJson survive) {}
 
@@ -85,6 +90,7 @@ final class CapacityJson {
         return new Found(
                 goal.objective().toString(),
                 cell.hasResult() ? cell.rate() : null,
+                cell.found() == null ? null : Units.seconds(cell.heldFor()),
                 safeRate(cell),
                 cell.above() == null || cell.found() == null
                         ? null
@@ -93,6 +99,7 @@ final class CapacityJson {
                 cell.floors(),
                 cell.limits(),
                 cell.outages().isEmpty() ? null : cell.outages().size(),
+                cell.stalls().map(Stalls::lengths).orElse(null),
                 cell.steps().stream().map(step -> step(cell, step)).toList(),
                 cell.safeRate().map(SafeRateJson::of).orElse(null));
     }

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import rpcbench.analysis.capacity.Capacity;
 import rpcbench.analysis.capacity.CapacityAnalysis;
 import rpcbench.core.Units;
-import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.report.Chart;
 import rpcbench.report.Table;
 import rpcbench.report.Text;
@@ -65,7 +64,7 @@ record CapacitySteps(CapacityAnalysis search) {
                 stepsOf(cell)
                         .filter(step -> step.rate() != null && step.latencyMs() != null)
                         .map(step -> new Chart.Point(
-                                requireNonNull(step.rate()), requireNonNull(step.latencyMs()), "", marker(step)))
+                                requireNonNull(step.rate()), requireNonNull(step.latencyMs()), "", marker(cell, step)))
                         .sorted(Comparator.comparingDouble(Chart.Point::x))
                         .toList());
     }
@@ -83,10 +82,11 @@ record CapacitySteps(CapacityAnalysis search) {
                         .orElse("p99") + " ms";
     }
 
-    private static Chart.Marker marker(CapacityJson.Step step) {
+    private static Chart.Marker marker(Capacity cell, CapacityJson.Step step) {
         if (!Boolean.TRUE.equals(step.met())) {
             return Chart.Marker.HOLLOW;
         }
-        return step.phase() == CapacityGoal.Phase.CONFIRM ? Chart.Marker.DIAMOND : Chart.Marker.DOT;
+        Capacity.Step found = cell.found();
+        return found != null && step.phase() == found.result().step().phase() ? Chart.Marker.DIAMOND : Chart.Marker.DOT;
     }
 }

@@ -13,6 +13,7 @@ import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Measurement;
 import rpcbench.analysis.Percentiles;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
@@ -53,6 +54,14 @@ public final class LoadReport {
                 .stripTrailing();
     }
 
+    private static String callers(Target target, CellResult cell) {
+        return Concurrency.grows(cell.settings())
+                ? Units.plural(cell.evidence().mostConnections(), "connection") + " (auto)"
+                : Units.plural(
+                        cell.settings().get(Keys.CONCURRENCY),
+                        RealClient.sharesConnections(target) ? "caller" : "connection");
+    }
+
     static String summary(Target target, CellResult cell) {
         Settings settings = cell.settings();
         Measurement result = cell.total();
@@ -65,9 +74,7 @@ public final class LoadReport {
                 "%s, %s, %s, %s s"
                         .formatted(
                                 settings.text(Keys.TARGET),
-                                Units.plural(
-                                        settings.get(Keys.CONCURRENCY),
-                                        RealClient.sharesConnections(target) ? "caller" : "connection"),
+                                callers(target, cell),
                                 loop,
                                 Units.figure(result.seconds())));
         lines.put(

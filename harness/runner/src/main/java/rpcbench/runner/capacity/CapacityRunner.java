@@ -1,6 +1,7 @@
 package rpcbench.runner.capacity;
 
 import java.time.Duration;
+import java.util.Objects;
 import rpcbench.model.capacity.BurstGoal;
 import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.model.plan.Plan;
@@ -32,6 +33,11 @@ public record CapacityRunner(Plan plan) implements GoalRunner {
         return goal.step()
                 .multipliedBy(STEPS)
                 .plus(longStep.multipliedBy(LONG_STEPS))
+                .plus(Objects.requireNonNullElse(goal.hold(), Duration.ZERO))
+                .plus(
+                        goal.warmup() == null || plan.targets().isEmpty()
+                                ? Duration.ZERO
+                                : goal.step().multipliedBy(STEPS))
                 .multipliedBy(plan.cells().size());
     }
 

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import rpcbench.analysis.evidence.Traffic;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
@@ -48,7 +49,7 @@ record OneLoad(Duration warmup, RunListener listener) implements Step {
         Trial trial = new Trial(cell, launch.jvms());
         if (!Objects.equals(plan.requests(), 1)) {
             int addresses = trial.warmGenerators();
-            if (addresses > cell.get(Keys.CONCURRENCY)) {
+            if (addresses > Concurrency.most(cell)) {
                 listener.warning(
                         "%s has %d addresses; raise -c to reach them all".formatted(cell.text(Keys.TARGET), addresses));
             }

@@ -1,4 +1,4 @@
-package rpcbench.load;
+package rpcbench.load.engine;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
@@ -22,9 +22,21 @@ public final class OpenFiles {
         }
     }
 
+    /** How many more connections a load may open. */
+    static long left(Settings settings) {
+        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                        && system.getMaxFileDescriptorCount() > 0
+                ? system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - reserved(settings)
+                : Long.MAX_VALUE;
+    }
+
+    private static long reserved(Settings settings) {
+        return SPARE_FILES + (long) FILES_PER_THREAD * settings.get(Keys.DRIVER_THREADS);
+    }
+
     static void check(Settings settings, long open, long limit) {
         int connections = settings.get(Keys.CONCURRENCY);
-        long own = open + SPARE_FILES + (long) FILES_PER_THREAD * settings.get(Keys.DRIVER_THREADS);
+        long own = open + reserved(settings);
         if (limit > 0 && own + connections > limit) {
             throw new BadInputException(
                     "%s connections need about %s open files, and the limit is %s; raise it with ulimit -n %d, or use at most %s connections"

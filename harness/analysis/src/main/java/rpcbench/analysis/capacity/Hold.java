@@ -1,0 +1,106 @@
+package rpcbench.analysis.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import rpcbench.core.Units;
+import rpcbench.model.capacity.CapacityGoal;
+import rpcbench.model.capacity.CapacityGoal.Phase;
+
+/**
+ * The long windows that turn the best rate of a search into its result. That rate was picked because it passed, so it is likely
+ * to have been lucky: the first window is somewhat below it. A window is long enough to meet again any stall that was seen.
+ *
+ * @param best the step that ended the bisection
+ * @param steps those in which stalls count
+ */
+record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
+    /** Stalls make no window longer than this. */
+    private static final Duration LONGEST = Duration.ofMinutes(5);
+
+    private static final double FIRST_SHARE = 0.92;
+
+    /** Each window that fails is followed by one at this share of its rate. */
+    private static final List<Double> STEP_DOWN_SHARES = List.of(0.9, 0.8, 0.5, 0.25);
+
+    /** A slightly lower rate cures no stall, so after one the search skips this many of those shares. */
+    private static final int SMALL_STEPS = 2;
+
+    /** Stalls at rates up to this many times a rate count against it. Far above it, the load may be their cause. */
+    private static final double NEARBY = 1.25;
+
+    /** At a lower rate than this, a short stall delays too few requests to be recognised. */
+    private static final double SHOWS_STALLS = 50;
+
+    /** Empty once there is a result, or no rate is left to try. */
+    Optional<CapacityGoal.Step> next() {
+        List<StepResult> windows = windows();
+        if (windows.isEmpty()) {
+            return Optional.of(step(FIRST_SHARE * best.rate(), 0));
+        }
+        StepResult last = windows.get(windows.size() - 1);
+        boolean isFirstAtItsRate =
+                windows.stream().filter(each -> each.rate() == last.rate()).count() == 1;
+        if (last.isMet()) {
+            return Optional.of(step(last.rate(), Units.seconds(LONGEST)))
+                    .filter(longer -> isFirstAtItsRate && stallsRuleOut(last.rate()));
+        } else if (isFirstAtItsRate
+                && last.stalls().size() == 1
+                && !Stalls.in(steps).recur()) {
+            return Optional.of(step(last.rate(), 0));
+        }
+        long rates = windows.stream().map(StepResult::rate).distinct().count();
+        return STEP_DOWN_SHARES.stream()
+                .skip(rates - 1 + (stallsRuleOut(last.rate()) ? SMALL_STEPS : 0))
+                .findFirst()
+                .map(share -> step(lowered(last, share), 0))
+                .filter(step -> requireNonNull(step.rate()) < last.rate());
+    }
+
+    /** The window that met the objective, unless the stalls that it missed rule its rate out. */
+    Optional<StepResult> held() {
+        return windows().stream()
+                .reduce((earlier, later) -> later)
+                .filter(last -> last.isMet() && !stallsRuleOut(last.rate()));
+    }
+
+    /** Whether the stalls ruled out the last rate that was tried. */
+    boolean endedByStalls() {
+        List<StepResult> windows = windows();
+        return !windows.isEmpty()
+                && stallsRuleOut(windows.get(windows.size() - 1).rate());
+    }
+
+    private boolean stallsRuleOut(double rate) {
+        double highest = Math.max(NEARBY * rate, SHOWS_STALLS);
+        return Stalls.in(steps.stream().filter(step -> step.rate() <= highest).toList())
+                .ruleOut(search.goal().objective(), search.cell().driverTimeout());
+    }
+
+    /** A service that fell behind carries no more than it answered. One whose calls time out answers less than it could. */
+    private static double lowered(StepResult failed, double share) {
+        double answered = failed.overloaded() ? FIRST_SHARE * failed.throughput() / failed.rate() : 1;
+        double lowest = STEP_DOWN_SHARES.get(STEP_DOWN_SHARES.size() - 1);
+        return failed.rate() * Math.max(lowest, Math.min(share, answered));
+    }
+
+    private CapacityGoal.Step step(double rate, double leastSeconds) {
+        double forStalls = Math.min(
+                Units.seconds(LONGEST), Math.max(leastSeconds, Stalls.in(steps).secondsToMeetAgain()));
+        double usual = Math.max(
+                Units.seconds(requireNonNull(search.goal().hold())),
+                Units.seconds(best.step().window()));
+        return new CapacityGoal.Step(
+                Phase.HOLD,
+                CapacitySearch.rounded(rate),
+                best.step().connections(),
+                best.step().leadIn(),
+                Duration.ofSeconds((long) Math.ceil(Math.max(usual, forStalls))));
+    }
+
+    private List<StepResult> windows() {
+        return search.in(Phase.HOLD);
+    }
+}
