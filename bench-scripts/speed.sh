@@ -7,7 +7,7 @@
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
-all_rows=(floor none pipelined large workers virtual bare http http2 thrift idl variables replay dubbo dubbo-large triple multiplexed garbage relay)
+all_rows=(floor none pipelined large workers virtual bare http http2 thrift idl variables expect replay dubbo dubbo-large triple multiplexed garbage relay)
 [ $# -gt 0 ] || set -- "${all_rows[@]}"
 
 # start_nginx PORT: HTTP/1.1 on that port, and HTTP/2 on the next.
@@ -25,6 +25,7 @@ http {
     listen 127.0.0.1:$1;
     listen 127.0.0.1:$(($1 + 1)) http2;
     location / { return 200 true; }
+    location = /large.json { root $work; default_type application/json; }
     location = /status { stub_status; }
   }
 }

@@ -103,6 +103,10 @@ public final class Caller {
     private void send(Message message) {
         try {
             out.write(message);
+        } catch (OutOfMemoryError e) {
+            // A message may hold a user's files. Without an answer, its caller would wait for its whole limit.
+            end(
+                    "could not be sent the plan's files, for lack of memory; use smaller ones, or give rpcbench more, as with JAVA_OPTS=-Xmx2g");
         } catch (IOException e) {
             end("ended");
         }

@@ -17,12 +17,14 @@ import rpcbench.core.settings.Concurrency;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.LoadResult;
+import rpcbench.model.ReportedFailures;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Tick;
 import rpcbench.model.service.RealClient;
 import rpcbench.model.service.Target;
 import rpcbench.report.CallNotes;
 import rpcbench.report.OutcomeReport;
+import rpcbench.report.ReplyWarning;
 import rpcbench.report.StageTable;
 import rpcbench.report.TerminalFormat;
 import rpcbench.report.Text;
@@ -120,7 +122,7 @@ public final class LoadReport {
         Stream<String> stopped = Stream.ofNullable(result.stoppedBecause())
                 .map(reason -> TerminalFormat.wrap("The load was stopped early: " + reason + ".", ""));
         return TerminalFormat.join(Stream.concat(
-                Stream.of(Stream.of(stopped, figures, findings, notes)
+                Stream.of(Stream.of(warning(result, true), stopped, figures, warning(result, false), findings, notes)
                         .flatMap(each -> each)
                         .collect(Collectors.joining("\n", "\n", ""))),
                 Stream.concat(
@@ -129,6 +131,13 @@ public final class LoadReport {
                                         .map(stages -> StageTable.of("Stages", stages)),
                                 new OutcomeReport(result.answers()).tables())
                         .map(TerminalFormat::table)));
+    }
+
+    private static Stream<String> warning(Measurement result, boolean leading) {
+        return ReplyWarning.of(result)
+                .filter(warning -> warning.leads() == leading)
+                .map(warning -> TerminalFormat.wrap(warning.text() + " " + ReplyWarning.ADVICE, ""))
+                .stream();
     }
 
     /** How the one request of {@code --once} ended. */
@@ -142,7 +151,13 @@ public final class LoadReport {
                 : detail.examples().entrySet().stream()
                         .map(why -> "failed: " + why.getKey() + ": " + why.getValue())
                         .collect(Collectors.joining());
-        return TerminalFormat.join(Stream.of(ending + (detail.diagnosis() == null ? "" : "; " + detail.diagnosis())))
+        ReportedFailures reported =
+                detail.replies() == null ? null : detail.replies().reported();
+        String own = reported != null && reported.failed() > 0
+                ? ", but the reply says in " + reported.pointer() + " that the call failed"
+                : "";
+        return TerminalFormat.join(
+                        Stream.of(ending + own + (detail.diagnosis() == null ? "" : "; " + detail.diagnosis())))
                 .strip();
     }
 
