@@ -133,10 +133,13 @@ public interface Agent {
     /** Makes the spec's few requests now, and gives their replies. They hold a user's data, so they must never be stored. */
     Answers answers(LoadSpec spec);
 
-    /** Sets up the driver that {@link #drive} then names by the spec's share. */
+    /** Sets up the driver that {@link #drive} then names by the spec's {@link LoadSpec#slot}. */
     void prepareDriver(LoadSpec spec);
 
     Driver.Output drive(int share, long startNanos);
+
+    /** Sends a sample of a target's requests, one by one. Every call sends the same ones, where they can be sent twice. */
+    List<SampledReply> sampleReplies(LoadSpec spec);
 
     /** Opens the connections of all the rivals that {@link #driveTurns} then calls in short turns. */
     void prepareTurns(TurnSpec spec);
@@ -207,4 +210,12 @@ public interface Agent {
 
     /** What was seen during one window. */
     record Watched(Map<String, List<Sample>> samples, Map<String, Long> residentBytes, HostRecord host) {}
+
+    /**
+     * What one request got.
+     *
+     * @param method empty unless the target has a mix
+     * @param request its number; absent if it cannot be sent twice
+     */
+    record SampledReply(String method, @Nullable Long request, LoadResult result, String body) {}
 }

@@ -285,6 +285,11 @@ public final class HostAgent implements Agent {
     }
 
     @Override
+    public List<SampledReply> sampleReplies(LoadSpec spec) {
+        return loads.sampleReplies(spec);
+    }
+
+    @Override
     public void prepareTurns(TurnSpec spec) {
         loads.armTurns(spec);
     }

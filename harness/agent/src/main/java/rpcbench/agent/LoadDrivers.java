@@ -46,6 +46,7 @@ final class LoadDrivers {
     private volatile Map<String, Target> targets = Map.of();
     private volatile TargetFiles sources = TargetFiles.of(Map.of());
     private volatile TargetPreparer preparer;
+    private @Nullable ReplySampler sampler;
 
     /** @param harnessFiles given only inside the harness's own process, where it makes one load, and is sent no files */
     LoadDrivers(Path folder, ServiceProcesses services, @Nullable TargetFiles harnessFiles) {
@@ -101,7 +102,7 @@ final class LoadDrivers {
         Driver driver = spec.settings().ownService().isPresent()
                 ? Driver.of(withSource(spec), prepare(spec.settings(), spec.targets()))
                 : Driver.of(spec, folder.resolve("driver-" + spec.share()));
-        Optional.ofNullable(armed.put(spec.share(), driver)).ifPresent(Driver::close);
+        Optional.ofNullable(armed.put(spec.slot(), driver)).ifPresent(Driver::close);
     }
 
     /** An agent that has run out of memory fails the trial, so that the other cells go on. A lone load keeps its figures. */
@@ -113,6 +114,15 @@ final class LoadDrivers {
             }
             return output;
         }
+    }
+
+    /** The sampler logs in by itself, which may end an earlier session. So the load that follows logs in again. */
+    synchronized List<Agent.SampledReply> sampleReplies(LoadSpec spec) {
+        prepared.clear();
+        preparer = new TargetPreparer(sources, folder, null);
+        ReplySampler own = sampler == null ? new ReplySampler(sources, folder) : sampler;
+        sampler = own;
+        return own.sample(services.asCalled(target(spec.settings().ownService().orElseThrow()), spec.targets()), spec);
     }
 
     void armTurns(TurnSpec spec) {

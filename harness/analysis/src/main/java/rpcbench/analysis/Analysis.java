@@ -24,7 +24,7 @@ public record Analysis(
                 cells,
                 results.comparisons(sampling),
                 results.questions().stream()
-                        .map(data -> Question.of(run, data, cells))
+                        .map(data -> Question.of(run, data, cells, results.doubts()))
                         .toList());
     }
 

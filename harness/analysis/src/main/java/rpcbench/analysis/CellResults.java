@@ -27,7 +27,7 @@ import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 
 /** Every cell of a run, analysed, with the data of the questions that they answer. */
-public record CellResults(List<CellResult> cells, List<QuestionData> questions) {
+public record CellResults(List<CellResult> cells, List<QuestionData> questions, RunDoubts doubts) {
     /** The cells take their labels from the named settings. */
     public static CellResults of(Run run, List<Settings> named) {
         Plan plan = run.header().plan();
@@ -39,22 +39,22 @@ public record CellResults(List<CellResult> cells, List<QuestionData> questions) 
         Set<Integer> miscounted = indexes.stream()
                 .filter(cell -> findings.get(cell).stream().anyMatch(one -> one.id() == FindingId.COUNT_MISMATCH))
                 .collect(Collectors.toSet());
-        Jvms jvms = Jvms.of(plan);
-        List<QuestionData> questions = Rivals.of(plan).stream()
-                .map(rivals -> QuestionData.of(run, rivals, jvms, miscounted))
+        Jvms jvms = Jvms.of(run);
+        List<SustainedRace> races = Rivals.of(plan).stream()
+                .map(rivals -> new SustainedRace(run, rivals, jvms, miscounted))
                 .toList();
-        Map<Integer, QuestionData> questionOf = new HashMap<>();
-        questions.forEach(question -> question.rivals().cells().forEach(cell -> questionOf.put(cell, question)));
+        Map<Integer, SustainedRace> raceOf = new HashMap<>();
+        races.forEach(race -> race.question().rivals().cells().forEach(cell -> raceOf.put(cell, race)));
         PooledNoise typical = PooledNoise.ofEach(indexes.stream()
                 .filter(cell -> followsTheMachine(plan.cells().get(cell)))
-                .map(cell -> requireNonNull(questionOf.get(cell)).throughput(cell))
+                .map(cell -> requireNonNull(raceOf.get(cell)).question().throughput(cell))
                 .toList());
         CellLabels labels = new CellLabels(named);
         List<CellResult> cells = new ArrayList<>();
         for (int index : indexes) {
             Evidence cell = evidence.get(index);
             Measurement windows = Measurement.of(cell.settings(), cell.traffic(), findings.get(index));
-            QuestionData question = requireNonNull(questionOf.get(index));
+            QuestionData question = requireNonNull(raceOf.get(index)).question();
             Series series = question.throughput(index);
             Measurement total =
                     question.isAdjusted() && series.size() > 0 ? windows.withThroughput(series.figure()) : windows;
@@ -73,11 +73,18 @@ public record CellResults(List<CellResult> cells, List<QuestionData> questions) 
                             Noise.of(tail, jvms.of(index), PooledNoise.NONE, false)
                                     .margin(2))));
         }
-        return new CellResults(List.copyOf(cells), questions);
+        List<CellDoubts> doubts = cells.stream()
+                .map(cell -> CellDoubts.of(
+                        run, cell.index(), cell.evidence(), cell.total().findings(), cell.label()))
+                .toList();
+        return new CellResults(
+                List.copyOf(cells),
+                races.stream().map(SustainedRace::question).toList(),
+                new RunDoubts(doubts, raceOf));
     }
 
     public List<Comparison> comparisons(Sampling sampling) {
-        return Comparisons.among(cells, questions, sampling);
+        return Comparisons.among(cells, questions, doubts, sampling);
     }
 
     /** A set rate or a sleep makes a throughput as steady as the clock. */

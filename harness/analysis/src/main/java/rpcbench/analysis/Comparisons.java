@@ -13,6 +13,7 @@ import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.verdict.Doubt;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -22,6 +23,7 @@ import rpcbench.model.RequestCounts;
 /** Compares the rivals of each question, and cells that differ in one setting, by the rule that picks the winners. */
 final class Comparisons {
     private final List<CellResult> cells;
+    private final RunDoubts doubts;
     private final Sampling sampling;
     private final Map<Integer, QuestionData> questions = new HashMap<>();
     private final Map<Integer, Series> tails = new HashMap<>();
@@ -29,14 +31,16 @@ final class Comparisons {
     /** For each question, its cells ranked by the metric that does not decide it. */
     private final Map<QuestionData, Ranking> secondRankings = new HashMap<>();
 
-    private Comparisons(List<CellResult> cells, List<QuestionData> all, Sampling sampling) {
+    private Comparisons(List<CellResult> cells, List<QuestionData> all, RunDoubts doubts, Sampling sampling) {
         this.cells = cells;
+        this.doubts = doubts;
         this.sampling = sampling;
         all.forEach(question -> question.rivals().cells().forEach(cell -> questions.put(cell, question)));
     }
 
-    static List<Comparison> among(List<CellResult> cells, List<QuestionData> questions, Sampling sampling) {
-        Comparisons comparisons = new Comparisons(cells, questions, sampling);
+    static List<Comparison> among(
+            List<CellResult> cells, List<QuestionData> questions, RunDoubts doubts, Sampling sampling) {
+        Comparisons comparisons = new Comparisons(cells, questions, doubts, sampling);
         List<CellResult> measured = cells.stream()
                 .filter(cell -> cell.isMeasured() || cell.turns() != null)
                 .toList();
@@ -118,9 +122,13 @@ final class Comparisons {
         };
     }
 
-    /** Dropping requests is an easy way to be fast, so a winner may not fail more than the loser. */
+    /** No doubt may bind the win. And dropping requests is an easy way to be fast, so a winner may not fail more than the loser. */
     private Ratio guarded(Ratio ratio, CellResult winner, CellResult loser) {
-        if (winner.isClean()) {
+        List<Doubt> binding = Verdict.of(Verdict.Outcome.BETTER, doubts.between(winner.index(), loser.index()))
+                .doubts();
+        if (!binding.isEmpty()) {
+            return ratio.withheld(binding);
+        } else if (winner.isClean()) {
             return ratio;
         }
         boolean failsLess =

@@ -1,8 +1,11 @@
 package rpcbench.analysis;
 
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Noise;
+import rpcbench.analysis.decide.PooledNoise;
+import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.verdict.Verdict.Outcome;
 
 /**
@@ -22,11 +25,16 @@ public record MetricChange(
         Weight weight) {
     private static final int ENDLESS_ROUNDS = 100_000;
 
+    /** Within a run, the figures are looked at after every round, and after each launch. Set by simulation. */
+    private static final double CHANCES_IN_ROUNDS = 20;
+
     /** What can be compared. */
     public enum Figure {
         THROUGHPUT("throughput", "calls/s"),
+        SUSTAINED_THROUGHPUT("throughput under sustained load", "calls/s"),
         P50("median latency", "ms"),
         P99("p99 latency", "ms"),
+        SUSTAINED_P99("p99 latency under sustained load", "ms"),
         CPU("CPU for each call", "\u00b5s"),
         HANDLER_CPU("handler CPU", "\u00b5s"),
         CAPACITY("capacity", "calls/s"),
@@ -57,6 +65,8 @@ public record MetricChange(
     public enum Weight {
         /** The comparison passes only if a regression in it is ruled out. */
         DECISIVE,
+        /** It is too noisy for that, so the comparison passes if its measured loss is within the tolerance. */
+        COARSE,
         /** A regression in it fails the comparison, but it may stay undecided. */
         EARLY_WARNING,
         /** It is only shown. */
@@ -82,6 +92,40 @@ public record MetricChange(
                 weight);
     }
 
+    /**
+     * Of two cells that a run measures in the same rounds until it can decide. Empty unless both have the figure.
+     *
+     * @param processes the usual variance of this figure between two processes of one build
+     * @param fresh whether it may be measured again on fresh processes
+     */
+    public static Optional<MetricChange> between(
+            Figure figure, Series base, Series next, double processes, boolean fresh, double tolerance, Weight weight) {
+        if (base.figure() <= 0 || next.figure() <= 0) {
+            return Optional.empty();
+        }
+        Noise noise = Noise.between(base, next, processes, PooledNoise.NONE, figure == Figure.THROUGHPUT);
+        // Each further launch may add less risk than the one before.
+        // A figure that spends the whole budget on one pair of processes has more chances to err with it.
+        double chances = (fresh ? 2 : 3) + Math.pow(base.launches().length, 2) / 4;
+        return Optional.of(of(
+                figure,
+                base.figure(),
+                next.figure(),
+                noise,
+                own -> own.margin((fresh ? 1 : 4) * CHANCES_IN_ROUNDS, chances),
+                tolerance,
+                weight));
+    }
+
+    public MetricChange withWeight(Weight changed) {
+        return new MetricChange(figure, base, next, interval, leastMargin, tolerance, changed);
+    }
+
+    /** Whether the loss as it was measured, without its interval, is more than the tolerance. */
+    public boolean isPastTolerance() {
+        return loss(ratio()) > tolerance;
+    }
+
     /** The new figure over the base. */
     public double ratio() {
         return next / base;
@@ -105,7 +149,8 @@ public record MetricChange(
 
     /** Whether it keeps the comparison from passing, without failing it. */
     public boolean isOpen() {
-        return weight == Weight.DECISIVE && outcome() == Outcome.UNDECIDED;
+        return outcome() == Outcome.UNDECIDED
+                && (weight == Weight.DECISIVE || (weight == Weight.COARSE && isPastTolerance()));
     }
 
     /** Whether it would stay undecided however many rounds were added. */

@@ -50,7 +50,7 @@ public record Question(
                 null);
     }
 
-    static Question of(Run run, QuestionData data, List<CellResult> cells) {
+    static Question of(Run run, QuestionData data, List<CellResult> cells, RunDoubts doubts) {
         List<Integer> best = data.ranking().ranked().stream().map(Series::cell).toList();
         List<CellResult> ranked = Stream.concat(
                         best.stream().map(cells::get),
@@ -67,6 +67,7 @@ public record Question(
                                 run,
                                 data,
                                 cells,
+                                doubts,
                                 ranked.stream().map(CellResult::index).toList())
                         .orElse(null));
     }

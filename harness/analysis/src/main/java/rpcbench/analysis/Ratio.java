@@ -50,6 +50,17 @@ public record Ratio(
         if (ranking.beats(ahead, behind)) {
             return new Ratio(ratio, interval, Verdict.of(aLeads ? Outcome.BETTER : Outcome.WORSE), null, null, null);
         }
+        if (ranking.needsMoreLaunches(a, b)
+                && ranking.gap(ahead, behind) > Math.max(ranking.tolerance(), ranking.halfInterval(a, b, noise))) {
+            int more = Noise.MIN_ROUNDS - Math.min(a.launches().length, b.launches().length);
+            return new Ratio(
+                    ratio,
+                    interval,
+                    UNDECIDED,
+                    null,
+                    more,
+                    "two JVMs can differ by this much; " + wouldTell(more, "fork"));
+        }
         double most = ranking.mostBehind(behind, ahead, noise);
         if (most <= ranking.tolerance()) {
             String loss = Units.percent(Math.ceil(100 * ranking.rule().metric().loss(most)) / 100);
@@ -90,6 +101,16 @@ public record Ratio(
     @JsonProperty("verdict")
     public String winner() {
         return outcome() == Outcome.BETTER ? "a" : outcome() == Outcome.WORSE ? "b" : "undecided";
+    }
+
+    Ratio withheld(List<Doubt> binding) {
+        return new Ratio(
+                ratio,
+                interval,
+                new Verdict(Outcome.UNDECIDED, binding),
+                null,
+                null,
+                binding.get(0).evidence());
     }
 
     /** With a note, and without its winner if one of the doubts binds. */

@@ -1,5 +1,6 @@
 package rpcbench.analysis;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,6 +12,8 @@ import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.decide.Round;
 import rpcbench.analysis.decide.Series;
+import rpcbench.analysis.verdict.Doubt;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -34,11 +37,13 @@ final class Recommender {
     private final QuestionData data;
     private final Ranking ranking;
     private final List<CellResult> cells;
+    private final RunDoubts doubts;
 
-    private Recommender(Run run, QuestionData data, List<CellResult> cells) {
+    private Recommender(Run run, QuestionData data, List<CellResult> cells, RunDoubts doubts) {
         this.run = run;
         this.data = data;
         this.cells = cells;
+        this.doubts = doubts;
         ranking = data.ranking();
     }
 
@@ -47,23 +52,27 @@ final class Recommender {
      *
      * @param ranked the question's cells, best first
      */
-    static Optional<Recommendation> of(Run run, QuestionData data, List<CellResult> cells, List<Integer> ranked) {
+    static Optional<Recommendation> of(
+            Run run, QuestionData data, List<CellResult> cells, RunDoubts doubts, List<Integer> ranked) {
         return ranked.size() < 2 || data.ranking().ranked().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Recommender(run, data, cells).recommend(ranked));
+                : Optional.of(new Recommender(run, data, cells, doubts).recommend(ranked));
     }
 
     private Recommendation recommend(List<Integer> ranked) {
         Series leader = ranking.ranked().get(0);
         List<Integer> good = ranking.ranked().stream()
-                .filter(cell -> data.allTookPart() && ranking.isGoodEnough(cell))
+                .filter(cell -> data.allTookPart()
+                        && ranking.isGoodEnough(cell)
+                        && doubtsAbout(cell).isEmpty())
                 .map(Series::cell)
                 .toList();
         Simplicity.Choice choice = Simplicity.among((good.isEmpty() ? Stream.of(leader.cell()) : good.stream())
                 .map(cells::get)
                 .toList());
         Series chosen = data.figure(choice.cell().index());
-        double maxLoss = ranking.maxLoss(chosen);
+        List<Doubt> binding = doubtsAbout(chosen);
+        double maxLoss = binding.isEmpty() ? ranking.maxLoss(chosen) : Double.POSITIVE_INFINITY;
         boolean race = run.header().plan().decision().race();
         return new Recommendation(
                 data.rivals().question(),
@@ -76,11 +85,15 @@ final class Recommender {
                                         : Math.min(maxLoss, ranking.rule().within()))
                         : null,
                 !good.isEmpty(),
+                binding,
                 data.rivals().metric().toString(),
                 ranked,
                 ranked.stream()
                         .filter(cell -> data.isEligible(cell)
                                 ? ranking.beats(leader, data.figure(cell))
+                                        && Verdict.of(Verdict.Outcome.BETTER, doubts.between(leader.cell(), cell))
+                                                .outcome()
+                                                .passes()
                                 : data.throughput(cell).size() > 0
                                         || cells.get(cell).status() == CellResult.Status.FAILED)
                         .toList(),
@@ -90,12 +103,29 @@ final class Recommender {
                         .findFirst()
                         .map(next -> new Recommendation.Lead(next.cell(), Math.exp(ranking.gap(chosen, next))))
                         .orElse(null),
-                good.isEmpty() && race ? budgetToSettle(leader) : null,
-                good.isEmpty() && !race ? roundsToSettle(leader) : null,
+                good.isEmpty() && binding.isEmpty() && race ? budgetToSettle(leader) : null,
+                good.isEmpty() && binding.isEmpty() && !race ? roundsToSettle(leader) : null,
                 caveat(chosen, ranked),
                 ranking.ranked().stream()
                         .flatMap(slow -> gap(slow, chosen).stream())
                         .toList());
+    }
+
+    /** Those that forbid calling the cell good enough, whatever its figures are. */
+    private List<Doubt> doubtsAbout(Series cell) {
+        List<Doubt> all = new ArrayList<>();
+        doubts.cells().get(cell.cell()).aboutItself().ifPresent(all::add);
+        if (ranking.ranked().size() == 1 && cell.size() < Noise.MIN_ROUNDS) {
+            all.add(new Doubt(
+                    Doubt.Kind.FEW_SAMPLES,
+                    Doubt.Bias.EITHER_WAY,
+                    "it was measured in only " + Units.plural(cell.size(), "round")));
+        }
+        ranking.ranked().stream()
+                .filter(other -> other.cell() != cell.cell())
+                .forEach(other -> all.addAll(doubts.between(cell.cell(), other.cell())));
+        return Verdict.of(Verdict.Outcome.GOOD_ENOUGH, all.stream().distinct().toList())
+                .doubts();
     }
 
     private @Nullable Long budgetToSettle(Series leader) {
@@ -141,9 +171,12 @@ final class Recommender {
                 cell -> data.figure(cell).figure() > 0 && ranking.gap(data.figure(cell), chosen) > 0;
         return ranked.stream()
                 .filter(cell -> !data.isEligible(cell))
-                .filter(isAhead)
+                .filter(cell -> isAhead.test(cell) || doubts.sustainedLoss(cell).isPresent())
                 .findFirst()
-                .map(cell -> Comparisons.whyNotAWinner(cells.get(cell)) + ".")
+                .map(cell -> doubts.sustainedLoss(cell)
+                                .map(loss -> cells.get(cell).label() + " cannot be chosen, because " + loss)
+                                .orElseGet(() -> Comparisons.whyNotAWinner(cells.get(cell)))
+                        + ".")
                 .orElse(null);
     }
 

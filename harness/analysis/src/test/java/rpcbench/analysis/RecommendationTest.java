@@ -9,6 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import rpcbench.analysis.decide.Recommendation;
+import rpcbench.analysis.rank.Standing;
+import rpcbench.analysis.verdict.Doubt;
+import rpcbench.core.FailureKind;
+import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
@@ -74,6 +78,39 @@ class RecommendationTest {
         assertThat(analysis.recommendations().get(0).cell()).isEqualTo(1);
         assertThat(analysis.recommendations().get(0).caveat()).contains("hsha is ahead, but 3 of its");
         assertThat(analysis.comparisons().get(0).throughput().winner()).isEqualTo("undecided");
+    }
+
+    @Test
+    void aGapOfUnderATenthBetweenTwoJvmsIsBelievedOnlyFromThreeLaunches() {
+        TurnRuns race = new TurnRuns("server=hsha", "server=netty").windows().rounds(30, 0.002, 10_000, 9300);
+        Recommendation early = race.analysis().recommendations().get(0);
+
+        assertThat(early.worse()).isEmpty();
+        assertThat(early.maxLoss()).isPositive();
+        assertThat(race.standing().next()).isEqualTo(Standing.Next.FORK);
+
+        race.freshJvms().rounds(30, 0.002, 10_000, 9300).freshJvms().rounds(30, 0.002, 10_000, 9300);
+
+        assertThat(race.analysis().recommendations().get(0).worse()).containsExactly(1);
+        assertThat(race.standing().next()).isEqualTo(Standing.Next.DONE);
+    }
+
+    @Test
+    void theOnlySetupThatAnsweredClaimsNoConfidenceFromOneTrialThatMostlyFailed() {
+        Latencies latency = Runs.latencies(Map.of(1, 32));
+        Recommendation answer = Runs.analyse(
+                        Runs.plan(1, 1, List.of(Map.of("server", "hsha"), Map.of("server", "netty"))),
+                        List.of(
+                                Runs.trial(0, 1, 1, Runs.result(1, 32, Map.of(FailureKind.RESET, 68L), latency)),
+                                Runs.trial(1, 1, 1, Runs.result(1, 0, Map.of(FailureKind.RESET, 100L), latency))))
+                .recommendations()
+                .get(0);
+
+        assertThat(answer.decided()).isFalse();
+        assertThat(answer.maxLoss()).isNull();
+        assertThat(answer.doubts())
+                .extracting(Doubt::kind)
+                .containsExactly(Doubt.Kind.FAILED_REQUESTS, Doubt.Kind.FEW_SAMPLES);
     }
 
     @Test

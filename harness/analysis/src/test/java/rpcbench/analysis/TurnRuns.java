@@ -89,7 +89,7 @@ final class TurnRuns {
     }
 
     Run run() {
-        return new Run(Runs.analyse(plan, List.of()).run().header(), List.of(), trials, Map.of(), turns);
+        return new Run(Runs.analyse(plan, List.of()).run().header(), List.of(), trials, Map.of(), turns, List.of());
     }
 
     Standing standing() {

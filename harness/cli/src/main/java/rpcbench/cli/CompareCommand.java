@@ -9,7 +9,6 @@ import rpcbench.analysis.RunComparison;
 import rpcbench.core.BadInputException;
 import rpcbench.model.RunFolder;
 import rpcbench.process.service.Commands;
-import rpcbench.report.ComparisonGate;
 import rpcbench.report.Gate;
 
 /** The {@code compare} command. */
@@ -37,8 +36,7 @@ final class CompareCommand implements Callable<Integer> {
                 Goals.report(RunFolder.existing(base).read()).comparable(),
                 Goals.report(RunFolder.existing(next).read()).comparable(),
                 allowed);
-        Gate verdict =
-                regression.failsOnUndecided() ? ComparisonGate.of(runs).failingUndecided() : ComparisonGate.of(runs);
+        Gate verdict = regression.gate(runs);
         System.out.print(verdict.terminal());
         gate.write(verdict);
         if (runs.pairs().isEmpty()) {

@@ -1,6 +1,7 @@
 package rpcbench.cli;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -9,6 +10,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.core.Units;
+import rpcbench.core.Words;
 import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.DecisionKeys;
 import rpcbench.model.plan.Plan;
@@ -23,7 +25,7 @@ import rpcbench.runner.hosts.Installation;
 /** The {@code versus} command. */
 @Command(
         name = "versus",
-        description = "Races a new build of your service against the old one; exits 1 on a regression or new failures.",
+        description = "Compares a new build of your service with the old one; exits 0 only if it is no worse.",
         sortOptions = false)
 final class VersusCommand extends MeasuringCommand {
     private static final List<String> BUILDS = List.of("old", "new");
@@ -43,8 +45,15 @@ final class VersusCommand extends MeasuringCommand {
     @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "the most time to spend after the first warm-up. Default: 8m.")
-    private String budget = "8m";
+            description =
+                    "the most time to spend after the first warm-up. Default: until the whole gate has taken 10m.")
+    private String budget = "auto";
+
+    @Option(
+            names = "--ignore",
+            paramLabel = "POINTER",
+            description = "a field of the answers that may differ, such as /data/version or /items/*/rank.")
+    private List<String> ignored = new ArrayList<>();
 
     @Mixin
     private WindowFlags window = new WindowFlags();
@@ -57,6 +66,10 @@ final class VersusCommand extends MeasuringCommand {
     PreparedPlan plan(Installation installation) {
         double tolerance = regression.tolerance();
         Commands.flag("--budget", DecisionKeys.BUDGET, budget);
+        ignored.forEach(field -> refuseIf(
+                !field.isEmpty() && !field.startsWith("/"),
+                "--ignore takes a JSON pointer, which begins with a slash, such as /data/version; got "
+                        + Words.quote(field)));
         refuseIf(old.isBlank() || next.isBlank(), "OLD and NEW must each be a command or a URL");
         refuseIf(ServiceFlags.isUrl(old) != ServiceFlags.isUrl(next), "give two commands or two URLs, not one of each");
         refuseIf(service.settings().has(Keys.ARRIVAL) && !service.settings().isOpenLoop(), "--arrival needs --rate");
@@ -67,7 +80,7 @@ final class VersusCommand extends MeasuringCommand {
                         "rounds=auto",
                         "budget=" + budget,
                         "within=" + Units.formatShare(Math.max(0.001, Math.min(0.5, tolerance))),
-                        "warmup-cap=40s"));
+                        "warmup-cap=" + (ServiceFlags.isUrl(old) ? "40s" : "3m")));
         Plan plan = window.applyTo(reader.plan());
         refuseIf(
                 reader.targets().live().values().stream()
@@ -81,7 +94,7 @@ final class VersusCommand extends MeasuringCommand {
                         || plan.targets().size() != BUILDS.size()
                         || !plan.decision().race(),
                 "versus measures one load, for as many rounds as it needs; give each key one value, and no number of rounds");
-        VersusGoal goal = new VersusGoal(tolerance, regression.failsOnUndecided());
+        VersusGoal goal = new VersusGoal(tolerance, regression.failsOnUndecided(), List.copyOf(ignored));
         return PreparedPlan.of(installation, plan.with(goal.asGoal()), reader.targets(), Path.of(""));
     }
 

@@ -2,7 +2,13 @@ package rpcbench.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +40,46 @@ class VersusIT extends EndToEnd {
         assertThat(result.out()).contains("REGRESSION: the new build failed");
         assertThat(product.json("versus.json").at("/summary").asString()).endsWith("exited with code 3.");
         assertThat(product.json("versus.json").at("/new/failure").asString()).contains("cannot start");
+    }
+
+    @Test
+    void anEmptiedAnswerIsDifferentAndItsValuesReachNoFile() throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> {
+            String owner = exchange.getRequestURI().getPath().equals("/old") ? "someone private" : "";
+            byte[] body = "{\"at\": %d, \"id\": \"%s\", \"owner\": \"%s\"}"
+                    .formatted(System.nanoTime(), exchange.getRequestURI().getQuery(), owner)
+                    .getBytes(StandardCharsets.UTF_8);
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.start();
+        try {
+            String url = "http://127.0.0.1:" + server.getAddress().getPort();
+            Product.Result result = product.run(
+                            "versus",
+                            url + "/old?{{id}}",
+                            url + "/new?{{id}}",
+                            "--var",
+                            "id=random:1..99999",
+                            "--out",
+                            "out",
+                            "--json",
+                            "versus.json")
+                    .expect(1);
+
+            assertThat(result.err()).contains("someone private");
+            assertThat(product.json("versus.json").get("verdict").asString()).isEqualTo("different");
+            assertThat(product.json("versus.json").get("differences").findValuesAsString("field"))
+                    .containsExactly("/owner");
+            try (Stream<Path> files = Files.walk(product.path("out"))) {
+                assertThat(files.filter(Files::isRegularFile))
+                        .allSatisfy(file -> assertThat(file).content().doesNotContain("someone private"));
+            }
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test

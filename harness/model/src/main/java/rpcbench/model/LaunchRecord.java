@@ -10,6 +10,7 @@ import rpcbench.process.control.ServiceFacts;
  *
  * @param batches how many launches its fork was split into
  * @param warm the cells whose JVMs were seen to be warm
+ * @param startSeconds how long its processes took to start and warm; absent if they never got that far
  */
 public record LaunchRecord(
         int launch,
@@ -18,7 +19,8 @@ public record LaunchRecord(
         List<Started> processes,
         List<Window> warmup,
         Set<Integer> warm,
-        List<Link> links) {
+        List<Link> links,
+        @Nullable Double startSeconds) {
     /**
      * One JVM of the launch.
      *

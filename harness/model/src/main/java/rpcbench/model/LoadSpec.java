@@ -54,8 +54,8 @@ public record LoadSpec(
         return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, false, numbers);
     }
 
-    /** The same load, continuing after the requests that the run has already made. */
-    public LoadSpec startingAt(long firstNumber) {
-        return withNumbers(new RequestNumbers(firstNumber, numbers.driver(), numbers.drivers()));
+    /** Tells apart the drivers that run at the same time, of one cell or of its rivals. For a cell alone it is the share. */
+    public int slot() {
+        return numbers.rival() * numbers.drivers() + share;
     }
 }

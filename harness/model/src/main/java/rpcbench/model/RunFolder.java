@@ -164,6 +164,10 @@ public final class RunFolder {
         write("turns/" + round.id() + ".json", Json.MAPPER.writeValueAsString(round));
     }
 
+    public void saveCheck(TrialRecord trial) {
+        write("checks/" + trial.id() + ".json", Json.MAPPER.writeValueAsString(trial));
+    }
+
     public Journal journal(int cell, int fork, int round) {
         return Journal.of(root, TrialRecord.id(cell, fork, round));
     }
@@ -232,7 +236,8 @@ public final class RunFolder {
                         .collect(Collectors.groupingBy(
                                 name -> Integer.parseInt(name.substring(5, 8)),
                                 Collectors.mapping(name -> FLAMES + "/" + name, Collectors.toList()))),
-                parseAll("turns", TurnRound.class, leftOut));
+                parseAll("turns", TurnRound.class, leftOut),
+                parseAll("checks", TrialRecord.class, leftOut));
     }
 
     private <T> List<T> parseAll(String folder, Class<T> type, Consumer<String> damaged) {

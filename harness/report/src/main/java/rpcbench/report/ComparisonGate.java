@@ -16,7 +16,8 @@ import rpcbench.core.Units;
 public final class ComparisonGate {
     private ComparisonGate() {}
 
-    public static Gate of(RunComparison runs) {
+    /** @param failsPastLimit whether an undecided cell fails if its measured loss is itself past the limit */
+    public static Gate of(RunComparison runs, boolean failsPastLimit) {
         List<Gate.Case> cases =
                 new ArrayList<>(runs.pairs().stream().map(ComparisonGate::check).toList());
         String limit = Units.formatShare(runs.tolerance());
@@ -34,6 +35,14 @@ public final class ComparisonGate {
         }));
         if (runs.pairs().isEmpty()) {
             cases.add(new Gate.Case("cells in both runs", Gate.Result.FAILED, "nothing was compared"));
+        }
+        for (int index = 0; failsPastLimit && index < runs.pairs().size(); index++) {
+            Gate.Case own = cases.get(index);
+            if (own.result() == Gate.Result.UNDECIDED
+                    && runs.pairs().get(index).undecided().stream().anyMatch(MetricChange::isPastTolerance)) {
+                cases.set(index, new Gate.Case(own.name(), Gate.Result.FAILED, "undecided: " + own.reason()));
+                notes.add(own.name() + " fails, because its measured loss is itself past " + limit + ".");
+            }
         }
         return new Gate("compare", headline, table(runs, limit), notes, cases);
     }

@@ -31,6 +31,12 @@ class ComparisonGateTest {
         assertThat(gate.failingUndecided().junit()).contains("failures=\"1\"", "<failure message=\"undecided: ");
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.82, false", "0.97, true"})
+    void byDefaultAnUndecidedCellFailsIfItsMeasuredLossIsPastTheLimit(double ratio, boolean passes) {
+        assertThat(ComparisonGate.of(runs(ratio, 1.25, 1.2), true).passes()).isEqualTo(passes);
+    }
+
     @Test
     void moreSamplesAreAdvisedOnlyWhereTheyCanSettleIt() {
         assertThat(gate(0.82, 1.25, 1.2).headline()).contains("in one run").doesNotContain("forks");
@@ -39,14 +45,18 @@ class ComparisonGateTest {
 
     @Test
     void runsWithNoCellInCommonHaveNotPassed() {
-        Gate gate =
-                ComparisonGate.of(new RunComparison(List.of(), List.of("a"), List.of("b"), List.of(), 0.05, "round"));
+        Gate gate = ComparisonGate.of(
+                new RunComparison(List.of(), List.of("a"), List.of("b"), List.of(), 0.05, "round"), true);
 
         assertThat(gate.markdown()).contains("failed").doesNotContain("passed");
         assertThat(gate.junit()).contains("failures=\"1\"");
     }
 
     private static Gate gate(double ratio, double width, double drift) {
+        return ComparisonGate.of(runs(ratio, width, drift), false);
+    }
+
+    private static RunComparison runs(double ratio, double width, double drift) {
         MetricChange change = new MetricChange(
                 MetricChange.Figure.THROUGHPUT,
                 1000,
@@ -55,12 +65,12 @@ class ComparisonGateTest {
                 Math.log(drift),
                 0.05,
                 MetricChange.Weight.DECISIVE);
-        return ComparisonGate.of(new RunComparison(
+        return new RunComparison(
                 List.of(new RunComparison.Pair("hsha", List.of(change), null)),
                 List.of(),
                 List.of(),
                 List.of(),
                 0.05,
-                "fork"));
+                "fork");
     }
 }

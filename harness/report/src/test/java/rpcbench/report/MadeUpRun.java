@@ -114,7 +114,7 @@ final class MadeUpRun {
         RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
                 .read()
                 .header();
-        return Analysis.of(new Run(stored.with(plan), List.of(), trials, Map.of(), turns));
+        return Analysis.of(new Run(stored.with(plan), List.of(), trials, Map.of(), turns, List.of()));
     }
 
     Document document() {

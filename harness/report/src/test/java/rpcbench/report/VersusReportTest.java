@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,8 @@ import rpcbench.analysis.Analysis;
 import rpcbench.core.FailureKind;
 import rpcbench.core.Json;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.CheckLoad;
+import rpcbench.model.Extras;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.Run;
@@ -105,7 +108,7 @@ class VersusReportTest {
         Gate gate = gate("none", round -> result(2000, 5, 5));
 
         assertThat(gate.passes()).isFalse();
-        assertThat(gate.headline()).contains("30 of the new build's 12,030 requests failed (reset)");
+        assertThat(gate.headline()).contains("330 of the new build's 132,330 requests failed (reset)");
     }
 
     @Test
@@ -142,7 +145,7 @@ class VersusReportTest {
                 .toList();
         Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE)
                 .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of()))
-                .with(new VersusGoal(0.05, false).asGoal());
+                .with(new VersusGoal(0.05, false, List.of()).asGoal());
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= 6; round++) {
             trials.add(trial(0, round, old));
@@ -151,7 +154,24 @@ class VersusReportTest {
         RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
                 .read()
                 .header();
-        return Analysis.of(new Run(stored.with(plan), List.of(), trials, Map.of()));
+        // The sustained load goes just as the windows do, for the minute that a pass needs.
+        List<TrialRecord> sustained = IntStream.range(0, 120)
+                .mapToObj(index -> new TrialRecord(
+                        index % 2,
+                        1,
+                        1 + index / 2,
+                        1,
+                        0,
+                        null,
+                        index < trials.size()
+                                ? trials.get(index).drivers()
+                                : trials.get(index % 2).drivers(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        Extras.NONE.with(CheckLoad.FIELD, CheckLoad.TOGETHER)))
+                .toList();
+        return Analysis.of(new Run(stored.with(plan), List.of(), trials, Map.of(), List.of(), sustained));
     }
 
     private static TrialRecord trial(int cell, int round, LoadResult result) {

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import rpcbench.core.BadInputException;
+import rpcbench.core.Units;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -102,6 +104,7 @@ public final class Runner {
 
     private void launch(Schedule.Fork fork, int batches) {
         int number = records.lastLaunch() + 1;
+        long began = cluster.clock().nanos();
         needsNewJvms = false;
         try (RunningJvms jvms = new RunningJvms(plan, fork.cells(), cluster)) {
             StepContext launch =
@@ -113,7 +116,7 @@ public final class Runner {
             }
             listener.progress("fork " + fork.number() + (fork.number() <= plan.forks() ? "/" + plan.forks() : "")
                     + (jvms.size() == 0 ? "" : ": starting " + jvms.size() + " JVMs"));
-            records.save(new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links));
+            records.save(new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links, null));
             jvms.start(
                     number,
                     spec -> Secrets.VARIABLES.fill(
@@ -124,9 +127,26 @@ public final class Runner {
                             .ifPresent(failure -> fail(cell, fork, launch, failure)));
 
             Warmup warmup = new Warmup(plan, jvms, listener::progress);
-            warmup.run(fork.cells(), (cell, work) -> attempt(List.of(cell), fork, launch, work));
+            BiConsumer<Integer, Runnable> ifNeeded = (cell, work) -> {
+                if (schedule.needsWarmup(records)) {
+                    attempt(List.of(cell), fork, launch, work);
+                }
+            };
+            warmup.awaitServices(fork.cells(), ifNeeded);
+            schedule.beforeWarmup(records, fork)
+                    .ifPresent(step -> attempt(step.cells(), fork, launch, () -> step.run(launch)));
+            if (schedule.needsWarmup(records)) {
+                warmup.run(fork.cells(), ifNeeded);
+            }
             records.save(new LaunchRecord(
-                    number, fork.number(), batches, jvms.started(), warmup.windows(), warmup.warmCells(), links));
+                    number,
+                    fork.number(),
+                    batches,
+                    jvms.started(),
+                    warmup.windows(),
+                    warmup.warmCells(),
+                    links,
+                    Units.seconds(cluster.clock().since(began))));
 
             measure(fork, launch);
 

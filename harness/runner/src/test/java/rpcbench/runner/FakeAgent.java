@@ -47,6 +47,7 @@ final class FakeAgent implements Agent, AgentConnection {
     private final FakeHosts hosts;
     private final Map<Integer, LoadSpec> loads = new ConcurrentHashMap<>();
     private final Map<Integer, TurnSpec> armedTurns = new ConcurrentHashMap<>();
+    private final Map<String, FakeService> services = new ConcurrentHashMap<>();
     private final Semaphore halts = new Semaphore(0);
     private Map<String, Sample> watched = Map.of();
 
@@ -170,7 +171,9 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public StartedService startService(String name, String target, String bind, boolean onHarnessMachine) {
-        throw new UnsupportedOperationException("only a real agent runs commands");
+        services.put(name, hosts.service(target).orElseThrow());
+        services.get(name).start();
+        return new StartedService(10_000 + hosts.started.incrementAndGet(), 1);
     }
 
     @Override
@@ -267,7 +270,7 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public void prepareDriver(LoadSpec load) {
-        loads.put(load.share(), load);
+        loads.put(load.slot(), load);
     }
 
     @Override
@@ -282,7 +285,13 @@ final class FakeAgent implements Agent, AgentConnection {
             // A window of hours ends only when it is halted.
             halts.acquireUninterruptibly();
         }
-        return new Driver.Output(hosts.report.apply(load, hosts.result(load.settings(), length)), List.of(), Map.of());
+        return new Driver.Output(hosts.report.apply(load, result(load, length, false)), List.of(), Map.of());
+    }
+
+    @Override
+    public List<SampledReply> sampleReplies(LoadSpec load) {
+        return List.of(
+                hosts.service(load.settings().text(Keys.TARGET)).orElseThrow().reply());
     }
 
     @Override
@@ -296,7 +305,7 @@ final class FakeAgent implements Agent, AgentConnection {
         Duration each = turns.length().multipliedBy(turns.passes());
         Map<Integer, TurnResults.Turns> results = new TreeMap<>();
         turns.loads().forEach((rival, load) -> {
-            LoadResult whole = hosts.result(load.settings(), each);
+            LoadResult whole = result(load, each, true);
             results.put(
                     rival,
                     new TurnResults.Turns(
@@ -330,7 +339,7 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public ServiceReading readService(String name) {
-        return new ServiceReading(0, Map.of());
+        return services.containsKey(name) ? services.get(name).read(0) : new ServiceReading(0, Map.of());
     }
 
     @Override
@@ -354,7 +363,7 @@ final class FakeAgent implements Agent, AgentConnection {
     @Override
     public ServiceWatch endServiceWatch(String name) {
         return new ServiceWatch(
-                List.of(),
+                services.containsKey(name) ? services.get(name).readings() : List.of(),
                 hosts.measured.contains("idle dumps")
                         ? List.of(new ServiceWatch.ThreadSample(0, List.of()))
                         : List.of(),
@@ -368,6 +377,12 @@ final class FakeAgent implements Agent, AgentConnection {
     @Override
     public Map<String, byte[]> logs() {
         return Map.of();
+    }
+
+    private LoadResult result(LoadSpec load, Duration length, boolean inTurns) {
+        return hosts.service(load.settings().text(Keys.TARGET))
+                .map(service -> service.serve(load, length, inTurns))
+                .orElseGet(() -> hosts.result(load.settings(), length));
     }
 
     private Sample sample(String process) {

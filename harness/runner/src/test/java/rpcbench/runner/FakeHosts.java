@@ -3,6 +3,7 @@ package rpcbench.runner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +40,9 @@ final class FakeHosts implements RunClock {
     final Set<String> lostHosts = ConcurrentHashMap.newKeySet();
     final AtomicInteger started = new AtomicInteger();
 
+    /** The services that a plan can start, by a word in their target's name. */
+    final Map<String, FakeService> services = new ConcurrentHashMap<>();
+
     ToDoubleFunction<Settings> throughput = cell -> 10_000;
 
     /** Lets a test give a load another result than the plain one. */
@@ -64,6 +68,10 @@ final class FakeHosts implements RunClock {
 
     Cluster cluster(Plan plan) {
         return new Cluster(new AgentConnections(plan, host -> new FakeAgent(host, this)), new ParallelTasks(), this);
+    }
+
+    Optional<FakeService> service(String target) {
+        return services.keySet().stream().filter(target::contains).findFirst().map(services::get);
     }
 
     /** Kills every running process whose name starts with the text. */

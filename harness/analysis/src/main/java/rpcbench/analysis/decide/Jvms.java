@@ -4,10 +4,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Settings;
+import rpcbench.model.Run;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.ServiceCommand;
 
@@ -29,16 +31,27 @@ public final class Jvms {
     private final int[] consumers;
 
     private final List<Boolean> started;
+    private final double providerSeconds;
 
-    public static Jvms of(Plan plan) {
+    /** A user's service may take minutes to start and warm, so for those the time is what the run has seen. */
+    public static Jvms of(Run run) {
+        Plan plan = run.header().plan();
+        double ofAService = run.launches().stream()
+                .filter(launch -> plan.cells().stream().allMatch(Settings::hasTarget)
+                        && !launch.processes().isEmpty())
+                .mapToDouble(launch -> Objects.requireNonNullElse(launch.startSeconds(), 0.0)
+                        / launch.processes().size())
+                .reduce(PROVIDER_SECONDS, Math::max);
         return new Jvms(
                 plan.cells(),
                 cell -> !cell.hasTarget()
-                        || ServiceCommand.of(plan.targets(), cell).isPresent());
+                        || ServiceCommand.of(plan.targets(), cell).isPresent(),
+                ofAService);
     }
 
     /** The predicate says whether rpcbench starts the process that serves a cell. */
-    Jvms(List<Settings> cells, Predicate<Settings> isStarted) {
+    Jvms(List<Settings> cells, Predicate<Settings> isStarted, double providerSeconds) {
+        this.providerSeconds = providerSeconds;
         Map<Settings, Integer> numbers = new HashMap<>();
         started = cells.stream().map(isStarted::test).toList();
         providers = cells.stream()
@@ -61,7 +74,7 @@ public final class Jvms {
 
     /** 0 if these cells have no process that rpcbench can start again. */
     public double secondsToStart(Collection<Integer> cells) {
-        return PROVIDER_SECONDS * count(cells.stream().filter(started::get).map(cell -> providers[cell]))
+        return providerSeconds * count(cells.stream().filter(started::get).map(cell -> providers[cell]))
                 + CONSUMER_SECONDS * count(cells.stream().map(cell -> consumers[cell]));
     }
 

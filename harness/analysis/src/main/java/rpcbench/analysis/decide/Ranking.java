@@ -19,6 +19,11 @@ public final class Ranking {
     /** Comparisons that share a cell err together, so n of them count as about n to this power (Dunnett, Tukey). */
     private static final double CORRELATED = 0.87;
 
+    /** Now and then two JVMs differ by far more than usual, so a gap below this is believed only from several launches. */
+    private static final double SMALL_GAP = Math.log(1.1);
+
+    private static final int LAUNCHES_FOR_A_SMALL_GAP = 3;
+
     private final Rule rule;
     private final List<Series> ranked;
     private final Map<Long, Noise> noises = new HashMap<>();
@@ -73,7 +78,9 @@ public final class Ranking {
     public double maxLoss(Series cell) {
         double most = ranked.stream()
                 .filter(other -> other.cell() != cell.cell())
-                .mapToDouble(other -> mostBehind(cell, other, noise(cell, other)))
+                .mapToDouble(other -> Math.max(
+                        mostBehind(cell, other, noise(cell, other)),
+                        needsMoreLaunches(cell, other) ? Math.min(tolerance(), SMALL_GAP - gap(cell, other)) : 0))
                 .reduce(0, Math::max);
         return Double.isFinite(most) ? rule.metric().loss(most) : most;
     }
@@ -100,7 +107,15 @@ public final class Ranking {
 
     /** Whether a is shown to be ahead of b, by however little. */
     public boolean isAhead(Series a, Series b) {
-        return gap(a, b) > halfInterval(a, b, noise(a, b));
+        return gap(a, b) > halfInterval(a, b, noise(a, b)) && !needsMoreLaunches(a, b);
+    }
+
+    /** Whether their gap is so small that one unusual JVM could be its cause. It is false if none can be started again. */
+    public boolean needsMoreLaunches(Series a, Series b) {
+        return Math.abs(gap(a, b)) < SMALL_GAP
+                && Math.min(a.launches().length, b.launches().length) < LAUNCHES_FOR_A_SMALL_GAP
+                && rule.jvms().between(a.cell(), b.cell()) > 0
+                && rule.jvms().secondsToStart(List.of(a.cell(), b.cell())) > 0;
     }
 
     /** Whether a is shown to be ahead of b, and was measured ahead by more than the loss that does not matter. */

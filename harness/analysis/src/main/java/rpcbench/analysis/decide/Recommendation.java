@@ -2,6 +2,7 @@ package rpcbench.analysis.decide;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.verdict.Doubt;
 
 /**
  * The answer to one question. Cells are named by their indexes.
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param asGood the other cells that lose no more than the plan's {@code within}
  * @param maxLoss the 95% bound on how far the cell is behind the best, as a fraction; absent below three rounds
  * @param decided whether that bound is at most {@code within}
+ * @param doubts those that keep the question undecided, whatever its figures are; there is then no bound
  * @param metric {@code throughput} or {@code p99}
  * @param rivals all the cells of the question, best first
  * @param worse those that are shown to be worse than the best, or that had failures which it did not
@@ -23,6 +25,7 @@ public record Recommendation(
         List<Integer> asGood,
         @Nullable Double maxLoss,
         boolean decided,
+        List<Doubt> doubts,
         String metric,
         List<Integer> rivals,
         List<Integer> worse,

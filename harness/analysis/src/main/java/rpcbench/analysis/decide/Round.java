@@ -38,16 +38,16 @@ public record Round(long id, double seconds, List<TurnRound.Part> parts) {
                                 .toList()))
                 .sorted(Comparator.comparingLong(Round::id))
                 .toList();
-        return turns.isEmpty() ? ofWindows(run, cells) : turns;
+        return turns.isEmpty() ? ofWindows(run.header().plan(), run.trials(), cells) : turns;
     }
 
-    static List<Round> ofWindows(Run run, Collection<Integer> cells) {
-        return run.trials().stream()
+    public static List<Round> ofWindows(Plan plan, List<TrialRecord> trials, Collection<Integer> cells) {
+        return trials.stream()
                 .filter(trial -> trial.failure() == null && cells.contains(trial.cell()))
                 .collect(Collectors.groupingBy(
                         trial -> id(trial.launch(), trial.round()),
                         TreeMap::new,
-                        Collectors.mapping(trial -> part(run, trial), Collectors.toList())))
+                        Collectors.mapping(trial -> part(plan, trial), Collectors.toList())))
                 .entrySet()
                 .stream()
                 .map(round -> new Round(
@@ -73,13 +73,12 @@ public record Round(long id, double seconds, List<TurnRound.Part> parts) {
         return isOfTurns() ? MIN_TURN_ROUNDS : Noise.MIN_ROUNDS;
     }
 
-    boolean isOfTurns() {
+    public boolean isOfTurns() {
         return id % (1 << ROUND_SHIFT) != 0;
     }
 
     /** A part counts whole replies, so the correction for the window's ends goes into its time. */
-    private static TurnRound.Part part(Run run, TrialRecord trial) {
-        Plan plan = run.header().plan();
+    private static TurnRound.Part part(Plan plan, TrialRecord trial) {
         long ok = trial.okInWindow();
         return new TurnRound.Part(
                 trial.cell(), ok, 0, ok == 0 ? trial.seconds(plan) : (double) ok / trial.throughput(plan));

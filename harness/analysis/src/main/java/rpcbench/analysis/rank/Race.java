@@ -3,6 +3,7 @@ package rpcbench.analysis.rank;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import rpcbench.analysis.SustainedRace;
 import rpcbench.analysis.decide.Jvms;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Rivals;
@@ -34,9 +35,9 @@ public record Race(List<Standing> standings, Duration spent, Duration budget) {
     }
 
     private static List<QuestionData> questions(Run run) {
-        Jvms jvms = Jvms.of(run.header().plan());
+        Jvms jvms = Jvms.of(run);
         return Rivals.of(run.header().plan()).stream()
-                .map(rivals -> QuestionData.of(run, rivals, jvms, Set.of()))
+                .map(rivals -> new SustainedRace(run, rivals, jvms, Set.of()).question())
                 .toList();
     }
 }

@@ -150,6 +150,13 @@ public final class RaceStep {
             return noise.perLaunch() >= noise.perRound() / roundsInLaunch / 2
                     && !isResolved(cell, noise.after(roundsInLaunch, 0));
         };
+        if (decided
+                && open.stream()
+                        .allMatch(cell -> isResolved(cell, ranking.noise(leader(), cell))
+                                && ranking.needsMoreLaunches(leader(), cell))) {
+            // Rounds have shown a small gap, which only fresh JVMs can confirm.
+            return canFork ? Next.FORK : Next.DONE;
+        }
         boolean paidOff = roundsInLaunch * roundSeconds >= MEASURING_FOR_STARTING * startSeconds;
         return canFork && paidOff && open.stream().anyMatch(needsJvms) ? Next.FORK : Next.ROUND;
     }

@@ -3,60 +3,82 @@ package rpcbench.analysis.versus;
 import java.util.List;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.MetricChange;
+import rpcbench.analysis.SustainedLoad;
 import rpcbench.analysis.decide.Noise;
 import rpcbench.analysis.decide.Round;
 import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
+import rpcbench.model.CheckLoad;
 import rpcbench.model.Run;
-import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
 
 /** What a run of two builds needs next. */
 public enum VersusStep {
-    /** Another sample of each build, on the processes that are running. */
+    /** Another sample of each build for its {@link SpeedChecks}, on the processes that are running. */
     ROUND,
+    /** The windows that its {@link SustainedLoad} asks for. */
+    SUSTAINED_LOAD,
     FRESH_START,
     DONE;
 
-    public static VersusStep of(Run run) {
-        Versus versus = Versus.of(run);
-        long firstWindow =
-                run.trials().stream().mapToLong(TrialRecord::startMillis).min().orElse(0);
-        double budget = Units.seconds(run.header().plan().budget());
-        double start = Math.min(
-                budget / 5, (double) (firstWindow - run.header().started().toEpochMilli()) / 1000);
-        return of(
-                versus,
-                start,
-                budget - Round.secondsSpent(run) - (versus.fresh() ? Math.max(0, versus.launches() - 1) * start : 0));
+    /** In each launch. Fewer may have met none of the machine's slow moments, and would make the noise look too small. */
+    private static final int FEWEST_TURN_ROUNDS = 30;
+
+    public static VersusStep of(Run run, Versus versus) {
+        Verdict.Outcome outcome = versus.verdict().outcome();
+        if (versus.old().failure() != null || versus.next().failure() != null || versus.isDifferent()) {
+            return DONE;
+        } else if (run.trials().size() < Plan.RACE_WINDOWS * Versus.CELLS.size()) {
+            return ROUND;
+        } else if (outcome == Verdict.Outcome.WORSE) {
+            return DONE;
+        }
+        VersusBudget budget = VersusBudget.of(run);
+        CheckLoad load = versus.sustained().next();
+        boolean canSustain = load != null
+                && budget.secondsLeft()
+                        >= Units.seconds(SustainedLoad.nextWindow(run, load, Versus.CELLS))
+                                * (load == CheckLoad.ALONE ? 2 : 1);
+        VersusStep forSpeed = of(versus.speed().checks(), versus.speed().rounds(), versus.fresh(), budget);
+        // A stop that the sustained load has seen also makes the rounds too noisy ever to decide, so the two then share
+        // the time.
+        boolean sustainedIsDue = versus.sustained().isShort()
+                || forSpeed == DONE
+                || (load == CheckLoad.TOGETHER
+                        && SustainedLoad.secondsSpent(run) < 4 * Round.secondsSpent(run)
+                        && disagree(versus));
+        return canSustain && sustainedIsDue && !versus.isSlower() ? SUSTAINED_LOAD : forSpeed;
     }
 
-    /** @param startSeconds how long the builds take to start and warm */
-    public static VersusStep of(Versus versus, double startSeconds, double secondsLeft) {
-        List<Round> rounds = versus.rounds();
-        if (versus.old().failure() != null || versus.next().failure() != null) {
-            return DONE;
-        } else if (rounds.size() < Noise.MIN_ROUNDS) {
-            return ROUND;
+    /** What the fine checks alone need. Fresh processes are spent only where more rounds on these would change little. */
+    public static VersusStep of(List<MetricChange> checks, List<Round> rounds, boolean fresh, VersusBudget budget) {
+        if (rounds.size() < Noise.MIN_ROUNDS) {
+            return budget.secondsLeft() > 0 ? ROUND : DONE;
         }
         Round last = rounds.get(rounds.size() - 1);
         long inLaunch = rounds.stream()
                 .filter(round -> Round.launch(round.id()) == Round.launch(last.id()))
                 .count();
-        if (secondsLeft < last.seconds()) {
+        int fewest = last.isOfTurns() ? FEWEST_TURN_ROUNDS : Noise.MIN_ROUNDS;
+        List<MetricChange> open = checks.stream().filter(MetricChange::isOpen).toList();
+        if (budget.secondsLeft() < last.seconds()) {
             return DONE;
-        } else if (inLaunch < last.fewestInALaunch()) {
+        } else if (inLaunch < fewest) {
             return ROUND;
-        } else if (versus.verdict().outcome() != Verdict.Outcome.UNDECIDED) {
+        } else if (open.isEmpty() || checks.stream().anyMatch(MetricChange::isRegression)) {
             return DONE;
-        }
-        List<MetricChange> open =
-                versus.checks().stream().filter(MetricChange::isOpen).toList();
-        if (versus.fresh() && secondsLeft >= startSeconds + 2 * last.fewestInALaunch() * last.seconds()) {
+        } else if (fresh && budget.secondsLeft() >= budget.startSeconds() + 2 * fewest * last.seconds()) {
             return open.stream().anyMatch(check -> roomToNarrow(check) < (check.isBeyondRounds() ? 1.6 : 1.15))
                     ? FRESH_START
                     : ROUND;
         }
         return open.stream().anyMatch(check -> check.isBeyondRounds() && roomToNarrow(check) < 1.03) ? DONE : ROUND;
+    }
+
+    /** Whether the sustained load lost over twice the tolerance, while a loss is not yet ruled out in the rounds either. */
+    private static boolean disagree(Versus versus) {
+        return versus.sustained().checks().stream()
+                .anyMatch(check -> check.isOpen() && Math.abs(check.ratio() - 1) > 2 * check.tolerance());
     }
 
     /** How many times wider the interval is than endless rounds on the same processes would leave it. */

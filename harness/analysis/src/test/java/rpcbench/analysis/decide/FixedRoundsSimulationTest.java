@@ -71,7 +71,8 @@ class FixedRoundsSimulationTest {
                 cells.stream()
                         .map(cell -> Settings.of(Map.of("path", "direct", "replica", cell + 1)))
                         .toList(),
-                cell -> true);
+                cell -> true,
+                8);
         Random random = new Random(20_261_225);
         int count = 0;
         for (int run = 0; run < RUNS; run++) {

@@ -80,7 +80,8 @@ class RaceSimulationTest {
                 IntStream.range(0, speeds.length)
                         .mapToObj(cell -> Settings.of(Map.of("path", "direct", "replica", offset == 0 ? 1 : cell + 1)))
                         .toList(),
-                cell -> true);
+                cell -> true,
+                8);
         Random random = new Random(20_261_226);
         List<Outcome> races = IntStream.range(0, Math.max(20, RACES / speeds.length))
                 .mapToObj(race -> race(speeds, jvms, new Machine(random, speeds.length, offset), budget))

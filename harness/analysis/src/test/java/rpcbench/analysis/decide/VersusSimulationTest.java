@@ -16,7 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.verdict.Verdict.Outcome;
 import rpcbench.analysis.versus.Versus;
+import rpcbench.analysis.versus.VersusBudget;
 import rpcbench.analysis.versus.VersusStep;
+import rpcbench.core.Units;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.TurnRound;
 
@@ -31,8 +33,10 @@ class VersusSimulationTest {
     private static final double START_SECONDS = 15;
     private static final double ROUND_SECONDS = 0.5;
 
-    /** Each build's first windows come before any turn. */
-    private static final double WINDOW_SECONDS = 15;
+    /** The reserve of the default budget, each build's windows, and the sustained load. */
+    private static final double OTHER_SECONDS = 40 + 15 + 60;
+
+    private record Result(Outcome outcome, double seconds) {}
 
     @Test
     void theSameBuildPassesNineTimesOfTenAndNeverFails() {
@@ -52,9 +56,9 @@ class VersusSimulationTest {
     void equalBuildsThatPauseNowAndThenAreRarelyARegression() {
         Random random = new Random(20_261_228);
 
-        assertThat(Stream.generate(() -> gate(new Machine(random, 2, 0.02).withPauses(2), 1, true))
+        assertThat(Stream.generate(() -> gate(new Machine(random, 2, 0.02).withPauses(2), 1, true, START_SECONDS))
                         .limit(40)
-                        .filter(result -> result.verdict().outcome() == Outcome.WORSE))
+                        .filter(result -> result.outcome() == Outcome.WORSE))
                 .hasSizeLessThanOrEqualTo(1);
     }
 
@@ -68,17 +72,8 @@ class VersusSimulationTest {
                                 new TurnRound.Part(0, 4000 + round % 3, 0, 0.2),
                                 new TurnRound.Part(1, 4000, 0, round == 7 ? 2.2 : 0.2))))
                 .toList();
-        List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
 
-        assertThat(Versus.check(
-                                MetricChange.Figure.THROUGHPUT,
-                                rates::get,
-                                false,
-                                TOLERANCE,
-                                MetricChange.Weight.DECISIVE)
-                        .orElseThrow()
-                        .outcome())
-                .isEqualTo(Outcome.UNDECIDED);
+        assertThat(check(rounds, false).outcome()).isEqualTo(Outcome.UNDECIDED);
     }
 
     @ParameterizedTest
@@ -89,20 +84,32 @@ class VersusSimulationTest {
         assertThat(shares.getOrDefault(Outcome.WORSE, 0.0)).isLessThanOrEqualTo(0.05);
     }
 
+    @Test
+    void buildsThatTakeMinutesToWarmAreStillToldApartWithinTheBudget() {
+        assertThat(gates(1, true, 150).get(Outcome.GOOD_ENOUGH)).isGreaterThanOrEqualTo(0.8);
+        assertThat(gates(0.88, true, 150))
+                .doesNotContainKey(Outcome.GOOD_ENOUGH)
+                .hasEntrySatisfying(Outcome.WORSE, share -> assertThat(share).isGreaterThanOrEqualTo(0.8));
+    }
+
     private static Map<Outcome, Double> gates(double speed, boolean fresh) {
+        return gates(speed, fresh, START_SECONDS);
+    }
+
+    private static Map<Outcome, Double> gates(double speed, boolean fresh, double startSeconds) {
         Random random = new Random(20_261_227);
         Map<Outcome, Double> shares = new EnumMap<>(Outcome.class);
         double seconds = 0;
         for (int gate = 0; gate < GATES; gate++) {
-            Versus result = gate(new Machine(random, 2, 0.02), speed, fresh);
-            shares.merge(result.verdict().outcome(), 1.0 / GATES, Double::sum);
-            seconds += WINDOW_SECONDS + result.rounds().size() * ROUND_SECONDS + result.launches() * START_SECONDS;
+            Result result = gate(new Machine(random, 2, 0.02), speed, fresh, startSeconds);
+            shares.merge(result.outcome(), 1.0 / GATES, Double::sum);
+            seconds += result.seconds();
         }
         System.out.printf(
                 Locale.ROOT,
                 "new over old %.2f, %s: pass %.1f%%, regression %.1f%%, undecided %.1f%%, %.0f s%n",
                 speed,
-                fresh ? "commands" : "URLs",
+                fresh ? "commands that take " + startSeconds + " s" : "URLs",
                 100 * shares.getOrDefault(Outcome.GOOD_ENOUGH, 0.0),
                 100 * shares.getOrDefault(Outcome.WORSE, 0.0),
                 100 * shares.getOrDefault(Outcome.UNDECIDED, 0.0),
@@ -110,7 +117,7 @@ class VersusSimulationTest {
         return shares;
     }
 
-    private static Versus gate(Machine machine, double speed, boolean fresh) {
+    private static Result gate(Machine machine, double speed, boolean fresh, double startSeconds) {
 
         List<Round> rounds = new ArrayList<>();
         int launch = 1;
@@ -124,18 +131,17 @@ class VersusSimulationTest {
             if (rounds.size() % (1 + rounds.size() / 50) != 0) {
                 continue;
             }
-            List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
-            MetricChange check = Versus.check(
-                            MetricChange.Figure.THROUGHPUT, rates::get, fresh, TOLERANCE, MetricChange.Weight.DECISIVE)
-                    .orElseThrow();
-            Versus versus =
-                    new Versus(TOLERANCE, check, List.of(check), build(rounds, 0), build(rounds, 1), rounds, fresh);
+            MetricChange check = check(rounds, fresh);
+            double seconds = OTHER_SECONDS + rounds.size() * ROUND_SECONDS + launch * startSeconds;
             VersusStep next = VersusStep.of(
-                    versus,
-                    START_SECONDS,
-                    480 - WINDOW_SECONDS - rounds.size() * ROUND_SECONDS - (launch - 1) * START_SECONDS);
-            if (next == VersusStep.DONE) {
-                return versus;
+                    List.of(check),
+                    rounds,
+                    fresh,
+                    new VersusBudget(startSeconds, Units.seconds(VersusBudget.DEFAULT) - seconds));
+            if (FailureCounts.rose(requests(rounds, 0), requests(rounds, 1), TOLERANCE)) {
+                return new Result(Outcome.WORSE, seconds);
+            } else if (next == VersusStep.DONE) {
+                return new Result(check.outcome().passes() ? Outcome.GOOD_ENOUGH : check.outcome(), seconds);
             } else if (next == VersusStep.FRESH_START) {
                 machine.startJvms();
                 launch++;
@@ -143,12 +149,23 @@ class VersusSimulationTest {
         }
     }
 
-    private static Versus.Build build(List<Round> rounds, int cell) {
-        return new Versus.Build(
-                rounds.stream()
-                        .map(round -> round.parts().get(cell))
-                        .map(part -> new RequestCounts(part.ok(), part.failed()))
-                        .reduce(new RequestCounts(0, 0), RequestCounts::plus),
-                null);
+    private static MetricChange check(List<Round> rounds, boolean fresh) {
+        List<Series> rates = Throughputs.of(Versus.CELLS, rounds, true);
+        return MetricChange.between(
+                        MetricChange.Figure.THROUGHPUT,
+                        rates.get(0),
+                        rates.get(1),
+                        Jvms.BETWEEN_TWO,
+                        fresh,
+                        TOLERANCE,
+                        MetricChange.Weight.DECISIVE)
+                .orElseThrow();
+    }
+
+    private static RequestCounts requests(List<Round> rounds, int cell) {
+        return rounds.stream()
+                .map(round -> round.parts().get(cell))
+                .map(part -> new RequestCounts(part.ok(), part.failed()))
+                .reduce(new RequestCounts(0, 0), RequestCounts::plus);
     }
 }

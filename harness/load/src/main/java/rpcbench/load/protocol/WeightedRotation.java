@@ -140,6 +140,11 @@ public final class WeightedRotation {
         return limit < Long.MAX_VALUE || period.bitLength() >= Long.SIZE ? Long.MAX_VALUE : period.longValue();
     }
 
+    /** Whether a request of this method may be sent twice, since nothing in it is meant to be unique. */
+    public boolean canRepeat(int method) {
+        return limit == Long.MAX_VALUE && !methods.get(method).alwaysNew();
+    }
+
     /** The first number that has no data. */
     public long limit() {
         return limit;

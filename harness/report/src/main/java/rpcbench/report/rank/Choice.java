@@ -13,6 +13,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.findings.FindingId;
+import rpcbench.analysis.verdict.Doubt;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -128,7 +129,11 @@ record Choice(Analysis analysis, Recommendation recommendation) {
 
     private String bound() {
         Double loss = recommendation.maxLoss();
-        if (loss == null) {
+        if (!recommendation.doubts().isEmpty()) {
+            return recommendation.doubts().stream()
+                    .map(Doubt::evidence)
+                    .collect(Collectors.joining("; ", "This is undecided, because ", "."));
+        } else if (loss == null) {
             return "There were too few rounds to say how far behind the best it may be.";
         } else if (loss <= 0) {
             return "It is the best, with 95% confidence.";

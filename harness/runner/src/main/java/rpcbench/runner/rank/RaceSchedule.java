@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import rpcbench.analysis.rank.Race;
+import rpcbench.runner.schedule.CheckStep;
 import rpcbench.runner.schedule.FixedRounds;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
@@ -49,6 +50,7 @@ public final class RaceSchedule implements Schedule {
     public Optional<Step> next(RunRecords records, Fork running) {
         Race race = Race.of(records.run());
         RaceWindows windows = new RaceWindows(records, race);
+        RaceChecks checks = new RaceChecks(records, running);
         // The question with the fewest rounds goes next, so that a spent budget leaves none without an answer.
         Supplier<Optional<Step>> round = () -> questions(records, race).stream()
                 .sorted(Comparator.comparingInt(QuestionRace::rounds))
@@ -61,12 +63,17 @@ public final class RaceSchedule implements Schedule {
                 .filter(windows::isDue)
                 .map(Step.class::cast)
                 .findFirst()
+                .or(checks::first)
                 .or(round)
-                .or(() -> windows.pending().filter(canRun).findFirst());
+                .or(() -> windows.pending().filter(canRun).findFirst())
+                .or(checks::settling);
     }
 
     @Override
     public Optional<String> progress(RunRecords records, Step ended) {
+        if (ended instanceof CheckStep check) {
+            return Optional.of(check.describe(records));
+        }
         Race race = Race.of(records.run());
         String time = "  (%s of at most %s)"
                 .formatted(TimeEstimates.format(race.spent()), TimeEstimates.format(race.budget()));

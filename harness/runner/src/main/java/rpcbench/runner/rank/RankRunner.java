@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
+import rpcbench.analysis.SustainedLoad;
+import rpcbench.analysis.SustainedRace;
 import rpcbench.analysis.decide.Rivals;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
@@ -59,11 +61,20 @@ public final class RankRunner {
 
         @Override
         public String outline() {
-            return "raced until each choice is within %s of the best; about %s to start and warm, then at most %s of measuring"
+            long sustained = Rivals.of(plan).stream()
+                    .filter(rivals -> SustainedRace.appliesTo(plan, rivals.cells()))
+                    .count();
+            Duration usual = Duration.ofSeconds(sustained * Math.round(SustainedLoad.usualSeconds(plan)));
+            return "raced until each choice is within %s of the best; %s %s to start and warm, then at most %s of measuring%s"
                     .formatted(
                             Units.formatShare(plan.decision().within()),
+                            TimeEstimates.aboutOrUpTo(plan),
                             TimeEstimates.format(TimeEstimates.warmup(plan)),
-                            TimeEstimates.format(measuring()));
+                            TimeEstimates.format(measuring()),
+                            sustained == 0
+                                    ? ""
+                                    : ", and " + TimeEstimates.format(usual)
+                                            + " of sustained load, or more if that leaves a doubt");
         }
 
         @Override
@@ -95,9 +106,10 @@ public final class RankRunner {
 
         @Override
         public String outline() {
-            return "%s; about %s (%s of trials, the rest starting and warming)"
+            return "%s; %s %s (%s of trials, the rest starting and warming)"
                     .formatted(
                             Units.plural((long) plan.cells().size() * plan.trialsPerCell(), "trial"),
+                            TimeEstimates.aboutOrUpTo(plan),
                             TimeEstimates.format(TimeEstimates.total(plan, measuring())),
                             TimeEstimates.format(measuring()));
         }

@@ -32,6 +32,7 @@ public final class RunRecords {
     private final Set<TrialId> whole = new HashSet<>();
     private final Set<List<Integer>> failedForks = new HashSet<>();
     private final List<TurnRound> turns;
+    private final List<TrialRecord> checks;
     private final Run stored;
 
     private record TrialId(int cell, int fork, int round) {}
@@ -41,6 +42,7 @@ public final class RunRecords {
         this.folder = folder;
         this.stored = stored;
         turns = new ArrayList<>(stored.turns());
+        checks = new ArrayList<>(stored.checkTrials());
         labels = new CellLabels(plan().cells());
         stored.launches().forEach(launch -> launches.put(launch.launch(), launch));
         stored.trials().forEach(this::add);
@@ -64,7 +66,8 @@ public final class RunRecords {
                 List.copyOf(launches.values()),
                 List.copyOf(trials.values()),
                 stored.flameGraphs(),
-                List.copyOf(turns));
+                List.copyOf(turns),
+                List.copyOf(checks));
     }
 
     public List<Integer> cells() {
@@ -133,6 +136,16 @@ public final class RunRecords {
     public void save(TurnRound round) {
         folder.save(round);
         turns.add(round);
+    }
+
+    /** Rounds of check trials are counted over the whole run. */
+    public int nextCheckRound() {
+        return 1 + checks.stream().mapToInt(TrialRecord::round).max().orElse(0);
+    }
+
+    public void saveCheck(TrialRecord trial) {
+        folder.saveCheck(trial);
+        checks.add(trial);
     }
 
     /** Whatever ab or wrk printed is kept beside the record. */

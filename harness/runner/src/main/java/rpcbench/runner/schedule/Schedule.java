@@ -45,4 +45,14 @@ public interface Schedule {
     default boolean warmsItself() {
         return false;
     }
+
+    /** A step for processes that have started and answer, before they are warmed. */
+    default Optional<Step> beforeWarmup(RunRecords records, Fork running) {
+        return Optional.empty();
+    }
+
+    /** False once it is known that nothing will be measured on the running processes. */
+    default boolean needsWarmup(RunRecords records) {
+        return true;
+    }
 }

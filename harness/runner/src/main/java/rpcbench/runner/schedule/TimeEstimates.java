@@ -27,13 +27,21 @@ public final class TimeEstimates {
                 .multipliedBy(plan.trialsPerCell());
     }
 
-    /** Of starting and warming the processes of one fork. */
+    /** The word before an estimate that includes the warm-up. */
+    public static String aboutOrUpTo(Plan plan) {
+        return plan.warmup() == null && JvmSpec.all(plan).stream().anyMatch(spec -> spec.command() != null)
+                ? "up to"
+                : "about";
+    }
+
+    /** Of starting and warming the processes of one fork. A user's service may need seconds or minutes, so it counts with the cap. */
     public static Duration warmup(Plan plan) {
         List<JvmSpec> specs = JvmSpec.all(plan);
         Duration warming = plan.warmup() != null
                 ? plan.warmup().multipliedBy(plan.cells().size())
                 : specs.stream()
-                        .map(spec -> requireNonNull(WARM_UP.get(spec.role())))
+                        .map(spec ->
+                                spec.command() == null ? requireNonNull(WARM_UP.get(spec.role())) : plan.warmupCap())
                         .reduce(WARM_UP_EACH_CELL.multipliedBy(plan.cells().size()), Duration::plus);
         return warming.plus(START.multipliedBy(specs.size()));
     }

@@ -22,6 +22,7 @@ import rpcbench.runner.processes.RunningJvm;
 public final class MeasurementWindow {
     private final TrialParticipants participants;
     private final LoadAmount load;
+    private final RivalPlace place;
     private final ParallelTasks tasks;
     private final RunLoad runLoad;
     private final List<Integer> shares;
@@ -32,11 +33,13 @@ public final class MeasurementWindow {
     MeasurementWindow(
             TrialParticipants participants,
             LoadAmount load,
+            RivalPlace place,
             List<RunningJvm> watched,
             Runnable connected,
             Cluster cluster) {
         this.participants = participants;
         this.load = load;
+        this.place = place;
         cluster.throwIfLoadStopped();
         tasks = cluster.tasks();
         runLoad = cluster.load();
@@ -47,7 +50,7 @@ public final class MeasurementWindow {
                         .drivers()
                         .get(share)
                         .agent()
-                        .prepareDriver(participants.loadSpec(share, load, runLoad)));
+                        .prepareDriver(participants.loadSpec(share, load, place)));
         connected.run();
         start = new CommonStart(participants.hosts(), cluster);
         tasks.forEach(
@@ -91,8 +94,8 @@ public final class MeasurementWindow {
         Stream<Runnable> drivers = shares.stream().map(share -> () -> {
             AgentConnection host = participants.drivers().get(share);
             Driver.Output output = runLoad.drive(
-                    () -> host.agent().drive(share, start.nanosOn(host)),
-                    () -> host.agent().progress(share, Integer.MAX_VALUE));
+                    () -> host.agent().drive(place.slot(share, shares.size()), start.nanosOn(host)),
+                    () -> host.agent().progress(place.slot(share, shares.size()), Integer.MAX_VALUE));
             outputs.put(share, output);
             if (output.result().stoppedBecause().isPresent()) {
                 halt();
@@ -121,7 +124,7 @@ public final class MeasurementWindow {
     private void tellDrivers(BiConsumer<Agent, Integer> order) {
         for (int share : shares) {
             try {
-                order.accept(participants.drivers().get(share).agent(), share);
+                order.accept(participants.drivers().get(share).agent(), place.slot(share, shares.size()));
             } catch (PeerException lostHost) {
                 LoggerFactory.getLogger(MeasurementWindow.class).debug("a lost host sends no load", lostHost);
             }

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import rpcbench.agent.Agent;
 import rpcbench.core.FailureKind;
 import rpcbench.core.settings.Keys;
@@ -29,6 +31,7 @@ public final class Trial {
 
     private final Cluster cluster;
     private final ParallelTasks tasks;
+    private @Nullable RivalPlace amongRivals;
 
     public Trial(Settings cell, RunningJvms jvms) {
 
@@ -40,6 +43,30 @@ public final class Trial {
     /** The cell with one caller that sends as fast as it is answered. */
     public static Settings oneCaller(Settings cell) {
         return cell.with(Keys.RATE, Optional.empty()).with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1);
+    }
+
+    /**
+     * Runs a trial of each cell, all at the same time, and returns what the function makes of each. It gets the trial and the
+     * cell's place in the list. The cells must be users' services, since a host samples rpcbench's own JVMs for one trial at a time.
+     */
+    public static <T> List<T> together(List<Settings> cells, RunningJvms jvms, BiFunction<Trial, Integer, T> run) {
+        long first = jvms.cluster().load().nextNumber();
+        return jvms.cluster()
+                .tasks()
+                .map(IntStream.range(0, cells.size()).boxed().toList(), rival -> {
+                    Trial trial = new Trial(cells.get(rival), jvms);
+                    trial.amongRivals = new RivalPlace(rival, cells.size(), first);
+                    return run.apply(trial, rival);
+                });
+    }
+
+    /** A sample of at most this many requests, with their replies. */
+    public List<Agent.SampledReply> sampleReplies(int most, RivalPlace place, long seed) {
+        LoadSpec spec = participants.loadSpec(0, LoadAmount.requests(most, seed), place);
+        return tasks.map(
+                        List.of(participants.drivers().get(0)),
+                        host -> host.agent().sampleReplies(spec))
+                .get(0);
     }
 
     public TrialOutcome run(LoadAmount load) {
@@ -61,13 +88,13 @@ public final class Trial {
                                 .drivers()
                                 .get(share)
                                 .agent()
-                                .warmGenerator(participants.loadSpec(share, any, cluster.load())))
+                                .warmGenerator(participants.loadSpec(share, any, place())))
                 .get(0);
     }
 
     /** Makes a few requests from the first driver's host, and gives their replies. */
     public Agent.Answers answers(int requests, long seed) {
-        LoadSpec spec = participants.loadSpec(0, LoadAmount.requests(requests, seed), cluster.load());
+        LoadSpec spec = participants.loadSpec(0, LoadAmount.requests(requests, seed), place());
         Agent.Answers answers = tasks.map(
                         List.of(participants.drivers().get(0)),
                         host -> host.agent().answers(spec))
@@ -84,7 +111,7 @@ public final class Trial {
         try {
             kind.begin(participants);
             before = prepare(load);
-            window = new MeasurementWindow(participants, load, watched, kind::connected, cluster);
+            window = new MeasurementWindow(participants, load, place(), watched, kind::connected, cluster);
             kind.drive(window);
             seen = window.endWatch();
         } finally {
@@ -109,6 +136,10 @@ public final class Trial {
                         .toList(),
                 participants.hosts().stream().map(on).map(Agent.Watched::host).toList(),
                 jit);
+    }
+
+    private RivalPlace place() {
+        return amongRivals == null ? new RivalPlace(0, 1, cluster.load().nextNumber()) : amongRivals;
     }
 
     private Map<RunningJvm, Sample> prepare(LoadAmount load) {

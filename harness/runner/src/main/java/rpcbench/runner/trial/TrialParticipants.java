@@ -18,7 +18,6 @@ import rpcbench.process.control.Preparation;
 import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.ParallelTasks;
-import rpcbench.runner.hosts.RunLoad;
 import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 
@@ -79,21 +78,21 @@ public record TrialParticipants(
         return cell.get(Keys.BALANCE) == Choices.Balance.STICKY ? List.of(all.get(share % all.size())) : all;
     }
 
-    LoadSpec loadSpec(int share, LoadAmount load, RunLoad runLoad) {
+    LoadSpec loadSpec(int share, LoadAmount load, RivalPlace place) {
         // A warm-up or a profile has a window of its own length, in which the stages would be cut off.
         boolean runsStages = cell.get(Keys.STAGES)
                 .filter(stages -> stages.length().equals(load.window()))
                 .isPresent();
         return new LoadSpec(
-                        runsStages ? cell : cell.withoutStages(),
-                        targets(share, load.sleeps()),
-                        load.leadIn(),
-                        load.window(),
-                        load.requests(),
-                        share,
-                        load.seed(),
-                        true)
-                .startingAt(runLoad.nextNumber());
+                runsStages ? cell : cell.withoutStages(),
+                targets(share, load.sleeps()),
+                load.leadIn(),
+                load.window(),
+                load.requests(),
+                share,
+                load.seed(),
+                true,
+                place.numbers(share, drivers.size()));
     }
 
     Preparation preparation(RunningJvm jvm, boolean sleeps) {

@@ -40,8 +40,10 @@ final class ServiceCounters implements TrialKind {
         return Math.round(grew(ServiceReading.Figure.JIT_SECONDS).orElse(0.0) * 1000);
     }
 
+    /** Only of a JVM, whose heap has an end. Another program that keeps growing is leaking, and would never be warm. */
     Optional<Long> newPages() {
         return grew(ServiceReading.Figure.PAGE_FAULTS)
+                .filter(faults -> grew(ServiceReading.Figure.JIT_SECONDS).isPresent())
                 .flatMap(faults -> grew(ServiceReading.Figure.RESIDENT_BYTES)
                         .map(bytes -> NewPages.count(faults.longValue(), bytes.longValue())));
     }

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,6 +26,7 @@ import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.runner.trial.LoadAmount;
@@ -49,8 +52,9 @@ public final class Warmup {
     private final RunClock clock;
     private final Consumer<String> progress;
     private final Map<Integer, WarmupState> states = new HashMap<>();
-    private final Map<Integer, Duration> spent = new HashMap<>();
-    private final Map<String, Long> jitMillis = new HashMap<>();
+    private final Set<Integer> warmServices = new HashSet<>();
+    private final Map<Integer, Duration> spent = new ConcurrentHashMap<>();
+    private final Map<String, Long> jitMillis = new ConcurrentHashMap<>();
     private final NewPages newPages = new NewPages();
     private final List<LaunchRecord.Window> windows = new ArrayList<>();
     private int reportedCell = -1;
@@ -66,10 +70,23 @@ public final class Warmup {
         labels = new CellLabels(plan.cells());
     }
 
-    /** Warms the cells. The second argument runs some work of one cell, unless that cell has failed, and handles its failure. */
-    public void run(List<Integer> cells, BiConsumer<Integer, Runnable> attempt) {
+    /** Waits until the started services answer. The second argument runs some work of one cell, unless that cell has failed, and handles its failure. */
+    public void awaitServices(List<Integer> cells, BiConsumer<Integer, Runnable> attempt) {
         cells.forEach(cell -> attempt.accept(
                 cell, () -> ServiceReadiness.await(plan, plan.cells().get(cell), jvms)));
+    }
+
+    /** Warms the cells. The second argument is as for {@link #awaitServices}. */
+    public void run(List<Integer> all, BiConsumer<Integer, Runnable> attempt) {
+        List<Integer> cells = new ArrayList<>(all);
+        try {
+            Map<Integer, Boolean> services = new ServiceWarmup(plan, jvms, this::window, this::add).run(all);
+            cells.removeAll(services.keySet());
+            services.entrySet().stream().filter(Map.Entry::getValue).forEach(warm -> warmServices.add(warm.getKey()));
+        } catch (PeerException e) {
+            // This finds the service that has failed. The others go on warming one by one.
+            awaitServices(all, attempt);
+        }
         Set<Integer> warmedTogether =
                 plan.warmup() == null ? new JointWarmup(plan, jvms, jitMillis, progress).run(cells) : Set.of();
         // Small payloads go first, since the compiler counts calls.
@@ -94,7 +111,8 @@ public final class Warmup {
     }
 
     public Set<Integer> warmCells() {
-        return states.keySet().stream().filter(this::isWarmEnough).collect(Collectors.toCollection(TreeSet::new));
+        return Stream.concat(warmServices.stream(), states.keySet().stream().filter(this::isWarmEnough))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private boolean isWarmEnough(int cell) {
@@ -125,23 +143,19 @@ public final class Warmup {
         boolean done = false;
         while (!done && spent.getOrDefault(index, Duration.ZERO).compareTo(budget) < 0) {
             boolean gently = plan.warmup() == null && state.compilerHasBacklog();
-            LaunchRecord.Window window =
-                    window(index, gently ? cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1) : cell);
+            Settings load = gently ? ServiceWarmup.oneCaller(cell) : cell;
+            LaunchRecord.Window window = window(
+                    index, load, new Trial(load, jvms), cell.ownService().isPresent() ? WINDOW_OF_OWN_SERVICE : WINDOW);
             state.add(window);
-            windows.add(window);
-            report(window);
+            add(List.of(window));
             done = state.onlyFails() || (plan.warmup() == null && goal.test(state));
         }
     }
 
-    private LaunchRecord.Window window(int index, Settings cell) {
+    private LaunchRecord.Window window(int index, Settings cell, Trial trial, Duration length) {
         long start = clock.nanos();
         ServiceCounters service = new ServiceCounters();
-        TrialOutcome outcome = new Trial(cell, jvms)
-                .run(
-                        LoadAmount.window(cell.ownService().isPresent() ? WINDOW_OF_OWN_SERVICE : WINDOW, plan.seed())
-                                .withoutSleeps(),
-                        service);
+        TrialOutcome outcome = trial.run(LoadAmount.window(length, plan.seed()).withoutSleeps(), service);
         Duration took = clock.since(start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()
@@ -160,15 +174,17 @@ public final class Warmup {
                         .orElseGet(() -> newPages.perSecond(outcome.processes())));
     }
 
-    private void report(LaunchRecord.Window window) {
-        if (window.cell() != reportedCell || clock.since(reportedNanos).compareTo(REPORT_INTERVAL) > 0) {
-            reportedCell = window.cell();
+    /** Keeps windows that ran at the same time, and now and then reports them. */
+    private void add(List<LaunchRecord.Window> ended) {
+        windows.addAll(ended);
+        if (ended.get(0).cell() != reportedCell || clock.since(reportedNanos).compareTo(REPORT_INTERVAL) > 0) {
+            reportedCell = ended.get(0).cell();
             reportedNanos = clock.nanos();
-            progress.accept("warming %s: %s/s, compiler %s busy"
+            ended.forEach(window -> progress.accept("warming %s: %s/s, compiler %s busy"
                     .formatted(
                             labels.of(plan.cells().get(window.cell())),
                             Units.figure(window.throughput()),
-                            Units.percent(Math.min(1, window.jitShare()))));
+                            Units.percent(Math.min(1, window.jitShare())))));
         }
     }
 }

@@ -3,6 +3,8 @@ package rpcbench.runner.warmup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import rpcbench.analysis.CellDoubts;
 import rpcbench.model.LaunchRecord;
 
 /** Decides from a cell's windows of warm-up whether its JVMs are warm, and how hard to drive them next. */
@@ -10,7 +12,7 @@ final class WarmupState {
     /** Compile time over wall time. On a busy machine compilers wait for a core, so their CPU share is lower still. */
     private static final double QUIET = 0.1;
 
-    private static final double MOSTLY_COMPILED = 0.3;
+    private static final double MOSTLY_COMPILED = CellDoubts.NEARLY_WARM;
 
     /** Above this the compiler has a backlog, and load would only take its core. */
     private static final double BACKLOG = 0.7;
@@ -38,6 +40,17 @@ final class WarmupState {
     /** The bulk of the compiling is done. The rest can go on while other cells warm. */
     boolean isMostlyCompiled() {
         return !windows.isEmpty() && last(0).concurrency() == concurrency && last(0).jitShare() < MOSTLY_COMPILED;
+    }
+
+    /** The same, on average over the last three windows. */
+    boolean staysMostlyCompiled() {
+        return windows.size() >= 3
+                && IntStream.range(0, 3).allMatch(back -> last(back).concurrency() == concurrency)
+                && IntStream.range(0, 3)
+                                .mapToDouble(back -> last(back).jitShare())
+                                .average()
+                                .orElseThrow()
+                        < MOSTLY_COMPILED;
     }
 
     /** The best rate that the cell has reached. */

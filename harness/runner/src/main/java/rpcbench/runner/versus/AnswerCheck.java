@@ -1,0 +1,126 @@
+package rpcbench.runner.versus;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import rpcbench.agent.Agent;
+import rpcbench.analysis.versus.AnswerDiff;
+import rpcbench.analysis.versus.Versus;
+import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
+import rpcbench.model.Extras;
+import rpcbench.model.LoadResult;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.secrets.Secrets;
+import rpcbench.model.versus.AnswerComparison;
+import rpcbench.model.versus.VersusGoal;
+import rpcbench.runner.RunListener;
+import rpcbench.runner.hosts.Cluster;
+import rpcbench.runner.schedule.Step;
+import rpcbench.runner.schedule.StepContext;
+import rpcbench.runner.trial.RivalPlace;
+import rpcbench.runner.trial.Trial;
+import rpcbench.runner.trial.TrialOutcome;
+
+/** Asks both builds the same requests, and stores where their answers differ. The values go to the terminal alone. */
+final class AnswerCheck {
+    /** The old build is asked before and after the new one, so that a value which changes with time shows as noise. */
+    private static final List<Integer> ORDER = List.of(0, 1, 0, 1, 0);
+
+    private static final int MOST_REQUESTS = 100;
+    private static final int LONGEST_VALUE = 200;
+
+    /** An overloaded or flaky service gives these, and they are counted as failures, not compared as answers. */
+    private static final IntPredicate PASSING_TROUBLE = status -> status >= 500 || status == 408 || status == 429;
+
+    private final RunListener listener;
+
+    /** Kept over a fresh start, where it shows which values belong to one process. */
+    private final List<AnswerDiff.Answer> old = new ArrayList<>();
+
+    AnswerCheck(RunListener listener) {
+        this.listener = listener;
+    }
+
+    Step step(int fork) {
+        return new Step() {
+            @Override
+            public List<Integer> cells() {
+                return Versus.CELLS;
+            }
+
+            @Override
+            public void run(StepContext launch) {
+                compare(launch, fork);
+            }
+        };
+    }
+
+    private void compare(StepContext launch, int fork) {
+        Plan plan = launch.records().plan();
+        Cluster cluster = launch.jvms().cluster();
+        boolean canStartAgain =
+                old.isEmpty() && Versus.of(launch.records().run()).fresh();
+        long first = cluster.load().nextNumber();
+        List<AnswerDiff.Answer> next = new ArrayList<>();
+        for (int pass = 0; pass < ORDER.size(); pass++) {
+            int cell = ORDER.get(pass);
+            Trial trial = new Trial(
+                    Trial.oneCaller(plan.cells().get(cell).withoutStages()).with(Keys.ABORT_ON, Optional.empty()),
+                    launch.jvms());
+            RivalPlace place = new RivalPlace(pass, ORDER.size(), first);
+            List<Agent.SampledReply> replies = trial.sampleReplies(MOST_REQUESTS, place, plan.seed());
+            replies.stream()
+                    .filter(reply -> reply.request() == null)
+                    .forEach(reply -> cluster.load().add(reply.result()));
+            replies.stream()
+                    .filter(reply -> cell == 1 || reply.result().ok() > 0)
+                    .flatMap(reply -> answer(reply).stream())
+                    .forEach((cell == 0 ? old : next)::add);
+        }
+        AnswerDiff diff = new AnswerDiff(old, next, VersusGoal.of(plan).ignored());
+        List<AnswerComparison.Difference> differences =
+                diff.found().stream().map(AnswerDiff.Found::difference).toList();
+        boolean provisional = canStartAgain
+                && !differences.isEmpty()
+                && differences.stream().allMatch(each -> each.change() == AnswerComparison.Change.CHANGED);
+        if (provisional) {
+            listener.progress(
+                    "Some values in the answers differ. A fresh start will show whether they only belong to one process.");
+        } else {
+            listener.progress("compared the answers to " + Units.plural(diff.compared(), "request"));
+            diff.found()
+                    .forEach(each -> listener.progress("  %s%n    old: %s%n    new: %s"
+                            .formatted(
+                                    shown(each.difference().describe()),
+                                    shown(each.oldValue()),
+                                    shown(each.newValue()))));
+        }
+        TrialOutcome noLoad =
+                new TrialOutcome(cluster.clock().epochMillis(), List.of(), List.of(), List.of(), Map.of());
+        Extras extras = Extras.NONE.with(
+                AnswerComparison.FIELD, new AnswerComparison(diff.compared(), differences, provisional));
+        launch.records().saveCheck(noLoad.record(1, fork, launch.records().nextCheckRound(), launch.number(), extras));
+    }
+
+    /** Empty if the service gave no answer of its own choice. */
+    private static Optional<AnswerDiff.Answer> answer(Agent.SampledReply reply) {
+        LoadResult.Detail detail = reply.result().detail();
+        Optional<Integer> http = Stream.ofNullable(detail)
+                .flatMap(known -> known.statuses().keySet().stream())
+                .findFirst();
+        boolean ok = reply.result().ok() > 0;
+        return http.filter(status -> ok || !PASSING_TROUBLE.test(status))
+                .map(String::valueOf)
+                .or(() -> Optional.of("ok").filter(status -> ok))
+                .map(status -> new AnswerDiff.Answer(reply.method(), reply.request(), status, reply.body()));
+    }
+
+    private static String shown(String value) {
+        return StringUtils.abbreviate(Secrets.scrubLog(value).replaceAll("[\\p{Cntrl}\\s]+", " "), LONGEST_VALUE);
+    }
+}
