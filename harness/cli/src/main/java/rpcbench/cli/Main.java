@@ -1,11 +1,18 @@
 package rpcbench.cli;
 
-import java.util.stream.Stream;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.service.Commands;
+import rpcbench.runner.Preloading;
 
 /** The entry point of every command but {@code provider} and {@code consumer}, which have class paths of their own. */
 @Command(
@@ -19,6 +26,8 @@ import rpcbench.process.service.Commands;
             "Exit codes: 0 done; 1 a process, host or gate failed, or no request succeeded; 2 bad usage or input."
         })
 public final class Main {
+    private static final Map<String, Supplier<Object>> COMMANDS = commands();
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -33,26 +42,52 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Secrets.guard(arguments);
-        CommandLine command = commandLine();
+        String asked = arguments.length == 0 ? "" : arguments[0];
+        Optional<Preloading> preloading = asked.equals("load") ? Optional.of(Preloading.start()) : Optional.empty();
+        // Reading a command's flags takes time, so the others are read only for the help and for a mistyped name.
+        CommandLine command = commandLine(COMMANDS.containsKey(asked) ? List.of(asked) : COMMANDS.keySet());
+        preloading.ifPresent(Preloading::awaitLogging);
         System.exit(Commands.execute(command, arguments));
     }
 
     static CommandLine commandLine() {
+        return commandLine(COMMANDS.keySet());
+    }
+
+    private static CommandLine commandLine(Collection<String> names) {
         CommandLine command = new CommandLine(new Main());
-        Stream.of(new RunCommand(), new LoadCommand(), new CapacityCommand(), new VersusCommand())
-                .forEach(each -> command.addSubcommand(each.service.attachTo(each)));
-        HoldCommand hold = new HoldCommand();
-        MethodsCommand methods = new MethodsCommand();
-        command.addSubcommand(hold.service.attachTo(hold))
-                .addSubcommand(new RecordCommand())
-                .addSubcommand(methods.service.attachTo(methods))
-                .addSubcommand(new SizeCommand())
-                .addSubcommand(new CompareCommand())
-                .addSubcommand(new ImportCommand())
-                .addSubcommand(new ReportCommand())
-                .addSubcommand(new DoctorCommand())
-                .registerConverter(OutputFile.class, OutputFile::parse);
+        COMMANDS.forEach((name, subcommand) -> {
+            if (names.contains(name)) {
+                command.addSubcommand(name, subcommand.get());
+            }
+        });
+        command.registerConverter(OutputFile.class, OutputFile::parse);
         command.getCommandSpec().version("rpcbench " + Main.class.getPackage().getImplementationVersion());
         return command;
+    }
+
+    private static Map<String, Supplier<Object>> commands() {
+        Map<String, Supplier<Object>> all = new LinkedHashMap<>();
+        all.put("run", () -> measuring(new RunCommand()));
+        all.put("load", () -> measuring(new LoadCommand()));
+        all.put("capacity", () -> measuring(new CapacityCommand()));
+        all.put("versus", () -> measuring(new VersusCommand()));
+        all.put("hold", () -> withService(new HoldCommand(), hold -> hold.service));
+        all.put("record", RecordCommand::new);
+        all.put("methods", () -> withService(new MethodsCommand(), methods -> methods.service));
+        all.put("size", SizeCommand::new);
+        all.put("compare", CompareCommand::new);
+        all.put("import", ImportCommand::new);
+        all.put("report", ReportCommand::new);
+        all.put("doctor", DoctorCommand::new);
+        return all;
+    }
+
+    private static Object measuring(MeasuringCommand command) {
+        return command.service.attachTo(command);
+    }
+
+    private static <T> Object withService(T command, Function<T, ServiceFlags> flags) {
+        return flags.apply(command).attachTo(command);
     }
 }

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.core.settings.ClientKind;
 import rpcbench.core.settings.ServerKind;
+import rpcbench.model.plan.Plan;
 import rpcbench.runner.Runner;
 import rpcbench.runner.hosts.AgentConnection;
 import rpcbench.runner.hosts.AgentConnections;
@@ -171,6 +172,31 @@ class ArchitectureTest {
                                 AgentConnections.class,
                                 ParallelTasks.class,
                                 ProcessBuilder.class)))
+                .check(CLASSES);
+    }
+
+    /** A goal's own packages read its options, and the list of goals finds its code. Nothing else can tell goals apart. */
+    @Test
+    void noOtherCodeAsksWhichGoalARunHas() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(\\w+Goal|Goals|Plan|Format1)")
+                .should()
+                .callMethod(Plan.class, "goal")
+                .check(CLASSES);
+        String[] ofGoals = Stream.of("measure", "rank", "choose", "versus", "capacity", "imported")
+                .map(goal -> "rpcbench.*." + goal + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ofGoals)
+                .and()
+                .resideOutsideOfPackage("rpcbench.cli..")
+                .and()
+                .haveNameNotMatching(".*\\.Format1")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(ofGoals)
                 .check(CLASSES);
     }
 

@@ -3,10 +3,10 @@ package rpcbench.model.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
-import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -16,6 +16,29 @@ import rpcbench.core.BadInputException;
 
 /** The body that curl makes of its {@code --form} options. */
 final class MultipartForm {
+    /** The endings that curl knows. It sends any other file as bytes. */
+    private static final Map<String, String> TYPES = Map.of(
+            "gif",
+            "image/gif",
+            "jpg",
+            "image/jpeg",
+            "jpeg",
+            "image/jpeg",
+            "png",
+            "image/png",
+            "svg",
+            "image/svg+xml",
+            "txt",
+            "text/plain",
+            "htm",
+            "text/html",
+            "html",
+            "text/html",
+            "pdf",
+            "application/pdf",
+            "xml",
+            "application/xml");
+
     /** A word that may be in double quotes, and then either the next of curl's settings or the end. */
     private static final Pattern WORD = Pattern.compile(
             "(?s)\\G(?:;\\s*(type|filename|headers|encoder)=)?(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|(.*?))(?=;\\s*(?:type|filename|headers|encoder)=|\\z)");
@@ -56,8 +79,8 @@ final class MultipartForm {
             words.putIfAbsent("filename", content.replaceFirst(".*[/\\\\]", ""));
             words.putIfAbsent(
                     "type",
-                    Objects.requireNonNullElse(
-                            URLConnection.guessContentTypeFromName(content), "application/octet-stream"));
+                    TYPES.getOrDefault(
+                            content.replaceFirst(".*\\.", "").toLowerCase(Locale.ROOT), "application/octet-stream"));
         }
         add(name, words, isFile ? files.apply(content) : content.getBytes(UTF_8));
     }
