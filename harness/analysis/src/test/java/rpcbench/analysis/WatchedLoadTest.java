@@ -220,6 +220,14 @@ class WatchedLoadTest {
     }
 
     @Test
+    void virtualThreadsThatQueueForTheirCarriersAreShortOfCpuAndDoNotWait() {
+        pools.add(new PoolState(PoolState.VIRTUAL, 32, 0.1, List.of(group(RUNNING, "Prices.compute", null, 32)), null));
+        threadsWaitingForACore = 1.7;
+
+        assertThat(limits()).singleElement().asString().startsWith("provider-cpu");
+    }
+
+    @Test
     void virtualThreadsAreNeverTooFew() {
         pools.add(new PoolState(
                 PoolState.VIRTUAL, 16, 0.1, List.of(group(WAITING, "Semaphore.acquire", "Orders.find", 16)), null));

@@ -41,7 +41,7 @@ class WatchingIT extends EndToEnd {
 
         JsonNode dependency = load("/dependency", "2s", "-c", "32");
         assertThat(evidence(dependency, "provider-workers")).startsWith("all 16 `http-worker` threads are busy");
-        assertThat(evidence(dependency, "provider-waits")).contains("the network", "Stock.askSupplier");
+        assertThat(evidence(dependency, "provider-waits")).containsPattern("wait for port \\d+, .*Stock.askSupplier");
 
         JsonNode pipe = load("/pipe", "2s", "-c", "32");
         assertThat(evidence(pipe, "provider-waits")).contains("native code", "Stock.printLabel");

@@ -25,7 +25,10 @@ record DumpedThread(
         @Nullable Double cpuSeconds,
         @Nullable Allocated allocated) {
     private static final Pattern HEADER = Pattern.compile("\"(.*)\" #(\\d+) (.*)");
-    private static final Pattern NATIVE_ID = Pattern.compile(" nid=(\\w+)");
+
+    /** A thread that carries a virtual one has its id only in the first form. */
+    private static final Pattern NATIVE_ID = Pattern.compile("(?:^\\[| nid=)(\\w+)");
+
     private static final Pattern CPU = Pattern.compile("cpu=(\\d+)[.,](\\d+)ms");
     private static final Pattern ALLOCATED = Pattern.compile("allocated=(\\d+)([BKMG])");
     private static final Pattern LOCK = Pattern.compile("\t- (?:waiting to (?:re-)?lock(?: in wait\\(\\))? <(\\w+)>"
@@ -53,7 +56,7 @@ record DumpedThread(
                                 .results()
                                 .map(id -> Long.decode(id.group(1)))
                                 .findFirst()
-                                .orElse(null),
+                                .orElse(0L),
                         Secrets.scrubLog(header.group(1)),
                         lines.get(1).endsWith("State: RUNNABLE"),
                         frames,

@@ -96,7 +96,10 @@ record ThreadActivity(
             return Optional.of(
                     new ThreadActivity(Activity.LOCK, shown(innermost), callerOf(innermost, own), null, null, holds));
         }
-        if (thread.runnable() && !socket && !DISK.test(frames.get(0))) {
+        // A virtual thread that has been woken keeps the stack of its wait until it gets a carrier.
+        if (thread.runnable()
+                && (!socket || frames.get(0).startsWith("java.lang.VirtualThread.park"))
+                && !DISK.test(frames.get(0))) {
             return Optional.of(new ThreadActivity(Activity.RUNNING, shown(own), null, null, null, holds));
         }
         // A client such as Dubbo's reads the socket on another thread, and its caller waits for a future.

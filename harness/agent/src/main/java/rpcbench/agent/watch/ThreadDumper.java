@@ -64,6 +64,7 @@ final class ThreadDumper {
                 .valueStream()
                 .flatMap(container -> container.path("threads").valueStream())
                 .filter(thread -> !platformIds.contains(thread.path("tid").asLong()))
+                .filter(thread -> !thread.path("state").asString("").equals("TERMINATED"))
                 .map(ThreadDumper::virtualThread)
                 .filter(thread -> thread.frames().isEmpty() || thread.frames().contains("java.lang.VirtualThread.run"))
                 .filter(thread ->
@@ -77,9 +78,12 @@ final class ThreadDumper {
                 .valueStream()
                 .map(frame -> frame.asString().replaceFirst("\\(.*", "").replaceFirst(".*/", ""))
                 .toList();
-        boolean runnable = thread.has("state")
-                ? thread.get("state").asString().matches("RUNNABLE|NEW")
-                : frames.stream().noneMatch(frame -> frame.startsWith("java.lang.VirtualThread.park"));
+        // The state is read at another moment than the stack, so a wait counts only if the stack shows it too.
+        boolean stopped = thread.has("blockedOn")
+                || frames.stream()
+                        .limit(3)
+                        .anyMatch(frame -> frame.matches("java\\.lang\\.(VirtualThread\\.park|Object\\.wait).*"));
+        boolean runnable = !stopped || thread.path("state").asString("").equals("RUNNABLE");
         int locking = frames.indexOf("java.util.concurrent.locks.ReentrantLock.lock");
         String blocker = thread.at("/parkBlocker/object").asString("");
         String lock = null;

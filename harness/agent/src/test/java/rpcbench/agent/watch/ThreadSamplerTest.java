@@ -176,27 +176,28 @@ class ThreadSamplerTest {
                 .isEqualTo(expected);
     }
 
-    /** Java 21 gives no state, and Java 25 does. */
+    /** Java 21 gives no state, and the one that Java 25 gives may be older than the stack. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void virtualThreadsAreOnePoolWithTheCpuOfTheirCarriers(boolean states) {
         String json = """
                 {"threadDump": {"threadContainers": [{"threads": [
                   {"tid": "1", "name": "ForkJoinPool-1-worker-1", "state": "RUNNABLE", "stack": []},
-                  {"tid": "8", "name": "", "state": "RUNNABLE", "stack": ["shop.Prices.compute(Prices.java:1)",
+                  {"tid": "8", "name": "", "state": "WAITING", "stack": ["shop.Prices.compute(Prices.java:1)",
                     "java.base/java.lang.VirtualThread.run(VirtualThread.java:1)"]},
                   {"tid": "9", "name": "handler-2", "state": "WAITING", "stack": [
                     "java.base/java.lang.VirtualThread.parkNanos(VirtualThread.java:1)",
                     "app//com.zaxxer.hikari.util.ConcurrentBag.borrow(ConcurrentBag.java:1)", "shop.Orders.find(Orders.java:1)",
                     "java.base/java.lang.VirtualThread.run(VirtualThread.java:1)"]}]}]}}
                 """;
-        List<DumpedThread> dump = new ArrayList<>(parse(thread(
-                1,
-                "ForkJoinPool-1-worker-1",
-                500,
-                "WAITING",
-                "jdk.internal.vm.Continuation.run shop.Prices.compute",
-                "")));
+        List<DumpedThread> dump = new ArrayList<>(parse("""
+                "ForkJoinPool-1-worker-1" #1 [4711] daemon prio=5 os_prio=0 cpu=500.00ms elapsed=9.00s tid=0x01  [0x02]
+                   Carrying virtual thread #8
+                \tat jdk.internal.vm.Continuation.run(java.base@25/Continuation.java:251)
+                   Mounted virtual thread #8
+                \tat shop.Prices.compute(Prices.java:1)
+
+                """));
         dump.addAll(ThreadDumper.virtualThreads(
                 Json.MAPPER.readTree(states ? json : json.replaceAll("\"state\": \"\\w+\",", "")), Set.of(1L)));
 

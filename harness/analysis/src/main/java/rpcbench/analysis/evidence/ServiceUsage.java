@@ -180,7 +180,8 @@ public final class ServiceUsage {
                 .filter(own -> {
                     boolean single = own.stream().allMatch(state -> state.threads() == 1);
                     if (own.stream()
-                            .anyMatch(state -> state.kind() != null && state.kind() != KnownPool.SPRING_EXECUTOR)) {
+                            .anyMatch(state -> (state.name().equals(PoolState.VIRTUAL) && state.threads() > 0)
+                                    || (state.kind() != null && state.kind() != KnownPool.SPRING_EXECUTOR))) {
                         return true;
                     }
                     return allCpu == 0 ? !single : cpuSeconds(own) / allCpu >= (single ? 0.25 : 0.03);

@@ -129,6 +129,8 @@ final class TierLimits {
                                 place.threads() >= pool.threadsThat(RUNS) / 2 && place.threads() >= pool.busy() / 4)
                         .stream())
                 .findFirst()
+                // That is where virtual threads are before their first turn on a core.
+                .filter(place -> !place.method().equals("VirtualThread.run"))
                 .map(place -> "; its threads are mostly in " + where(place))
                 .or(() -> caller.filter(place -> !service.tier().jvm())
                         .map(place -> "; it is mostly called from `" + place.ownMethod() + "`"))
@@ -304,9 +306,11 @@ final class TierLimits {
      * neither uses a core nor waits for one.
      */
     private boolean isBlockedInNativeCode(PoolUsage pool) {
+        // Virtual threads queue for their carriers, of which the kernel sees one for each core.
+        double running = Math.min(pool.threadsThat(RUNS), pool.isVirtual() ? cores : Double.POSITIVE_INFINITY);
         return cpuCores < cores / 2
                 && service.rate(Figure.CPU_WAIT_SECONDS)
-                        .filter(waiting -> cpuCores + waiting < pool.threadsThat(RUNS) / 4)
+                        .filter(waiting -> cpuCores + waiting < running / 4)
                         .isPresent();
     }
 
