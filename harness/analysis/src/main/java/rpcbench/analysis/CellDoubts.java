@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.concurrency.ChosenLoad;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.ProcessUsage;
@@ -27,11 +28,13 @@ import rpcbench.model.watch.ServiceReading;
  * @param cold how busy a compiler still was; absent if the cell was warm
  * @param generatorLimit absent unless the generator held a user's service back
  * @param failing absent unless so many requests failed that the figure is of the lucky rest
+ * @param lightLoad absent unless the cell would carry more with more callers than it could be given
  */
 public record CellDoubts(
         @Nullable String cold,
         @Nullable String generatorLimit,
-        @Nullable String failing) {
+        @Nullable String failing,
+        @Nullable String lightLoad) {
     /** Compile time over wall time. Under full load a compiler waits for a core, so a little work already shows as a large share. */
     public static final double NEARLY_WARM = 0.3;
 
@@ -53,7 +56,8 @@ public record CellDoubts(
                                 .formatted(name, Units.percent(Math.min(1, Math.max(capped, measured))))
                         : null,
                 limited ? "the load generator was the limit for " + name : null,
-                failed > MANY_FAILURES ? "%s failed %s of its requests".formatted(name, Units.percent(failed)) : null);
+                failed > MANY_FAILURES ? "%s failed %s of its requests".formatted(name, Units.percent(failed)) : null,
+                new ChosenLoad(run.header()).tooLightFor(cell).orElse(null));
     }
 
     /** With this cell as the candidate. */
@@ -62,7 +66,8 @@ public record CellDoubts(
                         doubt(Kind.NOT_WARM, Bias.FOR_CANDIDATE, reference.cold),
                         doubt(Kind.NOT_WARM, Bias.AGAINST_CANDIDATE, cold),
                         doubt(Kind.GENERATOR_LIMIT, Bias.FOR_CANDIDATE, reference.generatorLimit),
-                        doubt(Kind.GENERATOR_LIMIT, Bias.AGAINST_CANDIDATE, generatorLimit))
+                        doubt(Kind.GENERATOR_LIMIT, Bias.AGAINST_CANDIDATE, generatorLimit),
+                        doubt(Kind.LIGHT_LOAD, Bias.FOR_CANDIDATE, reference.lightLoad == null ? null : lightLoad))
                 .flatMap(Optional::stream)
                 .toList();
     }

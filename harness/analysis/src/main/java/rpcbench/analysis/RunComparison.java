@@ -5,9 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rpcbench.analysis.concurrency.ChosenLoad;
 import rpcbench.analysis.decide.FailureCounts;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
 
@@ -54,7 +56,7 @@ public record RunComparison(
         Map<CellResult, CellResult> matches = new LinkedHashMap<>();
         for (CellResult old : base.cells()) {
             unmatched.stream()
-                    .filter(cell -> single || identity(after, cell).equals(identity(before, old)))
+                    .filter(cell -> single || matchedBy(after, cell).equals(matchedBy(before, old)))
                     .findFirst()
                     .ifPresent(cell -> matches.put(old, unmatched.remove(unmatched.indexOf(cell))));
         }
@@ -94,6 +96,12 @@ public record RunComparison(
                 warnings,
                 tolerance,
                 next.sampling().unit());
+    }
+
+    /** Two runs may each have chosen another number of callers for the same cell. */
+    private static Settings matchedBy(ComparableRun run, CellResult cell) {
+        boolean chosen = new ChosenLoad(run.analysis().run().header()).includes(cell.index());
+        return identity(run, cell).only(key -> !chosen || !key.equals(Keys.CONCURRENCY));
     }
 
     /** Resolved anew, so that a key that one release lacks counts at its default. */

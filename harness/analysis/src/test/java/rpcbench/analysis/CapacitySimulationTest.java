@@ -112,7 +112,19 @@ class CapacitySimulationTest {
         SearchHistory history =
                 new QueueSimulation(TARGET, 8, () -> 0.05).down(10, 2, false).search(goal("p99<200ms"));
 
-        assertThat(history.found().orElseThrow().step().window()).isGreaterThan(Duration.ofMinutes(1));
+        double held = history.found().orElseThrow().step().window().toSeconds();
+        double before = history.stalls().orElseThrow().seconds() - held;
+        assertThat(before).isGreaterThan(10);
+        assertThat(held).isGreaterThanOrEqualTo(2 * before);
+    }
+
+    @Test
+    void aServiceThatSlowsDownOnceItsBufferIsFullGetsARateNearWhatItSustains() {
+        int[] calls = {0};
+        SearchHistory history = new QueueSimulation(POISSON, 1, () -> ++calls[0] < 12_000 ? 0.005 : 0.025)
+                .search(goal("p99<1s", Duration.ofMinutes(1), null));
+
+        assertThat(history.found().orElseThrow().rate()).isBetween(40 / 1.8, 40.0);
     }
 
     @Test

@@ -65,7 +65,17 @@ final class Runs {
                 Map.of(),
                 null);
         RunHeader header = new RunHeader(
-                RunHeader.FORMAT, Instant.EPOCH, "", "", Map.of(), plan, Map.of(), false, List.of(host), Map.of());
+                RunHeader.FORMAT,
+                Instant.EPOCH,
+                "",
+                "",
+                Map.of(),
+                plan,
+                Map.of(),
+                false,
+                List.of(host),
+                Map.of(),
+                List.of());
         return Analysis.of(new Run(header, List.of(), trials, Map.of()));
     }
 

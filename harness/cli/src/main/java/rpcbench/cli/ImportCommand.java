@@ -123,7 +123,8 @@ final class ImportCommand implements Runnable {
                 Map.of(),
                 false,
                 List.of(),
-                Map.of()));
+                Map.of(),
+                List.of()));
         resultFiles.publish(Goals.report(folder.read()), folder);
     }
 

@@ -54,7 +54,8 @@ final class LargeRun {
                 old.profiles(),
                 false,
                 old.hosts(),
-                Map.of());
+                Map.of(),
+                List.of());
         List<TrialRecord> trials = stored.trials().stream()
                 .flatMap(trial -> IntStream.range(0, count)
                         .filter(cell -> cell % 3 == trial.cell())

@@ -1,8 +1,13 @@
 package rpcbench.model;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.plan.Plan;
 
 /**
@@ -13,6 +18,7 @@ import rpcbench.model.plan.Plan;
  * @param flameGraphs whether each cell gets an extra, profiled trial
  * @param hosts empty if rpcbench measured nothing itself
  * @param files a digest of each file that its targets name
+ * @param loadChoices how the cells that had {@code concurrency: auto} got their numbers
  */
 public record RunHeader(
         int format,
@@ -24,12 +30,39 @@ public record RunHeader(
         Map<String, String> profiles,
         boolean flameGraphs,
         List<HostFacts> hosts,
-        Map<String, String> files) {
+        Map<String, String> files,
+        List<LoadChoice> loadChoices) {
     /** The version of the run folder. {@link Format1} reads the one before it. */
     public static final int FORMAT = 2;
 
+    /** Runs of earlier releases chose no load. */
+    public RunHeader {
+        loadChoices = Objects.requireNonNullElse(loadChoices, List.of());
+    }
+
+    /** With the chosen number in the plan's cells. */
+    public RunHeader with(LoadChoice choice) {
+        List<Settings> cells = new ArrayList<>(plan.cells());
+        choice.cells().forEach(cell -> cells.set(cell, cells.get(cell).with(Keys.CONCURRENCY, choice.concurrency())));
+        List<LoadChoice> choices =
+                Stream.concat(loadChoices.stream(), Stream.of(choice)).toList();
+        return new RunHeader(
+                format,
+                started,
+                command,
+                commit,
+                libraries,
+                plan.withCells(cells),
+                profiles,
+                flameGraphs,
+                hosts,
+                files,
+                choices);
+    }
+
     public RunHeader with(Plan changed) {
-        return new RunHeader(format, started, command, commit, libraries, changed, profiles, flameGraphs, hosts, files);
+        return new RunHeader(
+                format, started, command, commit, libraries, changed, profiles, flameGraphs, hosts, files, loadChoices);
     }
 
     public HostFacts host(String name) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
+import rpcbench.analysis.concurrency.ChosenLoad;
 import rpcbench.core.Json;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Choices;
@@ -76,6 +77,7 @@ final class Conditions {
     /** What a reader must know to read the figures correctly. */
     List<String> notes() {
         List<String> notes = new ArrayList<>(plan.dropped());
+        notes.addAll(new ChosenLoad(header).notes());
         analysis.cells().stream()
                 .flatMap(cell -> cell.evidence().traffic().stated().stream())
                 .forEach(saved -> saved.notes().forEach(note -> notes.add(saved.source() + ": " + note + ".")));

@@ -64,7 +64,8 @@ public final class RunSession {
                         prepared.profiles(),
                         flameGraphs,
                         hosts,
-                        prepared.digests());
+                        prepared.digests(),
+                        List.of());
                 folder.save(header);
                 return new Run(header, List.of(), List.of(), Map.of());
             });

@@ -18,6 +18,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
+import rpcbench.runner.concurrency.LoadRamp;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.MemoryBatches;
@@ -126,7 +127,7 @@ public final class Runner {
                     .forEach(cell -> jvms.failureOf(plan.cells().get(cell))
                             .ifPresent(failure -> fail(cell, fork, launch, failure)));
 
-            Warmup warmup = new Warmup(plan, jvms, listener::progress);
+            Warmup warmup = new Warmup(records.plan(), jvms, listener::progress);
             BiConsumer<Integer, Runnable> ifNeeded = (cell, work) -> {
                 if (schedule.needsWarmup(records)) {
                     attempt(List.of(cell), fork, launch, work);
@@ -137,6 +138,9 @@ public final class Runner {
                     .ifPresent(step -> attempt(step.cells(), fork, launch, () -> step.run(launch)));
             if (schedule.needsWarmup(records)) {
                 warmup.run(fork.cells(), ifNeeded);
+                if (!schedule.choosesItsLoad()) {
+                    new LoadRamp(launch, listener::progress, ifNeeded).run(fork.cells());
+                }
             }
             records.save(new LaunchRecord(
                     number,

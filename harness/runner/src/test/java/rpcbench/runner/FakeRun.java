@@ -65,7 +65,8 @@ final class FakeRun implements RunListener {
                 Map.of("g1-2g", "-Xmx2g", "g1-4g", "-Xmx4g"),
                 flameGraphs,
                 facts,
-                Map.of()));
+                Map.of(),
+                List.of()));
     }
 
     Run run() {

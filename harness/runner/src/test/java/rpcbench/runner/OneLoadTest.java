@@ -152,7 +152,8 @@ class OneLoadTest implements RunListener {
                     Map.of(),
                     false,
                     List.of(agents.hosts().get(0).facts()),
-                    Map.of());
+                    Map.of(),
+                    List.of());
             RunRecords records = new RunRecords(RunFolder.none(), new Run(header, List.of(), List.of(), Map.of()));
             Runner runner = new Runner(
                     records,

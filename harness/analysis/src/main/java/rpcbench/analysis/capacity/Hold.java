@@ -3,8 +3,12 @@ package rpcbench.analysis.capacity;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import rpcbench.analysis.verdict.Doubt;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.model.capacity.CapacityGoal.Phase;
@@ -23,16 +27,19 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
     private static final double FIRST_SHARE = 0.92;
 
     /** Each window that fails is followed by one at this share of its rate. */
-    private static final List<Double> STEP_DOWN_SHARES = List.of(0.9, 0.8, 0.5, 0.25);
+    private static final List<Double> STEP_DOWN_SHARES = List.of(0.9, 0.85, 0.75, 0.5, 0.25);
 
     /** A slightly lower rate cures no stall, so after one the search skips this many of those shares. */
-    private static final int SMALL_STEPS = 2;
+    private static final int SMALL_STEPS = 3;
 
     /** Stalls at rates up to this many times a rate count against it. Far above it, the load may be their cause. */
     private static final double NEARBY = 1.25;
 
     /** At a lower rate than this, a short stall delays too few requests to be recognised. */
     private static final double SHOWS_STALLS = 50;
+
+    /** A rate that holds is searched above while the lowest that failed is over this many times as high. */
+    private static final double WIDE = 1.6;
 
     /** Empty once there is a result, or no rate is left to try. */
     Optional<CapacityGoal.Step> next() {
@@ -43,7 +50,10 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
         StepResult last = windows.get(windows.size() - 1);
         boolean isFirstAtItsRate =
                 windows.stream().filter(each -> each.rate() == last.rate()).count() == 1;
-        if (last.isMet()) {
+        Optional<StepResult> held = held();
+        if (held.isPresent()) {
+            return between(held.get().rate());
+        } else if (last.isMet()) {
             return Optional.of(step(last.rate(), Units.seconds(LONGEST)))
                     .filter(longer -> isFirstAtItsRate && stallsRuleOut(last.rate()));
         } else if (isFirstAtItsRate
@@ -59,11 +69,26 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
                 .filter(step -> requireNonNull(step.rate()) < last.rate());
     }
 
-    /** The window that met the objective, unless the stalls that it missed rule its rate out. */
+    /** After a large step down, a rate between the one that held and the lowest that did not. */
+    private Optional<CapacityGoal.Step> between(double held) {
+        return windows().stream()
+                .map(StepResult::rate)
+                .filter(rate -> rate > held)
+                .min(Double::compare)
+                .filter(failed -> failed > WIDE * held)
+                .map(failed -> step(Math.sqrt(held * failed), 0))
+                .filter(step -> requireNonNull(step.rate()) > held);
+    }
+
+    /** The window at the highest rate that met the objective, unless the stalls that it missed rule its rate out. */
     Optional<StepResult> held() {
         return windows().stream()
-                .reduce((earlier, later) -> later)
-                .filter(last -> last.isMet() && !stallsRuleOut(last.rate()));
+                .collect(Collectors.toMap(StepResult::rate, window -> window, (earlier, later) -> later))
+                .values()
+                .stream()
+                .filter(window ->
+                        window.isMet() && verdict(window.rate()).outcome().passes())
+                .max(Comparator.comparingDouble(StepResult::rate));
     }
 
     /** Whether the stalls ruled out the last rate that was tried. */
@@ -74,9 +99,19 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
     }
 
     private boolean stallsRuleOut(double rate) {
+        return verdict(rate).has(Doubt.Kind.STALL);
+    }
+
+    /** Of a window that met the objective at this rate. */
+    private Verdict verdict(double rate) {
         double highest = Math.max(NEARBY * rate, SHOWS_STALLS);
-        return Stalls.in(steps.stream().filter(step -> step.rate() <= highest).toList())
-                .ruleOut(search.goal().objective(), search.cell().driverTimeout());
+        Stalls nearby =
+                Stalls.in(steps.stream().filter(step -> step.rate() <= highest).toList());
+        return Verdict.of(
+                Verdict.Outcome.GOOD_ENOUGH,
+                nearby.ruleOut(search.goal().objective(), search.cell().driverTimeout())
+                        ? List.of(new Doubt(Doubt.Kind.STALL, Doubt.Bias.FOR_CANDIDATE, nearby.describe()))
+                        : List.of());
     }
 
     /** A service that fell behind carries no more than it answered. One whose calls time out answers less than it could. */

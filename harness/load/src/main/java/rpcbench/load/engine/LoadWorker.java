@@ -23,14 +23,6 @@ final class LoadWorker {
     /** Limits the work of one pass, so that a huge backlog cannot keep the event loop from reading replies. */
     private static final int MAX_EXPIRED_AT_ONCE = 100_000;
 
-    /** An open loop adds at most this many connections at a time, so that they do not overflow the server's accept queue. */
-    private static final int MAX_ADDED_AT_ONCE = 8;
-
-    private static final long GROWTH_INTERVAL_NANOS = Duration.ofMillis(1).toNanos();
-
-    /** A load that is behind adds no connections while those that it has carry this many times its rate. */
-    private static final int CATCH_UP_SPEED = 2;
-
     private static final long ID_MASK = (1L << 48) - 1;
     private static final Set<FailureKind> NO_CONNECTION =
             EnumSet.of(FailureKind.REFUSED, FailureKind.PORTS, FailureKind.OPEN_FILES, FailureKind.TLS);
@@ -59,10 +51,10 @@ final class LoadWorker {
     private final InFlightCalls inFlight = new InFlightCalls();
     private final CompletableFuture<Long> finished = new CompletableFuture<>();
     private final CompletableFuture<String> cannotGoOn = new CompletableFuture<>();
-    private final Runnable sweep = this::sweep;
-    private final Runnable wake = this::wake;
-    private final Runnable onDeadline = this::onDeadline;
-    private final Runnable grow = this::grow;
+    private final SingleTimer sweepTimer;
+    private final SingleTimer sendTimer;
+    private final SingleTimer deadlineTimer;
+    private final ConnectionGrowth growth;
     private long nextId = ThreadLocalRandom.current().nextLong();
     private long requestsLeft;
     private long startNanos;
@@ -72,11 +64,6 @@ final class LoadWorker {
     private boolean running;
     private boolean halted;
     private boolean sending;
-    private boolean timerSet;
-    private boolean deadlineSet;
-    private boolean sweepSet;
-    private boolean growthSet;
-    private int mayAdd;
 
     /** The short turn that it is taking, if the load is in short turns. */
     private @Nullable TurnWindow turn;
@@ -102,6 +89,10 @@ final class LoadWorker {
         counters = new LoadCounters(settings, requests.methodCount());
         this.connections = connections.apply(this);
         free.addAll(this.connections.calls());
+        sweepTimer = new SingleTimer(clock, this::sweep);
+        sendTimer = new SingleTimer(clock, this::sendDue);
+        deadlineTimer = new SingleTimer(clock, this::expire);
+        growth = new ConnectionGrowth(clock, this.connections, this::sendDue);
     }
 
     List<ReconnectingConnection> connections() {
@@ -300,46 +291,19 @@ final class LoadWorker {
             if (dueNanos - endNanos >= 0) {
                 return false;
             } else if (dueNanos - now > 0 || expired == MAX_EXPIRED_AT_ONCE) {
-                wakeAt(dueNanos);
+                sendTimer.runAt(dueNanos);
                 return true;
             } else if (halted || isOverdue(dueNanos, now)) {
                 requestsLeft--;
                 expired++;
                 counters.failed(UNSENT, requests.skip(), dueNanos, now);
-            } else if (free.isEmpty() && !addCallers(dueNanos, now)) {
+            } else if (free.isEmpty() && !free.addAll(growth.callsFor(dueNanos, inFlight.oldest(), now))) {
                 return true;
             } else {
                 dispatch(dueNanos, now);
             }
         }
         return false;
-    }
-
-    /**
-     * Adds callers for a request that has none, and returns whether it did. That waits for a timer, so that the replies that have
-     * arrived are read first. A generator that is only catching up after a pause of its own needs no more callers.
-     */
-    private boolean addCallers(long dueNanos, long now) {
-        if (!connections.canGrow()) {
-            return false;
-        }
-        Call oldest = inFlight.oldest();
-        boolean catchesUp = oldest == null || dueNanos - oldest.dueNanos > CATCH_UP_SPEED * (now - oldest.takenNanos);
-        if (mayAdd > 0 && !catchesUp) {
-            mayAdd--;
-            return free.addAll(connections.grow());
-        } else if (!growthSet) {
-            growthSet = true;
-            clock.runAt(now + GROWTH_INTERVAL_NANOS, grow);
-        }
-        return false;
-    }
-
-    private void grow() {
-        growthSet = false;
-        mayAdd = MAX_ADDED_AT_ONCE;
-        sendDue();
-        mayAdd = 0;
     }
 
     private void dispatch(long dueNanos, long now) {
@@ -380,7 +344,6 @@ final class LoadWorker {
     }
 
     private void sweep() {
-        sweepSet = false;
         for (Call call = backingOff.poll(); call != null; call = backingOff.poll()) {
             free.add(call);
         }
@@ -389,15 +352,9 @@ final class LoadWorker {
     }
 
     private void sweepLater() {
-        if (running && !sweepSet) {
-            sweepSet = true;
-            clock.runAt(clock.nanoTime() + SWEEP_NANOS, sweep);
+        if (running) {
+            sweepTimer.runAt(clock.nanoTime() + SWEEP_NANOS);
         }
-    }
-
-    private void onDeadline() {
-        deadlineSet = false;
-        expire();
     }
 
     /**
@@ -414,25 +371,12 @@ final class LoadWorker {
         sendDue();
         // Only a deadline that falls before the next sweep gets a timer, so calls that are answered in time need none.
         Call oldest = inFlight.oldest();
-        if (oldest != null && !deadlineSet && oldest.attemptNanos + timeoutNanos - clock.nanoTime() < SWEEP_NANOS) {
-            deadlineSet = true;
-            clock.runAt(oldest.attemptNanos + timeoutNanos, onDeadline);
+        if (oldest != null && oldest.attemptNanos + timeoutNanos - clock.nanoTime() < SWEEP_NANOS) {
+            deadlineTimer.runAt(oldest.attemptNanos + timeoutNanos);
         }
     }
 
     private boolean isOverdue(long sinceNanos, long now) {
         return now - sinceNanos >= timeoutNanos || now - giveUpNanos >= 0;
-    }
-
-    private void wakeAt(long nanos) {
-        if (!timerSet) {
-            timerSet = true;
-            clock.runAt(nanos, wake);
-        }
-    }
-
-    private void wake() {
-        timerSet = false;
-        sendDue();
     }
 }

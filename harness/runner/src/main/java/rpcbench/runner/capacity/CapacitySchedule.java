@@ -19,6 +19,7 @@ import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.WindowTrial;
 import rpcbench.runner.trial.LoadAmount;
+import rpcbench.runner.trial.TrialKind;
 
 /** Searches for each cell's capacity. The cells take one step each in turn, until every search is over. */
 final class CapacitySchedule implements Schedule {
@@ -28,6 +29,17 @@ final class CapacitySchedule implements Schedule {
 
     CapacitySchedule(CapacityGoal goal) {
         this.goal = goal;
+    }
+
+    /** A step is plain load however long it lasts, and is never a soak. */
+    @Override
+    public Optional<TrialKind> kindOf(WindowTrial trial) {
+        return Optional.of(TrialKind.STEADY);
+    }
+
+    @Override
+    public boolean choosesItsLoad() {
+        return true;
     }
 
     @Override

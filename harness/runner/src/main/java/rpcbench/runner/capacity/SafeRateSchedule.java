@@ -31,10 +31,14 @@ final class SafeRateSchedule implements Schedule {
         capacity = new CapacitySchedule(goal);
     }
 
-    /** A burst is plain load however long it lasts, and is never a soak. */
     @Override
     public Optional<TrialKind> kindOf(WindowTrial trial) {
-        return trial.extras().get(BurstStep.FIELD).map(burst -> TrialKind.STEADY);
+        return capacity.kindOf(trial);
+    }
+
+    @Override
+    public boolean choosesItsLoad() {
+        return true;
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import rpcbench.load.Driver;
 import rpcbench.model.Journal;
 import rpcbench.model.LaunchRecord;
+import rpcbench.model.LoadChoice;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
@@ -26,7 +27,7 @@ import rpcbench.model.plan.Plan;
 /** What a run has measured so far. Each record is written to the run folder as it is added. */
 public final class RunRecords {
     private final RunFolder folder;
-    private final CellLabels labels;
+    private CellLabels labels;
     private final Map<String, TrialRecord> trials = new LinkedHashMap<>();
     private final Map<Integer, LaunchRecord> launches = new TreeMap<>();
     private final Set<TrialId> whole = new HashSet<>();
@@ -34,6 +35,7 @@ public final class RunRecords {
     private final List<TurnRound> turns;
     private final List<TrialRecord> checks;
     private final Run stored;
+    private RunHeader header;
 
     private record TrialId(int cell, int fork, int round) {}
 
@@ -41,6 +43,7 @@ public final class RunRecords {
     public RunRecords(RunFolder folder, Run stored) {
         this.folder = folder;
         this.stored = stored;
+        header = stored.header();
         turns = new ArrayList<>(stored.turns());
         checks = new ArrayList<>(stored.checkTrials());
         labels = new CellLabels(plan().cells());
@@ -53,7 +56,7 @@ public final class RunRecords {
     }
 
     public RunHeader header() {
-        return stored.header();
+        return header;
     }
 
     public Plan plan() {
@@ -131,6 +134,13 @@ public final class RunRecords {
     public void save(LaunchRecord launch) {
         folder.save(launch);
         launches.put(launch.launch(), launch);
+    }
+
+    /** Changes the plan, so a schedule must ask for that anew in each step. */
+    public void save(LoadChoice choice) {
+        header = header.with(choice);
+        labels = new CellLabels(plan().cells());
+        folder.replace(header);
     }
 
     public void save(TurnRound round) {

@@ -41,6 +41,11 @@ public interface Schedule {
         return Optional.empty();
     }
 
+    /** Whether its steps set their own number of callers. Otherwise the runner settles {@code concurrency: auto} before the first. */
+    default boolean choosesItsLoad() {
+        return false;
+    }
+
     /** Whether its steps do their own warm-up, of a service that is already running. The runner then only runs them, and a failure ends the run. */
     default boolean warmsItself() {
         return false;

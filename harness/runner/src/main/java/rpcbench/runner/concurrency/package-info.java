@@ -1,0 +1,5 @@
+/** Finds the load at which rivals are compared. */
+@NullMarked
+package rpcbench.runner.concurrency;
+
+import org.jspecify.annotations.NullMarked;
