@@ -61,9 +61,9 @@ relay() {
     sleep 0.2
   done
   for round in 0 1 2 3 4 5; do
-    for side in relay url; do
-      taskset -c 1 "$rpcbench" load "${!side}" --idl "$idl" --method Bench.echo --data "{\"payload\": \"$(printf '%0200d' 0)\"}" \
-        --rate 5000 -c 32 --warmup 5s -d 10s --json "$work/$side-$round.json" >"$work/load.txt" 2>&1
+    for side in "relay=$relay" "url=$url"; do
+      taskset -c 1 "$rpcbench" load "${side#*=}" --idl "$idl" --method Bench.echo --data "{\"payload\": \"$(printf '%0200d' 0)\"}" \
+        --rate 5000 -c 32 --warmup 5s -d 10s --json "$work/${side%%=*}-$round.json" >"$work/load.txt" 2>&1
     done
   done
   kill $record

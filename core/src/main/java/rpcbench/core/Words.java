@@ -13,7 +13,7 @@ public final class Words {
 
     /** {@code THREAD_POOL} is spelled {@code thread-pool}. */
     public static String of(Enum<?> constant) {
-        return normalize(constant.name());
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     public static String normalize(String typed) {

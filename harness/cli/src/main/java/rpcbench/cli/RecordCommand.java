@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
+import rpcbench.core.FailureKind;
 import rpcbench.core.Threads;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Syntax;
@@ -234,16 +235,18 @@ final class RecordCommand implements Callable<Integer> {
 
     /** A name such as localhost may have an address on which the service does not listen. */
     private static InetSocketAddress reachable(Endpoint server) {
+        String reason = "";
         for (InetSocketAddress address : Stream.concat(server.resolve().stream(), server.fallbackAddresses().stream())
                 .toList()) {
             try (Socket probe = new Socket()) {
                 probe.connect(address, 5000);
                 return address;
-            } catch (IOException next) {
-                continue;
+            } catch (IOException e) {
+                reason = FailureKind.describe(e);
             }
         }
-        throw new PeerException("nothing accepts connections at " + server.authority() + "; start the service first");
+        throw new PeerException(
+                "nothing accepts connections at " + server.authority() + " (" + reason + "); start the service first");
     }
 
     private List<String> schemaFlags() {

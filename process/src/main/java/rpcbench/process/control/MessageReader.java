@@ -7,11 +7,21 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import rpcbench.core.Json;
 import rpcbench.core.LineReader;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what a {@link MessageWriter} wrote, from a stream that may also hold other text. */
 final class MessageReader implements Closeable {
+    /** A calls file or a CSV file comes as one string, which may be longer than Jackson allows by default. */
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .build();
+
     private final LineReader lines;
     private final Consumer<String> otherText;
     private final Map<String, StringBuilder> unfinished = new HashMap<>();
@@ -31,7 +41,7 @@ final class MessageReader implements Closeable {
             }
             String json = mark < 0 ? null : join(line.substring(mark + MessageWriter.MARK.length()));
             if (json != null) {
-                return Json.MAPPER.readValue(json, Message.class);
+                return MAPPER.readValue(json, Message.class);
             }
         }
         return null;

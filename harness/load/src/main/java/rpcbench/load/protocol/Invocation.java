@@ -43,7 +43,7 @@ public record Invocation(
     /** The body of a request in Dubbo's protocol. */
     byte[] dubboBody(DubboSerialization serial) {
         String version = attachments.getOrDefault("version", NO_VERSION);
-        String name = service.replaceFirst(".*/", "");
+        String name = service.substring(service.lastIndexOf('/') + 1);
         Map<String, String> all = new HashMap<>(attachments);
         all.putAll(Map.of("path", service, "interface", name, "version", version));
         List<@Nullable Object> values = new ArrayList<>(List.of(

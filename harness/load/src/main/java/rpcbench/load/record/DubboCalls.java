@@ -16,6 +16,8 @@ final class DubboCalls {
             "(?i)path|interface|group|version|dubbo|timeout|timeout-countdown|_to|generic|input|async|id|remote\\.application"
                     + "|traceparent|tracestate|b3|x-b3-.*|sw8.*|uber-trace-id");
 
+    private static final Pattern PAIR = Pattern.compile("[\\w.-]+=\\P{Cntrl}*");
+
     private DubboCalls() {}
 
     /** @param attachments with the call's group and version, if it has them */
@@ -25,7 +27,7 @@ final class DubboCalls {
             throw new NotReplayable("a call that Dubbo makes for itself");
         } else if (!arguments.isArray() || arguments.size() != types.size()) {
             throw new NotReplayable(method + ": its arguments are missing");
-        } else if (method.matches("\\$invoke(Async)?")) {
+        } else if (method.equals("$invoke") || method.equals("$invokeAsync")) {
             if (!attachments.getOrDefault("generic", "true").equalsIgnoreCase("true")) {
                 throw new NotReplayable("a generic call in another mode than generic=true");
             }
@@ -46,7 +48,7 @@ final class DubboCalls {
                                 .filter(pair ->
                                         !NOT_REPLAYED.matcher(pair.getKey()).matches())
                                 .map(pair -> pair.getKey() + "=" + pair.getValue())
-                                .filter(pair -> pair.matches("[\\w.-]+=\\P{Cntrl}*"))
+                                .filter(PAIR.asMatchPredicate())
                                 .sorted()
                                 .toList());
     }

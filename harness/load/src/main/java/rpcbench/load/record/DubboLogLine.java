@@ -1,7 +1,6 @@
 package rpcbench.load.record;
 
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +50,8 @@ final class DubboLogLine {
                 types.isEmpty() ? Json.MAPPER.createArrayNode() : arguments(method, line.substring(found.end()));
         return Optional.of(new LoggedCall(
                 api.withoutComputedFields(DubboCalls.of(found.group("service"), method, types, arguments, attachments)),
-                LocalDateTime.parse(found.group("day") + "T" + found.group("time"))
-                        .toInstant(ZoneOffset.UTC),
-                "dubbo://" + found.group("provider").replaceFirst("^\\[?::ffff:([\\d.]+)]?", "$1")));
+                Instant.parse(found.group("day") + "T" + found.group("time") + "Z"),
+                "dubbo://" + found.group("provider")));
     }
 
     private static JsonNode arguments(String method, String text) {

@@ -23,12 +23,15 @@ final class HttpCalls {
 
     private static final Pattern HEADER = Pattern.compile("[\\w!#$%&'*+.^`|~-]+(;|: [\\P{Cntrl}\\t]*)");
 
+    private static final Pattern ORIGIN = Pattern.compile("(?i)^https?://[^/?#]*/?");
+    private static final Pattern METHOD_AND_PATH = Pattern.compile("(?!CONNECT )[A-Z-]+ /[^\\s\\p{Cntrl}]*");
+
     private HttpCalls() {}
 
     /** @param target a path with its query, or a whole URL */
     static Target request(String method, String target, List<Map.Entry<String, String>> headers, byte[] body) {
-        String path = target.replaceFirst("(?i)^https?://[^/?#]*/?", "/");
-        if (!method.matches("[A-Z-]+") || method.equals("CONNECT") || !path.matches("/[^\\s\\p{Cntrl}]*")) {
+        String path = ORIGIN.matcher(target).replaceFirst("/");
+        if (!METHOD_AND_PATH.matcher(method + " " + path).matches()) {
             throw new NotReplayable("not a request for a path");
         }
         Map<TargetKey, List<String>> options = new EnumMap<>(TargetKey.class);
@@ -74,7 +77,7 @@ final class HttpCalls {
     }
 
     static boolean needsBody(String method) {
-        return method.matches("POST|PUT|PATCH");
+        return List.of("POST", "PUT", "PATCH").contains(method);
     }
 
     /** Such as "POST /orders/{id}". */

@@ -49,7 +49,7 @@ public final class LogFiles {
 
     /** Where the first call went. */
     public Optional<String> server() {
-        return Optional.ofNullable(server);
+        return Optional.ofNullable(server).map(url -> url.replaceFirst("\\[?::ffff:([\\d.]+)]?", "$1"));
     }
 
     public void read(Path file) {
@@ -95,7 +95,7 @@ public final class LogFiles {
                 .flatMap(text -> DubboLogLine.read(text, api).or(() -> WebLogLine.read(text)).stream())
                 .findFirst()
                 .orElseThrow(() -> new NotReplayable("not a whole line of an access log"));
-        if (found.call().options().toString().indexOf('\ufffd') >= 0) {
+        if (line.indexOf('\ufffd') >= 0 && found.call().options().toString().indexOf('\ufffd') >= 0) {
             throw new NotReplayable("not in UTF-8; save the log as UTF-8");
         }
         return found;

@@ -123,6 +123,7 @@ public final class RecordedApi {
         }
     }
 
+    @SuppressWarnings("JavaUtilDate") // An SQL date has no instant.
     private JsonNode json(@Nullable Object value, JavaType declared, @Nullable Method method, int depth) {
         if (depth > MAX_DEPTH) {
             throw new NotReplayable("the objects of an argument refer to each other");

@@ -39,7 +39,7 @@ public final class Recording implements AutoCloseable {
     private long bytes;
     private volatile @Nullable String limitReached;
 
-    /** @param first where the first of them is; empty if they came through a relay */
+    /** The calls or lines that were left out for one reason, and where the first is if they were in a file. */
     public record LeftOut(String reason, long count, String first) {}
 
     /** A file that exists is replaced only when the first call comes. */

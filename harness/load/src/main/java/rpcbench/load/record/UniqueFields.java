@@ -35,6 +35,8 @@ public final class UniqueFields {
     private final Map<String, Sample> byOutline = new LinkedHashMap<>();
 
     /**
+     * A field that looks unique.
+     *
      * @param place as {@code --replace} takes it, or for a header or an attachment its name
      * @param key where in a call it is
      * @param variable a definition for {@code --var} whose values would fit

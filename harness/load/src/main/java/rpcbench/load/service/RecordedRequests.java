@@ -76,7 +76,7 @@ final class RecordedRequests extends AbstractList<RequestSpec> {
         kinds = found.values().stream()
                 .sorted(Comparator.comparingInt(Kind::method).thenComparingInt(Kind::firstLine))
                 .toList();
-        Map<Kind, Integer> indexes = new IdentityHashMap<>();
+        IdentityHashMap<Kind, Integer> indexes = new IdentityHashMap<>();
         kinds.forEach(kind -> indexes.put(kind, indexes.size()));
         kindOfLine = Arrays.stream(ofLine).mapToInt(indexes::get).toArray();
         examples = kinds.stream().map(kind -> example(kind.firstLine())).toList();

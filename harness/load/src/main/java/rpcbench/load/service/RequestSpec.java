@@ -1,5 +1,8 @@
 package rpcbench.load.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
@@ -70,8 +73,7 @@ record RequestSpec(
             if (filled != null && template != null) {
                 return reader.apply(template.fill(filled.values()));
             }
-            return reader.apply(json.readTree(
-                    data == null ? absent : TextFile.decode("it", ByteBufUtil.getBytes(Unpooled.wrappedBuffer(data)))));
+            return reader.apply(json.readTree(data == null ? absent : text(Unpooled.wrappedBuffer(data))));
         } catch (JacksonException e) {
             throw new BadInputException(place + ": this is not one JSON value: "
                     + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|bound as).*", "")
@@ -92,6 +94,12 @@ record RequestSpec(
                 ? "; for sample data, run rpcbench methods with "
                         + (method.isGeneric() ? "--api-jar" : "the same URL, files") + " and --method"
                 : "";
+    }
+
+    /** A calls file has a million small texts, and a reader for each would cost more than the rest of its encoding. */
+    private static String text(ByteBuf data) {
+        boolean isPlain = data.isReadable() && data.getByte(0) > 0 && ByteBufUtil.isText(data, UTF_8);
+        return isPlain ? data.toString(UTF_8) : TextFile.decode("it", ByteBufUtil.getBytes(data));
     }
 
     /** A value stays out of every message, since it may be a credential. */

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.core.BadInputException;
@@ -48,7 +49,9 @@ public final class CallLine {
                     throw new BadInputException(key + " is given twice");
                 }
             }
-            if (!line.substring((int) json.currentLocation().getCharOffset()).matches("\\s*,?\\s*")) {
+            if (!Set.of("", ",")
+                    .contains(line.substring((int) json.currentLocation().getCharOffset())
+                            .strip())) {
                 throw new BadInputException("there is more after the call; put each call on a line of its own");
             }
         }

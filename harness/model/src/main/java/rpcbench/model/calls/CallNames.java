@@ -32,6 +32,8 @@ public final class CallNames {
     private static final Pattern WORD_WITH_DIGIT = Pattern.compile(
             "(?i)v\\d{1,2}(\\.\\d{1,2})?((alpha|beta)\\d?)?|oauth2|s3|i18n|2fa|[a-z-]+\\.(mp[34]|woff2)");
 
+    private static final Pattern END_OF_PATH = Pattern.compile("[?;#]");
+
     private CallNames() {}
 
     /** What can be said of a call's name without seeing the other calls. */
@@ -49,7 +51,7 @@ public final class CallNames {
                     .orElse(method);
         }
         StringBuilder outline = new StringBuilder(method.toUpperCase(Locale.ROOT)).append(' ');
-        for (String step : path.split("[?;#]", 2)[0].split("/", 0)) {
+        for (String step : END_OF_PATH.split(path, 2)[0].split("/", 0)) {
             if (!step.isEmpty()) {
                 boolean isId = LIKE_ID.matcher(step).matches()
                         && !WORD_WITH_DIGIT.matcher(step).matches();
