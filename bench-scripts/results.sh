@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Makes the reference runs in results/ again, from a clean commit. It takes about an hour, and three-consumers needs root.
-# Run nothing else meanwhile.
+# Run nothing else meanwhile. virtual-threads runs its providers on the JDK that JAVA21_HOME names, which is 21 or later.
 #   results.sh [PLAN]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
 . "$(dirname "$0")/measuring.sh"
 [ $# -gt 0 ] || set -- quick server-models pooling ab-classic wrk three-consumers timeouts slow-tail restart hold soak \
-  dubbo-models out-of-the-box overload
+  dubbo-models out-of-the-box overload virtual-threads
+case " $* " in *" virtual-threads "*) : "${JAVA21_HOME:?set it to a JDK 21 or later, for virtual-threads}" ;; esac
 if [ -n "$(git -C "$checkout" status --porcelain --untracked-files=no)" ]; then
   echo 'error: commit your changes first, so that each run names the code that made it' >&2
   exit 2
@@ -26,6 +27,7 @@ for name; do
     overload) "$rpcbench" capacity "$name" --slo 'p99<100ms' --survive 1s --out "$work/$name" ;;
     restart) "$rpcbench" run "$name" --set duration=12s --out "$work/$name" ;;
     soak) "$rpcbench" run "$name" --set duration=3m --out "$work/$name" ;;
+    virtual-threads) "$rpcbench" run "$name" --set "provider-java=$JAVA21_HOME" --out "$work/$name" ;;
     *) "$rpcbench" run "$name" --out "$work/$name" ;;
   esac
 done

@@ -36,7 +36,7 @@ public final class NettyIo {
         return loops(new DefaultThreadFactory(name, true), threads, false);
     }
 
-    /** @param nio whether to use NIO even where there is epoll */
+    /** With {@code nio}, they use NIO even where there is epoll. */
     public static EventLoopGroup loops(ThreadFactory factory, int threads, boolean nio) {
         return new MultiThreadIoEventLoopGroup(
                 threads, factory, EPOLL && !nio ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());

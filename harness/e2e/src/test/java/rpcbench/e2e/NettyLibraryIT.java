@@ -59,7 +59,7 @@ class NettyLibraryIT {
 
                 public static void main(String[] arguments) throws TException {
                     { String handler = "builder"; %s call(server); }
-                    { String handler = "options"; %s call(server); }
+                    { String handler = "options"; %s call(server); ((ExecutorService) options.workers()).shutdown(); }
                 }
             }
             """;
@@ -87,7 +87,7 @@ class NettyLibraryIT {
             shell.exec("sh", "-c", "cd checkout && " + blocks(page, "sh").get(0).strip() + flags, repository.toString())
                     .finish()
                     .expect(0);
-            String run = "cd shop && mvn org.apache.maven.plugins:maven-compiler-plugin:3.16.0:compile"
+            String run = "cd shop && exec mvn org.apache.maven.plugins:maven-compiler-plugin:3.16.0:compile"
                     + " org.codehaus.mojo:exec-maven-plugin:3.6.4:exec -Dexec.executable=\"$JAVA_HOME/bin/java\" '-Dexec.args=-cp %classpath Main'";
 
             assertThat(shell.exec("sh", "-c", run + flags, repository.toString())

@@ -28,7 +28,7 @@ public final class DelayedRoutes {
         }
         Relay relay = new Relay(
                 loops,
-                new InetSocketAddress(Endpoint.LOOPBACK, 0),
+                new InetSocketAddress(Endpoint.addressesOf(Endpoint.LOOPBACK).get(0), 0),
                 route.server().resolve().get(0),
                 () -> ConnectionListener.NONE);
         relay.setRoundTrip(route.roundTrip());

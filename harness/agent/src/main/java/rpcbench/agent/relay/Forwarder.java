@@ -84,7 +84,9 @@ final class Forwarder extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        afterLastBytes(to::close);
+        afterLastBytes(() -> {
+            var unused = to.close();
+        });
     }
 
     @Override
