@@ -21,7 +21,7 @@ public record ReplyWarning(String text, boolean leads) {
     /** A few differences are normal, since the service's data has changed since the recording. */
     private static final double MOST_CHANGED = 0.1;
 
-    /** @param ok how many requests counted as ok */
+    /** Empty if there is nothing to say of this many ok requests. */
     public static Optional<ReplyWarning> of(@Nullable ReportedFailures reported, long ok) {
         if (reported == null) {
             return Optional.empty();

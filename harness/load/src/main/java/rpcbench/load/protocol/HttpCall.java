@@ -33,7 +33,7 @@ public record HttpCall(
 
     /** Ends a request whose HTTP status was ok. */
     interface BodyReader {
-        /** @param plain the reply's bytes, decompressed if they can be */
+        /** Gets the reply's bytes, decompressed if they can be, and the reply as it came. */
         void finish(ReplyListener replies, long id, long bytes, ByteBuf plain, HttpBody reply);
 
         default boolean readsHeaders() {

@@ -86,7 +86,7 @@ public final class JavaCalls {
         /** Shows its objects as maps, and so needs none of their classes. */
         View PLAIN = (serial, value, wanted) -> JavaCalls.json(serial.read(value), wanted);
 
-        /** @param wanted the fields at the top whose values are needed */
+        /** Of the fields at the top, only the wanted ones need their real values. */
         JsonNode json(DubboSerialization serial, ByteBuf value, Predicate<String> wanted) throws IOException;
 
         default JsonNode json(DubboSerialization serial, ByteBuf value) throws IOException {

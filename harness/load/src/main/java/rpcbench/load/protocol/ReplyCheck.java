@@ -36,7 +36,7 @@ public record ReplyCheck(
     public static final ReplyCheck NONE =
             new ReplyCheck(status -> status / 100 == 2, List.of(), Set.of(), null, null, null);
 
-    /** @param recorded the outcome that the call had when it was recorded, if that is known */
+    /** Counts replies by their outcome. It has the one that the call had when it was recorded, if that is known. */
     public record OutcomeCheck(@Nullable String recorded) {}
 
     /** Whether a reply of this size is searched for a {@link ReplyOutcome}. */

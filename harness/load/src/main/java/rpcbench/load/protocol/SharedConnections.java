@@ -18,7 +18,7 @@ import rpcbench.core.settings.Settings;
 public record SharedConnections(int count, Routes routes) {
     /** Any thread may ask. The answer may change during a load. */
     public interface Routes {
-        /** @param method its index in the mix */
+        /** How the server takes the method that has this index in the mix. */
         Route of(Endpoint server, int method);
     }
 

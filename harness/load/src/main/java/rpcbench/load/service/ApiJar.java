@@ -96,7 +96,7 @@ public final class ApiJar {
                 .toList();
     }
 
-    /** @param typeNames the parameter types, which are needed only to choose among overloads */
+    /** Finds a method. The parameter types are needed only to choose among overloads. */
     public Signature method(String name, int arguments, List<JavaTypeName> typeNames) {
         List<Method> all = methods();
         List<Method> named =

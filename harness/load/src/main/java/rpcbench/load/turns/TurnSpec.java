@@ -12,7 +12,7 @@ import rpcbench.model.LoadSpec;
  * @param drivers how many drivers take part; several follow a fixed timetable, which needs a turn of ten latencies
  * @param rivals how many rivals there are; they are numbered from 0
  * @param loads the closed loop of each rival that this driver calls; its lead-in, window and requests are not used
- * @param turn how long each turn is counted for
+ * @param length how long each turn is counted for
  * @param passes how many turns each rival gets
  */
 public record TurnSpec(
