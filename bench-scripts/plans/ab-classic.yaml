@@ -6,6 +6,7 @@ matrix:
   server: [threaded-selector, dubbo]
   # At 100k, most of Dubbo's time goes to its default serialisation.
   serialization: [hessian2, fastjson2]
+  queue: 1000
   concurrency: [10, 20]
   payload: [1k, 100k]
 rounds: auto

@@ -15,10 +15,9 @@ import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
-import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
-import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
+import rpcbench.model.plan.CellLabels;
 
 /** Compares the rivals of each question, and cells that differ in one setting, by the rule that picks the winners. */
 final class Comparisons {
@@ -49,19 +48,14 @@ final class Comparisons {
             for (CellResult b : measured) {
                 if (a.index() < b.index()
                         && (comparisons.areRivals(a.index(), b.index())
-                                || differences(a.settings(), b.settings()).size() == 1)) {
+                                || CellLabels.differences(a.settings(), b.settings())
+                                                .size()
+                                        == 1)) {
                     pairs.add(comparisons.compare(a, b));
                 }
             }
         }
         return List.copyOf(pairs);
-    }
-
-    /** A key that only one of them has follows from another difference, and is not one of its own. */
-    static List<Key<?>> differences(Settings a, Settings b) {
-        return Keys.all().stream()
-                .filter(key -> a.has(key) && b.has(key) && !a.text(key).equals(b.text(key)))
-                .toList();
     }
 
     static String whyNotAWinner(CellResult cell) {

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.Metric;
@@ -44,7 +46,7 @@ public record OverallEffect(
             @Nullable Interval interval,
             String verdict) {}
 
-    /** Of the values that are recommended somewhere, the best overall, against each of the others. */
+    /** Of the values that are recommended somewhere, the best overall, or the simplest that ties with it, against each of the others. */
     static List<OverallEffect> of(Analysis analysis) {
         List<Key<?>> keys = Rivals.comparedKeys(analysis.run().header().plan());
         List<OverallEffect> effects = new ArrayList<>();
@@ -58,15 +60,40 @@ public record OverallEffect(
                     .map(cell -> value(cell, keys))
                     .distinct()
                     .toList();
+            Function<String, List<OverallEffect>> effectsOf =
+                    better -> against(analysis, questions, keys, better, values, metric);
             questions.stream()
                     .map(question -> value(question.leader(), keys))
                     .distinct()
-                    .map(better -> against(analysis, questions, keys, better, values, metric))
+                    .map(effectsOf)
                     .max(Comparator.comparingDouble(all ->
                             all.stream().mapToDouble(OverallEffect::ratio).min().orElse(0)))
+                    .filter(best -> !best.isEmpty())
+                    .map(best -> effectsOf.apply(value(simplestOfTie(analysis, best), keys)))
                     .ifPresent(effects::addAll);
         }
         return List.copyOf(effects);
+    }
+
+    /** Whether the two values measured the same, to within the plan's tolerance, and no condition tells them apart. */
+    public boolean isTie(Analysis analysis) {
+        double within = analysis.run().header().plan().decision().within();
+        return ahead == 0
+                && behind == 0
+                && conditions.stream().allMatch(row -> Math.abs(row.ratio() - 1) <= within)
+                && analysis.recommendations().stream()
+                        .allMatch(each -> each.maxLoss() != null && each.maxLoss() <= 2 * within);
+    }
+
+    private static CellResult simplestOfTie(Analysis analysis, List<OverallEffect> ofBest) {
+        Stream<Integer> tied = ofBest.stream()
+                .filter(effect -> effect.isTie(analysis))
+                .map(effect -> effect.conditions().get(0).worse());
+        return Simplicity.among(Stream.concat(
+                                Stream.of(ofBest.get(0).conditions().get(0).better()), tied)
+                        .map(analysis.cells()::get)
+                        .toList())
+                .cell();
     }
 
     private static List<OverallEffect> against(

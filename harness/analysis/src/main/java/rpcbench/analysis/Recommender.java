@@ -17,8 +17,10 @@ import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Run;
+import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
 
 /** Turns the ranking of one question into its {@link Recommendation}. */
@@ -67,10 +69,9 @@ final class Recommender {
                         && doubtsAbout(cell).isEmpty())
                 .map(Series::cell)
                 .toList();
-        Simplicity.Choice choice = Simplicity.among((good.isEmpty() ? Stream.of(leader.cell()) : good.stream())
-                .map(cells::get)
-                .toList());
+        Simplicity.Choice choice = choose(good.isEmpty() ? List.of(leader.cell()) : good);
         Series chosen = data.figure(choice.cell().index());
+        boolean decided = good.contains(chosen.cell());
         List<Doubt> binding = doubtsAbout(chosen);
         double maxLoss = binding.isEmpty() ? ranking.maxLoss(chosen) : Double.POSITIVE_INFINITY;
         boolean race = run.header().plan().decision().race();
@@ -80,11 +81,9 @@ final class Recommender {
                 good.stream().filter(cell -> cell != chosen.cell()).toList(),
                 data.allTookPart() && Double.isFinite(maxLoss)
                         ? Double.valueOf(
-                                good.isEmpty()
-                                        ? maxLoss
-                                        : Math.min(maxLoss, ranking.rule().within()))
+                                decided ? Math.min(maxLoss, ranking.rule().within()) : maxLoss)
                         : null,
-                !good.isEmpty(),
+                decided,
                 binding,
                 data.rivals().metric().toString(),
                 ranked,
@@ -126,6 +125,23 @@ final class Recommender {
                 .forEach(other -> all.addAll(doubts.between(cell.cell(), other.cell())));
         return Verdict.of(Verdict.Outcome.GOOD_ENOUGH, all.stream().distinct().toList())
                 .doubts();
+    }
+
+    /** The library's default is among the equals if it measured the same, though its bound may be up to twice as wide. */
+    private Simplicity.Choice choose(List<Integer> equals) {
+        Settings simplest = Simplicity.among(equals.stream().map(cells::get).toList())
+                .cell()
+                .settings();
+        Series leader = ranking.ranked().get(0);
+        Predicate<Series> isTiedDefault =
+                cell -> Simplicity.isCloserToDefaults(cells.get(cell.cell()).settings(), simplest)
+                        && ranking.gap(leader, cell) <= ranking.tolerance() / 2
+                        && ranking.maxLoss(cell) <= 2 * ranking.rule().within()
+                        && doubtsAbout(cell).isEmpty();
+        return Simplicity.among(ranking.ranked().stream()
+                .filter(cell -> equals.contains(cell.cell()) || isTiedDefault.test(cell))
+                .map(cell -> cells.get(cell.cell()))
+                .toList());
     }
 
     private @Nullable Long budgetToSettle(Series leader) {
@@ -193,7 +209,7 @@ final class Recommender {
                 .filter(fast -> ranking.gap(fast, slow)
                         >= Math.max(Math.log(LARGE_GAP), MOST_OF_A_GAP * ranking.gap(chosen, slow)))
                 .flatMap(fast -> {
-                    List<Key<?>> keys = Comparisons.differences(
+                    List<Key<?>> keys = CellLabels.differences(
                             own.settings(), cells.get(fast.cell()).settings());
                     return keys.size() == 1 && !keys.contains(Keys.SERVER) && ranking.beats(fast, slow)
                             ? Stream.of(new Recommendation.SettingGap(

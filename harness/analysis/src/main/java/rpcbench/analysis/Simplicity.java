@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.Units;
 import rpcbench.core.settings.ClientTrait;
+import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 
@@ -31,6 +33,7 @@ final class Simplicity {
                     cell -> cell.settings().get(Keys.SERVER).isStock() ? 0 : 1,
                     1,
                     cell -> "its server comes with the library"),
+            new Cost(cell -> changedDefaults(cell.settings()), 1, cell -> "it is closest to the library's defaults"),
             new Cost(
                     cell -> cell.settings().hasClient(ClientTrait.CONNECTION_PER_CALL) ? 1 : 0,
                     1,
@@ -85,6 +88,26 @@ final class Simplicity {
             }
         }
         return new Choice(left.get(0), equals.size() == 1 ? null : reason.apply(left.get(0)));
+    }
+
+    /** Whether the first is the same server and client as the second, with fewer of the library's choices changed. */
+    static boolean isCloserToDefaults(Settings cell, Settings other) {
+        return cell.text(Keys.SERVER).equals(other.text(Keys.SERVER))
+                && cell.text(Keys.CLIENT).equals(other.text(Keys.CLIENT))
+                && changedDefaults(cell) < changedDefaults(other);
+    }
+
+    /** Counts the keys that choose a kind and not a size. Their defaults in a plan are those of the library. */
+    private static long changedDefaults(Settings cell) {
+        return Stream.<Key<?>>of(
+                        Keys.DUBBO_DISPATCHER,
+                        Keys.DUBBO_POOL,
+                        Keys.SERIALIZATION,
+                        Keys.PROTOCOL,
+                        Keys.THREADS,
+                        Keys.VALIDATE)
+                .filter(key -> cell.has(key) && !cell.text(key).equals(key.fallback()))
+                .count();
     }
 
     /** Those that the settings ask for: a server's workers and I/O threads, and a consumer's request threads. */

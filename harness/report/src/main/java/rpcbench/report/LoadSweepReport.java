@@ -11,8 +11,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
-import rpcbench.analysis.Interval;
 import rpcbench.analysis.Percentiles;
+import rpcbench.analysis.ProvenLead;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -127,10 +127,8 @@ public final class LoadSweepReport implements StudyReport {
             return "";
         }
         CellResult below = sweep.steps().get(position - 1);
-        Interval lower = below.throughputInterval();
-        Interval upper = level.throughputInterval();
         return "At %s it carried %s.".formatted(sweep.load(below), Text.rate(below))
-                + (lower != null && upper != null && lower.high() < upper.low()
+                + (ProvenLead.exists(analysis, level, below, false)
                         ? ""
                         : " The trials are too few or too noisy to be sure of that gap; more rounds would tell.");
     }

@@ -132,7 +132,7 @@ class ChoiceReportTest {
     }
 
     @Test
-    void aComparedValueThatIsCloseToTheBestGetsItsOwnLeads() {
+    void aComparedValueThatTiesIsCalledATieAndTheRealGainLeads() {
         MadeUpRun run = new MadeUpRun().comparing("client").noisy(12, 0.0002);
         for (String load : List.of(" concurrency=10", " concurrency=50")) {
             run.cell("client=pooled" + load, 2040)
@@ -140,8 +140,58 @@ class ChoiceReportTest {
                     .cell("client=per-call" + load, 1000);
         }
 
-        assertThat(run.document().headlines().get(0).details())
-                .contains("thread-local comes second, with a lead of 2.00x over per-call.");
+        assertThat(run.document().headlines().get(0).statement())
+                .contains("pooled carries 2.04x as many calls as per-call", "It ties with thread-local.");
+    }
+
+    @Test
+    void aTieGoesToTheLibrarysDefaultAndGivesNoRatio() {
+        Headline headline = new MadeUpRun()
+                .cell("path=direct server=dubbo dubbo-pool=eager queue=10", 6050)
+                .cell("path=direct server=dubbo dubbo-pool=fixed queue=10", 6000)
+                .document()
+                .headlines()
+                .get(0);
+
+        assertThat(headline.statement())
+                .startsWith("Use dubbo-pool=fixed.")
+                .contains("a tie with dubbo-pool=eager")
+                .doesNotContain("as many as");
+        assertThat(headline.paragraph()).contains("closest to the library's defaults");
+    }
+
+    @Test
+    void aChoiceSaysWhereItBreaksAndWhichSettingsMatter() {
+        String dubbo = "path=direct server=dubbo queue=10 ";
+        Headline headline = new MadeUpRun()
+                .cell(dubbo + "dubbo-dispatcher=direct", 12_000)
+                .cell(dubbo + "dubbo-dispatcher=all", 10_000)
+                .cell(dubbo + "dubbo-pool=eager", 10_050)
+                .cell(dubbo + "serialization=fastjson2", 11_000)
+                .cell(dubbo + "workload=sleep:5ms dubbo-dispatcher=direct", 400)
+                .cell(dubbo + "workload=sleep:5ms dubbo-dispatcher=all", 6000)
+                .document()
+                .headlines()
+                .get(0);
+
+        assertThat(headline.statement())
+                .contains("but never for work that blocks (sleep:5ms), where it is 15.0x slower");
+        assertThat(headline.paragraph())
+                .contains(
+                        "fastjson2 is 1.10x as fast as hessian2. The chosen setup was not tried with fastjson2",
+                        "dubbo-pool did not matter here");
+    }
+
+    @Test
+    void aFrameworkThatRanWithOneSerialisationIsNotBlamedForIt() {
+        Headline headline = new MadeUpRun()
+                .cell("path=direct server=hsha", 6000)
+                .cell("path=direct server=dubbo", 1500)
+                .document()
+                .headlines()
+                .get(0);
+
+        assertThat(headline.paragraph()).contains("as many as dubbo hessian2 (", "Dubbo ran only with hessian2");
     }
 
     @Test

@@ -59,11 +59,19 @@ class StudyHeadlinesTest {
     void aSweepOfConsumersSaysHowFarTheyHelpAndHowSureThatIs() {
         assertThat(firstHeadline("three-consumers").paragraph())
                 .startsWith("How far does raising consumers raise throughput?")
-                .contains(
-                        "consumers=3, with 744 calls/s",
-                        "At consumers=2 it carried 671",
-                        "too noisy to be sure",
-                        "provider-workers");
+                .contains("consumers=3, with 744 calls/s", "At consumers=2 it carried 671", "provider-workers")
+                .doesNotContain("too noisy to be sure");
+        assertThat(MarkdownFormat.render(document("three-consumers")))
+                .containsPattern("consumers=3 \\| [^|]*consumers=2 \\| [\\d.]+x \\| A ");
+        assertThat(new MadeUpRun()
+                        .cell("concurrency=10", 1000)
+                        .cell("concurrency=20", 2000)
+                        .noisy(2, 0.01)
+                        .document()
+                        .headlines()
+                        .get(0)
+                        .paragraph())
+                .contains("too noisy to be sure");
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.CellResult;
+import rpcbench.analysis.ProvenLead;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.verdict.Doubt;
@@ -80,6 +81,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
                 settling(),
                 otherRivals(),
                 Objects.requireNonNullElse(recommendation.caveat(), "")));
+        details.addAll(new SettingEffects(analysis, recommendation).sentences());
         recommendation.gaps().forEach(gap -> details.add(gap(gap)));
         details.add(Stream.of(
                         description(),
@@ -114,17 +116,40 @@ record Choice(Analysis analysis, Recommendation recommendation) {
     }
 
     private String statement() {
-        String choice =
-                (recommendation.decided() ? "Use " + name() + ". " : "The best choice so far is " + name() + ". ")
-                        + (recommendation.byLatency() ? "Its p99 is " : "It carries ")
-                        + figure();
+        String warning = WorstCondition.of(analysis, cell())
+                .map(worst -> worst.clause(cell()))
+                .orElse("");
+        return (isSettled() ? "Use " : "The best choice so far is ") + name() + warning + ". "
+                + (recommendation.byLatency() ? "Its p99 is " : "It carries ") + figure() + leadOrTie() + ".";
+    }
+
+    /** A ratio is stated only where it is larger than a loss that does not matter. */
+    private String leadOrTie() {
         Recommendation.Lead lead = recommendation.lead();
-        if (lead == null || lead.ratio() < 1) {
-            return choice + ".";
+        if (lead != null && isAheadOf(lead.over())) {
+            return (recommendation.byLatency() ? "; that of %2$s is %1$s as high (%3$s)" : ", %s as many as %s (%s)")
+                    .formatted(Text.times(lead.ratio()), name(lead.over()), Units.figure(value(lead.over())));
         }
-        return choice
-                + (recommendation.byLatency() ? "; that of %2$s is %1$s as high (%3$s)." : ", %s as many as %s (%s).")
-                        .formatted(Text.times(lead.ratio()), name(lead.over()), Units.figure(value(lead.over())));
+        double within = analysis.run().header().plan().decision().within();
+        Double loss = recommendation.maxLoss();
+        List<String> tied = recommendation.rivals().stream()
+                .filter(rival -> rival != recommendation.cell() && cell(rival).isClean())
+                .filter(rival -> loss != null && loss <= 2 * within && Math.abs(advantage(rival) - 1) <= within)
+                .map(this::nameAndValue)
+                .toList();
+        if (tied.isEmpty()) {
+            return "";
+        }
+        return ", a tie with " + (tied.size() > 2 ? tied.size() + " other setups" : Text.allOf(tied));
+    }
+
+    /** The library's default is taken from a tie even if its own bound is a little wider than that of an equal. */
+    private boolean isSettled() {
+        return recommendation.decided() || !recommendation.asGood().isEmpty();
+    }
+
+    private boolean isAheadOf(int rival) {
+        return ProvenLead.exists(analysis, cell(), cell(rival), recommendation.byLatency());
     }
 
     private String bound() {
@@ -138,7 +163,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         } else if (loss <= 0) {
             return "It is the best, with 95% confidence.";
         }
-        return recommendation.decided()
+        return isSettled()
                 ? "It is at most " + loss() + " behind the true best, with 95% confidence."
                 : "This is not settled: it may be " + (loss >= 1 ? "far" : "up to " + loss())
                         + " behind the true best, and the aim is " + within() + ".";
@@ -154,7 +179,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
     }
 
     private String settling() {
-        if (recommendation.decided()) {
+        if (isSettled()) {
             return "";
         }
         List<String> open = recommendation.rivals().stream()
@@ -176,8 +201,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         List<String> leads = recommendation.rivals().stream()
                 .filter(rival -> cell(rival).isClean() && (oneModel || seen.add(model(rival))))
                 .filter(rival -> isOther(rival) && (lead == null || rival != lead.over()) && advantage(rival) > 1)
-                .filter(rival ->
-                        recommendation.decided() || recommendation.worse().contains(rival))
+                .filter(this::isAheadOf)
                 .map(rival -> Text.times(advantage(rival)) + " over " + nameAndValue(rival))
                 .toList();
         return leads.isEmpty() ? "" : "Its lead is " + Text.allOf(leads) + ".";
@@ -245,7 +269,14 @@ record Choice(Analysis analysis, Recommendation recommendation) {
 
     /** Only the settings in which the rivals differ, since the question names the rest. */
     private String name(int index) {
-        String name = CellLabels.of(cell(index).settings().only(varying()::contains), true);
+        List<Key<?>> varying = varying();
+        // Beside other servers, a figure for Dubbo is as much that of its serialisation.
+        String name = CellLabels.of(
+                cell(index)
+                        .settings()
+                        .only(key -> varying.contains(key)
+                                || (key.equals(Keys.SERIALIZATION) && varying.contains(Keys.SERVER))),
+                true);
         return name.isEmpty() ? cell(index).label() : name;
     }
 

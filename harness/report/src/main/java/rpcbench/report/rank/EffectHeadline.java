@@ -44,7 +44,7 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                 .toList();
     }
 
-    /** It states the lead over the closest rival. */
+    /** It states the lead over the closest rival. Where that is a tie, it says so, and states the largest gain. */
     Headline headline() {
         OverallEffect closest = effects.get(0);
         CellResult example = analysis.cells().get(closest.conditions().get(0).better());
@@ -53,14 +53,27 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                 .findFirst()
                 .map(each -> new Choice(analysis, each).snippetsAmongRivals(example))
                 .orElse(Map.of());
-        List<String> details = new ArrayList<>(List.of(precision(closest)));
-        effects.stream().skip(1).forEach(effect -> details.add(statement(effect)));
-        details.add(runnerUp(closest));
+        List<OverallEffect> others =
+                effects.stream().filter(effect -> !effect.isTie(analysis)).toList();
+        List<String> tied = effects.stream()
+                .filter(effect -> effect.isTie(analysis))
+                .map(OverallEffect::worse)
+                .toList();
+        Optional<OverallEffect> stated =
+                others.isEmpty() ? Optional.empty() : Optional.of(others.get(tied.isEmpty() ? 0 : others.size() - 1));
+        String tie = tied.isEmpty() ? "" : " It ties with " + Text.allOf(tied) + ".";
+        List<String> details = new ArrayList<>();
+        stated.ifPresent(effect -> details.add(precision(effect)));
+        others.stream()
+                .filter(effect -> !stated.equals(Optional.of(effect)))
+                .forEach(effect -> details.add(statement(effect)));
+        details.add(tied.isEmpty() ? runnerUp(closest) : "");
         details.add(unsettled());
         details.add(snippets.isEmpty() ? "" : "The settings to paste are those of " + example.label() + ".");
         return new Headline(
                 "Which " + closest.setting() + "?",
-                choice(closest) + statement(closest),
+                stated.map(effect -> choice(closest) + statement(effect) + tie)
+                        .orElse(closest.better() + " ties with " + Text.allOf(tied) + "."),
                 details,
                 List.of(table()),
                 snippets);
