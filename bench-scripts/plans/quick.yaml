@@ -1,29 +1,27 @@
-# The default plan. It asks which server to run, and which way to connect to it.
-# Every setup is safe to paste: its handlers may block, it serves hundreds of connections, and its queue has a bound.
+# The default plan. It asks which server to run and how to connect to it, under conditions in which the answers differ.
 name: quick
 matrix:
-  concurrency: 32
   workers: 200
   queue: 1000
-  dispatch: workers
   provider-jvm: small
   consumer-jvm: small
+  concurrency: 32
 cases:
   # Servers are called directly, since a consumer's HTTP hop would hide their differences.
+  # Two of them run handlers on their I/O threads, to show what that gains and where it breaks.
   - path: direct
-    payload: [1k, 100k]
-    server: [threaded-selector, hsha, netty]
-  # It spends a worker on each connection, and a connection in its queue would never be served.
-  - path: direct
-    payload: [1k, 100k]
-    server: thread-pool
-    workers: 1000
-    queue: 0
-  - path: direct
-    payload: [1k, 100k]
-    server: dubbo
-    serialization: [hessian2, fastjson2]
-  # Clients are called through the Spring Boot consumer. They hold their connections at the same time.
+    server: &servers [threaded-selector, hsha, nonblocking, netty, dubbo]
+    dispatch: &dispatch [workers, event-loop]
+    serialization: &serializations [hessian2, fastjson2]
+  - {path: direct, server: *servers, dispatch: *dispatch, serialization: *serializations, payload: 100k, workload: [sum:10000, sleep:5ms]}
+  - {path: direct, server: *servers, dispatch: *dispatch, serialization: *serializations, concurrency: 400, workload: [sum:10000, sleep:5ms]}
+  # This server spends a worker on each connection, and a connection in its queue would never be served.
+  - {path: direct, server: thread-pool, workers: 1000, queue: 0}
+  - {path: direct, server: thread-pool, workers: 1000, queue: 0, payload: 100k, workload: [sum:10000, sleep:5ms]}
+  - {path: direct, server: thread-pool, workers: 1000, queue: 0, concurrency: 400, workload: [sum:10000, sleep:5ms]}
+  # Clients are called through the Spring Boot consumer. netty runs the calls of one connection at once; threaded-selector does not.
   - server: threaded-selector
-    client: [pooled, per-call, shared-locked, multiplexed]
-budget: 85s
+    client: &clients [pooled, per-call, shared-locked, multiplexed]
+  - {server: [threaded-selector, netty], dispatch: workers, client: *clients, workload: sleep:5ms, rtt: 2ms}
+compare: client
+budget: 130s

@@ -13,7 +13,7 @@ public record Key<T>(
         String name, Scope scope, Syntax<T> syntax, String fallback, Predicate<Settings> applies, String help) {
     /** What must change when the key does. */
     public enum Scope {
-        /** Only the driver. */
+        /** The load. No process is started afresh for it. */
         LOAD,
         /** The provider's process. */
         PROVIDER,

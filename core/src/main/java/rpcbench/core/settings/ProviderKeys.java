@@ -17,11 +17,11 @@ abstract class ProviderKeys extends LoadKeys {
     public static final int UNBOUNDED = Integer.MAX_VALUE;
 
     /** The most workers that a plan can ask for. */
-    static final int MAX_THREADS = 20_000;
+    public static final int MAX_THREADS = 20_000;
 
     public static final Key<Workload> WORKLOAD = key(
             "workload",
-            Scope.PROVIDER,
+            Scope.LOAD,
             new Syntax<>("sum:N|cpu:TIME|sleep:TIME|cpu:TIME+sleep:TIME|none", Workload::parse, Workload::toString),
             "sum:10000",
             SetupKeys::echoes,

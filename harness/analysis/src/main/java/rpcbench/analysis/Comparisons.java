@@ -6,11 +6,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import rpcbench.analysis.decide.Metric;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Ranking;
 import rpcbench.analysis.decide.Series;
+import rpcbench.analysis.decide.ThreadBound;
 import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict;
@@ -108,12 +111,31 @@ final class Comparisons {
                             other,
                             key.rivals().cells().stream().map(series::apply).toList()));
         }
-        Ratio ratio = Ratio.of(ranking, first, second, sampling.byFork());
+        Ratio ratio = byThreadBound(a, b, metric).orElseGet(() -> Ratio.of(ranking, first, second, sampling.byFork()));
         return switch (ratio.outcome()) {
             case BETTER -> guarded(ratio, a, b);
             case WORSE -> guarded(ratio, b, a);
             default -> ratio;
         };
+    }
+
+    /** Present if one of two rivals is behind the other by its settings alone. */
+    private Optional<Ratio> byThreadBound(CellResult a, CellResult b, Metric metric) {
+        return Stream.of(a, b)
+                .filter(slow -> metric == Metric.THROUGHPUT
+                        && areRivals(a.index(), b.index())
+                        && question(slow.index()).isThreadBound(slow.index()))
+                .filter(slow -> Math.max(a.total().throughput(), b.total().throughput())
+                        > 2 * ThreadBound.mostCalls(slow.settings()))
+                .findFirst()
+                .map(slow -> new Ratio(
+                        a.total().throughput() / b.total().throughput(),
+                        null,
+                        Verdict.of(slow.index() == a.index() ? Verdict.Outcome.WORSE : Verdict.Outcome.BETTER),
+                        null,
+                        null,
+                        "the threads of %s allow at most %s calls/s"
+                                .formatted(slow.label(), Units.figure(ThreadBound.mostCalls(slow.settings())))));
     }
 
     /** No doubt may bind the win. And dropping requests is an easy way to be fast, so a winner may not fail more than the loser. */

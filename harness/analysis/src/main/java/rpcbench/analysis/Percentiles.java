@@ -68,7 +68,7 @@ public record Percentiles(
                 : stated;
     }
 
-    static @Nullable Percentiles of(Histogram nanos, boolean hasTail) {
+    public static @Nullable Percentiles of(Histogram nanos, boolean hasTail) {
         if (nanos.getTotalCount() == 0) {
             return null;
         }

@@ -14,7 +14,7 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 
 /** Picks the simplest and cheapest of some cells that are equally good, and says why. */
-final class Simplicity {
+public final class Simplicity {
     /** Measured costs count as equal unless they differ by this factor, so that noise does not choose. */
     private static final double CLEARLY_MORE = 1.15;
 
@@ -65,12 +65,12 @@ final class Simplicity {
     private record Cost(ToDoubleFunction<CellResult> amount, double slack, Function<CellResult, String> reason) {}
 
     /** The reason is absent where there was only one cell to take. */
-    record Choice(CellResult cell, @Nullable String reason) {}
+    public record Choice(CellResult cell, @Nullable String reason) {}
 
     private Simplicity() {}
 
     /** The cells come best first. The reason is the last cost that ruled some of them out. */
-    static Choice among(List<CellResult> equals) {
+    public static Choice among(List<CellResult> equals) {
         List<CellResult> left = equals;
         Function<CellResult, String> reason = cell -> "they cost about the same, and it measured best";
         for (Cost cost : COSTS) {

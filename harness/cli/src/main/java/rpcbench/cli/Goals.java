@@ -7,6 +7,7 @@ import rpcbench.core.BadInputException;
 import rpcbench.core.Words;
 import rpcbench.model.Run;
 import rpcbench.model.capacity.CapacityGoal;
+import rpcbench.model.choose.ChooseGoal;
 import rpcbench.model.imported.ImportGoal;
 import rpcbench.model.measure.MeasureGoal;
 import rpcbench.model.plan.Goal;
@@ -14,12 +15,14 @@ import rpcbench.model.plan.Plan;
 import rpcbench.model.versus.VersusGoal;
 import rpcbench.report.GoalReport;
 import rpcbench.report.capacity.CapacityReport;
+import rpcbench.report.choose.ChooseReport;
 import rpcbench.report.imported.ImportReport;
 import rpcbench.report.measure.MeasureReport;
 import rpcbench.report.rank.RankReport;
 import rpcbench.report.versus.VersusReport;
 import rpcbench.runner.GoalRunner;
 import rpcbench.runner.capacity.CapacityRunner;
+import rpcbench.runner.choose.ChooseRunner;
 import rpcbench.runner.measure.MeasureRunner;
 import rpcbench.runner.rank.RankRunner;
 import rpcbench.runner.versus.VersusRunner;
@@ -29,6 +32,7 @@ public final class Goals {
     private static final List<Entry> ALL = List.of(
             new Entry(MeasureGoal.NAME, MeasureRunner::new, MeasureReport::of),
             new Entry(Goal.RANK.name(), RankRunner::of, RankReport::of),
+            new Entry(ChooseGoal.NAME, ChooseRunner::new, ChooseReport::of),
             new Entry(VersusGoal.NAME, VersusRunner::new, run -> new VersusReport(Analysis.of(run))),
             new Entry(CapacityGoal.NAME, CapacityRunner::new, CapacityReport::of),
             new Entry(ImportGoal.GOAL.name(), Goals::nothingToRun, ImportReport::of));

@@ -69,6 +69,7 @@ public final class Main {
     private static Map<String, Supplier<Object>> commands() {
         Map<String, Supplier<Object>> all = new LinkedHashMap<>();
         all.put("run", () -> measuring(new RunCommand()));
+        all.put("choose", () -> measuring(new ChooseCommand()));
         all.put("load", () -> measuring(new LoadCommand()));
         all.put("capacity", () -> measuring(new CapacityCommand()));
         all.put("versus", () -> measuring(new VersusCommand()));

@@ -48,7 +48,11 @@ abstract class MeasuringCommand implements Callable<Integer> {
 
     /** @param leftOut the load keys that the command sets itself, and so has no flags for */
     MeasuringCommand(Key<?>... leftOut) {
-        service = ServiceFlags.withLoad(List.of(leftOut));
+        this(ServiceFlags.withLoad(List.of(leftOut)));
+    }
+
+    MeasuringCommand(ServiceFlags service) {
+        this.service = service;
     }
 
     /** The plan that the flags describe, with its goal. */

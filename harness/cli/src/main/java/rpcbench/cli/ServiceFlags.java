@@ -84,13 +84,20 @@ final class ServiceFlags {
         return new ServiceFlags(List.of(), offered::contains);
     }
 
+    /** For a command that only calls rpcbench's own providers. */
+    static ServiceFlags ofEcho(List<Key<?>> load) {
+        return new ServiceFlags(load, key -> false);
+    }
+
     static boolean isUrl(String typed) {
         return typed.matches("(?s)\\s*[A-Za-z]\\w*://.*");
     }
 
     CommandLine attachTo(Object command) {
         commandLine = keys.attachTo(command);
-        commandLine.getCommandSpec().addOption(url);
+        if (!flags.isEmpty()) {
+            commandLine.getCommandSpec().addOption(url);
+        }
         flags.values().forEach(commandLine.getCommandSpec()::addOption);
         return commandLine;
     }

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
+import rpcbench.analysis.decide.Rivals;
 import rpcbench.core.BadInputException;
 import rpcbench.core.settings.Keys;
 import rpcbench.model.capacity.CapacityGoal;
@@ -99,6 +100,50 @@ class FlagsToPlanTest {
     }
 
     @Test
+    void chooseRacesHandlersOnIoThreadsOnlyForAServiceThatNeverWaits() {
+        Plan proxy = plan("choose", "--cpu", "20us", "--connections", "500", "--cores", "2");
+        Plan waits = plan("choose", "--cpu", "300us", "--wait", "50ms", "--connections", "500", "--cores", "2");
+
+        assertThat(proxy.cells())
+                .anyMatch(cell -> !cell.hasWorkers())
+                .allMatch(cell -> cell.get(Keys.CONCURRENCY) == 500);
+        assertThat(workers(proxy, "hsha")).isBetween(4, 8);
+        assertThat(workers(proxy, "thread-pool")).isGreaterThan(500);
+        assertThat(waits.cells())
+                .allMatch(cell -> cell.hasWorkers() && cell.get(Keys.QUEUE).isPresent());
+        assertThat(workers(waits, "hsha")).isBetween(305, 500);
+    }
+
+    @Test
+    void chooseSizesForTheRateAndGivesNoServerMoreThreadsThanTheOthers() {
+        Plan plan = plan("choose", "--wait", "50ms", "--connections", "500", "--rate", "1000");
+
+        assertThat(plan.cells())
+                .allMatch(cell -> cell.get(Keys.WORKERS) > 100 && cell.get(Keys.WORKERS) < 150 && !cell.isOpenLoop());
+        assertThat(plan.cells()).allMatch(cell -> cell.get(Keys.QUEUE).orElseThrow() >= 500);
+    }
+
+    @Test
+    void theDefaultPlanAsksAboutServersInFiveConditionsAndAboutClientsInThree() {
+        List<Rivals> questions = Rivals.of(plan("run"));
+
+        assertThat(questions.stream().filter(each -> each.question().startsWith("Which server")))
+                .hasSize(5)
+                .allMatch(each -> each.cells().size() == 8);
+        assertThat(questions.stream().filter(each -> each.question().startsWith("Which client")))
+                .hasSize(3)
+                .allMatch(each -> each.cells().size() == 4);
+    }
+
+    private static int workers(Plan plan, String server) {
+        return plan.cells().stream()
+                .filter(cell -> cell.text(Keys.SERVER).equals(server))
+                .findFirst()
+                .orElseThrow()
+                .get(Keys.WORKERS);
+    }
+
+    @Test
     void theRepeatedCommandGivesTheSamePlanAndNamesNoOutput() {
         CommandLine first =
                 parse("capacity", URL, "--slo", "p99<9ms", "-c", "4", "--http2", "--out", "x", "--keep-alive");
@@ -118,6 +163,7 @@ class FlagsToPlanTest {
                 "load;http://a/;--set;concurrency=1,2 | give the same arguments to run",
                 "load;http://a/;--profile | --profile needs --pid",
                 "load;http://a/;--payload;2k | --payload is for a provider's echo",
+                "choose;--wait;50ms;--connections;10;--rate;1000 | raise --connections",
                 "run;pooling;--data;x | describe the service under target:",
                 "versus;http://a/;http://b/;--pid;1 | each build needs its own",
                 "versus;http://a/;thrift://b:1 | the same protocol",

@@ -33,6 +33,22 @@ class SharedFlagsTest {
                     "capacity",
                     "the search chooses each step's rate and length",
                     List.of("--rate", "--stages", "-d", "-n")),
+            new Lack(
+                    "choose",
+                    "it calls no service of the user's",
+                    without(
+                            OF_THE_SERVICE,
+                            "--payload",
+                            "--shape",
+                            "--timeout",
+                            "--protocol",
+                            "--serialization",
+                            "--set",
+                            "--hosts")),
+            new Lack(
+                    "choose",
+                    "its race and its check set their own load",
+                    without(OF_THE_LOAD, "-c", "--rate", "--threads", "--warmup")),
             new Lack("versus", "a verdict needs the same steady load in every round", List.of("--stages")),
             new Lack("hold", "it opens connections and makes no load", without(OF_THE_LOAD, "-c", "-d")),
             new Lack("hold", "it has no calls to explain", List.of("--pid", "--metrics")),

@@ -29,6 +29,10 @@ public record Run(
         this(header, launches, trials, flameGraphs, List.of(), List.of());
     }
 
+    public Run withTrials(List<TrialRecord> others) {
+        return new Run(header, launches, others, flameGraphs, turns, checkTrials);
+    }
+
     /** The cell's part in each round of short turns; empty if it took none. */
     public List<TurnRound.Part> turnsOf(int cell) {
         return turns.stream()

@@ -173,7 +173,8 @@ final class Conditions {
                 "As read back from each running process.",
                 List.of("process", "in force", "flags"),
                 Set.of(),
-                rows);
+                rows,
+                Map.of());
     }
 
     String plannedTrials() {

@@ -51,6 +51,11 @@ public interface GoalReport {
         return Reports.summaryJson(this);
     }
 
+    /** The fields that the goal adds to {@code summary.json}. */
+    default Map<String, Object> fields() {
+        return Map.of();
+    }
+
     /** The fields that the goal adds to one cell of {@code summary.json}. */
     default Map<String, Object> fieldsOf(CellResult cell) {
         return Map.of();

@@ -35,7 +35,8 @@ record SummaryJson(
         List<Recommendation> recommendations,
         List<OverallEffect> effects,
         List<Comparison> comparisons,
-        Environment environment) {
+        Environment environment,
+        @JsonAnyGetter Map<String, Object> ofGoal) {
     record Cell(
             String label,
             CellResult.Status status,
@@ -86,7 +87,8 @@ record SummaryJson(
                         header.hosts(),
                         analysis.run().launches().stream()
                                 .flatMap(launch -> launch.processes().stream())
-                                .toList()));
+                                .toList()),
+                report.fields());
     }
 
     private static Cell cell(GoalReport report, CellResult cell) {

@@ -285,7 +285,9 @@ final class FakeAgent implements Agent, AgentConnection {
             // A window of hours ends only when it is halted.
             halts.acquireUninterruptibly();
         }
-        return new Driver.Output(hosts.report.apply(load, result(load, length, false)), List.of(), Map.of());
+        LoadResult result = hosts.report.apply(load, result(load, length, false));
+        hosts.served.addAndGet(result.ok());
+        return new Driver.Output(result, List.of(), Map.of());
     }
 
     @Override
@@ -393,7 +395,7 @@ final class FakeAgent implements Agent, AgentConnection {
         return new Sample(
                 hosts.nanos(),
                 new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, pageFaults),
-                Sample.Calls.NONE);
+                new Sample.Calls(hosts.served.get(), 0, 0, 0, 0, 0, 0, Map.of(), Map.of(), Sample.Work.NONE, null));
     }
 
     private long touchedPages() {

@@ -63,6 +63,9 @@ final class FakeHosts implements RunClock {
     long availableBytes = 64L << 30;
     long generatorCompileMillis;
 
+    /** The good replies of all the windows so far, which every provider reports as its own. */
+    final AtomicLong served = new AtomicLong();
+
     private final AtomicLong nanos = new AtomicLong();
     private final Random noise = new Random(7);
 

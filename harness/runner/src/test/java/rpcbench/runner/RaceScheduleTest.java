@@ -56,7 +56,7 @@ class RaceScheduleTest {
     @ValueSource(
             strings = {
                 "path: direct, rate: 100",
-                "path: direct, workload: 'sleep:1ms'",
+                "path: direct, workload: 'sleep:1ms,1%:50ms'",
                 "driver: wrk",
                 "path: direct, keep-alive: false",
                 "path: direct, idle: 5"
@@ -99,7 +99,7 @@ class RaceScheduleTest {
 
     @Test
     void rivalsThatNeverFitInMemoryTogetherStillEnd() throws IOException {
-        FakeRun run = race(THREE_SERVERS + "budget: 30s");
+        FakeRun run = race(THREE_SERVERS + "budget: 90s");
         run.hosts.availableBytes = 3L << 30;
         assertThat(Race.of(run.run()).standings().get(0).dropped()).contains(2);
     }

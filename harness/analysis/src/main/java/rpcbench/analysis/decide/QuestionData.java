@@ -1,5 +1,6 @@
 package rpcbench.analysis.decide;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,12 +23,14 @@ public final class QuestionData {
     private final List<Series> throughputs;
     private final List<Series> figures;
     private final Set<Integer> failed;
+    private final Set<Integer> threadBound;
     private final Set<Integer> eligible;
     private final Ranking ranking;
 
     /**
      * @param figures the series that rank the cells
      * @param failed the cells that crashed or were miscounted
+     * @param threadBound the cells that are left out of the rounds by {@link ThreadBound}
      * @param failedShares of each cell's requests
      */
     QuestionData(
@@ -37,14 +40,17 @@ public final class QuestionData {
             List<Series> throughputs,
             List<Series> figures,
             Set<Integer> failed,
+            Set<Integer> threadBound,
             Map<Integer, Double> failedShares) {
+        this.threadBound = threadBound;
         this.rivals = rivals;
         this.rounds = rounds;
         this.throughputs = throughputs;
         this.figures = figures;
         this.failed = failed;
         List<Integer> working = throughputs.stream()
-                .filter(cell -> cell.figure() > 0 && !failed.contains(cell.cell()))
+                .filter(cell ->
+                        cell.figure() > 0 && !failed.contains(cell.cell()) && !threadBound.contains(cell.cell()))
                 .map(Series::cell)
                 .toList();
         double lowest = working.stream()
@@ -65,7 +71,18 @@ public final class QuestionData {
         Plan plan = run.header().plan();
         List<Round> rounds = Round.of(run, rivals.cells());
         boolean adjust = isAdjusted(plan.decision().race(), rounds);
-        List<Series> throughputs = Throughputs.of(run, rivals.cells(), rounds, adjust);
+        List<Series> throughputs = new ArrayList<>(Throughputs.of(run, rivals.cells(), rounds, adjust));
+        Set<Integer> threadBound = ThreadBound.among(run, rivals.cells()).stream()
+                .filter(cell -> throughputs.get(rivals.cells().indexOf(cell)).size() < Noise.MIN_ROUNDS)
+                .collect(Collectors.toSet());
+        throughputs.replaceAll(series -> threadBound.contains(series.cell())
+                ? Throughputs.of(
+                                run,
+                                List.of(series.cell()),
+                                Round.ofWindows(plan, run.trials(), List.of(series.cell())),
+                                false)
+                        .get(0)
+                : series);
         Set<Integer> failed = new HashSet<>(miscounted);
         run.trials().stream().filter(trial -> trial.failure() != null).forEach(trial -> failed.add(trial.cell()));
         Map<Integer, Double> failedShares = new HashMap<>();
@@ -87,6 +104,7 @@ public final class QuestionData {
                                 .toList()
                         : throughputs,
                 failed,
+                threadBound,
                 failedShares);
     }
 
@@ -151,6 +169,10 @@ public final class QuestionData {
 
     public boolean hasFailed(int cell) {
         return failed.contains(cell);
+    }
+
+    public boolean isThreadBound(int cell) {
+        return threadBound.contains(cell);
     }
 
     public List<Round> rounds() {

@@ -44,17 +44,31 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
     public static List<Rivals> of(Plan plan) {
         List<Settings> all = plan.cells();
         List<Key<?>> compared = comparedKeys(plan);
+        // Under a load to which no compared key applies, the cells compete as they would without them.
+        Map<Settings, List<Settings>> byLoad =
+                all.stream().collect(groupingBy(cell -> cell.only(key -> isLoad(key) && !compared.contains(key))));
+        Set<Settings> comparing = byLoad.values().stream()
+                .filter(cells ->
+                        compared.stream().anyMatch(key -> cells.stream().anyMatch(cell -> cell.has(key))))
+                .flatMap(List::stream)
+                .collect(toSet());
         Set<Key<?>> conditions = Keys.all().stream()
                 .filter(key -> !compared.contains(key))
-                .filter(key -> isLoad(key) || (!compared.isEmpty() && isIndependent(key, compared, all)))
+                .filter(key -> isLoad(key) || isIndependent(key, compared, List.copyOf(comparing)))
                 .collect(toSet());
         Map<Settings, List<Integer>> groups = IntStream.range(0, all.size())
                 .boxed()
-                .collect(groupingBy(cell -> all.get(cell).only(conditions::contains), LinkedHashMap::new, toList()));
+                .collect(groupingBy(
+                        cell -> all.get(cell)
+                                .only(comparing.contains(all.get(cell)) ? conditions::contains : Rivals::isLoad),
+                        LinkedHashMap::new,
+                        toList()));
         Function<List<Integer>, List<Settings>> settings =
                 cells -> cells.stream().map(all::get).toList();
         Map<Settings, String> subjects = new LinkedHashMap<>();
-        groups.forEach((condition, cells) -> subjects.put(condition, subject(settings.apply(cells), compared)));
+        groups.forEach((condition, cells) -> subjects.put(
+                condition,
+                subject(settings.apply(cells), comparing.contains(all.get(cells.get(0))) ? compared : List.of())));
         Function<Settings, String> label = labels(groups.keySet(), Set.of());
         // An answer for one workload may be the worst choice for another, so each question names its own.
         Set<Key<?>> named = new CellLabels(all).varying().contains(Keys.WORKLOAD) ? Set.of(Keys.WORKLOAD) : Set.of();
@@ -88,7 +102,6 @@ public record Rivals(String question, String condition, List<Integer> cells, boo
     public static boolean isLoad(Key<?> key) {
         return key.scope() == Key.Scope.LOAD
                 || key.scope() == Key.Scope.LAYOUT
-                || key.equals(Keys.WORKLOAD)
                 || key.equals(Keys.HANDLER)
                 || key.equals(Keys.IDLE);
     }

@@ -25,7 +25,12 @@ public record Race(List<Standing> standings, Duration spent, Duration budget) {
         double spent = Round.secondsSpent(run);
         Duration budget = plan.budget();
         return new Race(
-                RaceStep.standings(questions(run), plan.forks(), spent, Units.seconds(budget)),
+                RaceStep.standings(
+                        questions(run),
+                        plan.forks(),
+                        spent,
+                        Units.seconds(budget),
+                        plan.cells().stream().allMatch(cell -> cell.ownService().isEmpty())),
                 Duration.ofMillis(Math.round(spent * 1000)),
                 budget);
     }

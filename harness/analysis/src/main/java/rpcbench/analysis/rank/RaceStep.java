@@ -54,13 +54,16 @@ public final class RaceStep {
     }
 
     /**
-     * Starting fresh JVMs is not measuring, but in all it may take no longer than the budget either.
+     * Starting our own JVMs afresh counts against the budget. A user's service can take minutes to start and warm, so its starts
+     * have a second budget of the same length.
      *
      * @param minForks the fewest sets of JVMs that the finalists get
      */
-    public static List<Standing> standings(List<QuestionData> questions, int minForks, double spent, double budget) {
+    public static List<Standing> standings(
+            List<QuestionData> questions, int minForks, double spent, double budget, boolean startsCount) {
         List<RaceStep> steps = questions.stream().map(RaceStep::new).toList();
         double starting = steps.stream().mapToDouble(RaceStep::secondsStarting).sum();
+        double left = budget - spent - (startsCount ? starting : 0);
         long asked = questions.stream()
                 .filter(question -> question.rivals().cells().size() > 1)
                 .count();
@@ -72,8 +75,8 @@ public final class RaceStep {
                             : budget;
                     return step.standing(
                             minForks,
-                            Math.min(spare, budget - spent),
-                            Math.min(spare, budget - starting),
+                            Math.min(spare, left),
+                            Math.min(spare, startsCount ? left : budget - starting),
                             budget - spent);
                 })
                 .toList();
@@ -83,7 +86,7 @@ public final class RaceStep {
         List<Integer> cells = question.rivals().cells();
         List<Integer> failed = cells.stream().filter(question::hasFailed).toList();
         List<Integer> fresh = cells.stream()
-                .filter(cell -> cells.size() > 1 && !failed.contains(cell))
+                .filter(cell -> cells.size() > 1 && !failed.contains(cell) && !question.isThreadBound(cell))
                 .filter(cell -> question.figure(cell).size() < (budgetLeft > 0 ? minRounds : Noise.MIN_ROUNDS))
                 .filter(cell -> budgetLeft > 0 || roundsTried(cell) < Noise.MIN_ROUNDS)
                 .toList();

@@ -110,9 +110,9 @@ class RaceSimulationTest {
         int launch = 1;
         while (true) {
             List<Series> series = Throughputs.of(rivals.cells(), rounds, true);
-            QuestionData data = new QuestionData(rivals, rule, rounds, series, series, Set.of(), Map.of());
-            Standing standing =
-                    RaceStep.standings(List.of(data), 1, data.seconds(), budget).get(0);
+            QuestionData data = new QuestionData(rivals, rule, rounds, series, series, Set.of(), Set.of(), Map.of());
+            Standing standing = RaceStep.standings(List.of(data), 1, data.seconds(), budget, false)
+                    .get(0);
             if (standing.next() == Standing.Next.DONE) {
                 return outcome(speeds, data, launch);
             } else if (standing.next() == Standing.Next.FORK) {

@@ -89,7 +89,9 @@ public final class PlanReader {
         List<Target> started = targets.stream()
                 .flatMap(target -> reader.withChanges(LaunchOptions.of(target), changes).applyTo(target).stream())
                 .toList();
-        reader.matrix.set(started);
+        if (!started.isEmpty()) {
+            reader.matrix.set(started);
+        }
         started.stream()
                 .flatMap(target -> reader.targets()
                         .warnings(target.expanded(reader.targets().sources())))

@@ -21,10 +21,13 @@ final class ChoiceReport implements StudyReport {
     private static final int MAX_HEADLINES = 4;
 
     private final Analysis analysis;
+    private final boolean followsMaps;
     private final List<Choice> choices;
     private final List<EffectHeadline> effects;
 
-    ChoiceReport(Analysis analysis) {
+    /** @param followsMaps whether maps open the report. Many questions are then left to the table */
+    ChoiceReport(Analysis analysis, boolean followsMaps) {
+        this.followsMaps = followsMaps;
         this.analysis = analysis;
         choices = analysis.recommendations().stream()
                 .map(each -> new Choice(analysis, each))
@@ -34,7 +37,9 @@ final class ChoiceReport implements StudyReport {
 
     @Override
     public List<Headline> headlines() {
-        if (!effects.isEmpty()) {
+        if (followsMaps && choices.size() > MAX_HEADLINES) {
+            return List.of();
+        } else if (!effects.isEmpty()) {
             return effects.stream().map(EffectHeadline::headline).toList();
         }
         Set<String> pasted = new HashSet<>();

@@ -2,6 +2,7 @@ package rpcbench.report.rank;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.rank.Race;
 import rpcbench.core.Units;
@@ -37,7 +38,9 @@ public record RankReport(Analysis analysis) implements GoalReport {
         boolean hasRivals = !analysis.recommendations().isEmpty();
         studies.add(new LoadSweepReport(analysis, !hasRivals));
         if (hasRivals && studies.stream().noneMatch(StudyReport::replacesRanking)) {
-            studies.add(new ChoiceReport(analysis));
+            MapReport maps = MapReport.of(analysis);
+            studies.add(maps);
+            studies.add(new ChoiceReport(analysis, maps.opensReport()));
         }
         return studies;
     }
@@ -66,5 +69,10 @@ public record RankReport(Analysis analysis) implements GoalReport {
         return analysis().isComplete()
                 && (!analysis().run().header().plan().decision().race()
                         || Race.of(analysis().run()).isOver());
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+        return MapReport.of(analysis).json();
     }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.analysis.decide.ThreadBound;
 import rpcbench.analysis.rank.Race;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
@@ -25,6 +26,11 @@ final class RaceWindows {
     /** The windows are spread over the race, this many rounds of turns apart. */
     private static final int ROUNDS_BETWEEN_WINDOWS = 3;
 
+    /** A race of more cells than this spends at most one part in four of its budget on short windows. */
+    private static final int SMALL_RACE = 20;
+
+    private static final int PARTS_OF_THE_BUDGET = 4;
+
     private final RunRecords records;
     private final Race race;
 
@@ -40,7 +46,7 @@ final class RaceWindows {
         Stream<WindowTrial> planned = IntStream.rangeClosed(1, rounds)
                 .boxed()
                 .flatMap(round -> plan.shuffled(records.cells(), 1, round).stream()
-                        .filter(cell -> !records.hasWholeTrial(cell, 1, round))
+                        .filter(cell -> !records.hasWholeTrial(cell, 1, round) && (round == 1 || getsMore(cell, round)))
                         .map(cell -> window(cell, 1, round)));
         Stream<WindowTrial> failed = records.run().trials().stream()
                 .filter(trial -> trial.failure() != null || trial.extras().cutShort())
@@ -57,30 +63,42 @@ final class RaceWindows {
                 || records.turns(rivals).size() >= (window.round() - 1) * ROUNDS_BETWEEN_WINDOWS;
     }
 
+    /** In a large race, short windows would take the time of the turns that decide it, and so there are fewer. */
+    private boolean getsMore(int cell, int round) {
+        Duration all = SHORT_WINDOW
+                .plus(SHORT_LEAD_IN)
+                .multipliedBy((long) records.cells().size() * round);
+        return (all.multipliedBy(PARTS_OF_THE_BUDGET).compareTo(race.budget()) <= 0
+                        || !canBeShort(cell)
+                        || records.cells().size() <= SMALL_RACE)
+                && !ThreadBound.among(records.run(), rivalsOf(cell)).contains(cell);
+    }
+
     private WindowTrial window(int cell, int fork, int round) {
-        Plan plan = records.plan();
-        WindowTrial planned = WindowTrial.planned(plan, cell, fork, round);
-        Settings settings = planned.settings();
-        boolean canBeShort = plan.duration() == null
-                && settings.ownService().isEmpty()
-                && Objects.requireNonNullElse(planned.load().window(), Timing.SOAK)
-                                .toSeconds()
-                        <= 1
-                && TurnLength.of(records, rivalsOf(cell), List.of(cell)).isPresent();
-        return canBeShort
+        WindowTrial planned = WindowTrial.planned(records.plan(), cell, fork, round);
+        // A long queue must have filled before the window opens.
+        Duration leadIn =
+                ThreadBound.queuesLong(planned.settings()) ? planned.load().leadIn() : SHORT_LEAD_IN;
+        return canBeShort(cell)
                 ? new WindowTrial(
                         cell,
                         fork,
                         round,
-                        settings,
+                        planned.settings(),
                         new LoadAmount(
-                                SHORT_LEAD_IN,
-                                SHORT_WINDOW,
-                                null,
-                                true,
-                                planned.load().seed()),
+                                leadIn, SHORT_WINDOW, null, true, planned.load().seed()),
                         Extras.NONE)
                 : planned;
+    }
+
+    private boolean canBeShort(int cell) {
+        Plan plan = records.plan();
+        Settings settings = plan.cells().get(cell);
+        Duration planned = Objects.requireNonNullElse(Timing.of(plan, settings).window(), Timing.SOAK);
+        return plan.duration() == null
+                && settings.ownService().isEmpty()
+                && (planned.toSeconds() <= 1 || ThreadBound.queuesLong(settings))
+                && TurnLength.of(records, rivalsOf(cell), List.of(cell)).isPresent();
     }
 
     private List<Integer> rivalsOf(int cell) {

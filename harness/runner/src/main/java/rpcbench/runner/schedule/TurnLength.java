@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import rpcbench.analysis.decide.ThreadBound;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.ServerTrait;
@@ -32,12 +34,17 @@ public final class TurnLength {
 
     private TurnLength() {}
 
-    /** Whether the plan and the cells' settings allow short turns. */
+    /** Whether the plan and the cells' settings allow short turns. Rivals can share a provider, which has one workload at a time. */
     public static boolean isPossible(Plan plan, List<Integer> rivals) {
         List<Settings> cells = rivals.stream().map(plan.cells()::get).toList();
         return plan.decision().shortTurns()
                 && plan.requests() == null
                 && cells.size() > 1
+                && cells.stream()
+                                .map(cell -> cell.text(Keys.WORKLOAD))
+                                .distinct()
+                                .count()
+                        == 1
                 && cells.stream().allMatch(cell -> hasSteadyLoad(plan, cell))
                 && providersServeAllAtOnce(plan, cells);
     }
@@ -53,7 +60,12 @@ public final class TurnLength {
             return Optional.empty();
         }
         Duration given = records.plan().decision().slice();
-        Duration latency = slowestLatency(records, rivals);
+        Set<Integer> leftOut = ThreadBound.among(records.run(), rivals);
+        Duration latency = slowestLatency(
+                records,
+                rivals.stream()
+                        .filter(cell -> !leftOut.contains(cell) && !mayBeLeftOut(records, rivals, cell))
+                        .toList());
         boolean fits = given == null
                 ? latency.multipliedBy(LATENCIES_IN_A_TURN).compareTo(LONGEST) <= 0
                 : latency.multipliedBy(FEWEST_LATENCIES_IN_A_TURN).compareTo(given) <= 0;
@@ -80,7 +92,7 @@ public final class TurnLength {
         Duration window = Timing.of(plan, cell).window();
         return canKeepConnectionsOpen(cell)
                 && !cell.isOpenLoop()
-                && !cell.get(Keys.WORKLOAD).mayBlock()
+                && !cell.get(Keys.WORKLOAD).hasTail()
                 && window != null
                 && window.compareTo(Timing.SOAK) < 0
                 && cell.get(Keys.IDLE) == 0
@@ -116,6 +128,12 @@ public final class TurnLength {
         return connections.entrySet().stream()
                 .allMatch(provider ->
                         provider.getValue() <= provider.getKey().settings().handlerThreads());
+    }
+
+    /** Until every rival has had a window, it is not known whether a cell with a long queue will race. */
+    private static boolean mayBeLeftOut(RunRecords records, List<Integer> rivals, int cell) {
+        return ThreadBound.queuesLong(records.plan().cells().get(cell))
+                && firstWindows(records, rivals).count() < rivals.size();
     }
 
     /** By Little's law: the calls in flight, over the rate. */

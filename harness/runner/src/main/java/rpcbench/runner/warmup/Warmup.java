@@ -20,7 +20,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.analysis.decide.Rivals;
+import rpcbench.analysis.decide.ThreadBound;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
@@ -43,6 +45,12 @@ public final class Warmup {
     /** Less than this share of a rival's throughput. */
     private static final double FAR_BEHIND = 0.7;
 
+    private static final Duration WINDOW_OF_A_FOLLOWER = Duration.ofMillis(200);
+    private static final int TRIES_OF_A_FOLLOWER = 5;
+
+    /** With fewer callers than this, the code that waits for a lock may never run. */
+    private static final int MANY_CALLERS = 16;
+
     private static final Duration REPORT_INTERVAL = Duration.ofSeconds(10);
 
     private final Plan plan;
@@ -53,6 +61,7 @@ public final class Warmup {
     private final Consumer<String> progress;
     private final Map<Integer, WarmupState> states = new HashMap<>();
     private final Set<Integer> warmServices = new HashSet<>();
+    private final Map<Integer, Integer> leaders = new HashMap<>();
     private final Map<Integer, Duration> spent = new ConcurrentHashMap<>();
     private final Map<String, Long> jitMillis = new ConcurrentHashMap<>();
     private final NewPages newPages = new NewPages();
@@ -87,18 +96,62 @@ public final class Warmup {
             // This finds the service that has failed. The others go on warming one by one.
             awaitServices(all, attempt);
         }
+        List<Integer> leading =
+                cells.stream().filter(cell -> leaderOf(cell, cells) == cell).toList();
         Set<Integer> warmedTogether =
-                plan.warmup() == null ? new JointWarmup(plan, jvms, jitMillis, progress).run(cells) : Set.of();
+                plan.warmup() == null ? new JointWarmup(plan, jvms, jitMillis, progress).run(leading) : Set.of();
         // Small payloads go first, since the compiler counts calls.
-        List<Integer> smallFirst = cells.stream()
+        List<Integer> smallFirst = leading.stream()
                 .sorted(Comparator.comparing(cell -> plan.cells().get(cell).get(Keys.PAYLOAD)))
                 .toList();
         // A later cell can make a shared JVM throw compiled code away, so no cell is judged warm before all have run.
         smallFirst.forEach(cell -> attempt.accept(
                 cell, () -> warm(cell, state -> warmedTogether.contains(cell) || state.isMostlyCompiled())));
+        cells.stream()
+                .filter(cell -> !leading.contains(cell))
+                .forEach(cell -> attempt.accept(cell, () -> follow(cell, leaderOf(cell, cells))));
         smallFirst.stream()
                 .filter(cell -> !isFarBehindAndNearlyWarm(cell))
                 .forEach(cell -> attempt.accept(cell, () -> warm(cell, state -> isWarmEnough(cell))));
+    }
+
+    /**
+     * Cells of our own providers that differ only in their workload, their round trip or their number of callers run the same
+     * code. One of them leads, and is warmed in full: one that computes, with the fewest callers.
+     */
+    private int leaderOf(int cell, List<Integer> cells) {
+        Settings own = plan.cells().get(cell);
+        Predicate<Key<?>> changesCode =
+                key -> !Set.of(Keys.WORKLOAD, Keys.RTT, Keys.CONCURRENCY).contains(key);
+        return own.hasTarget() || plan.warmup() != null
+                ? cell
+                : cells.stream()
+                        .filter(other ->
+                                plan.cells().get(other).only(changesCode).equals(own.only(changesCode)))
+                        .filter(other -> other == cell
+                                || plan.cells().get(other).get(Keys.CONCURRENCY)
+                                        >= Math.min(MANY_CALLERS, own.get(Keys.CONCURRENCY)))
+                        .min(Comparator.comparing((Integer other) -> !plan.cells()
+                                        .get(other)
+                                        .get(Keys.WORKLOAD)
+                                        .computes())
+                                .thenComparing(other -> plan.cells().get(other).get(Keys.CONCURRENCY)))
+                        .orElse(cell);
+    }
+
+    /** Runs the cell briefly, so that its threads exist and the few paths of its own are compiled. It is then as warm as its leader. */
+    private void follow(int cell, int leader) {
+        Settings load = loadOf(plan.cells().get(cell));
+        LoadAmount amount = LoadAmount.window(WINDOW_OF_A_FOLLOWER, plan.seed());
+        boolean sleepsAreShort = !ThreadBound.queuesLong(load)
+                && load.get(Keys.WORKLOAD).longestSleep().compareTo(WINDOW_OF_A_FOLLOWER) < 0;
+        LaunchRecord.Window window;
+        int tries = 0;
+        do {
+            window = window(cell, load, new Trial(load, jvms), sleepsAreShort ? amount : amount.withoutSleeps());
+            windows.add(window);
+        } while (window.jitShare() > WarmupState.MOSTLY_COMPILED && ++tries < TRIES_OF_A_FOLLOWER);
+        leaders.put(cell, leader);
     }
 
     /** The load that warms a cell. A user's own service never gets more than the plan asks for. */
@@ -111,8 +164,15 @@ public final class Warmup {
     }
 
     public Set<Integer> warmCells() {
-        return Stream.concat(warmServices.stream(), states.keySet().stream().filter(this::isWarmEnough))
+        Set<Integer> warm = Stream.concat(
+                        warmServices.stream(), states.keySet().stream().filter(this::isWarmEnough))
                 .collect(Collectors.toCollection(TreeSet::new));
+        leaders.forEach((cell, leader) -> {
+            if (warm.contains(leader)) {
+                warm.add(cell);
+            }
+        });
+        return warm;
     }
 
     private boolean isWarmEnough(int cell) {
@@ -153,9 +213,13 @@ public final class Warmup {
     }
 
     private LaunchRecord.Window window(int index, Settings cell, Trial trial, Duration length) {
+        return window(index, cell, trial, LoadAmount.window(length, plan.seed()).withoutSleeps());
+    }
+
+    private LaunchRecord.Window window(int index, Settings cell, Trial trial, LoadAmount amount) {
         long start = clock.nanos();
         ServiceCounters service = new ServiceCounters();
-        TrialOutcome outcome = trial.run(LoadAmount.window(length, plan.seed()).withoutSleeps(), service);
+        TrialOutcome outcome = trial.run(amount, service);
         Duration took = clock.since(start);
         spent.merge(index, took, Duration::plus);
         long compiled = outcome.jitMillis().entrySet().stream()

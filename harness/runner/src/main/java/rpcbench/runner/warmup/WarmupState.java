@@ -12,7 +12,7 @@ final class WarmupState {
     /** Compile time over wall time. On a busy machine compilers wait for a core, so their CPU share is lower still. */
     private static final double QUIET = 0.1;
 
-    private static final double MOSTLY_COMPILED = CellDoubts.NEARLY_WARM;
+    static final double MOSTLY_COMPILED = CellDoubts.NEARLY_WARM;
 
     /** Above this the compiler has a backlog, and load would only take its core. */
     private static final double BACKLOG = 0.7;
