@@ -91,6 +91,7 @@ public record TimeoutPrediction(boolean saturated, Rates predicted, Rates measur
                 && cell.get(Keys.PIPELINE) == 1
                 && unhindered
                 && cell.hasWorkers()
+                && cell.get(Keys.WORKERS) != Keys.UNBOUNDED
                 && cell.get(Keys.SERVER).isThrift()
                 && !cell.get(Keys.SERVER).spendsWorkerPerConnection()
                 && cell.get(Keys.QUEUE).isEmpty()
