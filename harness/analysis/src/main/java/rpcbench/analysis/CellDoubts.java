@@ -42,7 +42,7 @@ public record CellDoubts(
     private static final int LAST_WINDOWS = 3;
     private static final double MANY_FAILURES = 0.25;
 
-    /** @param name what the evidence calls the cell, such as "the old build" */
+    /** The name is what the evidence calls the cell, such as "the old build". */
     public static CellDoubts of(Run run, int cell, Evidence evidence, List<Finding> findings, String name) {
         double capped = shareWhenWarmupEnded(run, cell);
         double measured = shareWhileMeasured(evidence);

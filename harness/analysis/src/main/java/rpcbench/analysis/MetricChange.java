@@ -73,7 +73,7 @@ public record MetricChange(
         INFORMATIVE
     }
 
-    /** @param margin gives the margin of error of a noise, for the risk that the caller may take */
+    /** The function gives the margin of error of a noise, for the risk that the caller may take. */
     public static MetricChange of(
             Figure figure,
             double base,

@@ -61,6 +61,8 @@ public record SustainedLoad(
     private static final double FULL_HOST = 0.85;
 
     /**
+     * Reads it from the check trials that both cells took part in.
+     *
      * @param cells the reference and the candidate
      * @param tailAlwaysCounts false if a candidate that carries more may have a longer tail
      */

@@ -163,8 +163,7 @@ class ArchitectureTest {
                                 "rpcbench.load.engine..",
                                 "rpcbench.runner.processes..",
                                 "rpcbench.runner.trial..",
-                                "rpcbench.runner.warmup..",
-                                "rpcbench.runner.race..")
+                                "rpcbench.runner.warmup..")
                         .or(belongToAnyOf(
                                 Runner.class,
                                 Schedule.class,

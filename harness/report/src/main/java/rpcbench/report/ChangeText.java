@@ -5,6 +5,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import rpcbench.analysis.Interval;
 import rpcbench.analysis.MetricChange;
+import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
 
 /** A figure's change in words and in a table, as {@code compare} and {@code versus} both show it. */
@@ -36,7 +37,7 @@ public final class ChangeText {
         if (interval == null) {
             return "too few samples";
         }
-        return interval.low() == 0 || Text.isInformative(interval)
+        return Text.isInformative(interval) || change.outcome() != Verdict.Outcome.UNDECIDED
                 ? percent(interval.low()) + " to " + percent(interval.high())
                 : "too noisy";
     }

@@ -16,7 +16,7 @@ import rpcbench.core.Units;
 public final class ComparisonGate {
     private ComparisonGate() {}
 
-    /** @param failsPastLimit whether an undecided cell fails if its measured loss is itself past the limit */
+    /** With {@code failsPastLimit}, an undecided cell fails if its measured loss is itself past the limit. */
     public static Gate of(RunComparison runs, boolean failsPastLimit) {
         List<Gate.Case> cases =
                 new ArrayList<>(runs.pairs().stream().map(ComparisonGate::check).toList());

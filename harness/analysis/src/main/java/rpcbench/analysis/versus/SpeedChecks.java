@@ -103,7 +103,12 @@ public record SpeedChecks(
                                 Weight.DECISIVE),
                         measurable
                                 ? check(Figure.CPU, cpu, fresh, tolerance, Weight.DECISIVE)
-                                : check(Figure.CPU, cpu, fresh, tolerance + ALLOWANCE_FOR_TICKS, Weight.COARSE))
+                                : check(
+                                        Figure.CPU,
+                                        cpu,
+                                        fresh,
+                                        Math.round(1e6 * (tolerance + ALLOWANCE_FOR_TICKS)) / 1e6,
+                                        Weight.COARSE))
                 .flatMap(Optional::stream)
                 .toList();
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import rpcbench.agent.Agent;
@@ -33,9 +32,6 @@ final class AnswerCheck {
 
     private static final int MOST_REQUESTS = 100;
     private static final int LONGEST_VALUE = 200;
-
-    /** An overloaded or flaky service gives these, and they are counted as failures, not compared as answers. */
-    private static final IntPredicate PASSING_TROUBLE = status -> status >= 500 || status == 408 || status == 429;
 
     private final RunListener listener;
 
@@ -114,10 +110,15 @@ final class AnswerCheck {
                 .flatMap(known -> known.statuses().keySet().stream())
                 .findFirst();
         boolean ok = reply.result().ok() > 0;
-        return http.filter(status -> ok || !PASSING_TROUBLE.test(status))
+        return http.filter(status -> ok || !isPassingTrouble(status))
                 .map(String::valueOf)
                 .or(() -> Optional.of("ok").filter(status -> ok))
                 .map(status -> new AnswerDiff.Answer(reply.method(), reply.request(), status, reply.body()));
+    }
+
+    /** An overloaded or flaky service gives these, and they are counted as failures, not compared as answers. */
+    private static boolean isPassingTrouble(int status) {
+        return status >= 500 || status == 408 || status == 429;
     }
 
     private static String shown(String value) {

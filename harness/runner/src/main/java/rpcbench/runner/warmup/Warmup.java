@@ -28,6 +28,7 @@ import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.hosts.RunClock;
 import rpcbench.runner.processes.RunningJvms;
@@ -41,6 +42,9 @@ public final class Warmup {
 
     /** A user's calls can be slow, and a window in which none ends says nothing. */
     private static final Duration WINDOW_OF_OWN_SERVICE = Duration.ofSeconds(1);
+
+    /** After this long, a started service is judged by its own compiler. The generator's is the same for every rival. */
+    private static final Duration FOR_THE_GENERATOR = Duration.ofSeconds(15);
 
     /** Less than this share of a rival's throughput. */
     private static final double FAR_BEHIND = 0.7;
@@ -227,12 +231,14 @@ public final class Warmup {
                 .max()
                 .orElseThrow();
         jitMillis.putAll(outcome.jitMillis());
+        boolean ofServiceAlone = ServiceCommand.of(plan.targets(), cell).isPresent()
+                && spent.getOrDefault(index, took).compareTo(FOR_THE_GENERATOR) > 0;
         return new LaunchRecord.Window(
                 index,
                 clock.epochMillis(),
                 cell.get(Keys.CONCURRENCY),
                 outcome.throughput(),
-                (double) Math.max(compiled, service.compiledMillis()) / took.toMillis(),
+                (double) Math.max(ofServiceAlone ? 0 : compiled, service.compiledMillis()) / took.toMillis(),
                 service.newPages()
                         .map(pages -> pages / Units.seconds(took))
                         .orElseGet(() -> newPages.perSecond(outcome.processes())));
