@@ -77,6 +77,7 @@ public class Shop {
         server.setExecutor(java.util.concurrent.Executors.newFixedThreadPool(4));
         server.createContext("/", exchange -> {
             java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+            exchange.getRequestBody().close();
             exchange.sendResponseHeaders(200, -1);
             exchange.close();
         });

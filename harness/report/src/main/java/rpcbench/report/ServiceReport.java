@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.Analysis;
 import rpcbench.analysis.evidence.PoolUsage;
 import rpcbench.analysis.evidence.ServiceUsage;
-import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.analysis.studies.ServiceSummary;
 import rpcbench.analysis.studies.Study;
 import rpcbench.core.Units;
@@ -83,9 +82,7 @@ public final class ServiceReport implements StudyReport {
     private Table callTimeTable() {
         return Table.of(
                 "Where a call's time goes",
-                oneCell && !cells.isEmpty()
-                        ? Diagnosis.sentence(cells.get(0).cell().evidence()).orElseThrow()
-                        : "",
+                "The parts of a mean call, from where the thread dumps found its threads.",
                 cells.stream()
                         .flatMap(row -> row.study().callTime().stream().map(part -> new CellStudy<>(row.cell(), part)))
                         .toList(),

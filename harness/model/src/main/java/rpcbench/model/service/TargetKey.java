@@ -26,8 +26,11 @@ public enum TargetKey {
     JAR(Form.FILE, "", ""),
     SERVICE(Form.TEXT, "", ""),
     CLASS(Form.TEXT, "", ""),
-    PID(Form.TEXTS, "--pid", "watch the service's process, to say why it is slow"),
-    METRICS(Form.TEXTS, "--metrics", "read the service's Prometheus metrics at this URL, to say why it is slow"),
+    PID(Form.TEXTS, "--pid", "watch a process, to say why the service is slow: PID, auto, or NAME=PID for each tier"),
+    METRICS(
+            Form.TEXTS,
+            "--metrics",
+            "read the service's Prometheus metrics, to say why it is slow: URL, or NAME=URL for each tier"),
     COMMAND(Form.TEXT, "", ""),
     FOLDER(Form.TEXT, "", ""),
     PLAN_FOLDER(Form.TEXT, "", ""),
