@@ -67,7 +67,7 @@ class VersusReportTest {
     void anUndecidedResultNamesTheLossThatCouldBeMissedAndFailsOnlyIfAsked() {
         Gate gate = gate("none", round -> result(900 + round % 2 * 100, 0, 10));
 
-        assertThat(gate.headline()).containsPattern("^UNDECIDED.* A loss of up to 1\\d% could have been missed");
+        assertThat(gate.headline()).containsPattern("^UNDECIDED.* A loss of up to 20% could have been missed");
         assertThat(gate.passes()).isTrue();
         assertThat(gate.failingUndecided().passes()).isFalse();
     }
