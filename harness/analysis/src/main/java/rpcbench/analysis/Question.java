@@ -85,17 +85,4 @@ public record Question(
         return byLatency() ? requireNonNull(pair.p99()) : pair.throughput();
     }
 
-    /** Each server and client at its best settings; where only one pair was tried, every cell. The leader is first. */
-    public List<CellResult> finalists() {
-        Set<Settings> seen = new HashSet<>();
-        List<CellResult> measured = ranked.stream()
-                .filter(CellResult::isMeasured)
-                .sorted(Comparator.comparing(cell -> cell.index() != leader().index()))
-                .toList();
-        List<CellResult> best = measured.stream()
-                .filter(cell -> seen.add(cell.settings()
-                        .only(key -> key.equals(Keys.SERVER) || key.equals(Keys.CLIENT) || key.equals(Keys.TARGET))))
-                .toList();
-        return best.size() > 1 ? best : measured;
-    }
 }

@@ -1,5 +1,7 @@
 package rpcbench.analysis;
 
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -140,7 +142,7 @@ class AnalysisTest {
     void driversThatRunToACountAreNotAddedAsIfTheyEndedTogether() {
         Plan timed = plan(1, 1, List.of(Map.of("consumers", 2)));
         Plan counted =
-                new Plan("test", timed.cells(), List.of(), 1, 1, null, 1000, null, timed.warmupCap(), 1, Hosts.NONE);
+                new Plan("test", timed.cells(), List.of(), 1, 1, null, 1000, null, timed.warmupCap(), 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
         Latencies latency = latencies(Map.of(1, 1000));
         CellResult cell = analyse(
                         counted,

@@ -56,7 +56,7 @@ class FindingsTest {
 
     @Test
     void otherProcessesAreNamedEvenWhenTheyScatterTheTrials() {
-        HostRecord crowded = new HostRecord("local", 0.7, 0, null, null, null, null, null, null);
+        HostRecord crowded = new HostRecord("local", 0.7, 0, null, null, null, null, null, null, null);
         List<TrialRecord> trials = IntStream.rangeClosed(1, 3)
                 .mapToObj(round -> on(crowded, Runs.trial(0, 1, round, Runs.result(500L * round))))
                 .toList();

@@ -1,5 +1,7 @@
 package rpcbench.analysis;
 
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -43,7 +45,7 @@ final class Runs {
                 null,
                 Duration.ofMinutes(1),
                 1,
-                Hosts.NONE);
+                Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
     }
 
     static Analysis analyse(Plan plan, List<TrialRecord> trials) {

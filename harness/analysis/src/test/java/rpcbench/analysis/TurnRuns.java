@@ -1,5 +1,6 @@
 package rpcbench.analysis;
 
+import rpcbench.model.plan.Goal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ final class TurnRuns {
                         null,
                         Duration.ZERO,
                         1,
-                        Hosts.NONE)
+                        Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK)
                 .with(new DecisionSpec(true, 0.05, Duration.ofSeconds(budgetSeconds), true, null, compare));
     }
 
@@ -68,7 +69,7 @@ final class TurnRuns {
     }
 
     TurnRuns add(List<TurnRound.Part> parts) {
-        turns.add(new TurnRound(launch, turns.size() + 1, launch, 0, parts.size(), 20, parts));
+        turns.add(new TurnRound(launch, turns.size() + 1, launch, 0, parts.size(), 20, parts, null));
         return this;
     }
 

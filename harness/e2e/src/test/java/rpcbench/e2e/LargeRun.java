@@ -1,5 +1,7 @@
 package rpcbench.e2e;
 
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,7 @@ final class LargeRun {
                 null,
                 plan.warmupCap(),
                 1,
-                plan.hosts());
+                plan.hosts(), Map.of(), DecisionSpec.FIXED, Goal.RANK);
         RunHeader header = new RunHeader(
                 old.format(),
                 old.started(),

@@ -31,27 +31,4 @@ public record HostRecord(
      */
     public record Quota(double cores, double throttledShare) {}
 
-    /** Of a host without a CPU quota. */
-    public HostRecord(
-            String host,
-            double cpuBusy,
-            double cpuStolen,
-            @Nullable Long listenOverflows,
-            @Nullable Long timeWait,
-            @Nullable Long segmentsSent,
-            @Nullable Long segmentsResent,
-            @Nullable Double linkBusy,
-            @Nullable Double throttledSeconds) {
-        this(
-                host,
-                cpuBusy,
-                cpuStolen,
-                listenOverflows,
-                timeWait,
-                segmentsSent,
-                segmentsResent,
-                linkBusy,
-                throttledSeconds,
-                null);
-    }
 }

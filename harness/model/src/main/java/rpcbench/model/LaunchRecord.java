@@ -41,10 +41,6 @@ public record LaunchRecord(
             double throughput,
             double jitShare,
             @Nullable Double newPagesPerSecond) {
-        /** Without a count of page faults. */
-        public Window(int cell, long endMillis, int concurrency, double throughput, double jitShare) {
-            this(cell, endMillis, concurrency, throughput, jitShare, null);
-        }
     }
 
     /** The idle round trip from a consumer host to a provider host: the median time of a TCP handshake. */

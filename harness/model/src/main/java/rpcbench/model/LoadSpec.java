@@ -46,9 +46,6 @@ public record LoadSpec(
                 new RequestNumbers(0, share, settings.get(Keys.CONSUMERS)));
     }
 
-    public LoadSpec withNumbers(RequestNumbers others) {
-        return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, freshSource, others);
-    }
 
     public LoadSpec fromUsualSource() {
         return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, false, numbers);

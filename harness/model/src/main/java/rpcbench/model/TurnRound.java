@@ -22,10 +22,6 @@ public record TurnRound(
         double sliceMillis,
         List<Part> cells,
         @Nullable Long nextRequest) {
-    public TurnRound(
-            int fork, int round, int launch, long startMillis, double seconds, double sliceMillis, List<Part> cells) {
-        this(fork, round, launch, startMillis, seconds, sliceMillis, cells, null);
-    }
 
     /**
      * All the turns of one cell in the round, added up.

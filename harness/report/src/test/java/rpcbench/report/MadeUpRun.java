@@ -1,5 +1,6 @@
 package rpcbench.report;
 
+import rpcbench.model.plan.Goal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ final class MadeUpRun {
                         Duration.ofMinutes(1),
                         1,
                         Hosts.NONE,
-                        targets)
+                        targets, DecisionSpec.FIXED, Goal.RANK)
                 .with(decision);
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= plan.rounds(); round++) {
@@ -109,7 +110,7 @@ final class MadeUpRun {
                         20,
                         IntStream.range(0, cells.size())
                                 .mapToObj(cell -> new TurnRound.Part(cell, replies.apply(cell), 0, 1))
-                                .toList()))
+                                .toList(), null))
                 .toList();
         RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
                 .read()

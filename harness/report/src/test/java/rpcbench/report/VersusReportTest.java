@@ -1,5 +1,6 @@
 package rpcbench.report;
 
+import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -143,7 +144,7 @@ class VersusReportTest {
         List<Settings> cells = Stream.of("old", "new")
                 .map(name -> Settings.of(Map.of("target", name, "rate", rate)).resolved())
                 .toList();
-        Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE)
+        Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK)
                 .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of()))
                 .with(new VersusGoal(0.05, false, List.of()).asGoal());
         List<TrialRecord> trials = new ArrayList<>();

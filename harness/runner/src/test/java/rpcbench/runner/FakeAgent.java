@@ -333,7 +333,7 @@ final class FakeAgent implements Agent, AgentConnection {
             samples.put(name, List.of(first, sample(name)));
             resident.put(name, 4096 * touchedPages());
         });
-        return new Watched(samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null));
+        return new Watched(samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null, null));
     }
 
     @Override

@@ -46,14 +46,6 @@ final class Matrix {
         }
     }
 
-    /** For a key that may stand at the top of a plan, with one value. */
-    void readOne(Key<?> key, Yaml value) {
-        value.value(key::canonical).ifPresent(stored -> {
-            if (base.put(key, List.of(stored)) != null) {
-                value.problem("key \"" + key.name() + "\" is given twice");
-            }
-        });
-    }
 
     void readBase(Yaml matrix) {
         base.putAll(read(matrix));

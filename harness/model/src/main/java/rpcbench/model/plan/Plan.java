@@ -49,50 +49,7 @@ public record Plan(
 
     private static final Duration MIN_AUTO_BUDGET = Duration.ofMinutes(2);
 
-    public Plan(
-            String name,
-            List<Settings> cells,
-            List<String> dropped,
-            int forks,
-            int rounds,
-            @Nullable Duration duration,
-            @Nullable Integer requests,
-            @Nullable Duration warmup,
-            Duration warmupCap,
-            long seed,
-            Hosts hosts,
-            Map<String, Target> targets) {
-        this(
-                name,
-                cells,
-                dropped,
-                forks,
-                rounds,
-                duration,
-                requests,
-                warmup,
-                warmupCap,
-                seed,
-                hosts,
-                targets,
-                DecisionSpec.FIXED,
-                Goal.RANK);
-    }
 
-    public Plan(
-            String name,
-            List<Settings> cells,
-            List<String> dropped,
-            int forks,
-            int rounds,
-            @Nullable Duration duration,
-            @Nullable Integer requests,
-            @Nullable Duration warmup,
-            Duration warmupCap,
-            long seed,
-            Hosts hosts) {
-        this(name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, Map.of());
-    }
 
     /** The same plan for other cells, each measured once for as long as its own step says. */
     public Plan once(List<Settings> others) {

@@ -1,5 +1,7 @@
 package rpcbench.runner.processes;
 
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -19,7 +21,7 @@ class MemoryBatchesTest {
                 .map(cell -> Settings.of(Map.of("server", cell.split(" ")[0], "payload", cell.split(" ")[1]))
                         .resolved())
                 .toList();
-        Plan plan = new Plan("test", cells, List.of(), 1, 1, null, null, null, Duration.ZERO, 1, Hosts.NONE);
+        Plan plan = new Plan("test", cells, List.of(), 1, 1, null, null, null, Duration.ZERO, 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
         HostFacts host = new HostFacts(
                 "local",
                 "m",

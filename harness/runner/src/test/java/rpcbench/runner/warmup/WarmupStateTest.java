@@ -26,7 +26,7 @@ class WarmupStateTest {
     private static WarmupState after(double... figures) {
         WarmupState warmth = new WarmupState(10);
         for (int i = 0; i < figures.length; i += 3) {
-            warmth.add(new LaunchRecord.Window(0, 0, (int) figures[i], figures[i + 1], figures[i + 2]));
+            warmth.add(new LaunchRecord.Window(0, 0, (int) figures[i], figures[i + 1], figures[i + 2], null));
         }
         return warmth;
     }
