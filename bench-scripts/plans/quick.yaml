@@ -8,9 +8,9 @@ matrix:
   concurrency: 32
 cases:
   # Servers are called directly, since a consumer's HTTP hop would hide their differences.
-  # Two of them run handlers on their I/O threads, to show what that gains and where it breaks.
+  # One of them runs handlers on its I/O threads, to show what that gains and where it breaks.
   - path: direct
-    server: &servers [threaded-selector, hsha, nonblocking, netty, dubbo]
+    server: &servers [threaded-selector, hsha, netty, dubbo]
     dispatch: &dispatch [workers, event-loop]
     serialization: &serializations [hessian2, fastjson2]
   - {path: direct, server: *servers, dispatch: *dispatch, serialization: *serializations, payload: 100k, workload: [sum:10000, sleep:5ms]}
@@ -24,4 +24,4 @@ cases:
     client: &clients [pooled, per-call, shared-locked, multiplexed]
   - {server: [threaded-selector, netty], dispatch: workers, client: *clients, workload: sleep:5ms, rtt: 2ms}
 compare: client
-budget: 130s
+budget: 120s

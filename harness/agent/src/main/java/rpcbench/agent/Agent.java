@@ -181,7 +181,7 @@ public interface Agent {
     /** The process and GC logs that have changed since the last call, by file name. */
     Map<String, byte[]> logs();
 
-    /** @param replies each decoded as text, in the order that they came */
+    /** The replies are decoded as text, in the order that they came. */
     record Answers(LoadResult result, List<String> replies) {}
 
     /** A user's service that is running. It is the process with this id, or one of its descendants. */

@@ -3,16 +3,13 @@ package rpcbench.analysis;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.decide.QuestionData;
 import rpcbench.analysis.decide.Recommendation;
 import rpcbench.analysis.decide.Rivals;
 import rpcbench.analysis.decide.Series;
-import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Run;
 
@@ -84,5 +81,4 @@ public record Question(
     public Ratio rankingRatio(Comparison pair) {
         return byLatency() ? requireNonNull(pair.p99()) : pair.throughput();
     }
-
 }

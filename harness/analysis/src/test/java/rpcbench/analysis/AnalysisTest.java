@@ -1,7 +1,5 @@
 package rpcbench.analysis;
 
-import rpcbench.model.plan.DecisionSpec;
-import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -25,6 +23,8 @@ import rpcbench.core.FailureKind;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 
@@ -141,8 +141,21 @@ class AnalysisTest {
     @Test
     void driversThatRunToACountAreNotAddedAsIfTheyEndedTogether() {
         Plan timed = plan(1, 1, List.of(Map.of("consumers", 2)));
-        Plan counted =
-                new Plan("test", timed.cells(), List.of(), 1, 1, null, 1000, null, timed.warmupCap(), 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
+        Plan counted = new Plan(
+                "test",
+                timed.cells(),
+                List.of(),
+                1,
+                1,
+                null,
+                1000,
+                null,
+                timed.warmupCap(),
+                1,
+                Hosts.NONE,
+                Map.of(),
+                DecisionSpec.FIXED,
+                Goal.RANK);
         Latencies latency = latencies(Map.of(1, 1000));
         CellResult cell = analyse(
                         counted,

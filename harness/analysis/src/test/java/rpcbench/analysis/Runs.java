@@ -1,7 +1,5 @@
 package rpcbench.analysis;
 
-import rpcbench.model.plan.DecisionSpec;
-import rpcbench.model.plan.Goal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -20,6 +18,8 @@ import rpcbench.model.Role;
 import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.process.control.Sample;
@@ -45,7 +45,10 @@ final class Runs {
                 null,
                 Duration.ofMinutes(1),
                 1,
-                Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
+                Hosts.NONE,
+                Map.of(),
+                DecisionSpec.FIXED,
+                Goal.RANK);
     }
 
     static Analysis analyse(Plan plan, List<TrialRecord> trials) {

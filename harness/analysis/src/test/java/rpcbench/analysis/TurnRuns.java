@@ -1,6 +1,5 @@
 package rpcbench.analysis;
 
-import rpcbench.model.plan.Goal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +14,7 @@ import rpcbench.model.Run;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 
@@ -47,7 +47,10 @@ final class TurnRuns {
                         null,
                         Duration.ZERO,
                         1,
-                        Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK)
+                        Hosts.NONE,
+                        Map.of(),
+                        DecisionSpec.FIXED,
+                        Goal.RANK)
                 .with(new DecisionSpec(true, 0.05, Duration.ofSeconds(budgetSeconds), true, null, compare));
     }
 

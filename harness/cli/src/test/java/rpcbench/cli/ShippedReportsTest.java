@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import rpcbench.analysis.CellResult;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.report.GoalReport;
@@ -34,7 +33,7 @@ class ShippedReportsTest {
             delimiter = '|',
             value = {
                 "out-of-the-box | What do I gain by changing the defaults? | by changing workers from 5 to 64",
-                "dubbo-models | Which dubbo-dispatcher and serialization, for work that computes (sum:10000)? | Use dubbo-dispatcher=",
+                "dubbo-models | Which setup, if you do not know which of these conditions you have? | Use dubbo-dispatcher=",
                 "overload | From what load does it recover by itself after a burst of 1s? | is safe up to"
             })
     void aReportOpensWithItsPlansQuestionAndItsAnswer(String name, String question, String answer) throws IOException {
@@ -83,12 +82,7 @@ class ShippedReportsTest {
         GoalReport report = Goals.report(run);
 
         assertThat(run.header().commit()).matches("[0-9a-f]{7,}");
-        // A race stopped by the rule of its release. Today's rule may want more rounds, and its report then says so.
-        assertThat(report.isComplete()
-                        || (!run.turns().isEmpty()
-                                && report.analysis().cells().stream()
-                                        .allMatch(cell -> cell.status() == CellResult.Status.OK)))
-                .isTrue();
+        assertThat(report.isComplete()).isTrue();
         for (Map.Entry<String, String> file : Reports.files(report).entrySet()) {
             assertThat(Files.readString(folder.resolve(file.getKey()), UTF_8).equals(file.getValue()))
                     .withFailMessage(

@@ -30,5 +30,4 @@ public record HostRecord(
      * @param throttledShare the share of the window's scheduling periods in which it ran out
      */
     public record Quota(double cores, double throttledShare) {}
-
 }

@@ -40,8 +40,7 @@ public record LaunchRecord(
             int concurrency,
             double throughput,
             double jitShare,
-            @Nullable Double newPagesPerSecond) {
-    }
+            @Nullable Double newPagesPerSecond) {}
 
     /** The idle round trip from a consumer host to a provider host: the median time of a TCP handshake. */
     public record Link(String from, String to, double roundTripMillis) {}

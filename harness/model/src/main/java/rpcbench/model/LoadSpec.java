@@ -46,7 +46,6 @@ public record LoadSpec(
                 new RequestNumbers(0, share, settings.get(Keys.CONSUMERS)));
     }
 
-
     public LoadSpec fromUsualSource() {
         return new LoadSpec(settings, targets, leadIn, window, requests, share, seed, false, numbers);
     }

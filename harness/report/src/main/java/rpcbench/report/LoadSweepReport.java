@@ -25,6 +25,9 @@ public final class LoadSweepReport implements StudyReport {
     /** A step has reached the peak when the peak is at most this many times as high. */
     private static final double NO_GAIN = 1.1;
 
+    /** In a run that chooses between rivals, two loads are only two conditions. */
+    private static final int STEPS_BESIDE_A_CHOICE = 3;
+
     private final Analysis analysis;
     private final List<Sweep> sweeps;
     private final boolean mayOpenReport;
@@ -151,7 +154,7 @@ public final class LoadSweepReport implements StudyReport {
                                 .map(cell -> cell.settings().text(key))
                                 .distinct()
                                 .count()
-                        > 1)
+                        >= (mayOpenReport ? 2 : STEPS_BESIDE_A_CHOICE))
                 .map(group -> new Sweep(labels.of(group.getKey()), key, group.getValue()));
     }
 

@@ -10,6 +10,9 @@ import rpcbench.analysis.findings.FindingId;
 
 /** A report as aligned plain text: the tables that matter at a glance, the faults, and the answer last. */
 public final class TerminalFormat {
+    /** A snippet of more lines would push the answers off the screen. */
+    private static final int LONGEST_SNIPPET = 25;
+
     private static final int PROSE_WIDTH = 110;
 
     private TerminalFormat() {}
@@ -50,8 +53,10 @@ public final class TerminalFormat {
                         .collect(Collectors.joining("\n", wrap(headline.question(), "") + "\n", ""))));
         headline.tables().forEach(table -> blocks.add(table(table).indent(2).stripTrailing()));
         headline.snippets()
-                .forEach((purpose, code) -> blocks.add(
-                        "  Settings for " + purpose + ":\n" + code.indent(4).stripTrailing()));
+                .forEach((purpose, code) -> blocks.add("  Settings for " + purpose
+                        + (code.lines().count() > LONGEST_SNIPPET
+                                ? ": see the report."
+                                : ":\n" + code.indent(4).stripTrailing())));
         return blocks;
     }
 

@@ -1,6 +1,5 @@
 package rpcbench.report;
 
-import rpcbench.model.plan.Goal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.TurnRound;
 import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.service.Target;
@@ -92,7 +92,9 @@ final class MadeUpRun {
                         Duration.ofMinutes(1),
                         1,
                         Hosts.NONE,
-                        targets, DecisionSpec.FIXED, Goal.RANK)
+                        targets,
+                        DecisionSpec.FIXED,
+                        Goal.RANK)
                 .with(decision);
         List<TrialRecord> trials = new ArrayList<>();
         for (int round = 1; round <= plan.rounds(); round++) {
@@ -110,7 +112,8 @@ final class MadeUpRun {
                         20,
                         IntStream.range(0, cells.size())
                                 .mapToObj(cell -> new TurnRound.Part(cell, replies.apply(cell), 0, 1))
-                                .toList(), null))
+                                .toList(),
+                        null))
                 .toList();
         RunHeader stored = RunFolder.existing(Path.of("src/test/resources/runs/timeouts"))
                 .read()

@@ -1,6 +1,5 @@
 package rpcbench.report;
 
-import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -27,6 +26,7 @@ import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.versus.VersusGoal;
@@ -144,7 +144,21 @@ class VersusReportTest {
         List<Settings> cells = Stream.of("old", "new")
                 .map(name -> Settings.of(Map.of("target", name, "rate", rate)).resolved())
                 .toList();
-        Plan plan = new Plan("versus", cells, List.of(), 1, 3, null, null, null, Duration.ZERO, 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK)
+        Plan plan = new Plan(
+                        "versus",
+                        cells,
+                        List.of(),
+                        1,
+                        3,
+                        null,
+                        null,
+                        null,
+                        Duration.ZERO,
+                        1,
+                        Hosts.NONE,
+                        Map.of(),
+                        DecisionSpec.FIXED,
+                        Goal.RANK)
                 .with(new DecisionSpec(true, 0.05, Duration.ofMinutes(2), false, null, List.of()))
                 .with(new VersusGoal(0.05, false, List.of()).asGoal());
         List<TrialRecord> trials = new ArrayList<>();

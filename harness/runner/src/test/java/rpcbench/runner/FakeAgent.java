@@ -247,17 +247,17 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public Sample prepare(String process, Preparation preparation) {
-        return sample(process);
+        return hosts.sample(process);
     }
 
     @Override
     public Sample prepareRivals(String consumer, Map<Integer, Preparation> byRival) {
-        return sample(consumer);
+        return hosts.sample(consumer);
     }
 
     @Override
     public Sample drain(String process, Duration limit) {
-        return sample(process);
+        return hosts.sample(process);
     }
 
     @Override
@@ -322,7 +322,7 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public void beginSampling(List<String> processes, long fromNanos, Duration length) {
-        watched = processes.stream().collect(Collectors.toMap(name -> name, this::sample));
+        watched = processes.stream().collect(Collectors.toMap(name -> name, hosts::sample));
     }
 
     @Override
@@ -330,10 +330,11 @@ final class FakeAgent implements Agent, AgentConnection {
         Map<String, List<Sample>> samples = new HashMap<>();
         Map<String, Long> resident = new HashMap<>();
         watched.forEach((name, first) -> {
-            samples.put(name, List.of(first, sample(name)));
-            resident.put(name, 4096 * touchedPages());
+            samples.put(name, List.of(first, hosts.sample(name)));
+            resident.put(name, 4096 * hosts.touchedPages());
         });
-        return new Watched(samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null, null));
+        return new Watched(
+                samples, resident, new HostRecord(spec.name(), 0.5, 0, null, null, null, null, null, null, null));
     }
 
     @Override
@@ -385,24 +386,5 @@ final class FakeAgent implements Agent, AgentConnection {
         return hosts.service(load.settings().text(Keys.TARGET))
                 .map(service -> service.serve(load, length, inTurns))
                 .orElseGet(() -> hosts.result(load.settings(), length));
-    }
-
-    private Sample sample(String process) {
-        if (hosts.dead.containsKey(process)) {
-            throw new PeerException(hosts.dead.get(process).message());
-        }
-        Long pageFaults = hosts.outOfDescriptors.test(millis()) ? null : touchedPages();
-        return new Sample(
-                hosts.nanos(),
-                new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, pageFaults),
-                new Sample.Calls(hosts.served.get(), 0, 0, 0, 0, 0, 0, Map.of(), Map.of(), Sample.Work.NONE, null));
-    }
-
-    private long touchedPages() {
-        return hosts.touchedPages.applyAsLong(millis());
-    }
-
-    private long millis() {
-        return Duration.ofNanos(hosts.nanos()).toMillis();
     }
 }

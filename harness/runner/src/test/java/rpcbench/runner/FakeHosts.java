@@ -25,6 +25,8 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.process.control.PeerException;
+import rpcbench.process.control.Sample;
 import rpcbench.runner.hosts.AgentConnections;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
@@ -111,5 +113,24 @@ final class FakeHosts implements RunClock {
     @Override
     public void sleep(Duration time) {
         nanos.addAndGet(time.toNanos());
+    }
+
+    Sample sample(String process) {
+        if (dead.containsKey(process)) {
+            throw new PeerException(dead.get(process).message());
+        }
+        Long pageFaults = outOfDescriptors.test(millis()) ? null : touchedPages();
+        return new Sample(
+                nanos(),
+                new Sample.Jvm(0, 0, 0, 0, 0, 0, 1, 1, 1, 1024, 2, Map.of(), null, pageFaults),
+                new Sample.Calls(served.get(), 0, 0, 0, 0, 0, 0, Map.of(), Map.of(), Sample.Work.NONE, null));
+    }
+
+    long touchedPages() {
+        return touchedPages.applyAsLong(millis());
+    }
+
+    long millis() {
+        return Duration.ofNanos(nanos()).toMillis();
     }
 }

@@ -49,7 +49,7 @@ public record ServerSizing(
     /** Room for every connection's call, and for twice as many connections if the last of their calls would still be in time. */
     public int queue() {
         return (int) Math.max(
-                connections, Math.min(2L * connections, plannedRate() * Units.seconds(timeout.minus(service()))));
+                connections, Math.min(2.0 * connections, plannedRate() * Units.seconds(timeout.minus(service()))));
     }
 
     /** The plan keys, as {@code KEY=VALUE}, whose combinations are the models to race. */

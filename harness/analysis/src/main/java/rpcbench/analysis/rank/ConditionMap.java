@@ -43,7 +43,7 @@ public record ConditionMap(Analysis analysis, List<Question> conditions, List<Se
      */
     public record Entry(Question condition, CellResult cell, CellResult best, double share) {}
 
-    /** @param entries one for each condition */
+    /** One setup, with an entry for each condition. */
     public record Setup(List<Entry> entries) {
         public Entry worst() {
             return entries.stream()

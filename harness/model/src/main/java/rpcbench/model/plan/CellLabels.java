@@ -90,6 +90,7 @@ public final class CellLabels {
     private static boolean isShown(Key<?> key, Settings settings) {
         return !settings.text(key).equals(key.fallback())
                 || key.equals(Keys.DUBBO_DISPATCHER)
-                || !Set.of("none", "inherited", "all", "auto", "unbounded").contains(key.fallback());
+                || !Set.of("none", "inherited", "all", "auto", "unbounded", "0s")
+                        .contains(key.fallback());
     }
 }

@@ -46,7 +46,6 @@ final class Matrix {
         }
     }
 
-
     void readBase(Yaml matrix) {
         base.putAll(read(matrix));
     }

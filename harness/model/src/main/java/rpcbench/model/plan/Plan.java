@@ -49,8 +49,6 @@ public record Plan(
 
     private static final Duration MIN_AUTO_BUDGET = Duration.ofMinutes(2);
 
-
-
     /** The same plan for other cells, each measured once for as long as its own step says. */
     public Plan once(List<Settings> others) {
         return new Plan(

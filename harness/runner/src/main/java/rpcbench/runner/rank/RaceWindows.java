@@ -5,10 +5,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import rpcbench.analysis.CellDoubts;
 import rpcbench.analysis.decide.ThreadBound;
+import rpcbench.analysis.evidence.ProcessUsage;
 import rpcbench.analysis.rank.Race;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
+import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.runner.schedule.RunRecords;
@@ -70,8 +73,20 @@ final class RaceWindows {
                 .multipliedBy((long) records.cells().size() * round);
         return (all.multipliedBy(PARTS_OF_THE_BUDGET).compareTo(race.budget()) <= 0
                         || !canBeShort(cell)
-                        || records.cells().size() <= SMALL_RACE)
+                        || records.cells().size() <= SMALL_RACE
+                        || wasCompiling(cell))
                 && !ThreadBound.among(records.run(), rivalsOf(cell)).contains(cell);
+    }
+
+    /** A warm JVM too recompiles now and then. Only more windows can tell that from a cold one. */
+    private boolean wasCompiling(int cell) {
+        return Stream.of(Role.values())
+                .map(role -> records.run().trials().stream()
+                        .filter(trial -> trial.cell() == cell)
+                        .flatMap(trial -> trial.processes(role).stream())
+                        .toList())
+                .anyMatch(
+                        windows -> !windows.isEmpty() && new ProcessUsage(windows).jitShare() > CellDoubts.NEARLY_WARM);
     }
 
     private WindowTrial window(int cell, int fork, int round) {

@@ -121,12 +121,19 @@ public final class Warmup {
 
     /**
      * Cells of our own providers that differ only in their workload, their round trip or their number of callers run the same
-     * code. One of them leads, and is warmed in full: one that computes, with the fewest callers.
+     * code. One of them leads, and is warmed in full: one that computes, with the fewest callers. The same holds for a client
+     * in front of several servers, if other cells warm those servers.
      */
     private int leaderOf(int cell, List<Integer> cells) {
         Settings own = plan.cells().get(cell);
+        boolean providerIsWarmed = own.viaConsumer()
+                && cells.stream()
+                        .map(plan.cells()::get)
+                        .anyMatch(other ->
+                                !other.viaConsumer() && serverCode(other).equals(serverCode(own)));
         Predicate<Key<?>> changesCode =
-                key -> !Set.of(Keys.WORKLOAD, Keys.RTT, Keys.CONCURRENCY).contains(key);
+                key -> !Set.of(Keys.WORKLOAD, Keys.RTT, Keys.CONCURRENCY).contains(key)
+                        && !(providerIsWarmed && key.scope() == Key.Scope.PROVIDER);
         return own.hasTarget() || plan.warmup() != null
                 ? cell
                 : cells.stream()
@@ -141,6 +148,10 @@ public final class Warmup {
                                         .computes())
                                 .thenComparing(other -> plan.cells().get(other).get(Keys.CONCURRENCY)))
                         .orElse(cell);
+    }
+
+    private static Settings serverCode(Settings cell) {
+        return cell.only(key -> key.scope() == Key.Scope.PROVIDER || key.equals(Keys.PAYLOAD));
     }
 
     /** Runs the cell briefly, so that its threads exist and the few paths of its own are compiled. It is then as warm as its leader. */

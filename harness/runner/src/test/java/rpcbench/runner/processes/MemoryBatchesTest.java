@@ -1,7 +1,5 @@
 package rpcbench.runner.processes;
 
-import rpcbench.model.plan.DecisionSpec;
-import rpcbench.model.plan.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -11,6 +9,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Hosts;
 import rpcbench.model.plan.Plan;
 
@@ -21,7 +21,21 @@ class MemoryBatchesTest {
                 .map(cell -> Settings.of(Map.of("server", cell.split(" ")[0], "payload", cell.split(" ")[1]))
                         .resolved())
                 .toList();
-        Plan plan = new Plan("test", cells, List.of(), 1, 1, null, null, null, Duration.ZERO, 1, Hosts.NONE, Map.of(), DecisionSpec.FIXED, Goal.RANK);
+        Plan plan = new Plan(
+                "test",
+                cells,
+                List.of(),
+                1,
+                1,
+                null,
+                null,
+                null,
+                Duration.ZERO,
+                1,
+                Hosts.NONE,
+                Map.of(),
+                DecisionSpec.FIXED,
+                Goal.RANK);
         HostFacts host = new HostFacts(
                 "local",
                 "m",
