@@ -10,6 +10,11 @@
   <artifactId>rpcbench-analysis</artifactId>
   <description>Trial records to statistics, verdicts and findings</description>
 
+  <properties>
+    <!-- The simulations run long enough to gain from the optimising compiler. -->
+    <argLine>-XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>

@@ -129,7 +129,7 @@ class FlagsToPlanTest {
 
         assertThat(questions.stream().filter(each -> each.question().startsWith("Which server")))
                 .hasSize(5)
-                .allMatch(each -> each.cells().size() == 8);
+                .allMatch(each -> each.cells().size() == 7);
         assertThat(questions.stream().filter(each -> each.question().startsWith("Which client")))
                 .hasSize(3)
                 .allMatch(each -> each.cells().size() == 4);

@@ -49,12 +49,12 @@ class ImportIT extends EndToEnd {
     }
 
     @Test
-    void twoSingleResultsGetNoVerdictHoweverFarApart() throws IOException {
+    void twoSingleResultsAreUndecidedHoweverFarApartAndALargeLossFailsTheBuild() throws IOException {
         product.run("import", captured("wrk-resets"), "--out", "fast").expect(0);
         Files.writeString(product.path("slow.txt"), "Requests/sec: 12.50\n");
         product.run("import", "slow.txt", "--out", "slow").expect(0);
 
-        assertThat(product.run("compare", "fast", "slow").expect(0).out())
+        assertThat(product.run("compare", "fast", "slow").expect(1).out())
                 .contains("-99.6%", "In 1 of 1 cell the result is undecided")
                 .doesNotContain("shows no regression");
     }

@@ -1,7 +1,5 @@
 package rpcbench.e2e;
 
-import rpcbench.model.plan.DecisionSpec;
-import rpcbench.model.plan.Goal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +10,8 @@ import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.DecisionSpec;
+import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Plan;
 import rpcbench.report.Reports;
 import rpcbench.report.rank.RankReport;
@@ -45,7 +45,10 @@ final class LargeRun {
                 null,
                 plan.warmupCap(),
                 1,
-                plan.hosts(), Map.of(), DecisionSpec.FIXED, Goal.RANK);
+                plan.hosts(),
+                Map.of(),
+                DecisionSpec.FIXED,
+                Goal.RANK);
         RunHeader header = new RunHeader(
                 old.format(),
                 old.started(),

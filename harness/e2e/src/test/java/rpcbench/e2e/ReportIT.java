@@ -36,21 +36,20 @@ class ReportIT extends EndToEnd {
         JsonNode now = product.json("out/summary.json");
         assertThat(now.get("cells")).hasSameSizeAs(then.get("cells"));
         for (int cell = 0; cell < then.get("cells").size(); cell++) {
-            for (String field : List.of(
-                    "status",
-                    "settings",
-                    "seconds",
-                    "throughput",
-                    "requests",
-                    "errors",
-                    "latency_ms",
-                    "throughput_interval",
-                    "provider")) {
+            // A cell gains the keys that came later, with their defaults.
+            assertThat(figures("", now.get("cells").get(cell).get("settings")))
+                    .containsAllEntriesOf(
+                            figures("", then.get("cells").get(cell).get("settings")));
+            for (String field :
+                    List.of("status", "seconds", "throughput", "requests", "errors", "latency_ms", "provider")) {
                 assertThat(now.get("cells").get(cell).get(field))
                         .as(field)
                         .isEqualTo(then.get("cells").get(cell).get(field));
             }
         }
+        // An interval is not stored. Today's model of the noise estimates it from the stored trials.
+        assertThat(now.at("/cells/0/throughput_interval/0").asDouble()).isCloseTo(3121.9, within(0.1));
+        assertThat(now.at("/cells/0/throughput_interval/1").asDouble()).isCloseTo(3837.6, within(0.1));
         for (String field : List.of("a", "b", "verdict")) {
             assertThat(now.get("comparisons").findValues(field))
                     .as(field)
@@ -89,6 +88,8 @@ class ReportIT extends EndToEnd {
                 figures("", Json.MAPPER.readTree(stored.resolve("summary.json")).get("cells"));
         // That run stored a p99 interval of 0.113 to 119 ms, which is too wide to report.
         then.keySet().removeIf(pointer -> kind.equals("studies") && pointer.contains("/p99_interval/"));
+        // This field said the opposite of its name, and the changelog has its replacement.
+        then.keySet().removeIf(pointer -> pointer.endsWith("/steady"));
         assertThat(figures("", product.cells())).hasSizeGreaterThan(20).containsAllEntriesOf(then);
         assertThat(product.path("out/report.md")).content(UTF_8).contains(said);
     }

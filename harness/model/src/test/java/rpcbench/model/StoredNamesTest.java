@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.core.Json;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Most stored names come from record components, so a rename in Java would silently change the format. Each file in
@@ -31,7 +32,9 @@ class StoredNamesTest {
     @MethodSource("records")
     void everyReleasedFieldIsReadAndWrittenBackUnderItsName(String file, Class<?> type) throws IOException {
         try (InputStream stored = requireNonNull(getClass().getResourceAsStream("/stored-names/" + file + ".json"))) {
-            JsonNode released = Json.MAPPER.readTree(stored);
+            ObjectNode read = (ObjectNode) Json.MAPPER.readTree(stored);
+            // The migration moves the fields that describe a run's goal, and Format1Test follows those.
+            JsonNode released = type == RunHeader.class ? Format1.migrate(read) : read;
             String written = Json.MAPPER.writeValueAsString(Json.MAPPER.treeToValue(released, type));
 
             assertThat(values("", released))

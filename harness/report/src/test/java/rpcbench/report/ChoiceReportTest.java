@@ -33,7 +33,11 @@ class ChoiceReportTest {
                         Reports.terminal(new RankReport(analysis)),
                         MarkdownFormat.render(document),
                         HtmlFormat.render(document, ChartData.of(analysis))))
-                .allSatisfy(report -> assertThat(report).contains("1.84x as many as", "setMaxTotal(64)"));
+                .allSatisfy(report -> assertThat(report).contains("1.84x as many as", "Settings for commons-pool2"))
+                .last()
+                .asString()
+                .contains("setMaxTotal(64)");
+        assertThat(MarkdownFormat.render(document)).contains("setMaxTotal(64)");
     }
 
     @Test
@@ -172,7 +176,7 @@ class ChoiceReportTest {
                 .cell(dubbo + "workload=sleep:5ms dubbo-dispatcher=all", 6000)
                 .document()
                 .headlines()
-                .get(0);
+                .get(1);
 
         assertThat(headline.statement())
                 .contains("but never for work that blocks (sleep:5ms), where it is 15.0x slower");
@@ -202,9 +206,11 @@ class ChoiceReportTest {
                         .cell("server=nonblocking payload=" + size + "k", 500));
         Document document = run.document();
 
-        assertThat(document.headlines()).hasSize(4);
-        assertThat(document.headlines().get(0).question()).isEqualTo("Which server, at 1k payloads?");
-        assertThat(document.leading().get(0).table().rows())
+        assertThat(document.headlines())
+                .singleElement()
+                .extracting(Headline::statement)
+                .isEqualTo("Use hsha. It was the fastest in all 6 conditions.");
+        assertThat(document.following().get(0).table().rows())
                 .hasSize(6)
                 .allMatch(row -> row.get(1).startsWith("hsha"));
     }

@@ -83,7 +83,9 @@ class RaceSimulationTest {
                 cell -> true,
                 8);
         Random random = new Random(20_261_226);
-        List<Outcome> races = IntStream.range(0, Math.max(20, RACES / speeds.length))
+        // Races of two cells are quick, and it takes this many to tell 4% from 5%.
+        int count = speeds.length == 2 ? 3 * RACES : Math.max(20, RACES / speeds.length);
+        List<Outcome> races = IntStream.range(0, count)
                 .mapToObj(race -> race(speeds, jvms, new Machine(random, speeds.length, offset), budget))
                 .toList();
         System.out.printf(

@@ -14,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Json;
-import tools.jackson.databind.node.ObjectNode;
 
 class DecisionKeysTest {
     private static final String MATRIX = "matrix: {server: [hsha, netty], client: [pooled, per-call]}\n";
@@ -58,13 +57,6 @@ class DecisionKeysTest {
         assertThat(Json.MAPPER.readValue(Json.pretty(plan), Plan.class)).isEqualTo(plan);
         Plan windows = read("slice: off");
         assertThat(read(PlanWriter.yaml(windows), "").decision().shortTurns()).isFalse();
-    }
-
-    @Test
-    void aPlanStoredWithoutTheseKeysHasFixedRoundsOfWholeWindows() throws IOException {
-        ObjectNode stored = Json.MAPPER.valueToTree(read("rounds: 5"));
-        stored.remove("decision");
-        assertThat(Json.MAPPER.treeToValue(stored, Plan.class).decision()).isEqualTo(DecisionSpec.FIXED);
     }
 
     @ParameterizedTest

@@ -45,7 +45,7 @@ class CurlCommandTest {
             delimiter = '#',
             quoteCharacter = '~',
             value = {
-                "curl a.test -F f=@x # \"-F\" is not supported",
+                "curl a.test -F 'f=x;encoder=base64' # encoder= is not supported",
                 "curl a.test --proxy p # \"--proxy\" is not supported",
                 "curl a.test -d @secrets # starts with @",
                 "curl 'a.test/{a,b}' # add --globoff",
