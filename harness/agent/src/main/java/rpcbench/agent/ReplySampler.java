@@ -39,6 +39,10 @@ final class ReplySampler {
 
     /** The spec gives the most requests. Every call sends the same ones, apart from the values that must be unique. */
     List<Agent.SampledReply> sample(Target target, LoadSpec spec) {
+        if (target.isEcho()) {
+            // Every echo of the load is compared with its request, which says more than a sample would.
+            return List.of();
+        }
         Target seeded = target.has(TargetKey.SEED)
                 ? target
                 : target.with(TargetKey.SEED, List.of(String.valueOf(spec.seed() & Integer.MAX_VALUE)));

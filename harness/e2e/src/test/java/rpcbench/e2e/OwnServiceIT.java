@@ -67,7 +67,7 @@ class OwnServiceIT extends EndToEnd {
                 });
     }
 
-    /** The example's HTTP shop stands in for both builds, and the runs are made short. */
+    /** The example's HTTP shop stands in for both builds, and the runs are made short: too short for a gate to pass. */
     @Test
     void everyCommandOfTheReadmesSectionWorks() throws IOException {
         Files.createSymbolicLink(product.path("rpcbench"), Product.HOME.resolve("rpcbench"));
@@ -80,7 +80,7 @@ class OwnServiceIT extends EndToEnd {
         List<String> commands =
                 ManualPage.read("README.md").section("Your own service").commands();
         Map<String, String> brief = Map.of(
-                "versus", " --warmup 500ms -d 300ms --budget 2s --max-regression 50%",
+                "versus", " --warmup 500ms -d 300ms --budget 2s -c 4 --max-regression 50% --no-fail-on-undecided",
                 "load", " -d 2s",
                 "capacity", " --step 1s --confirm 1s --set warmup=1s -c 4");
 

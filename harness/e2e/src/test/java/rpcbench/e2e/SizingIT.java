@@ -48,7 +48,7 @@ class SizingIT extends EndToEnd {
                 .isLessThan(small.at("/bracket/1").asDouble());
         assertThat(small.get("limited_by").toString()).contains("provider-workers");
         assertThat(out.replaceAll("\\s+", " "))
-                .contains("holds it is hsha workers=5", "new ThreadPoolExecutor(5, 5,")
+                .contains("holds it is hsha workers=5", "/* maximumPoolSize= */ 5,")
                 .doesNotContain("This is a floor");
         assertThat(product.run("size", "--rate", "1000", "--capacity", "out")
                         .expect(0)

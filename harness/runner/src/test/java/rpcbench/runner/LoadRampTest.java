@@ -41,6 +41,14 @@ class LoadRampTest {
     }
 
     @Test
+    void aPlanThatCountsItsRequestsSendsNoOthers() throws IOException {
+        FakeRun run = run("requests: 100", pool(10), pool(40));
+        run.hosts.duringLoad = load -> assertThat(load.requests()).isEqualTo(100);
+
+        assertThat(callers(run.run())).containsOnly("10");
+    }
+
+    @Test
     void aNumberThatWasGivenIsNeverPassed() throws IOException {
         FakeRun run = run("matrix: {concurrency: 10}", pool(10), pool(40));
         run.hosts.duringLoad =

@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
+import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
+import rpcbench.model.service.TargetKey;
 
 /**
  * A plan with its matrix multiplied out and every default filled in.
@@ -127,5 +129,14 @@ public record Plan(
         List<T> order = new ArrayList<>(items);
         Collections.shuffle(order, new Random(new SplittableRandom(seed + 1_000_003L * fork + round).nextLong()));
         return order;
+    }
+
+    /** A load that is a number of requests, or of rows, sends exactly those, and so gets no extra windows. */
+    public boolean sendsExactCount(Settings cell) {
+        return requests != null
+                || cell.get(Keys.TARGET)
+                        .map(targets::get)
+                        .filter(target -> target.is(TargetKey.CSV_ONCE))
+                        .isPresent();
     }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import rpcbench.analysis.CellResult;
 import rpcbench.analysis.Question;
 import rpcbench.analysis.rank.ConditionMap;
+import rpcbench.analysis.verdict.Doubt;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Key;
 import rpcbench.core.settings.Keys;
@@ -186,8 +187,16 @@ public final class MapAnswer {
                         .map(most -> "With 95% confidence, it is "
                                 + (most <= 0 ? "never behind" : "at most " + Text.atMost(most) + " behind")
                                 + " the best" + (map.conditions().size() > 1 ? " in any of them." : "."))
-                        .orElse("There were too few rounds to say how much more it may lose.")
+                        .orElseGet(() -> "How much more it may lose is not known: " + whyNoBound() + ".")
                 + (tied.isEmpty() ? "" : " Tied with it, with their loss: " + Text.allOf(tied) + ".");
+    }
+
+    private String whyNoBound() {
+        return map.conditions().stream()
+                .flatMap(condition -> requireNonNull(condition.recommendation()).doubts().stream())
+                .map(Doubt::evidence)
+                .findFirst()
+                .orElse("there were too few rounds");
     }
 
     /** One sentence for each setup that is the choice in some condition. */

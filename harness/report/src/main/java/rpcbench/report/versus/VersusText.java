@@ -77,7 +77,7 @@ record VersusText(Analysis analysis, Versus versus) {
                 .filter(answers -> !answers.provisional())
                 .ifPresent(answers -> notes.add(
                         answers.requests() == 0
-                                ? "The answers were not compared, because too few requests got one."
+                                ? "The answers were not compared: they are echoes, which are all checked, or too few requests got one."
                                 : "The answers to " + Units.plural(answers.requests(), "request") + " agree."));
         if (versus.speed().atLowerRate()) {
             notes.add("The load generator was the limit, so latency and CPU were compared at a rate that it can hold.");

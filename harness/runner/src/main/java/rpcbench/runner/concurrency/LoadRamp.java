@@ -66,7 +66,8 @@ public final class LoadRamp {
                 continue;
             }
             int start = Concurrency.atStart(settings(present.get(0)));
-            if (rivals.cells().size() == 1) {
+            if (rivals.cells().size() == 1
+                    || present.stream().map(this::settings).anyMatch(records.plan()::sendsExactCount)) {
                 records.save(new LoadChoice(unchosen, start, List.of()));
                 continue;
             }

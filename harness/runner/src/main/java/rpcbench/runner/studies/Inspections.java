@@ -8,7 +8,6 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.core.settings.Stages;
 import rpcbench.model.TrialRecord;
-import rpcbench.model.service.TargetKey;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
 import rpcbench.process.control.PeerException;
@@ -35,16 +34,17 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
                 schedule.nextFork(records).map(Schedule.Fork::cells).orElse(List.of());
         for (int cell : cells) {
             Settings settings = records.plan().cells().get(cell);
-            Optional<WatchedService> service =
-                    unfinished.contains(cell) || records.hasFailedInAnyFork(cell) || !maySendMore(settings)
-                            ? Optional.empty()
-                            : WatchedService.of(records.plan(), TrialParticipants.of(settings, launch.jvms()));
+            Optional<WatchedService> service = unfinished.contains(cell)
+                            || records.hasFailedInAnyFork(cell)
+                            || launch.records().plan().sendsExactCount(settings)
+                    ? Optional.empty()
+                    : WatchedService.of(records.plan(), TrialParticipants.of(settings, launch.jvms()));
             try {
                 if (service.isEmpty()
                         && unfinished.isEmpty()
                         && records.cells().size() == 1
                         && !records.hasFailedInAnyFork(cell)
-                        && maySendMore(settings)) {
+                        && !launch.records().plan().sendsExactCount(settings)) {
                     offerToWatch(settings);
                 }
                 if (service.filter(WatchedService::needsInspection).isPresent()) {
@@ -73,15 +73,6 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
                 .map(address -> participants.drivers().get(0).agent().serverAt(address))
                 .ifPresent(server -> progress.accept(
                         "Process " + server + " serves that port. To see what limits it, add --pid auto."));
-    }
-
-    /** A load that is a number of requests, or of rows, sends exactly those. */
-    private boolean maySendMore(Settings cell) {
-        return launch.records().plan().requests() == null
-                && cell.get(Keys.TARGET)
-                        .map(launch.records().plan().targets()::get)
-                        .filter(target -> target.is(TargetKey.CSV_ONCE))
-                        .isEmpty();
     }
 
     private void inspect(Schedule.MeasuredTrial measured) {
