@@ -156,7 +156,7 @@ class SizingIT extends EndToEnd {
         assertThat(product.path("pr.md"))
                 .content()
                 .contains("failed", "| regression |", "workload sleep:40ms, then sleep:80ms");
-        assertThat(product.path("ci.xml")).content().contains("<failure message=\"calls/s changed by -");
+        assertThat(product.path("ci.xml")).content().contains("<failure message=\"throughput changed by -");
     }
 
     @Test

@@ -24,6 +24,9 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
     /** Stalls make no window longer than this. */
     private static final Duration LONGEST = Duration.ofMinutes(5);
 
+    /** Nor longer than this many times what was asked for, so that a short search stays short. */
+    private static final int MOST_LENGTHENING = 30;
+
     private static final double FIRST_SHARE = 0.92;
 
     /** Each window that fails is followed by one at this share of its rate. */
@@ -122,11 +125,11 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
     }
 
     private CapacityGoal.Step step(double rate, double leastSeconds) {
+        double asked = Units.seconds(requireNonNull(search.goal().hold()));
         double forStalls = Math.min(
-                Units.seconds(LONGEST), Math.max(leastSeconds, Stalls.in(steps).secondsToMeetAgain()));
-        double usual = Math.max(
-                Units.seconds(requireNonNull(search.goal().hold())),
-                Units.seconds(best.step().window()));
+                Math.min(Units.seconds(LONGEST), MOST_LENGTHENING * asked),
+                Math.max(leastSeconds, Stalls.in(steps).secondsToMeetAgain()));
+        double usual = Math.max(asked, Units.seconds(best.step().window()));
         return new CapacityGoal.Step(
                 Phase.HOLD,
                 CapacitySearch.rounded(rate),
