@@ -29,12 +29,15 @@ default() {
       | [.recommendations | to_entries[] | \"\(\$names[.key]) (\(.value.max_loss * 1000 | round / 10)%)\"] | join(\", \"))" \
       "$work/default-$run/summary.json"
   done
-  local decided contradicted
+  local decided contradicted choices
   decided=$(over_runs default 'map(select(all(.recommendations[]; .decided and .max_loss <= 0.05))) | length')
+  # shellcheck disable=SC2016 # $chosen is a variable of jq.
+  choices=$(over_runs default 'map(.overall) | map(.settings) as $chosen | map($chosen - [.settings] - .as_good | length) | add')
   contradicted=$(over_runs default "[.[].recommendations[].cell] as \$chosen
     | [.[] | . as \$run | ${worse}[] | select(IN(.[0]; \$chosen[]))
-      | select([\$run.cells[.[]].settings | [.path, .payload]] | .[0] == .[1])] | length")
-  check "the slowest of five default runs takes $slowest s" "$slowest <= 240"
+      | select([\$run.cells[.[]].settings | [.path, .payload, .workload, .concurrency, .rtt]] | .[0] == .[1])] | length")
+  check "the slowest of five default runs takes $slowest s" "$slowest <= 300"
+  check "one run's overall choice is neither the choice of another nor tied with it $choices times" "$choices == 0"
   check "$decided of 5 decide every question within 5%" "$decided >= 4"
   check "a cell that one run recommends is called worse $contradicted times" "$contradicted == 0"
 }

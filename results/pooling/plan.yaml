@@ -1,5 +1,6 @@
 name: pooling
 matrix:
+  defaults: tuned
   payload: 1k
   shape: string
   driver: builtin
@@ -7,7 +8,10 @@ matrix:
   concurrency: 20
   pipeline: 1
   rate: none
+  stages: none
+  abort-on: none
   keep-alive: true
+  rtt: 0s
   driver-threads: 1
   driver-timeout: auto
   workload: sum:10000
@@ -17,10 +21,12 @@ matrix:
   idle: 0
   leak: none
   provider-jvm: g1-2g
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
   timeout: 5s
+  retries: 0
   source-ports: all
   consumer-threads: 200
   consumer-jvm: g1-4g
@@ -30,29 +36,34 @@ matrix:
 cases:
 - server: threaded-selector
   client: pooled
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   pool-size: 64
   pool-wait: 5s
   min-idle: 0
   validate: false
 - server: threaded-selector
   client: per-call
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
 - server: threaded-selector
   client: thread-local
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
 - server: threaded-selector
   client: shared-locked
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   pool-wait: 5s
 - server: threaded-selector
   client: multiplexed
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   connections: 1
 - server: netty
   client: pooled
@@ -85,4 +96,4 @@ compare:
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 655470
+seed: 956079101

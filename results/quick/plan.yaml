@@ -1,21 +1,24 @@
 name: quick
 matrix:
+  defaults: tuned
   shape: string
   driver: builtin
-  concurrency: 32
   pipeline: 1
   rate: none
+  stages: none
+  abort-on: none
   keep-alive: true
   driver-threads: 1
   driver-timeout: auto
-  workload: sum:10000
   idle: 0
   leak: none
   provider-jvm: small
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
   timeout: 5s
+  retries: 0
   source-ports: all
   consumers: 1
   providers: 1
@@ -23,67 +26,317 @@ cases:
 - server: threaded-selector
   payload: 1k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
-  backlog: 1024
-  protocol: binary
-- server: nonblocking
-  payload: 1k
-  path: direct
   backlog: 1024
   protocol: binary
 - server: hsha
   payload: 1k
   path: direct
-  workers: 64
-  queue: unbounded
-  backlog: 1024
-  protocol: binary
-- server: thread-pool
-  payload: 1k
-  path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   backlog: 1024
   protocol: binary
 - server: netty
   payload: 1k
   path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 1k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
   dispatch: event-loop
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: dubbo
+  payload: 1k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: hessian2
+- server: dubbo
+  payload: 1k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: fastjson2
+- server: threaded-selector
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
 - server: threaded-selector
   payload: 100k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
-  backlog: 1024
-  protocol: binary
-- server: nonblocking
-  payload: 100k
-  path: direct
   backlog: 1024
   protocol: binary
 - server: hsha
   payload: 100k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   backlog: 1024
   protocol: binary
-- server: thread-pool
+- server: hsha
   payload: 100k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
   backlog: 1024
   protocol: binary
 - server: netty
   payload: 100k
   path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dispatch: event-loop
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  dispatch: event-loop
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: dubbo
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: hessian2
+- server: dubbo
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: hessian2
+- server: dubbo
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: fastjson2
+- server: dubbo
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: fastjson2
+- server: threaded-selector
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: threaded-selector
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: hsha
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
+  backlog: 1024
+  protocol: binary
+- server: hsha
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  dispatch: event-loop
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+- server: netty
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
   dispatch: event-loop
   selectors: 2
   backlog: 1024
@@ -91,37 +344,120 @@ cases:
 - server: dubbo
   payload: 1k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   serialization: hessian2
 - server: dubbo
   payload: 1k
   path: direct
-  workers: 64
-  queue: unbounded
-  selectors: 2
-  serialization: fastjson2
-- server: dubbo
-  payload: 100k
-  path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   serialization: hessian2
 - server: dubbo
-  payload: 100k
+  payload: 1k
   path: direct
-  workers: 64
-  queue: unbounded
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   serialization: fastjson2
+- server: dubbo
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  serialization: fastjson2
+- server: thread-pool
+  payload: 1k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
+- server: thread-pool
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
+- server: thread-pool
+  payload: 100k
+  path: direct
+  concurrency: 32
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
+- server: thread-pool
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
+- server: thread-pool
+  payload: 1k
+  path: direct
+  concurrency: 400
+  rtt: 0s
+  workload: sleep:5ms
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
 - server: threaded-selector
   client: pooled
   payload: 1k
   path: consumer
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -136,8 +472,12 @@ cases:
   client: per-call
   payload: 1k
   path: consumer
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -148,8 +488,12 @@ cases:
   client: shared-locked
   payload: 1k
   path: consumer
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -161,8 +505,164 @@ cases:
   client: multiplexed
   payload: 1k
   path: consumer
-  workers: 64
-  queue: unbounded
+  concurrency: 32
+  rtt: 0s
+  workload: sum:10000
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  connections: 1
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: threaded-selector
+  client: pooled
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: threaded-selector
+  client: per-call
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: threaded-selector
+  client: shared-locked
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-wait: 5s
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: threaded-selector
+  client: multiplexed
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  threads: platform
+  workers: 200
+  queue: 1000
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  connections: 1
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: netty
+  client: pooled
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: netty
+  client: per-call
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: netty
+  client: shared-locked
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
+  selectors: 2
+  backlog: 1024
+  protocol: binary
+  pool-wait: 5s
+  consumer-threads: 200
+  consumer-jvm: small
+  consumer-open-files: inherited
+- server: netty
+  client: multiplexed
+  payload: 1k
+  path: consumer
+  concurrency: 32
+  rtt: 2ms
+  workload: sleep:5ms
+  dispatch: workers
+  reply-order: in-order
+  threads: platform
+  workers: 200
+  queue: 1000
+  max-queue-wait: none
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -173,9 +673,11 @@ cases:
 forks: 1
 rounds: auto
 within: 5%
-budget: 85s
+budget: 120s
 slice: auto
+compare:
+- client
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 483865
+seed: 1272422294
