@@ -95,6 +95,18 @@ class ReportIT extends EndToEnd {
     }
 
     @Test
+    void aRunStoredInTheSecondFormatKeepsEachFigure() throws IOException {
+        Path stored = FORMAT_1.resolveSibling("format-2");
+
+        reopen(stored);
+
+        assertThat(figures("", product.cells()))
+                .hasSizeGreaterThan(20)
+                .containsAllEntriesOf(figures(
+                        "", Json.MAPPER.readTree(stored.resolve("summary.json")).get("cells")));
+    }
+
+    @Test
     void aRestartThatOutlastsItsTrialIsNotRankedByTheFewFailuresThatWereSeen() throws IOException {
         reopen(FORMAT_1.resolveSibling("format-1-studies"));
         assertThat(product.path("out/report.md")).content(UTF_8).contains("Calls that failed after the provider");

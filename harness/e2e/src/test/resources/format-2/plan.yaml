@@ -1,0 +1,43 @@
+name: plan
+matrix:
+  server: hsha
+  defaults: tuned
+  payload: 1k
+  shape: string
+  driver: builtin
+  path: direct
+  concurrency: 10
+  pipeline: 1
+  rate: none
+  stages: none
+  abort-on: none
+  keep-alive: true
+  rtt: 0s
+  driver-threads: 1
+  driver-timeout: auto
+  workload: sum:10000
+  threads: platform
+  workers: 64
+  queue: unbounded
+  backlog: 1024
+  protocol: binary
+  idle: 0
+  leak: none
+  provider-jvm: small
+  provider-java: inherited
+  provider-open-files: inherited
+  outage: none
+  replica: 1
+  timeout: 5s
+  retries: 0
+  source-ports: all
+  consumers: 1
+  providers: 1
+cases:
+- {}
+forks: 1
+rounds: 1
+duration: 300ms
+warmup: 0s
+warmup-cap: 120s
+seed: 452095981
