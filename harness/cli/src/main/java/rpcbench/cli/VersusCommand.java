@@ -1,7 +1,6 @@
 package rpcbench.cli;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -10,7 +9,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.core.Units;
-import rpcbench.core.Words;
 import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.DecisionKeys;
 import rpcbench.model.plan.Plan;
@@ -49,11 +47,8 @@ final class VersusCommand extends MeasuringCommand {
                     "the most time to spend after the first warm-up. Default: until the whole gate has taken 10m.")
     private String budget = "auto";
 
-    @Option(
-            names = "--ignore",
-            paramLabel = "POINTER",
-            description = "a field of the answers that may differ, such as /data/version or /items/*/rank.")
-    private List<String> ignored = new ArrayList<>();
+    @Mixin
+    private IgnoredFields ignored = new IgnoredFields();
 
     @Mixin
     private WindowFlags window = new WindowFlags();
@@ -66,10 +61,7 @@ final class VersusCommand extends MeasuringCommand {
     PreparedPlan plan(Installation installation) {
         double tolerance = regression.tolerance();
         Commands.flag("--budget", DecisionKeys.BUDGET, budget);
-        ignored.forEach(field -> refuseIf(
-                !field.isEmpty() && !field.startsWith("/"),
-                "--ignore takes a JSON pointer, which begins with a slash, such as /data/version; got "
-                        + Words.quote(field)));
+
         refuseIf(old.isBlank() || next.isBlank(), "OLD and NEW must each be a command or a URL");
         refuseIf(ServiceFlags.isUrl(old) != ServiceFlags.isUrl(next), "give two commands or two URLs, not one of each");
         refuseIf(service.settings().has(Keys.ARRIVAL) && !service.settings().isOpenLoop(), "--arrival needs --rate");
@@ -94,7 +86,7 @@ final class VersusCommand extends MeasuringCommand {
                         || plan.targets().size() != BUILDS.size()
                         || !plan.decision().race(),
                 "versus measures one load, for as many rounds as it needs; give each key one value, and no number of rounds");
-        VersusGoal goal = new VersusGoal(tolerance, regression.failsOnUndecided(), List.copyOf(ignored));
+        VersusGoal goal = new VersusGoal(tolerance, regression.failsOnUndecided(), ignored.pointers());
         return PreparedPlan.of(installation, plan.with(goal.asGoal()), reader.targets(), Path.of(""));
     }
 

@@ -2,7 +2,9 @@ package rpcbench.agent.watch;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
@@ -48,6 +50,11 @@ public final class ChainWatcher implements AutoCloseable {
         tiers.forEach(ServiceWatcher::stopSampling);
         List<ServiceWatch> seen = tiers.stream().map(ServiceWatcher::end).toList();
         return seen.get(0).withOtherTiers(seen.subList(1, seen.size()));
+    }
+
+    /** Reads back whether the called service has these system properties. */
+    public JvmSettings readJvmSettings(Map<String, String> properties) {
+        return called().readJvmSettings(properties);
     }
 
     /** Attaches the profiler to the called service. It stops by itself after the limit. */

@@ -12,6 +12,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 import rpcbench.agent.linux.TcpSocket;
 import rpcbench.core.FailureKind;
+import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
 import rpcbench.model.watch.ServiceWatch;
@@ -101,6 +102,18 @@ final class ServiceWatcher implements AutoCloseable {
         WatchWindow last = Optional.ofNullable(window).orElseThrow();
         window = null;
         return last.end();
+    }
+
+    /** Reads back whether its JVM has these system properties. */
+    JvmSettings readJvmSettings(Map<String, String> properties) {
+        try {
+            if (jvm != null && jvm.isAttachable()) {
+                return JvmSettingsReader.read(jvm.attach(), properties);
+            }
+        } catch (IOException e) {
+            notes.add("The JVM's settings could not be read back: " + FailureKind.describe(e) + ".");
+        }
+        return JvmSettings.unread(jvm != null);
     }
 
     /** Attaches the profiler, which stops by itself after the limit. */

@@ -230,7 +230,8 @@ public final class AnswerDiff {
         return answers.stream().map(answer -> parse(answer.body())).toList();
     }
 
-    private static JsonNode parse(String body) {
+    /** A missing node if it is not JSON. */
+    public static JsonNode parse(String body) {
         try {
             return Json.MAPPER.readTree(body);
         } catch (JacksonException notJson) {

@@ -76,6 +76,12 @@ public record Plan(
                 decision, goal);
     }
 
+    public Plan withTargets(Map<String, Target> changed) {
+        return new Plan(
+                name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, changed,
+                decision, goal);
+    }
+
     public Plan with(DecisionSpec changed) {
         return new Plan(
                 name, cells, dropped, forks, rounds, duration, requests, warmup, warmupCap, seed, hosts, targets,

@@ -47,6 +47,30 @@ public final class RunningJvms implements AutoCloseable {
         return cluster;
     }
 
+    /** How many are still to be started. */
+    public int unstarted() {
+        return cellsOf.size() - jvms.size();
+    }
+
+    /** Gives up the processes of these cells, which then outlive {@link #close}. */
+    public List<RunningJvm> handOver(List<Integer> cells) {
+        List<RunningJvm> kept = cellsOf.entrySet().stream()
+                .filter(spec -> cells.containsAll(spec.getValue()))
+                .flatMap(spec -> Stream.ofNullable(jvms.get(spec.getKey())))
+                .filter(jvm -> failureOf(jvm).isEmpty())
+                .toList();
+        jvms.values().removeAll(kept);
+        return kept;
+    }
+
+    /** Takes processes that an earlier launch has handed over, and returns the cells that they serve. */
+    public List<Integer> takeOver(List<RunningJvm> running) {
+        running.forEach(jvm -> jvms.put(jvm.spec(), jvm));
+        return running.stream()
+                .flatMap(jvm -> cellsOf.getOrDefault(jvm.spec(), List.of()).stream())
+                .toList();
+    }
+
     public int size() {
         return cellsOf.size();
     }
@@ -57,7 +81,9 @@ public final class RunningJvms implements AutoCloseable {
      * @param flags gives the text of each one's argument file
      */
     public void start(int launch, Function<JvmSpec, String> flags) {
-        List<JvmSpec> specs = List.copyOf(cellsOf.keySet());
+        List<JvmSpec> specs = cellsOf.keySet().stream()
+                .filter(spec -> !jvms.containsKey(spec))
+                .toList();
         Map<String, Semaphore> permits = new ConcurrentHashMap<>();
         cluster.tasks().forEach(specs, spec -> {
             AgentConnection connection = cluster.agents().host(spec.host());

@@ -138,9 +138,12 @@ public final class RunRecords {
 
     /** Changes the plan, so a schedule must ask for that anew in each step. */
     public void save(LoadChoice choice) {
-        header = header.with(choice);
-        labels = new CellLabels(plan().cells());
-        folder.replace(header);
+        replace(header.with(choice));
+    }
+
+    /** The same, for a plan that has grown. */
+    public void save(Plan extended) {
+        replace(header.with(extended));
     }
 
     public void save(TurnRound round) {
@@ -187,6 +190,12 @@ public final class RunRecords {
 
     public void markFailed(int cell, int fork) {
         failedForks.add(List.of(cell, fork));
+    }
+
+    private void replace(RunHeader changed) {
+        header = changed;
+        labels = new CellLabels(plan().cells());
+        folder.replace(header);
     }
 
     private void add(TrialRecord trial) {

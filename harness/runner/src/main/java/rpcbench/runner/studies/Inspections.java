@@ -64,6 +64,16 @@ public record Inspections(Schedule schedule, StepContext launch, Consumer<String
         }
     }
 
+    /** Inspects one trial at once, for a schedule whose next step depends on it. A service that fails meanwhile fails its cell. */
+    public void runNow(Schedule.MeasuredTrial trial) {
+        if (WatchedService.of(launch.records().plan(), TrialParticipants.of(trial.settings(), launch.jvms()))
+                .filter(WatchedService::needsInspection)
+                .isPresent()) {
+            inspect(trial);
+            launch.jvms().cluster().throwIfLoadStopped();
+        }
+    }
+
     /** A process that nobody named is only pointed out, and never attached to. */
     private void offerToWatch(Settings cell) {
         TrialParticipants participants = TrialParticipants.of(cell, launch.jvms());

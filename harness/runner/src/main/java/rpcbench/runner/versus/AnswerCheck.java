@@ -2,11 +2,12 @@ package rpcbench.runner.versus;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import rpcbench.agent.Agent;
+import rpcbench.analysis.decide.Jvms;
 import rpcbench.analysis.versus.AnswerDiff;
 import rpcbench.analysis.versus.Versus;
 import rpcbench.core.Units;
@@ -16,17 +17,15 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.model.versus.AnswerComparison;
-import rpcbench.model.versus.VersusGoal;
 import rpcbench.runner.RunListener;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.StepContext;
 import rpcbench.runner.trial.RivalPlace;
 import rpcbench.runner.trial.Trial;
-import rpcbench.runner.trial.TrialOutcome;
 
 /** Asks both builds the same requests, and stores where their answers differ. The values go to the terminal alone. */
-final class AnswerCheck {
+public final class AnswerCheck {
     /** The old build is asked before and after the new one, so that a value which changes with time shows as noise. */
     private static final List<Integer> ORDER = List.of(0, 1, 0, 1, 0);
 
@@ -34,12 +33,20 @@ final class AnswerCheck {
     private static final int LONGEST_VALUE = 200;
 
     private final RunListener listener;
+    private final List<String> ignored;
+    private final UnaryOperator<AnswerDiff.Answer> asCompared;
 
     /** Kept over a fresh start, where it shows which values belong to one process. */
     private final List<AnswerDiff.Answer> old = new ArrayList<>();
 
-    AnswerCheck(RunListener listener) {
+    /**
+     * @param ignored JSON pointers to the parts of an answer that may differ
+     * @param asCompared gives an answer the form in which it is compared
+     */
+    public AnswerCheck(RunListener listener, List<String> ignored, UnaryOperator<AnswerDiff.Answer> asCompared) {
         this.listener = listener;
+        this.ignored = ignored;
+        this.asCompared = asCompared;
     }
 
     Step step(int fork) {
@@ -51,20 +58,21 @@ final class AnswerCheck {
 
             @Override
             public void run(StepContext launch) {
-                compare(launch, fork);
+                compare(launch, fork, Versus.CELLS);
             }
         };
     }
 
-    private void compare(StepContext launch, int fork) {
+    /** @param cells the old build and the new one */
+    public void compare(StepContext launch, int fork, List<Integer> cells) {
         Plan plan = launch.records().plan();
         Cluster cluster = launch.jvms().cluster();
-        boolean canStartAgain =
-                old.isEmpty() && Versus.of(launch.records().run()).fresh();
+        boolean canStartAgain = old.isEmpty() && Jvms.of(launch.records().run()).secondsToStart(cells) > 0;
         long first = cluster.load().nextNumber();
         List<AnswerDiff.Answer> next = new ArrayList<>();
         for (int pass = 0; pass < ORDER.size(); pass++) {
-            int cell = ORDER.get(pass);
+            boolean isNew = ORDER.get(pass) == 1;
+            int cell = cells.get(ORDER.get(pass));
             Trial trial = new Trial(
                     Trial.oneCaller(plan.cells().get(cell).withoutStages()).with(Keys.ABORT_ON, Optional.empty()),
                     launch.jvms());
@@ -74,11 +82,12 @@ final class AnswerCheck {
                     .filter(reply -> reply.request() == null)
                     .forEach(reply -> cluster.load().add(reply.result()));
             replies.stream()
-                    .filter(reply -> cell == 1 || reply.result().ok() > 0)
+                    .filter(reply -> isNew || reply.result().ok() > 0)
                     .flatMap(reply -> answer(reply).stream())
-                    .forEach((cell == 0 ? old : next)::add);
+                    .map(asCompared)
+                    .forEach((isNew ? next : old)::add);
         }
-        AnswerDiff diff = new AnswerDiff(old, next, VersusGoal.of(plan).ignored());
+        AnswerDiff diff = new AnswerDiff(old, next, ignored);
         List<AnswerComparison.Difference> differences =
                 diff.found().stream().map(AnswerDiff.Found::difference).toList();
         boolean provisional = canStartAgain
@@ -96,11 +105,10 @@ final class AnswerCheck {
                                     shown(each.oldValue()),
                                     shown(each.newValue()))));
         }
-        TrialOutcome noLoad =
-                new TrialOutcome(cluster.clock().epochMillis(), List.of(), List.of(), List.of(), Map.of());
+
         Extras extras = Extras.NONE.with(
                 AnswerComparison.FIELD, new AnswerComparison(diff.compared(), differences, provisional));
-        launch.records().saveCheck(noLoad.record(1, fork, launch.records().nextCheckRound(), launch.number(), extras));
+        launch.saveNote(cells.get(1), fork, extras);
     }
 
     /** Empty if the service gave no answer of its own choice. */

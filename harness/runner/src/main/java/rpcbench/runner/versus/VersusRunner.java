@@ -2,8 +2,10 @@ package rpcbench.runner.versus;
 
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import rpcbench.analysis.versus.VersusBudget;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.versus.VersusGoal;
 import rpcbench.runner.GoalRunner;
 import rpcbench.runner.RunListener;
 import rpcbench.runner.rank.RankRunner;
@@ -14,7 +16,7 @@ import rpcbench.runner.schedule.TimeEstimates;
 public record VersusRunner(Plan plan) implements GoalRunner {
     @Override
     public Schedule schedule(RunListener listener) {
-        return new VersusSchedule(new AnswerCheck(listener));
+        return new VersusSchedule(new AnswerCheck(listener, VersusGoal.of(plan).ignored(), UnaryOperator.identity()));
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.apache.thrift.transport.TTransportException;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.annotation.Bean;
@@ -39,8 +40,12 @@ public final class OrderApplication {
         System.out.println("orders ready on dubbo://127.0.0.1:" + settings.port());
     }
 
-    /** Each port has a schema of its own, so that two builds can share one database. */
+    /**
+     * Each port has a schema of its own, so that two builds can share one database. Spring Boot's properties for HikariCP are
+     * applied afterwards, and so beat {@code orders.pool}.
+     */
     @Bean
+    @ConfigurationProperties("spring.datasource.hikari")
     HikariDataSource dataSource() throws SQLException {
         String url = Objects.requireNonNullElse(settings.database(), EMBEDDED);
         String schema = "rpcbench_orders_" + settings.port();
