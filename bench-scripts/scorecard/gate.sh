@@ -14,6 +14,15 @@ gate() {
   esac
 }
 
+# first_cause_is FIGURE METHOD: after a gate that was right, its first cause is right too.
+first_cause_is() {
+  local result summary
+  read -r result summary <answer
+  [ "$result" = right ] || return 0
+  judge "$summary First cause: $(jq -r '.causes[0] | if . then "\(.figure) in \(.method)" else "none" end' versus.json)." \
+    "$(jq --arg figure "$1" --arg method ".$2" '.causes[0] | .figure == $figure and (.method | endswith($method))' versus.json)"
+}
+
 # gate_orders VERDICT PROPERTY: the new build of the order service has that property.
 gate_orders() {
   example database stock
@@ -41,6 +50,7 @@ row_gate_leak() {
 row_gate_slower() {
   local alone="'$start' orders --orders.port={{port}}"
   gate regression "$alone" "$alone --orders.slower-percent=15" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}"
+  first_cause_is cpu SlowerCode.compute
 }
 
 row_gate_same_zipkin() {

@@ -21,6 +21,7 @@ import rpcbench.model.Role;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
@@ -126,6 +127,11 @@ public interface Agent {
     void startProfile(String process, Duration limit);
 
     String stopProfile(String process, String title);
+
+    /** Samples where a watched service computes, allocates and waits, for at most the limit. Call it while that has no load. */
+    void startStackProfile(String name, Duration limit);
+
+    List<SampledStack> stopStackProfile(String name);
 
     /** Runs the generator's code for this load against a stand-in, and returns how many connections it takes to reach every address of the real target. */
     int warmGenerator(LoadSpec spec);

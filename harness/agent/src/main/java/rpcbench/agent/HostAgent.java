@@ -10,11 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -37,6 +35,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
+import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.WatchSpec;
@@ -56,7 +55,7 @@ public final class HostAgent implements Agent {
     private final ServiceProcesses startedServices;
     private final LoadDrivers loads;
     private final DelayedRoutes routes = new DelayedRoutes();
-    private final Map<Path, Long> sentLogSizes = new HashMap<>();
+    private final ChangedLogs changedLogs = new ChangedLogs();
     private volatile long heardNanos = System.nanoTime();
     private volatile @Nullable WindowSampler watch;
 
@@ -251,7 +250,7 @@ public final class HostAgent implements Agent {
     @Override
     public void startProfile(String process, Duration limit) {
         if (services.containsKey(process)) {
-            service(process).startProfile(limit);
+            service(process).profiler().startFlameGraph(limit);
         } else {
             child(process).control(ANSWER_LIMIT).startProfile();
         }
@@ -260,8 +259,18 @@ public final class HostAgent implements Agent {
     @Override
     public String stopProfile(String process, String title) {
         return services.containsKey(process)
-                ? service(process).stopProfile(title)
+                ? service(process).profiler().stopFlameGraph(title)
                 : child(process).control(ANSWER_LIMIT).stopProfile(title);
+    }
+
+    @Override
+    public void startStackProfile(String name, Duration limit) {
+        service(name).profiler().startStacks(limit);
+    }
+
+    @Override
+    public List<SampledStack> stopStackProfile(String name) {
+        return service(name).profiler().stopStacks();
     }
 
     @Override
@@ -353,19 +362,8 @@ public final class HostAgent implements Agent {
     }
 
     @Override
-    public synchronized Map<String, byte[]> logs() {
-        Map<String, byte[]> changed = new TreeMap<>();
-        try (Stream<Path> files = Files.exists(logs) ? Files.list(logs) : Stream.empty()) {
-            for (Path file : files.toList()) {
-                Long size = file.toFile().length();
-                if (!size.equals(sentLogSizes.put(file, size))) {
-                    changed.put(file.getFileName().toString(), Files.readAllBytes(file));
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return changed;
+    public Map<String, byte[]> logs() {
+        return changedLogs.in(logs);
     }
 
     Duration silence() {

@@ -28,6 +28,12 @@ class VersusIT extends EndToEnd {
         assertThat(product.json("versus.json").get("verdict").asString()).isEqualTo("regression");
         assertThat(product.json("versus.json").at("/interval/1").asDouble()).isLessThan(0.95);
         assertThat(product.path("versus.md")).content().startsWith("**rpcbench versus: failed.**");
+        assertThat(product.json("versus.json").at("/causes/0/figure").asString())
+                .isEqualTo("wait");
+        assertThat(product.json("versus.json").at("/causes/0/method").asString())
+                .startsWith("rpcbench.");
+        assertThat(product.path("versus.md")).content().contains("The likely cause: ");
+        assertThat(product.path("out/report.html")).content().contains("Differential flame graph of waiting");
         assertThat(product.path("versus.xml")).content().contains("failures=\"1\"");
         assertThat(product.path("out/report.md")).content().contains("Is the new build slower?");
     }

@@ -65,6 +65,17 @@ public sealed interface Chart {
 
     record Bar(String label, List<Double> values) {}
 
+    /** A flame graph of a new build, coloured by the change from an old one. The first box is the whole. */
+    record Flame(String title, String note, String unit, List<Box> boxes) implements Chart {
+        @Override
+        public boolean isEmpty() {
+            return boxes.isEmpty();
+        }
+    }
+
+    /** One method in one stack. It begins at {@code start}, and is as wide as {@code next}. */
+    record Box(String label, String method, int depth, double start, double old, double next) {}
+
     /** An axis, whose name includes its unit. */
     record Axis(String name, boolean log) {
         public static Axis linear(String name) {

@@ -3,6 +3,7 @@ const Charts = (() => {
   "use strict";
   const FIRST_LINES = 8;
   const ROW_HEIGHT = 40;
+  const BOX_HEIGHT = 20;
   const LINE_HEIGHT = 14;
   const FONT = "12px sans-serif";
   const PICTURE_WIDTH = 1000;
@@ -104,6 +105,34 @@ const Charts = (() => {
     };
   }
 
+  /** A Chart.Flame. A box has its full colour where its cost has doubled, or has gone. */
+  const flame = ({ boxes, unit }) => (width) => {
+    const levels = 1 + Math.max(...boxes.map((box) => box.depth));
+    const fill = (box) => echarts.color.lerp(
+      Math.min(1, Math.abs(box.next - box.old) / Math.max(box.old, boxes[0].next / 50)),
+      [color("rule"), color(box.next > box.old ? "bad" : "bar")]);
+    const renderItem = ({ dataIndex }, api) => {
+      const box = boxes[dataIndex];
+      const [x, y] = api.coord([box.start, box.depth]);
+      const wide = api.size([box.next, 0])[0];
+      return {
+        type: "rect", shape: { x, y, width: Math.max(1, wide - 1), height: BOX_HEIGHT - 1 }, style: { fill: fill(box) },
+        textConfig: { position: "insideLeft", distance: 3 },
+        textContent: { style: { text: wide < 30 ? "" : box.label, fill: color("ink"), font: FONT, width: wide - 6, overflow: "truncate" } },
+      };
+    };
+    return {
+      height: levels * BOX_HEIGHT + 52,
+      option: {
+        grid: { left: 6, right: 24, top: 8, bottom: 44 },
+        xAxis: axis(width, unit, { min: 0, max: boxes[0].next, splitLine: { show: false } }),
+        yAxis: { show: false, min: 0, max: levels, inverse: true },
+        tooltip: { formatter: ({ dataIndex: at }) => [boxes[at].method, `old ${figure(boxes[at].old)}, new ${figure(boxes[at].next)} ${unit}`].map(escape).join("<br>") },
+        series: [{ type: "custom", renderItem, data: boxes.map((box) => [box.start, box.depth]) }],
+      },
+    };
+  };
+
   const complete = (option) => ({
     animation: false, color: PALETTE,
     grid: { left: 12, right: 28, top: 32, bottom: 28, containLabel: true },
@@ -178,5 +207,5 @@ const Charts = (() => {
   }
 
   const redraw = () => drawn.forEach((chart, holder) => plot(holder));
-  return { draw, redraw, bars, lines, rows, axis, verticalAxis, legendOf, color, figure, escape, element };
+  return { draw, redraw, bars, lines, flame, rows, axis, verticalAxis, legendOf, color, figure, escape, element };
 })();

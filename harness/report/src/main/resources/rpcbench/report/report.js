@@ -179,7 +179,8 @@
   document.querySelectorAll("figure[data-chart]").forEach((holder) => {
     const chart = JSON.parse(holder.dataset.chart);
     holder.dataset.conditions = conditionsOf(data.cells);
-    draw(holder, chart.lines ? Charts.lines(chart, holder.closest(".small-charts") ? 170 : 340) : Charts.bars(chart));
+    if (chart.boxes) draw(holder, Charts.flame(chart));
+    else draw(holder, chart.lines ? Charts.lines(chart, holder.closest(".small-charts") ? 170 : 340) : Charts.bars(chart));
   });
   if (measured.length > 0) {
     byId("charts").hidden = false;

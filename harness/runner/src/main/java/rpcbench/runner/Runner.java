@@ -183,6 +183,9 @@ public final class Runner {
         }
         cluster.load().countInLiveFigures(false);
         new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
+        if (schedule.nextFork(records).isEmpty()) {
+            schedule.afterLastStep(launch, fork, listener::progress);
+        }
     }
 
     /** If the work fails, so do the cells whose process or host is at fault; where none is, all the cells that took part. */

@@ -30,6 +30,7 @@ import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.Tier;
@@ -262,6 +263,16 @@ final class FakeAgent implements Agent, AgentConnection {
 
     @Override
     public void startProfile(String process, Duration limit) {}
+
+    @Override
+    public void startStackProfile(String name, Duration limit) {
+        throw new PeerException("it is no JVM");
+    }
+
+    @Override
+    public List<SampledStack> stopStackProfile(String name) {
+        return List.of();
+    }
 
     @Override
     public String stopProfile(String process, String title) {

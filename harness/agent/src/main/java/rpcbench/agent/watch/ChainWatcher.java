@@ -57,14 +57,9 @@ public final class ChainWatcher implements AutoCloseable {
         return called().readJvmSettings(properties);
     }
 
-    /** Attaches the profiler to the called service. It stops by itself after the limit. */
-    public void startProfile(Duration limit) {
-        called().startProfile(limit);
-    }
-
-    /** The flame graph since the start, as a page of its own. */
-    public String stopProfile(String title) {
-        return called().stopProfile(title);
+    /** Profiles the called service. */
+    public JvmProfiler profiler() {
+        return called().profiler();
     }
 
     @Override

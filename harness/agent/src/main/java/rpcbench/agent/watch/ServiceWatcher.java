@@ -30,16 +30,17 @@ final class ServiceWatcher implements AutoCloseable {
     private final @Nullable ProcessTree processes;
     private final @Nullable WatchedMetrics metrics;
     private final @Nullable WatchedJvm jvm;
+    private final JvmProfiler profiler;
     private WatchedJvm.@Nullable Inspection inspection;
     private boolean inspecting;
     private @Nullable WatchWindow window;
-    private @Nullable AttachedProfiler profiler;
 
     ServiceWatcher(TierLocation location) {
         this.location = location;
         notes.addAll(location.notes());
         processes = location.process() == null ? null : new ProcessTree(location.process());
         jvm = processes == null ? null : findJvm(processes.members());
+        profiler = new JvmProfiler(jvm);
         metrics = location.metrics() == null ? null : new WatchedMetrics(location.metrics(), notes::add);
     }
 
@@ -116,27 +117,9 @@ final class ServiceWatcher implements AutoCloseable {
         return JvmSettings.unread(jvm != null);
     }
 
-    /** Attaches the profiler, which stops by itself after the limit. */
-    synchronized void startProfile(Duration limit) {
-        if (jvm == null || !jvm.isAttachable()) {
-            throw new PeerException("a flame graph needs the pid of a JVM that can be attached to");
-        }
-        try {
-            profiler = new AttachedProfiler(jvm.attach(), limit);
-        } catch (IOException e) {
-            throw new PeerException("the profiler did not start: " + FailureKind.describe(e));
-        }
-    }
-
-    /** The flame graph since the start, as a page of its own. */
-    synchronized String stopProfile(String title) {
-        AttachedProfiler running = Optional.ofNullable(profiler).orElseThrow();
-        profiler = null;
-        try {
-            return running.stop(title);
-        } catch (IOException e) {
-            throw new PeerException("the profiler gave no flame graph: " + FailureKind.describe(e));
-        }
+    /** Profiles its JVM. */
+    JvmProfiler profiler() {
+        return profiler;
     }
 
     @Override
@@ -144,12 +127,10 @@ final class ServiceWatcher implements AutoCloseable {
         if (window != null) {
             end();
         }
-        if (profiler != null) {
-            try {
-                stopProfile("");
-            } catch (PeerException e) {
-                notes.add(String.valueOf(e.getMessage()));
-            }
+        try {
+            profiler.close();
+        } catch (PeerException e) {
+            notes.add(String.valueOf(e.getMessage()));
         }
     }
 

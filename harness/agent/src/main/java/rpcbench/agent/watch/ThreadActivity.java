@@ -1,11 +1,14 @@
 package rpcbench.agent.watch;
 
+import static rpcbench.model.watch.Frames.shortName;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import rpcbench.model.watch.Frames;
 import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.PoolState.Activity;
 
@@ -23,19 +26,6 @@ record ThreadActivity(
         @Nullable KnownPool pool,
         @Nullable ClientProtocol protocol,
         boolean holdsConnection) {
-    private static final Predicate<String> JDK = matching("(java|javax|jdk|sun|com\\.sun)\\..*");
-
-    /** Stubs and proxies are in the user's packages, but the user did not write them. */
-    private static final Predicate<String> GENERATED =
-            matching(".*(\\$Client\\.|\\$Processor\\$|Grpc\\$|DubboProxy\\d|DubboWrap\\d"
-                    + "|\\$\\$Lambda|CGLIB\\$\\$|\\$HibernateProxy).*");
-
-    private static final Predicate<String> LIBRARY = JDK.or(GENERATED)
-            .or(matching("(jakarta|kotlinx?|scala|reactor|feign|okhttp3|okio"
-                    + "|oracle|redis\\.clients|ch\\.qos|tools\\.jackson|io\\.(netty|grpc|undertow|vertx|lettuce|micrometer)"
-                    + "|org\\.(apache|springframework|eclipse|xnio|jboss|hibernate|mybatis|postgresql|mariadb|slf4j|redisson)"
-                    + "|com\\.(google|zaxxer|mysql|mongodb|alibaba|fasterxml|baomidou|microsoft))\\..*"));
-
     /** Where servers hand a request to the service's code. */
     private static final Predicate<String> DISPATCH = matching(
             "com\\.sun\\.net\\.httpserver\\.Filter\\$Chain\\.doFilter"
@@ -64,20 +54,29 @@ record ThreadActivity(
         return thread.frames().stream().anyMatch(DISPATCH);
     }
 
+    /** A server with a thread for each connection reads the next request in the same way as a client reads a reply. */
+    static boolean waitsForWork(List<String> frames) {
+        List<String> inLibraries = frames.stream().takeWhile(Frames::isLibrary).toList();
+        return frames.stream().noneMatch(DISPATCH)
+                && (inLibraries.stream().anyMatch(WAITS_FOR_WORK)
+                        || (inLibraries.size() == frames.size()
+                                && inLibraries.stream().anyMatch(SOCKET))
+                        || takesItsNextTask(frames));
+    }
+
     /** Empty if it is waiting for work. */
     static Optional<ThreadActivity> of(DumpedThread thread) {
         List<String> frames = thread.frames().isEmpty() ? List.of("java.lang.VirtualThread.run") : thread.frames();
-        List<String> inLibraries = frames.stream().takeWhile(LIBRARY).toList();
+        List<String> inLibraries = frames.stream().takeWhile(Frames::isLibrary).toList();
         boolean inOwnCode = inLibraries.size() < frames.size();
         boolean socket = inLibraries.stream().anyMatch(SOCKET);
-        // A server with a thread for each connection reads the next request in the same way as a client reads a reply.
-        if (!servesCall(thread)
-                && (inLibraries.stream().anyMatch(WAITS_FOR_WORK)
-                        || (socket && !inOwnCode)
-                        || takesItsNextTask(frames))) {
+        if (waitsForWork(frames)) {
             return Optional.empty();
         }
-        String innermost = frames.stream().filter(JDK.negate()).findFirst().orElse(frames.get(0));
+        String innermost = frames.stream()
+                .filter(frame -> !Frames.isJdk(frame))
+                .findFirst()
+                .orElse(frames.get(0));
         String own = inOwnCode ? frames.get(inLibraries.size()) : innermost;
         // The call that the service's own code made says most: Thread.sleep, or HikariDataSource.getConnection.
         String called = frames.get(Math.max(0, frames.indexOf(own) - 1));
@@ -87,26 +86,26 @@ record ThreadActivity(
                 .findFirst();
         if (pool.isPresent()) {
             return Optional.of(new ThreadActivity(
-                    Activity.WAITING, shown(called), callerOf(called, own), pool.get(), null, false));
+                    Activity.WAITING, shortName(called), callerOf(called, own), pool.get(), null, false));
         }
         Optional<ClientProtocol> protocol = ClientProtocol.of(inLibraries);
         boolean holds = frames.stream().anyMatch(HOLDS_CONNECTION)
                 || protocol.filter(ClientProtocol::isJdbc).isPresent();
         if (thread.lock() != null) {
-            return Optional.of(
-                    new ThreadActivity(Activity.LOCK, shown(innermost), callerOf(innermost, own), null, null, holds));
+            return Optional.of(new ThreadActivity(
+                    Activity.LOCK, shortName(innermost), callerOf(innermost, own), null, null, holds));
         }
         // A virtual thread that has been woken keeps the stack of its wait until it gets a carrier.
         if (thread.runnable()
                 && (!socket || frames.get(0).startsWith("java.lang.VirtualThread.park"))
                 && !DISK.test(frames.get(0))) {
-            return Optional.of(new ThreadActivity(Activity.RUNNING, shown(own), null, null, null, holds));
+            return Optional.of(new ThreadActivity(Activity.RUNNING, shortName(own), null, null, null, holds));
         }
         // A client such as Dubbo's reads the socket on another thread, and its caller waits for a future.
         boolean network = socket || protocol.isPresent();
         return Optional.of(new ThreadActivity(
                 network ? Activity.NETWORK : Activity.WAITING,
-                shown(called),
+                shortName(called),
                 callerOf(called, own),
                 null,
                 protocol.orElse(null),
@@ -115,7 +114,7 @@ record ThreadActivity(
 
     /** A worker that someone wrote by hand takes from its queue in the thread's outermost method. */
     private static boolean takesItsNextTask(List<String> frames) {
-        List<String> top = frames.stream().takeWhile(JDK).toList();
+        List<String> top = frames.stream().takeWhile(Frames::isJdk).toList();
         return !top.isEmpty()
                 && QUEUE.test(top.get(top.size() - 1))
                 && frames.stream()
@@ -126,14 +125,7 @@ record ThreadActivity(
     }
 
     private static @Nullable String callerOf(String method, String own) {
-        return own.equals(method) ? null : shown(own);
-    }
-
-    /** As {@code Class.method}. A lambda is named for the method that it is written in. */
-    private static String shown(String frame) {
-        return frame.substring(frame.lastIndexOf('.', frame.lastIndexOf('.') - 1) + 1)
-                .replaceFirst("\\.lambda\\$(\\w+)\\$\\d+$", ".$1")
-                .replaceFirst("(DubboProxy\\d+|\\$\\$\\w*CGLIB\\$\\$\\w+)\\.", ".");
+        return own.equals(method) ? null : shortName(own);
     }
 
     private static Predicate<String> matching(String regex) {

@@ -23,11 +23,22 @@ final class ThreadDumper {
     private final String print;
     private final boolean canHaveVirtualThreads;
 
+    /**
+     * From Java 25, a dump can crash the JVM if a virtual thread mounts or unmounts meanwhile. The JVM holds those back
+     * only once an agent has been loaded into it (JDK-8364343).
+     */
+    private boolean needsAgent;
+
     ThreadDumper(AttachedJvm jvm) throws IOException {
         this.jvm = jvm;
         // Before Java 11 a dump has no allocation figures, and the option for them is an error.
         print = jvm.command("help Thread.print").contains("-e :") ? "Thread.print -e" : "Thread.print";
         canHaveVirtualThreads = jvm.command("help").contains(DUMP_TO_FILE);
+        needsAgent = !jvm.command("VM.version").matches("(?s).*\\bJDK (19|2[0-4])\\b.*");
+    }
+
+    void profilerIsLoaded() {
+        needsAgent = false;
     }
 
     /** A dump as the JVM wrote it. Reading it takes CPU from the service, so that can wait until the load has ended. */
@@ -52,10 +63,13 @@ final class ThreadDumper {
         }
     }
 
-    /** Virtual threads run on the threads of a ForkJoinPool, so a JVM without one has none. */
+    /** Virtual threads run on the threads of a ForkJoinPool, so a JVM without one has none. From Java 25 they also have an unblocker. */
     Dump dump() throws IOException {
         String platform = jvm.command(print);
-        return new Dump(platform, canHaveVirtualThreads && platform.contains("\"ForkJoinPool-") ? dumpToFile() : null);
+        boolean virtual = canHaveVirtualThreads
+                && platform.contains("\"ForkJoinPool-")
+                && (!needsAgent || platform.contains("\"VirtualThread-unblocker"));
+        return new Dump(platform, virtual ? dumpToFile() : null);
     }
 
     /** Java 21 does not mark them, and gives no state. One that has no stack yet is waiting for its first turn on a core. */
@@ -106,6 +120,10 @@ final class ThreadDumper {
     }
 
     private String dumpToFile() throws IOException {
+        if (needsAgent) {
+            AttachedProfiler.load(jvm);
+            profilerIsLoaded();
+        }
         Path folder = jvm.folderFor("threads-" + ProcessHandle.current().pid());
         Path file = folder.resolve("threads.json");
         jvm.create(folder);

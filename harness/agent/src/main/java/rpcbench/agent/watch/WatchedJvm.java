@@ -33,6 +33,10 @@ final class WatchedJvm {
         }
     }
 
+    long pid() {
+        return pid;
+    }
+
     boolean isAttachable() {
         return attachable;
     }

@@ -54,12 +54,12 @@ class ServiceWatcherTest {
 
             // Twice, because the second time the library is already in the JVM.
             for (int run = 0; run < 2; run++) {
-                watcher.startProfile(Duration.ofMinutes(1));
+                watcher.profiler().startFlameGraph(Duration.ofMinutes(1));
                 HttpClient client = HttpClient.newHttpClient();
                 for (int call = 0; call < 10; call++) {
                     client.send(request, HttpResponse.BodyHandlers.discarding());
                 }
-                assertThat(watcher.stopProfile("shop")).contains("<h1>shop</h1>", "price");
+                assertThat(watcher.profiler().stopFlameGraph("shop")).contains("<h1>shop</h1>", "price");
             }
             assertThat(new AttachedJvm(
                                     shell.children().findFirst().orElseThrow().pid())
@@ -80,7 +80,7 @@ class ServiceWatcherTest {
                     .containsKeys(Figure.CPU_SECONDS, Figure.RESIDENT_BYTES, Figure.OPEN_FILES)
                     .doesNotContainKey(Figure.GC_SECONDS);
             assertThat(watcher.notes()).singleElement().asString().contains("not a JVM");
-            assertThatThrownBy(() -> watcher.startProfile(Duration.ofMinutes(1)))
+            assertThatThrownBy(() -> watcher.profiler().startFlameGraph(Duration.ofMinutes(1)))
                     .isInstanceOf(PeerException.class);
             assertThat(sleeper.isAlive()).isTrue();
 

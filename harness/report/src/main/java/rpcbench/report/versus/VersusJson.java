@@ -8,6 +8,7 @@ import rpcbench.analysis.Interval;
 import rpcbench.analysis.MemoryGrowth;
 import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.verdict.Doubt;
+import rpcbench.analysis.versus.Cause;
 import rpcbench.analysis.versus.Versus;
 import rpcbench.model.versus.AnswerComparison;
 import rpcbench.report.Reports;
@@ -25,6 +26,7 @@ record VersusJson(
         List<Figure> figures,
         List<Doubt> doubts,
         List<AnswerComparison.Difference> differences,
+        List<Cause> causes,
         double sustainedSeconds,
         @Nullable MemoryGrowth memory,
         boolean newFailures,
@@ -40,7 +42,7 @@ record VersusJson(
             @Nullable Double maxLoss,
             String verdict) {}
 
-    static VersusJson of(Versus versus, String summary) {
+    static VersusJson of(Versus versus, String summary, List<Cause> causes) {
         MetricChange throughput = versus.speed().throughput();
         return new VersusJson(
                 Reports.JSON_FORMAT,
@@ -64,6 +66,7 @@ record VersusJson(
                         .toList(),
                 versus.verdict().doubts(),
                 versus.differences(),
+                causes,
                 versus.sustained().seconds(),
                 versus.sustained().memory(),
                 versus.hasNewFailures(),

@@ -32,6 +32,7 @@ public final class VersusReport implements GoalReport, StudyReport {
     private final Versus versus;
 
     private final VersusText text;
+    private final CausesReport causes;
 
     /** The run must be one that {@code versus} made. */
     public VersusReport(Analysis cells) {
@@ -50,6 +51,7 @@ public final class VersusReport implements GoalReport, StudyReport {
                 .toList();
         analysis = new Analysis(cells.run(), cells.sampling(), cells.cells(), comparisons, questions);
         text = new VersusText(analysis, versus);
+        causes = CausesReport.of(cells.run(), versus);
     }
 
     @Override
@@ -82,12 +84,13 @@ public final class VersusReport implements GoalReport, StudyReport {
 
     @Override
     public List<Section> sections() {
-        return List.of(Section.of(table()));
+        return Stream.concat(Stream.of(Section.of(table())), causes.sections().stream())
+                .toList();
     }
 
     @Override
     public List<Headline> headlines() {
-        return List.of(new Headline("Is the new build slower?", text.headline(), text.notes()));
+        return List.of(new Headline("Is the new build slower?", text.headline(), notes()));
     }
 
     @Override
@@ -122,7 +125,7 @@ public final class VersusReport implements GoalReport, StudyReport {
         if (undecided && cases.stream().noneMatch(each -> each.result() == Gate.Result.UNDECIDED)) {
             cases.add(new Gate.Case("a regression is ruled out", Gate.Result.UNDECIDED, text.headline()));
         }
-        Gate gate = new Gate("versus", text.headline(), table(), text.notes(), cases);
+        Gate gate = new Gate("versus", text.headline(), table(), notes(), cases);
         return undecided && VersusGoal.of(analysis.run().header().plan()).failsOnUndecided()
                 ? gate.failingUndecided()
                 : gate;
@@ -136,7 +139,11 @@ public final class VersusReport implements GoalReport, StudyReport {
 
     @Override
     public String json() {
-        return Json.pretty(VersusJson.of(versus, text.headline()));
+        return Json.pretty(VersusJson.of(versus, text.headline(), causes.causes()));
+    }
+
+    private List<String> notes() {
+        return Stream.concat(causes.notes().stream(), text.notes().stream()).toList();
     }
 
     private Table table() {

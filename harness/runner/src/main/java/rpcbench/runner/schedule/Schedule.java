@@ -2,6 +2,7 @@ package rpcbench.runner.schedule;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.TrialRecord;
 import rpcbench.runner.trial.TrialKind;
@@ -55,6 +56,9 @@ public interface Schedule {
     default Optional<Step> beforeWarmup(RunRecords records, Fork running) {
         return Optional.empty();
     }
+
+    /** Work that would disturb a measurement, for the processes of the last fork, before they are ended. */
+    default void afterLastStep(StepContext launch, Fork running, Consumer<String> progress) {}
 
     /** False once it is known that nothing will be measured on the running processes. */
     default boolean needsWarmup(RunRecords records) {

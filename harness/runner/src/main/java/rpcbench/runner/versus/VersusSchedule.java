@@ -6,6 +6,7 @@ import static rpcbench.analysis.versus.Versus.CELLS;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import rpcbench.analysis.MetricChange;
@@ -25,6 +26,7 @@ import rpcbench.runner.schedule.FixedRounds;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
 import rpcbench.runner.schedule.Step;
+import rpcbench.runner.schedule.StepContext;
 import rpcbench.runner.schedule.TurnLength;
 import rpcbench.runner.schedule.TurnStep;
 import rpcbench.runner.schedule.WindowTrial;
@@ -83,6 +85,11 @@ record VersusSchedule(AnswerCheck answers) implements Schedule {
                                         fork,
                                         requireNonNull(versus.sustained().next()))
                                 : round(records, fork, versus)));
+    }
+
+    @Override
+    public void afterLastStep(StepContext launch, Fork running, Consumer<String> progress) {
+        new RegressionProfiler(launch, progress).run(running.number());
     }
 
     @Override

@@ -1,0 +1,90 @@
+package rpcbench.analysis.versus;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import rpcbench.model.versus.BuildProfiles;
+import rpcbench.model.watch.Frames;
+import rpcbench.model.watch.SampledStack.Figure;
+
+/** Finds the methods that make the new build slower, the dearest first. */
+public final class Causes {
+    private static final int MOST = 5;
+
+    /** About what it costs to fill a byte and to collect it. It only ranks allocation among the other figures. */
+    private static final double MICROS_FOR_BYTE = 0.0005;
+
+    /** A method that adds less than this share of what the first one adds is left out. */
+    private static final double LEAST_SHARE_OF_FIRST = 0.25;
+
+    /** Allows for the error of the samples, and for the costs that were too small to be named. */
+    private static final double QUEUE_MARGIN = 2;
+
+    private static final Pattern SLEEP = Pattern.compile("java\\..*\\.(sleep\\w*|parkNanos)");
+    private static final Pattern LOCK_OR_POOL =
+            Pattern.compile("java\\.util\\.concurrent\\.(locks\\.(?!LockSupport)|Semaphore|\\w*(Queue|Deque)).*");
+
+    private Causes() {}
+
+    /** @param onlyMemory for a build that leaks, but is not slower */
+    public static List<Cause> of(BuildProfiles profiles, boolean onlyMemory) {
+        CallCosts old = new CallCosts(profiles.old());
+        CallCosts next = new CallCosts(profiles.next());
+        if (profiles.failure() != null
+                || Stream.concat(profiles.old().stream(), profiles.next().stream())
+                        .anyMatch(window -> window.calls() == 0)) {
+            return List.of();
+        }
+        List<MethodGrowth> found = new ArrayList<>(MethodGrowth.find(Figure.ALLOCATION, old, next));
+        if (!onlyMemory) {
+            found.addAll(MethodGrowth.find(Figure.CPU, old, next));
+            List<MethodGrowth> waits = MethodGrowth.find(Figure.WAIT, old, next);
+            for (boolean forTurn : List.of(false, true)) {
+                // Each call in flight can queue behind what all the others have added, so such a wait is only an
+                // effect.
+                double fromQueueing = QUEUE_MARGIN
+                        * next.callsInFlight()
+                        * found.stream().mapToDouble(Causes::micros).sum();
+                waits.stream()
+                        .filter(wait -> waitsForItsTurn(wait) == forTurn)
+                        .filter(wait -> wait.growth() > fromQueueing || isNewSleep(wait, old))
+                        .forEach(found::add);
+            }
+        }
+        found.sort(Comparator.comparingDouble(Causes::micros)
+                .reversed()
+                .thenComparing(each -> each.cause().method()));
+        return found.stream()
+                .filter(each -> micros(each) >= LEAST_SHARE_OF_FIRST * micros(found.get(0))
+                        || each.cause().method().equals(found.get(0).cause().method()))
+                .map(MethodGrowth::cause)
+                .limit(MOST)
+                .toList();
+    }
+
+    private static double micros(MethodGrowth each) {
+        return each.growth() * (each.cause().figure() == Figure.ALLOCATION ? MICROS_FOR_BYTE : 1);
+    }
+
+    /** For a lock or a pool. A thread that is blocked at {@code synchronized} has no frame of the JDK at its top. */
+    private static boolean waitsForItsTurn(MethodGrowth wait) {
+        String call = waitsIn(wait);
+        return !Frames.isJdk(call) || LOCK_OR_POOL.matcher(call).matches();
+    }
+
+    /** A busy machine wakes a thread late, which can make a sleep longer but cannot add one. */
+    private static boolean isNewSleep(MethodGrowth wait, CallCosts old) {
+        String call = waitsIn(wait);
+        List<String> sleep = List.of(wait.cause().method(), call);
+        return SLEEP.matcher(call).matches()
+                && old.only(stack -> stack.frames().containsAll(sleep)).samples() == 0;
+    }
+
+    private static String waitsIn(MethodGrowth wait) {
+        return wait.stacks()
+                .heaviest(stack -> stack.frames().get(stack.frames().size() - 1))
+                .orElseThrow();
+    }
+}
