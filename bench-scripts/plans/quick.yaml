@@ -24,4 +24,4 @@ cases:
     client: &clients [pooled, per-call, shared-locked, multiplexed]
   - {server: [threaded-selector, netty], dispatch: workers, client: *clients, workload: sleep:5ms, rtt: 2ms}
 compare: client
-budget: 120s
+budget: 90s

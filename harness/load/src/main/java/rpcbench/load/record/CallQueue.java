@@ -131,6 +131,7 @@ public final class CallQueue {
     }
 
     /** It looks for calls every few milliseconds, since waking it for each would cost the event loop time. */
+    @SuppressWarnings("ThreadPriorityCheck")
     private void writeAll() {
         while (recording.limitReached().isEmpty() && !(ending && calls.isEmpty())) {
             Call call = calls.peek();
@@ -144,6 +145,8 @@ public final class CallQueue {
             decode(call.request).ifPresent(request -> recording.add(withNote(request, reply), call.time));
             calls.remove();
             queuedBytes.addAndGet(-call.bytes - reply.bytes());
+            // On a shared core, live calls would otherwise wait until all that are queued have been written.
+            Thread.yield();
         }
     }
 

@@ -15,23 +15,31 @@ import rpcbench.model.service.Target;
 final class CredentialVariables {
     private static final int MAX_KNOWN_NAMES = 10_000;
     private static final String NAME = "(?<name>[\\p{L}\\d_.%\\[\\]-]{1,100}+)";
-    private static final Pattern HEADER = Pattern.compile("(?s)^" + NAME + "\\s*[:=]\\s*(?<value>.+)");
-    private static final Pattern PARAMETER = Pattern.compile("(?:^|[?&;])" + NAME + "=(?<value>[^&;\\s\"<]++)");
-    private static final Pattern JSON_NUMBER = Pattern.compile("\"" + NAME + "\"\\s*:\\s*(?<value>\\d{4,}+)(?![.eE])");
+    private static final Field HEADER = new Field("", "(?s)^" + NAME + "\\s*[:=]\\s*(?<value>.+)");
+    private static final Field PARAMETER = new Field("=", "(?:^|[?&;])" + NAME + "=(?<value>[^&;\\s\"<]++)");
+    private static final Field JSON_NUMBER = new Field("\"", "\"" + NAME + "\"\\s*:\\s*(?<value>\\d{4,}+)(?![.eE])");
 
     /** JSON, also within a JSON string; an XML element; a part of a multipart form; and a parameter. */
-    private static final List<Pattern> IN_DATA = List.of(
-            Pattern.compile("\"" + NAME + "\"\\s*:\\s*\"(?<value>(?:[^\"\\\\]++|\\\\.)++)\""),
-            Pattern.compile(
+    private static final List<Field> IN_DATA = List.of(
+            new Field("\"", "\"" + NAME + "\"\\s*:\\s*\"(?<value>(?:[^\"\\\\]++|\\\\.)++)\""),
+            new Field(
+                    "\\\"",
                     "\\\\\"" + NAME + "\\\\\"\\s*:\\s*\\\\\"(?<value>(?:[^\"\\\\]++|\\\\{3}\"|\\\\{2})++)\\\\\""),
-            Pattern.compile("<(?:\\w++:)?" + NAME + "(?:\\s[^<>]*+)?>(?<value>[^<]++)</"),
-            Pattern.compile("name=\"" + NAME + "\"\\r\\n(?:[^\\r\\n]++\\r\\n)*+\\r\\n(?<value>[^\\r\\n]++)"),
+            new Field("</", "<(?:\\w++:)?" + NAME + "(?:\\s[^<>]*+)?>(?<value>[^<]++)</"),
+            new Field("name=\"", "name=\"" + NAME + "\"\\r\\n(?:[^\\r\\n]++\\r\\n)*+\\r\\n(?<value>[^\\r\\n]++)"),
             PARAMETER);
 
     private final Map<String, String> used = new ConcurrentSkipListMap<>();
 
     /** Most names are no credential's whatever their value is, and asking again for each call would be slow. */
     private final Map<String, Boolean> suspect = new HashMap<>();
+
+    /** @param marker text that every match contains. Looking for it first is much quicker than the pattern */
+    private record Field(String marker, Pattern pattern) {
+        Field(String marker, String pattern) {
+            this(marker, Pattern.compile(pattern));
+        }
+    }
 
     Map<String, String> used() {
         return used;
@@ -54,16 +62,19 @@ final class CredentialVariables {
 
     private String replaceInData(String text) {
         String data = replace(text, JSON_NUMBER, true);
-        for (Pattern field : IN_DATA) {
+        for (Field field : IN_DATA) {
             data = replace(data, field, false);
         }
         return data;
     }
 
-    private String replace(String text, Pattern field, boolean addsQuotes) {
+    private String replace(String text, Field field, boolean addsQuotes) {
+        if (!text.contains(field.marker())) {
+            return text;
+        }
         StringBuilder replaced = new StringBuilder();
         int copied = 0;
-        Matcher found = field.matcher(text);
+        Matcher found = field.pattern().matcher(text);
         while (found.find()) {
             String name = found.group("name");
             if (isSuspect(name) && CredentialNames.isCredential(name, found.group("value"))) {
