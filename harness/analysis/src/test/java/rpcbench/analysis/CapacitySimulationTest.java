@@ -118,10 +118,11 @@ class CapacitySimulationTest {
         assertThat(held).isGreaterThanOrEqualTo(2 * before);
     }
 
-    @Test
-    void aServiceThatSlowsDownOnceItsBufferIsFullGetsARateNearWhatItSustains() {
+    @ParameterizedTest
+    @ValueSource(ints = {3_000, 4_500, 6_000, 12_000})
+    void aServiceThatSlowsDownOnceItsBufferIsFullGetsARateNearWhatItSustains(int buffer) {
         int[] calls = {0};
-        SearchHistory history = new QueueSimulation(POISSON, 1, () -> ++calls[0] < 12_000 ? 0.005 : 0.025)
+        SearchHistory history = new QueueSimulation(POISSON, 1, () -> ++calls[0] < buffer ? 0.005 : 0.025)
                 .search(goal("p99<1s", Duration.ofMinutes(1), null));
 
         assertThat(history.found().orElseThrow().rate()).isBetween(40 / 1.8, 40.0);

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict;
 import rpcbench.core.Units;
@@ -74,7 +75,8 @@ record Hold(CapacitySearch search, StepResult best, List<StepResult> steps) {
 
     /** After a large step down, a rate between the one that held and the lowest that did not. */
     private Optional<CapacityGoal.Step> between(double held) {
-        return windows().stream()
+        return Stream.concat(
+                        windows().stream(), search.in(Phase.CONFIRM).stream().filter(step -> !step.isMet()))
                 .map(StepResult::rate)
                 .filter(rate -> rate > held)
                 .min(Double::compare)
