@@ -21,6 +21,7 @@ import rpcbench.model.Role;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
@@ -171,6 +172,9 @@ public interface Agent {
     /** The pid and the program of the process on this host that serves an address; null if there is no such one. */
     @Nullable
     String serverAt(WatchSpec.Address address);
+
+    /** Reads back whether it has these system properties, and its heap and collector. It attaches to a JVM. */
+    JvmSettings readJvmSettings(String name, Map<String, String> properties);
 
     /** Whether an inspection would see more of the service than an ordinary window does. */
     boolean needsInspection(String name);

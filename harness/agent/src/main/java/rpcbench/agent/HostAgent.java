@@ -35,6 +35,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
+import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
@@ -339,6 +340,11 @@ public final class HostAgent implements Agent {
     @Override
     public @Nullable String serverAt(WatchSpec.Address address) {
         return PortServers.at(address).service().map(PortServers::describe).orElse(null);
+    }
+
+    @Override
+    public JvmSettings readJvmSettings(String name, Map<String, String> properties) {
+        return service(name).readJvmSettings(properties);
     }
 
     @Override

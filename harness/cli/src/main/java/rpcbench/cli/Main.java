@@ -73,6 +73,7 @@ public final class Main {
         all.put("load", () -> measuring(new LoadCommand()));
         all.put("capacity", () -> measuring(new CapacityCommand()));
         all.put("versus", () -> measuring(new VersusCommand()));
+        all.put("tune", () -> measuring(new TuneCommand()));
         all.put("hold", () -> withService(new HoldCommand(), hold -> hold.service));
         all.put("record", RecordCommand::new);
         all.put("methods", () -> withService(new MethodsCommand(), methods -> methods.service));

@@ -49,6 +49,10 @@ class SharedFlagsTest {
                     "choose",
                     "its race and its check set their own load",
                     without(OF_THE_LOAD, "-c", "--rate", "--threads", "--warmup")),
+            new Lack(
+                    "tune",
+                    "the search chooses each window's load and length",
+                    List.of("--rate", "--stages", "-d", "-n")),
             new Lack("versus", "a verdict needs the same steady load in every round", List.of("--stages")),
             new Lack("hold", "it opens connections and makes no load", without(OF_THE_LOAD, "-c", "-d")),
             new Lack("hold", "it has no calls to explain", List.of("--pid", "--metrics")),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,12 +17,14 @@ import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.plan.Targets;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.concurrency.LoadRamp;
 import rpcbench.runner.hosts.Cluster;
 import rpcbench.runner.hosts.ParallelTasks;
 import rpcbench.runner.processes.MemoryBatches;
+import rpcbench.runner.processes.RunningJvm;
 import rpcbench.runner.processes.RunningJvms;
 import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.schedule.Schedule;
@@ -42,7 +45,7 @@ public final class Runner {
     private final List<LaunchRecord.Link> links;
     private final RunListener listener;
     private final RunRecords records;
-    private final Plan plan;
+
     private final StudyCatalog studies;
     private final Schedule schedule;
     private final FlameGraphs flameGraphs;
@@ -50,6 +53,11 @@ public final class Runner {
 
     /** A consumer that served several cells has died, so the others need new JVMs. */
     private boolean needsNewJvms;
+
+    private Plan plan;
+
+    /** The processes that the last launch has left to the next. */
+    private List<RunningJvm> kept = List.of();
 
     public Runner(
             RunRecords records,
@@ -72,6 +80,7 @@ public final class Runner {
     /** Throws {@link ParallelTasks.Cancelled} if it is stopped. Every step that had ended is on disk by then. */
     public void run() {
         try {
+            extendPlan();
             for (Optional<Schedule.Fork> fork = nextFork(); fork.isPresent(); fork = nextFork()) {
                 runInBatches(fork.get());
             }
@@ -80,6 +89,17 @@ public final class Runner {
         } catch (RuntimeException bug) {
             throw new PeerException("rpcbench itself failed: " + bug + ". The stack trace is in " + logs.add(bug));
         }
+    }
+
+    private void extendPlan() {
+        schedule.extendedPlan(records).ifPresent(extended -> {
+            boolean hasNewTargets = !extended.targets().equals(plan.targets());
+            records.save(extended);
+            plan = extended;
+            if (hasNewTargets) {
+                cluster.agents().stage(Targets.of(extended), cluster.tasks());
+            }
+        });
     }
 
     private Optional<Schedule.Fork> nextFork() {
@@ -108,6 +128,9 @@ public final class Runner {
         long began = cluster.clock().nanos();
         needsNewJvms = false;
         try (RunningJvms jvms = new RunningJvms(plan, fork.cells(), cluster)) {
+            List<Integer> unwarmed = new ArrayList<>(fork.cells());
+            unwarmed.removeAll(jvms.takeOver(kept));
+            kept = List.of();
             StepContext launch =
                     new StepContext(number, jvms, records, trial -> studies.kindOf(trial, number, schedule));
             if (schedule.warmsItself()) {
@@ -116,7 +139,7 @@ public final class Runner {
                 return;
             }
             listener.progress("fork " + fork.number() + (fork.number() <= plan.forks() ? "/" + plan.forks() : "")
-                    + (jvms.size() == 0 ? "" : ": starting " + jvms.size() + " JVMs"));
+                    + (jvms.unstarted() == 0 ? "" : ": starting " + Units.plural(jvms.unstarted(), "JVM")));
             records.save(new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links, null));
             jvms.start(
                     number,
@@ -137,7 +160,7 @@ public final class Runner {
             schedule.beforeWarmup(records, fork)
                     .ifPresent(step -> attempt(step.cells(), fork, launch, () -> step.run(launch)));
             if (schedule.needsWarmup(records)) {
-                warmup.run(fork.cells(), ifNeeded);
+                warmup.run(unwarmed, ifNeeded);
                 if (!schedule.choosesItsLoad()) {
                     new LoadRamp(launch, listener::progress, ifNeeded).run(fork.cells());
                 }
@@ -160,6 +183,8 @@ public final class Runner {
                         listener.progress("profiling " + records.label(cell));
                         flameGraphs.take(cell, jvms);
                     }));
+            extendPlan();
+            kept = jvms.handOver(schedule.keptRunning(records));
         } finally {
             logs.collect();
         }

@@ -30,6 +30,7 @@ import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
+import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
@@ -174,6 +175,10 @@ final class FakeAgent implements Agent, AgentConnection {
     public StartedService startService(String name, String target, String bind, boolean onHarnessMachine) {
         services.put(name, hosts.service(target).orElseThrow());
         services.get(name).start();
+        hosts.startedServices.add(name);
+        if (services.get(name).exits) {
+            throw new PeerException(name + " exited with code 1.");
+        }
         return new StartedService(10_000 + hosts.started.incrementAndGet(), 1);
     }
 
@@ -239,6 +244,7 @@ final class FakeAgent implements Agent, AgentConnection {
     @Override
     public void stop(String process) {
         hosts.running.remove(process);
+        hosts.startedServices.remove(process);
     }
 
     @Override
@@ -362,6 +368,11 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
+    public JvmSettings readJvmSettings(String name, Map<String, String> properties) {
+        return services.get(name).jvm;
+    }
+
+    @Override
     public boolean needsInspection(String name) {
         return name.startsWith("target ");
     }
@@ -381,7 +392,7 @@ final class FakeAgent implements Agent, AgentConnection {
                 hosts.measured.contains("idle dumps")
                         ? List.of(new ServiceWatch.ThreadSample(0, List.of()))
                         : List.of(),
-                List.of(),
+                services.containsKey(name) ? services.get(name).gauges() : List.of(),
                 null,
                 List.of("watched on " + spec.name()),
                 Tier.UNNAMED,

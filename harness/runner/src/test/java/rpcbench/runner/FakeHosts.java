@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToDoubleFunction;
@@ -45,6 +46,12 @@ final class FakeHosts implements RunClock {
     /** The services that a plan can start, by a word in their target's name. */
     final Map<String, FakeService> services = new ConcurrentHashMap<>();
 
+    /** If it is set, it makes one service for each target, from its name. */
+    Function<String, FakeService> newService;
+
+    /** The names of the services that have been started and not stopped. */
+    final Set<String> startedServices = ConcurrentHashMap.newKeySet();
+
     ToDoubleFunction<Settings> throughput = cell -> 10_000;
 
     /** Lets a test give a load another result than the plain one. */
@@ -76,6 +83,9 @@ final class FakeHosts implements RunClock {
     }
 
     Optional<FakeService> service(String target) {
+        if (newService != null) {
+            return Optional.of(services.computeIfAbsent(target, newService));
+        }
         return services.keySet().stream().filter(target::contains).findFirst().map(services::get);
     }
 

@@ -13,8 +13,11 @@ import rpcbench.core.settings.Keys;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
+import rpcbench.model.watch.JvmSettings;
+import rpcbench.model.watch.KnownPool;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceReading.Figure;
+import rpcbench.model.watch.ServiceWatch;
 
 /** A started service on {@link FakeHosts}. A test gives it a fault by changing a field. */
 final class FakeService {
@@ -39,9 +42,16 @@ final class FakeService {
     /** From the number of times that it has been started. */
     IntFunction<String> body = starts -> "{\"items\": [1, 2]}";
 
+    /** The size of its pool of Dubbo threads, if that is full. */
+    double fullPool;
+
+    JvmSettings jvm = JvmSettings.unread(true);
+    boolean exits;
+    int starts;
+
     private final Random noise = new Random(7);
     private final List<ServiceReading> readings = new ArrayList<>();
-    private int starts;
+
     private double loadedSeconds;
     private double cpuSeconds;
 
@@ -88,6 +98,12 @@ final class FakeService {
     /** Of its last load. */
     List<ServiceReading> readings() {
         return List.copyOf(readings);
+    }
+
+    List<ServiceWatch.PoolGauge> gauges() {
+        return fullPool == 0
+                ? List.of()
+                : List.of(new ServiceWatch.PoolGauge(0, "handlers", false, fullPool, fullPool, 5.0, KnownPool.DUBBO));
     }
 
     Agent.SampledReply reply() {

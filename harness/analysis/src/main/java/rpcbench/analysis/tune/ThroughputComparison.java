@@ -37,9 +37,6 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
     private static final double SURELY_NO_GAIN = 1.1;
     private static final double LOSS = 0.9;
 
-    /** Windows on fresh processes grow for this many rounds, so that what only shows under a longer load counts too. */
-    private static final int GROWING_ROUNDS = 4;
-
     /** A compiler cannot have held back a service that works on less of a core than this. */
     private static final double BUSY_CORES = 0.5;
 
@@ -65,8 +62,9 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
             return Optional.empty();
         }
         int cell = behind.get(rounds % behind.size());
+        // Windows on fresh processes grow, so that what only shows under a longer load counts too.
         boolean grows = stage.kind().isFresh() && stage.cells().size() > 1;
-        Duration length = stage.window().multipliedBy(grows ? Math.min(GROWING_ROUNDS, rounds + 1) : 1);
+        Duration length = stage.window().multipliedBy(grows ? Math.min(stage.fewestRounds(), rounds + 1) : 1);
         CallerRamp ramp = ramp(cell);
         return Optional.of(new Window(
                 cell, ramp.step(CapacityGoal.Phase.SEARCH, ramp.chosen().concurrency(), length)));

@@ -3,6 +3,7 @@ package rpcbench.analysis.tune;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import rpcbench.analysis.decide.Noise;
 import rpcbench.core.Units;
 import rpcbench.model.tune.Stage;
@@ -12,15 +13,17 @@ import rpcbench.model.tune.TuneGoal;
 public record TuneBudget(TuneGoal goal, List<StageResult> results) {
     public static final Duration DEFAULT = Duration.ofMinutes(15);
 
-    private static final Duration SHORT = Duration.ofMinutes(2);
+    /** A budget below this gets shorter windows and fewer rounds. */
+    private static final Duration SHORT = Duration.ofMinutes(4);
+
     private static final Duration SHORTEST_WINDOW = Duration.ofMillis(400);
     private static final Duration WINDOW = Duration.ofSeconds(1);
 
     /** A service that takes longer than this to start and warm gets longer windows, which then add little to the whole. */
     private static final double SLOW_START_SECONDS = 30;
 
-    /** The windows of a stage on fresh processes take about this many times as long as those of today's settings alone. */
-    private static final double FRESH_MEASURING = 3;
+    /** Two services start and warm side by side in about this many times as long as one. */
+    private static final double TWO_STARTS = 1.5;
 
     /** The longest warm-up of one service. A search needs four starts or more. */
     public static Duration warmupCap(Duration budget) {
@@ -44,39 +47,51 @@ public record TuneBudget(TuneGoal goal, List<StageResult> results) {
     }
 
     Stage stage(Stage.Kind kind, Stage.Side reference, Stage.Side candidate) {
-        boolean hurried = goal.budget().compareTo(SHORT) < 0;
-        Duration window = goal.objective() == null && hurried
-                ? Collections.max(List.of(
-                        SHORTEST_WINDOW,
-                        WINDOW.multipliedBy(goal.budget().toSeconds()).dividedBy(180)))
-                : WINDOW.multipliedBy(!hurried && longestStart() > SLOW_START_SECONDS ? 2 : 1);
-        int fewest = Noise.MIN_ROUNDS + (kind == Stage.Kind.TODAY || kind == Stage.Kind.TRY || hurried ? 0 : 1);
-        return new Stage(
-                kind, reference, candidate, window, fewest, kind == Stage.Kind.TODAY ? fewest : hurried ? 6 : 10);
+        int fewest = kind == Stage.Kind.TODAY || kind == Stage.Kind.TRY ? Noise.MIN_ROUNDS : freshRounds();
+        int most = kind == Stage.Kind.TODAY ? fewest : isShort() ? 8 : 12;
+        return new Stage(kind, reference, candidate, window(), fewest, most);
     }
 
+    private boolean isShort() {
+        return goal.budget().compareTo(SHORT) < 0;
+    }
+
+    private int freshRounds() {
+        return Noise.MIN_ROUNDS + (isShort() ? 0 : 1);
+    }
+
+    private Duration window() {
+        if (isShort() && goal.objective() == null) {
+            return Collections.max(List.of(SHORTEST_WINDOW, goal.budget().dividedBy(SHORT.dividedBy(WINDOW))));
+        }
+        return WINDOW.multipliedBy(!isShort() && longestStart() > SLOW_START_SECONDS ? 2 : 1);
+    }
+
+    /** The mean of those so far, or before the first, a little more than today's settings took. */
     private double trySeconds() {
-        return results.stream()
-                .filter(result -> result.stage().kind() == Stage.Kind.TRY && result.isMeasured())
+        return measuredTries()
                 .mapToDouble(StageResult::seconds)
-                .max()
+                .average()
                 .orElse(results.get(0).seconds() + measuringToday() / 2);
     }
 
     private double freshSeconds() {
-        return results.get(0).startSeconds() + longestStart() + FRESH_MEASURING * measuringToday();
+        return TWO_STARTS * longestStart() + (goal.objective() == null ? freshRounds() - 1 : 3) * measuringToday();
     }
 
     private double measuringToday() {
         return results.get(0).seconds() - results.get(0).startSeconds();
     }
 
+    /** The first start also warms the generator, so it counts only until there is another. */
     private double longestStart() {
-        return results.stream()
-                .filter(result -> result.stage().kind() == Stage.Kind.TODAY
-                        || (result.stage().kind() == Stage.Kind.TRY && result.isMeasured()))
+        return measuredTries()
                 .mapToDouble(StageResult::startSeconds)
                 .max()
-                .orElse(0);
+                .orElse(results.isEmpty() ? 0 : results.get(0).startSeconds());
+    }
+
+    private Stream<StageResult> measuredTries() {
+        return results.stream().filter(result -> result.stage().kind() == Stage.Kind.TRY && result.isMeasured());
     }
 }

@@ -84,7 +84,7 @@ record TuneText(Tuning tuning) {
         }
         details.addAll(notKept());
         details.add(untried());
-        limit().ifPresent(limit -> details.add("What limits the service now: " + limit));
+        limit().ifPresent(limit -> details.add("What limits the service now? " + limit));
         if (advice() == Advice.KEEP && tuning.goal().choices().isEmpty()) {
             details.add("To try a setting of your own, give --try NAME=A,B,C, with {{NAME}} in the command.");
         }
@@ -163,7 +163,7 @@ record TuneText(Tuning tuning) {
                 ? ""
                 : "The budget left no time for " + Text.allOf(changes)
                         + ". To go on: run --resume on this run's folder, with --set budget="
-                        + Units.formatTime(tuning.goal().budget().multipliedBy(3)) + ".";
+                        + 3 * (tuning.goal().budget().toMinutes() + 1) + "m.";
     }
 
     private static String rate(Stage.Side side) {

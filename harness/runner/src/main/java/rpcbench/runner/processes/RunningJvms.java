@@ -71,10 +71,6 @@ public final class RunningJvms implements AutoCloseable {
                 .toList();
     }
 
-    public int size() {
-        return cellsOf.size();
-    }
-
     /**
      * A JVM that fails to start does not stop the others: {@link #failureOf} reports it.
      *

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.TrialRecord;
+import rpcbench.model.plan.Plan;
 import rpcbench.runner.trial.TrialKind;
 
 /**
@@ -12,8 +13,21 @@ import rpcbench.runner.trial.TrialKind;
  * as starting it.
  */
 public interface Schedule {
-    /** The cells that need processes started for one fork. Each fork has fresh processes. */
+    /** The cells that need processes started for one fork. Each fork has fresh processes, but for those that are kept running. */
     record Fork(int number, List<Integer> cells) {}
+
+    /**
+     * The plan with more cells or work, for a goal that decides those as it goes. It is asked for before the first fork and after
+     * each launch, and is stored before anything else is asked.
+     */
+    default Optional<Plan> extendedPlan(RunRecords records) {
+        return Optional.empty();
+    }
+
+    /** The cells whose processes go on into the next fork, where they are neither started nor warmed again. */
+    default List<Integer> keptRunning(RunRecords records) {
+        return List.of();
+    }
 
     /** Empty when the run is over. */
     Optional<Fork> nextFork(RunRecords records);
