@@ -38,6 +38,7 @@ class ChainDiagnosisTest {
     private int stockThreads = 64;
     private int busyInStock;
     private double databaseCores = 0.05;
+    private double gatewayCompilerCores;
     private double hostShare = 0.3;
     private boolean watchesDatabase = true;
 
@@ -91,6 +92,15 @@ class ChainDiagnosisTest {
                 .startsWith("postgres uses 1.70 of its 2 cores")
                 .contains("`OrderStore.latest`", "missing index");
         assertThat(limits()).first().extracting(Finding::tier).isEqualTo("postgres");
+    }
+
+    @Test
+    void aDatabaseIsNamedWhenItSharesItsCoresWithACompiler() {
+        inOrders.add(query(4));
+        databaseCores = 1.05;
+        gatewayCompilerCores = 0.6;
+
+        assertThat(diagnosis()).startsWith("postgres uses 1.05 of its 2 cores").contains("`OrderStore.latest`");
     }
 
     @Test
@@ -156,7 +166,7 @@ class ChainDiagnosisTest {
     private CellResult cell() {
         ServiceWatch gateway = watch(
                 new Tier("gateway", true, true, List.of(1), List.of(new Tier.Peer(ORDERS, true, "java", false, 1))),
-                0.1,
+                0.1 + gatewayCompilerCores,
                 new PoolState(
                         "http-nio-exec",
                         40,
@@ -201,6 +211,8 @@ class ChainDiagnosisTest {
                                 Map.of(
                                         Figure.CPU_SECONDS,
                                         second * cores,
+                                        Figure.JIT_SECONDS,
+                                        "gateway".equals(tier.name()) ? second * gatewayCompilerCores : 0,
                                         Figure.CORES,
                                         2.0,
                                         Figure.PAGE_FAULTS,

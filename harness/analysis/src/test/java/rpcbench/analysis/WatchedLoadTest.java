@@ -33,6 +33,7 @@ class WatchedLoadTest {
     private final Map<Figure, Double> levels = new HashMap<>(Map.of(Figure.CORES, 2.0));
     private double cpuCores = 0.24;
     private double threadsWaitingForACore = 6;
+    private boolean hasCpuTime = true;
     private double gcShare;
     private double compilerShare;
 
@@ -208,6 +209,16 @@ class WatchedLoadTest {
     }
 
     @Test
+    void metricsWithOnlyAShareOfOneCoreLeaveAQuotaInDoubt() {
+        gauges.add(new PoolGauge(1, "http-nio-8080", false, 20, 20, null, KnownPool.TOMCAT));
+        levels.putAll(Map.of(Figure.CORES, 1.0, Figure.CPU_SHARE, 0.5));
+        hasCpuTime = false;
+
+        assertThat(watched().total().findings())
+                .anyMatch(finding -> finding.advice().startsWith("a container's CPU limit may hold it at 50%"));
+    }
+
+    @Test
     void aQuotaOfHalfACoreIsNamed() {
         workers(8, group(RUNNING, "Prices.compute", null, 8));
         cpuCores = 0.5;
@@ -265,7 +276,9 @@ class WatchedLoadTest {
 
     private ServiceReading reading(int second) {
         Map<Figure, Double> figures = new HashMap<>(levels);
-        figures.put(Figure.CPU_SECONDS, second * cpuCores);
+        if (hasCpuTime) {
+            figures.put(Figure.CPU_SECONDS, second * cpuCores);
+        }
         figures.put(Figure.CPU_WAIT_SECONDS, second * threadsWaitingForACore);
         figures.put(Figure.GC_SECONDS, second * gcShare);
         figures.put(Figure.JIT_SECONDS, second * compilerShare);

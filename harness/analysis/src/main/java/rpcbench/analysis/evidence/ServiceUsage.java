@@ -95,11 +95,14 @@ public final class ServiceUsage {
                 .or(() -> mean(Figure.CPU_SHARE));
     }
 
+    /** Zero if that is not known. */
+    public double usedCores() {
+        return rate(Figure.CPU_SECONDS).orElse(0.0);
+    }
+
     /** The cores that it used, without its compiler's. */
     public double workingCores() {
-        return Math.max(
-                0,
-                rate(Figure.CPU_SECONDS).orElse(0.0) - rate(Figure.JIT_SECONDS).orElse(0.0));
+        return Math.max(0, usedCores() - rate(Figure.JIT_SECONDS).orElse(0.0));
     }
 
     /** How much a running total grew in a second. For a time in seconds, that is a share of one core. */

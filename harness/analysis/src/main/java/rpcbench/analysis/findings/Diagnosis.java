@@ -105,7 +105,10 @@ public final class Diagnosis {
         double generator = chain.cell().targetIsLocal() ? chain.cell().traffic().cpuCores() : 0;
         double working =
                 local.stream().mapToDouble(tier -> tier.usage().workingCores()).sum();
-        if (local.size() < 2 || working + generator < SATURATED * cores || working < cores / 2) {
+        // A compiler takes cores from the calls too, but it is no limit of the chain unless they use much of the rest.
+        double used =
+                local.stream().mapToDouble(tier -> tier.usage().usedCores()).sum();
+        if (local.size() < 2 || used + generator < SATURATED * cores || working < cores / 2) {
             return Optional.empty();
         }
         return Optional.of(local.get(0)
@@ -113,7 +116,7 @@ public final class Diagnosis {
                         + local.stream()
                                 .skip(1)
                                 .map(tier -> tier.usage().name() + " ("
-                                        + figure(tier.usage().workingCores()) + ")")
+                                        + figure(tier.usage().usedCores()) + ")")
                                 .collect(Collectors.joining(", "))
                         + (generator > 0 ? " and the generator (" + figure(generator) + ")" : "")));
     }

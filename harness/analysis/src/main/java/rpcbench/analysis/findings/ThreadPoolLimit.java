@@ -55,10 +55,9 @@ record ThreadPoolLimit(
             return Optional.of("its host's CPU is " + percent(host.get()) + " busy");
         }
         // A JVM rounds a quota up to whole cores, and its metrics give only that number.
-        double cores = tier.rate(Figure.CPU_SECONDS).orElse(0.0);
-        boolean quotaMayBind = tier.hasOnlyMetrics()
-                && cores >= SMALLEST_QUOTA
-                && cores > tier.peak(Figure.CORES).orElse(0.0) - 1;
+        double allowed = tier.peak(Figure.CORES).orElse(0.0);
+        double cores = tier.cpuShare().get() * allowed;
+        boolean quotaMayBind = tier.hasOnlyMetrics() && cores >= SMALLEST_QUOTA && cores > allowed - 1;
         return Optional.of("a container's CPU limit may hold it at " + percent(cores)
                         + " of a core, so look at that first")
                 .filter(doubt -> quotaMayBind);

@@ -55,7 +55,7 @@ final class TierLimits {
                 .filter(pool -> pool.threads() * service.threadDumps() >= MIN_SIGHTINGS)
                 .toList();
         callsInFlight = chain.callsIn(service);
-        cpuCores = service.rate(Figure.CPU_SECONDS).orElse(0.0);
+        cpuCores = service.usedCores();
         cores = service.peak(Figure.CORES).orElse(Double.POSITIVE_INFINITY);
         lockOrCpu = lockOrCpu();
         connectionPool = ConnectionPoolLimit.find(chain, service);

@@ -101,12 +101,13 @@ public record CallCosts(List<Window> windows) {
                 / calls();
     }
 
+    double throughput() {
+        return calls() / windows.stream().mapToDouble(Window::seconds).sum();
+    }
+
     /** By Little's law. */
     double callsInFlight() {
-        return calls()
-                * meanLatencyMicros()
-                / 1e6
-                / windows.stream().mapToDouble(Window::seconds).sum();
+        return throughput() * meanLatencyMicros() / 1e6;
     }
 
     static Optional<String> last(Stream<String> frames) {

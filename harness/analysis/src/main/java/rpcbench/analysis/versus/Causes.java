@@ -22,6 +22,8 @@ public final class Causes {
     /** Allows for the error of the samples, and for the costs that were too small to be named. */
     private static final double QUEUE_MARGIN = 2;
 
+    private static final double AS_BUSY = 0.9;
+
     private static final Pattern SLEEP = Pattern.compile("java\\..*\\.(sleep\\w*|parkNanos)");
     private static final Pattern LOCK_OR_POOL =
             Pattern.compile("java\\.util\\.concurrent\\.(locks\\.(?!LockSupport)|Semaphore|\\w*(Queue|Deque)).*");
@@ -39,14 +41,16 @@ public final class Causes {
         }
         List<MethodGrowth> found = new ArrayList<>(MethodGrowth.find(Figure.ALLOCATION, old, next));
         if (!onlyMemory) {
-            found.addAll(MethodGrowth.find(Figure.CPU, old, next));
+            found.addAll(withinTotal(MethodGrowth.find(Figure.CPU, old, next), cpu(next) - cpu(old)));
             List<MethodGrowth> waits = MethodGrowth.find(Figure.WAIT, old, next);
             for (boolean forTurn : List.of(false, true)) {
                 // Each call in flight can queue behind what all the others have added, so such a wait is only an
                 // effect.
                 double fromQueueing = QUEUE_MARGIN
                         * next.callsInFlight()
-                        * found.stream().mapToDouble(Causes::micros).sum();
+                        * Math.max(
+                                addedCpuMicros(old, next),
+                                found.stream().mapToDouble(Causes::micros).sum());
                 waits.stream()
                         .filter(wait -> waitsForItsTurn(wait) == forTurn)
                         .filter(wait -> wait.growth() > fromQueueing || isNewSleep(wait, old))
@@ -62,6 +66,36 @@ public final class Causes {
                 .map(MethodGrowth::cause)
                 .limit(MOST)
                 .toList();
+    }
+
+    /**
+     * In all methods, named or not. A build that waits more leaves its cores idle, and its calls then cost more CPU time
+     * without making others queue, so that counts as none.
+     */
+    private static double addedCpuMicros(CallCosts old, CallCosts next) {
+        return cpu(next) * next.throughput() >= AS_BUSY * cpu(old) * old.throughput() ? cpu(next) - cpu(old) : 0;
+    }
+
+    /**
+     * Two JVMs inline differently, which moves time from one method to another. So after the largest, a method is named only
+     * if the whole call grew by enough for most of its growth too.
+     */
+    private static List<MethodGrowth> withinTotal(List<MethodGrowth> methods, double total) {
+        List<MethodGrowth> kept = new ArrayList<>();
+        double left = total;
+        for (MethodGrowth each : methods.stream()
+                .sorted(Comparator.comparingDouble(MethodGrowth::growth).reversed())
+                .toList()) {
+            if (kept.isEmpty() || left >= each.growth() / 2) {
+                kept.add(each);
+                left -= each.growth();
+            }
+        }
+        return kept;
+    }
+
+    private static double cpu(CallCosts build) {
+        return build.only(stack -> stack.figure() == Figure.CPU).mean();
     }
 
     private static double micros(MethodGrowth each) {

@@ -55,6 +55,11 @@ class CausesTest {
     }
 
     @Test
+    void waitingIsNoCauseWhereEveryMethodComputesMore() {
+        assertThat(causes(1.3, new Cost(WAIT, QUERY, 1500))).isEmpty();
+    }
+
+    @Test
     void aSlowQueryIsNamedAndNotThePoolThatItDrains() {
         assertThat(causes(1, new Cost(WAIT, QUERY, 3000), new Cost(WAIT, POOL, 20_000)))
                 .extracting(Cause::method)
@@ -94,6 +99,18 @@ class CausesTest {
                         new Cost(ALLOCATION, FIND + " shop.Audit.copy", 100_000)))
                 .extracting(Cause::method)
                 .containsExactly("shop.Audit.copy");
+    }
+
+    @Test
+    void timeThatOnlyMovedFromAnotherMethodIsNoSecondCause() {
+        assertThat(causes(
+                        1,
+                        new Cost(CPU, "io.netty.Loop.run", -150),
+                        new Cost(CPU, "io.netty.Loop.run", 70),
+                        new Cost(CPU, HASH, 80),
+                        new Cost(CPU, FIND + " shop.Audit.sign", 120)))
+                .extracting(Cause::method)
+                .containsExactly("shop.Audit.sign");
     }
 
     @Test

@@ -40,10 +40,11 @@ public final class Frames {
         return frame.replaceFirst("\\.lambda\\$(\\w+)\\$\\w+(\\$\\d+)?$", ".$1");
     }
 
-    /** As {@code Class.method}. */
+    /** As {@code Class.method}. A class that is nested several levels deep is named for its outermost one. */
     public static String shortName(String frame) {
         return withoutLambda(frame.substring(frame.lastIndexOf('.', frame.lastIndexOf('.') - 1) + 1))
-                .replaceFirst("(DubboProxy\\d+|\\$\\$\\w*CGLIB\\$\\$\\w+)\\.", ".");
+                .replaceFirst("(DubboProxy\\d+|\\$\\$\\w*CGLIB\\$\\$\\w+)\\.", ".")
+                .replaceFirst("(\\$\\w+){2,}\\.", ".");
     }
 
     private static Predicate<String> matching(String regex) {
