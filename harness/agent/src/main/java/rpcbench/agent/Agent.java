@@ -10,6 +10,8 @@ import rpcbench.core.Endpoint;
 import rpcbench.load.Driver;
 import rpcbench.load.turns.TurnResults;
 import rpcbench.load.turns.TurnSpec;
+import rpcbench.model.CallTimeline;
+import rpcbench.model.DependencyTraffic;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -77,6 +79,16 @@ public interface Agent {
      */
     StartedService startService(String name, String target, String bind, boolean onHarnessMachine);
 
+    /** Returns the port that {@link #startService} will give that name. The service will call its dependencies through relays. */
+    int reserveService(String name, String target);
+
+    /** Adds a delay to each reply of one such dependency, and returns what has passed since the delay was last set. */
+    DependencyTraffic delayDependency(String name, String dependency, Duration delay);
+
+    /** Sends a started service SIGTERM at that moment. Returns how long it took to end; null if it had to be killed at the limit. */
+    @Nullable
+    Duration terminateService(String name, long atNanos, Duration limit);
+
     /** Ends a started service that is of no use. {@link #failureOf} then gives the symptom, with its last log lines. */
     void failService(String name, String symptom);
 
@@ -98,6 +110,15 @@ public interface Agent {
     /** Blocks until a driver's second with that index has passed; null if its load ends without it. */
     @Nullable
     Tick awaitTick(int share, int index);
+
+    /** Makes a prepared driver count its calls by when they were due. */
+    void keepTimeline(int share, CallTimeline.Spec spec);
+
+    /** What it has counted in that way, with the slices from that index on. */
+    CallTimeline timeline(int share, int firstSlice);
+
+    /** For a target in a registry: the time in which Dubbo's consumers raise its provider's weight to the full value. */
+    Duration weightWarmup(LoadSpec spec);
 
     /** Ends a driver's window early. */
     void stopDriver(int share);
@@ -194,8 +215,12 @@ public interface Agent {
     /** The replies are decoded as text, in the order that they came. */
     record Answers(LoadResult result, List<String> replies) {}
 
-    /** A user's service that is running. It is the process with this id, or one of its descendants. */
-    record StartedService(int port, long pid) {}
+    /**
+     * A user's service that is running. It is the process with this id, or one of its descendants.
+     *
+     * @param listeningSeconds from when its command was run until its port was open
+     */
+    record StartedService(int port, long pid, long launchedNanos, double listeningSeconds) {}
 
     /**
      * A JVM to start.

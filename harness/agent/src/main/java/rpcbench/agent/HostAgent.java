@@ -22,18 +22,11 @@ import rpcbench.agent.watch.ChainWatcher;
 import rpcbench.agent.watch.PortServers;
 import rpcbench.core.Endpoint;
 import rpcbench.core.Threads;
-import rpcbench.load.Driver;
-import rpcbench.load.turns.TurnResults;
-import rpcbench.load.turns.TurnSpec;
-import rpcbench.model.HoldSpec;
+import rpcbench.model.DependencyTraffic;
 import rpcbench.model.HostFacts;
-import rpcbench.model.IdleConnectionCounts;
-import rpcbench.model.LoadSpec;
 import rpcbench.model.RestartTimes;
-import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.service.ServiceCommand;
-import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetFiles;
 import rpcbench.model.watch.JvmSettings;
 import rpcbench.model.watch.SampledStack;
@@ -47,7 +40,7 @@ import rpcbench.process.control.ServiceControl;
 import rpcbench.process.control.ServiceFacts;
 
 /** The agent of the host that this process runs on. */
-public final class HostAgent implements Agent {
+public final class HostAgent extends LoadAgent {
     private final Path folder;
     private final Path logs;
     private final HostProbe probe = new HostProbe();
@@ -115,11 +108,6 @@ public final class HostAgent implements Agent {
     }
 
     @Override
-    public void uploadTargets(Map<String, Target> targets, Map<String, byte[]> files) {
-        loads.stage(targets, files);
-    }
-
-    @Override
     public RestartTimes restart(String process, long fromNanos, Duration after) {
         ChildProcess old = child(process);
         int port = old.ask(ANSWER_LIMIT, ServiceControl::describe).port();
@@ -150,41 +138,6 @@ public final class HostAgent implements Agent {
     }
 
     @Override
-    public void openIdleConnections(HoldSpec spec) {
-        loads.hold(spec);
-    }
-
-    @Override
-    public IdleConnectionCounts idleConnectionCounts(int share) {
-        return loads.held(share);
-    }
-
-    @Override
-    public void closeIdleConnections(int share) {
-        loads.release(share);
-    }
-
-    @Override
-    public Driver.@Nullable Output progress(int share, int firstTick) {
-        return loads.driver(share).map(driver -> driver.progress(firstTick)).orElse(null);
-    }
-
-    @Override
-    public @Nullable Tick awaitTick(int share, int index) {
-        return loads.driver(share).map(driver -> driver.awaitTick(index)).orElse(null);
-    }
-
-    @Override
-    public void interruptDriver(int share) {
-        loads.driver(share).ifPresent(Driver::interrupt);
-    }
-
-    @Override
-    public void stopDriver(int share) {
-        loads.stop(share);
-    }
-
-    @Override
     public @Nullable Watched samplesSoFar() {
         return requireNonNull(watch).soFar();
     }
@@ -205,6 +158,21 @@ public final class HostAgent implements Agent {
     @Override
     public StartedService startService(String name, String target, String bind, boolean onHarnessMachine) {
         return startedServices.start(name, new ServiceCommand(loads.target(target)), bind, onHarnessMachine);
+    }
+
+    @Override
+    public int reserveService(String name, String target) {
+        return startedServices.reserve(name, new ServiceCommand(loads.target(target)));
+    }
+
+    @Override
+    public DependencyTraffic delayDependency(String name, String dependency, Duration delay) {
+        return startedServices.relay(name, dependency).setDelay(delay);
+    }
+
+    @Override
+    public @Nullable Duration terminateService(String name, long atNanos, Duration limit) {
+        return startedServices.terminate(name, atNanos, limit);
     }
 
     @Override
@@ -275,41 +243,6 @@ public final class HostAgent implements Agent {
     }
 
     @Override
-    public int warmGenerator(LoadSpec spec) {
-        return loads.warm(spec);
-    }
-
-    @Override
-    public Answers answers(LoadSpec spec) {
-        return loads.answers(spec);
-    }
-
-    @Override
-    public void prepareDriver(LoadSpec spec) {
-        loads.arm(spec);
-    }
-
-    @Override
-    public Driver.Output drive(int share, long startNanos) {
-        return loads.drive(share, startNanos);
-    }
-
-    @Override
-    public List<SampledReply> sampleReplies(LoadSpec spec) {
-        return loads.sampleReplies(spec);
-    }
-
-    @Override
-    public void prepareTurns(TurnSpec spec) {
-        loads.armTurns(spec);
-    }
-
-    @Override
-    public TurnResults driveTurns(int share, long startNanos) {
-        return loads.driveTurns(share, startNanos);
-    }
-
-    @Override
     public void beginSampling(List<String> processes, long fromNanos, @Nullable Duration length) {
         Optional.ofNullable(watch).ifPresent(WindowSampler::cancel);
         watch = new WindowSampler(processes.stream().map(this::child).toList(), probe, fromNanos, length);
@@ -370,6 +303,11 @@ public final class HostAgent implements Agent {
     @Override
     public Map<String, byte[]> logs() {
         return changedLogs.in(logs);
+    }
+
+    @Override
+    LoadDrivers loads() {
+        return loads;
     }
 
     Duration silence() {

@@ -3,6 +3,7 @@ package rpcbench.agent;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,11 @@ final class LoadDrivers {
         OpenFiles.check(spec.settings());
         GeneratorWarmup.run(target, spec.settings());
         return target.shared() == null ? target.addresses().size() : 1;
+    }
+
+    Duration weightWarmup(LoadSpec spec) {
+        return preparer.weightWarmup(
+                services.asCalled(target(spec.settings().ownService().orElseThrow()), spec.targets()), spec.settings());
     }
 
     Agent.Answers answers(LoadSpec spec) {

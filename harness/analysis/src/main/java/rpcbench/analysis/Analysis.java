@@ -28,6 +28,20 @@ public record Analysis(
                         .toList());
     }
 
+    /** For cells that are not in a race for throughput, or have no error estimate: none is ranked or recommended. */
+    public static Analysis unranked(Run run) {
+        Sampling sampling = new Sampling(run.header().plan());
+        CellResults results = CellResults.of(run, run.header().plan().cells());
+        return new Analysis(
+                run,
+                sampling,
+                results.cells(),
+                results.comparisons(sampling),
+                results.questions().stream()
+                        .map(data -> Question.unranked(data.rivals(), results.cells()))
+                        .toList());
+    }
+
     @Override
     public Analysis analysis() {
         return this;

@@ -12,6 +12,7 @@ import rpcbench.model.imported.ImportGoal;
 import rpcbench.model.measure.MeasureGoal;
 import rpcbench.model.plan.Goal;
 import rpcbench.model.plan.Plan;
+import rpcbench.model.rehearse.RehearseGoal;
 import rpcbench.model.tune.TuneGoal;
 import rpcbench.model.versus.VersusGoal;
 import rpcbench.report.GoalReport;
@@ -20,6 +21,7 @@ import rpcbench.report.choose.ChooseReport;
 import rpcbench.report.imported.ImportReport;
 import rpcbench.report.measure.MeasureReport;
 import rpcbench.report.rank.RankReport;
+import rpcbench.report.rehearse.RehearseReport;
 import rpcbench.report.tune.TuneReport;
 import rpcbench.report.versus.VersusReport;
 import rpcbench.runner.GoalRunner;
@@ -27,6 +29,7 @@ import rpcbench.runner.capacity.CapacityRunner;
 import rpcbench.runner.choose.ChooseRunner;
 import rpcbench.runner.measure.MeasureRunner;
 import rpcbench.runner.rank.RankRunner;
+import rpcbench.runner.rehearse.RehearseRunner;
 import rpcbench.runner.tune.TuneRunner;
 import rpcbench.runner.versus.VersusRunner;
 
@@ -39,6 +42,7 @@ public final class Goals {
             new Entry(VersusGoal.NAME, VersusRunner::new, run -> new VersusReport(Analysis.of(run))),
             new Entry(CapacityGoal.NAME, CapacityRunner::new, CapacityReport::of),
             new Entry(TuneGoal.NAME, TuneRunner::new, TuneReport::of),
+            new Entry(RehearseGoal.NAME, RehearseRunner::new, RehearseReport::of),
             new Entry(ImportGoal.GOAL.name(), Goals::nothingToRun, ImportReport::of));
 
     private record Entry(String name, Function<Plan, GoalRunner> runner, Function<Run, GoalReport> report) {}

@@ -74,6 +74,7 @@ public final class Main {
         all.put("capacity", () -> measuring(new CapacityCommand()));
         all.put("versus", () -> measuring(new VersusCommand()));
         all.put("tune", () -> measuring(new TuneCommand()));
+        all.put("rehearse", () -> measuring(new RehearseCommand()));
         all.put("hold", () -> withService(new HoldCommand(), hold -> hold.service));
         all.put("record", RecordCommand::new);
         all.put("methods", () -> withService(new MethodsCommand(), methods -> methods.service));

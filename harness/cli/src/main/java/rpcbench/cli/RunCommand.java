@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
 import rpcbench.model.plan.Targets;
 import rpcbench.runner.GoalRunner;
@@ -49,7 +50,9 @@ final class RunCommand extends MeasuringCommand {
         Path file = isService ? Path.of("") : installation.plan(Objects.requireNonNullElse(argument, DEFAULT_PLAN));
         PlanReader reader =
                 isService ? reader("run", List.of(service.target(argument)), List.of()) : reader(file, List.of());
-        return PreparedPlan.of(installation, window.applyTo(reader.plan()), reader.targets(), file);
+        Plan plan = RehearseCommand.askedForBy(reader).orElseGet(() -> window.applyTo(reader.plan()));
+        refuseIf(profile && reader.rehearsal().isPresent(), RehearseCommand.NO_PROFILE);
+        return PreparedPlan.of(installation, plan, reader.targets(), file);
     }
 
     @Override

@@ -53,6 +53,10 @@ class SharedFlagsTest {
                     "tune",
                     "the search chooses each window's load and length",
                     List.of("--rate", "--stages", "-d", "-n")),
+            new Lack(
+                    "rehearse",
+                    "each event ends once it has its answer, and breaks the service on purpose",
+                    List.of("--stages", "--abort-on", "-d", "-n")),
             new Lack("versus", "a verdict needs the same steady load in every round", List.of("--stages")),
             new Lack("hold", "it opens connections and makes no load", without(OF_THE_LOAD, "-c", "-d")),
             new Lack("hold", "it has no calls to explain", List.of("--pid", "--metrics")),

@@ -183,7 +183,7 @@ class ArchitectureTest {
                 .should()
                 .callMethod(Plan.class, "goal")
                 .check(CLASSES);
-        String[] ofGoals = Stream.of("measure", "rank", "choose", "versus", "capacity", "tune", "imported")
+        String[] ofGoals = Stream.of("measure", "rank", "choose", "versus", "capacity", "rehearse", "tune", "imported")
                 .map(goal -> "rpcbench.*." + goal + "..")
                 .toArray(String[]::new);
         noClasses()

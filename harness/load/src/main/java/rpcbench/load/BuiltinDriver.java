@@ -1,11 +1,15 @@
 package rpcbench.load;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rpcbench.load.engine.Generator;
+import rpcbench.load.engine.TimelineCounters;
 import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.model.CallTimeline;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
@@ -14,6 +18,7 @@ import rpcbench.model.Tick;
 final class BuiltinDriver implements Driver {
     private final Generator generator;
     private final List<Tick> ticks = new ArrayList<>();
+    private volatile @Nullable TimelineCounters timeline;
     private boolean closed;
 
     BuiltinDriver(LoadSpec spec, PreparedTarget target) {
@@ -43,6 +48,18 @@ final class BuiltinDriver implements Driver {
             Thread.currentThread().interrupt();
         }
         return index < ticks.size() ? ticks.get(index) : null;
+    }
+
+    @Override
+    public void keepTimeline(CallTimeline.Spec spec) {
+        TimelineCounters counters = new TimelineCounters(spec);
+        generator.countInto(counters);
+        timeline = counters;
+    }
+
+    @Override
+    public CallTimeline timeline(int firstSlice) {
+        return requireNonNull(timeline).soFar(firstSlice, System.nanoTime());
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.settings.Keys;
 import rpcbench.load.protocol.PreparedTarget;
+import rpcbench.model.CallTimeline;
 import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.Tick;
@@ -27,6 +28,14 @@ public interface Driver extends AutoCloseable {
     /** Blocks until the second with that index has passed; null if the load ends without it. */
     default @Nullable Tick awaitTick(int index) {
         return null;
+    }
+
+    /** Makes it count its calls by when they were due. Call it before {@link #drive}. */
+    default void keepTimeline(CallTimeline.Spec spec) {}
+
+    /** What it has counted in that way, with the slices from that index on. It may be asked after it is closed. */
+    default CallTimeline timeline(int firstSlice) {
+        return CallTimeline.EMPTY;
     }
 
     /** Whether the load ended because it had too little memory. */

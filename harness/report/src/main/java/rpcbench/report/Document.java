@@ -47,7 +47,7 @@ public record Document(
         List<CellResult> cells = tables.ranked();
         List<FindingGroup> groups = FindingGroup.of(cells, findings);
         Conditions conditions = new Conditions(analysis);
-        Answer answer = new Answer(analysis);
+
         List<ReplyWarning> replies = ReplyWarning.of(analysis);
         return new Document(
                 analysis.run().header().plan().name(),
@@ -59,7 +59,7 @@ public record Document(
                                         .filter(warning -> !warning.leads())
                                         .map(ReplyWarning::text),
                                 studies.stream().flatMap(study -> study.cautions().stream()),
-                                answer.warning().stream())
+                                report.warning().stream())
                         .flatMap(each -> each)
                         .toList(),
                 conditions.notes(),

@@ -22,6 +22,11 @@ public interface GoalReport {
     /** The parts of the report, in the order that it shows them. */
     List<StudyReport> studies();
 
+    /** Why to take care with the figures, if there is a reason. */
+    default Optional<String> warning() {
+        return new Answer(analysis()).warning();
+    }
+
     /** The goal's own checks. */
     Gate gate();
 

@@ -2,8 +2,12 @@ package rpcbench.report;
 
 import java.util.List;
 
-/** A titled part of a report. The page shows its charts and then its table; the terminal and Markdown show the table. */
-public record Section(Table table, List<Chart> charts) {
+/**
+ * A titled part of a report. The page shows its charts and then its table; the terminal and Markdown show the table.
+ *
+ * @param lead a sentence that the page shows over the charts; it may be empty
+ */
+public record Section(String lead, Table table, List<Chart> charts) {
     public static Section of(Table table, Chart... charts) {
         return of(table, List.of(charts));
     }
@@ -11,6 +15,7 @@ public record Section(Table table, List<Chart> charts) {
     /** A chart with nothing to draw is left out. */
     public static Section of(Table table, List<? extends Chart> charts) {
         return new Section(
+                "",
                 table,
                 charts.stream()
                         .filter(chart -> !chart.isEmpty())

@@ -133,9 +133,12 @@ public final class Runner {
             kept = List.of();
             StepContext launch =
                     new StepContext(number, jvms, records, trial -> studies.kindOf(trial, number, schedule));
-            if (schedule.warmsItself()) {
+            if (schedule.startsItsServices()) {
+                records.save(
+                        new LaunchRecord(number, fork.number(), batches, List.of(), List.of(), Set.of(), links, null));
+            }
+            if (schedule.warmsItself() || schedule.startsItsServices()) {
                 measure(fork, launch);
-
                 return;
             }
             listener.progress("fork " + fork.number() + (fork.number() <= plan.forks() ? "/" + plan.forks() : "")
@@ -207,7 +210,9 @@ public final class Runner {
             }
         }
         cluster.load().countInLiveFigures(false);
-        new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
+        if (!schedule.startsItsServices()) {
+            new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
+        }
         if (schedule.nextFork(records).isEmpty()) {
             schedule.afterLastStep(launch, fork, listener::progress);
         }

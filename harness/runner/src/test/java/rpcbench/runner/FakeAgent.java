@@ -18,6 +18,8 @@ import rpcbench.core.settings.Keys;
 import rpcbench.load.Driver;
 import rpcbench.load.turns.TurnResults;
 import rpcbench.load.turns.TurnSpec;
+import rpcbench.model.CallTimeline;
+import rpcbench.model.DependencyTraffic;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -179,7 +181,37 @@ final class FakeAgent implements Agent, AgentConnection {
         if (services.get(name).exits) {
             throw new PeerException(name + " exited with code 1.");
         }
-        return new StartedService(10_000 + hosts.started.incrementAndGet(), 1);
+        return new StartedService(10_000 + hosts.started.incrementAndGet(), 1, 0, 0);
+    }
+
+    @Override
+    public int reserveService(String name, String target) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public DependencyTraffic delayDependency(String name, String dependency, Duration delay) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Duration terminateService(String name, long atNanos, Duration limit) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void keepTimeline(int share, CallTimeline.Spec timeline) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public CallTimeline timeline(int share, int firstSlice) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Duration weightWarmup(LoadSpec load) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

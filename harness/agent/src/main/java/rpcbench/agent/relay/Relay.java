@@ -36,6 +36,7 @@ public final class Relay implements AutoCloseable {
     private final RelayTimer timer = new RelayTimer();
     private final int port;
     private volatile long roundTripNanos;
+    private volatile long handshakeNanos;
 
     /**
      * Returns once it accepts connections, which it passes on with no delay.
@@ -74,7 +75,14 @@ public final class Relay implements AutoCloseable {
 
     /** Holds for the bytes that arrive from now on, on open connections too. */
     public void setRoundTrip(Duration roundTrip) {
-        roundTripNanos = roundTrip.toNanos();
+        setReplyDelay(roundTrip);
+        handshakeNanos = roundTrip.toNanos();
+    }
+
+    /** The same for a server that is slow, and not far away: a new connection does not wait. */
+    public void setReplyDelay(Duration delay) {
+        roundTripNanos = delay.toNanos();
+        handshakeNanos = 0;
     }
 
     /** Stops listening, and closes every connection at once. */
@@ -85,7 +93,7 @@ public final class Relay implements AutoCloseable {
 
     /** Both channels are on one event loop, so nothing that they share needs a lock. */
     private void connect(Channel client) {
-        long handshakeEndNanos = System.nanoTime() + roundTripNanos;
+        long handshakeEndNanos = System.nanoTime() + handshakeNanos;
         open.add(client);
         GuardedListener listener = new GuardedListener(listeners.get());
         var unusedClose = client.closeFuture().addListener(closed -> listener.closed());

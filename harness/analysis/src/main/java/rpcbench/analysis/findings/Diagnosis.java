@@ -30,7 +30,7 @@ public final class Diagnosis {
         tiers = chain.tiers().stream().map(tier -> new TierLimits(chain, tier)).toList();
     }
 
-    static Stream<Finding> find(Evidence cell) {
+    public static Stream<Finding> find(Evidence cell) {
         return Chain.of(cell).stream().flatMap(chain -> new Diagnosis(chain).findings());
     }
 

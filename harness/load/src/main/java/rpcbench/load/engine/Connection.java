@@ -211,6 +211,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
 
     @Override
     public void leaving() {
+        worker.counters().timeline().connectionEnds(worker.nanoTime());
         if (!leaving && !closed) {
             worker.counters().lostKeepAlive();
         }
@@ -259,6 +260,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements ReplyList
     }
 
     private void lost(FailureKind kind, String message) {
+        if (!closed) {
+            worker.counters().timeline().connectionEnds(worker.nanoTime());
+        }
         abort(kind, message);
         worker.sendDue();
     }

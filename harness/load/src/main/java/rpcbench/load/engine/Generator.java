@@ -132,6 +132,11 @@ public final class Generator implements AutoCloseable {
         }
     }
 
+    /** Call it before {@link #run}. */
+    public void countInto(TimelineCounters timeline) {
+        onEachLoop(worker -> worker.counters().keep(timeline));
+    }
+
     /** Waits until no connection is still opening, for a second at most. */
     public void awaitConnections() {
         Threads.waitFor(() -> countConnections(ReconnectingConnection::isConnecting) == 0, Duration.ofSeconds(1));

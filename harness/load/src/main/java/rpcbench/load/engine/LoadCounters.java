@@ -46,6 +46,7 @@ final class LoadCounters {
     private final @Nullable StageCounters stages;
     private final WindowEdges edges;
 
+    private TimelineCounters timeline = TimelineCounters.OFF;
     private long windowStartNanos;
     private long attempts;
     private long windowEndNanos;
@@ -116,7 +117,16 @@ final class LoadCounters {
                 .toArray(LoadCounters[]::new);
     }
 
+    void keep(TimelineCounters shared) {
+        timeline = shared;
+    }
+
+    TimelineCounters timeline() {
+        return timeline;
+    }
+
     void window(long startNanos, long endNanos) {
+        timeline.windowOpensAt(startNanos);
         windowStartNanos = startNanos;
         windowEndNanos = endNanos;
         Arrays.stream(methods).forEach(method -> method.window(startNanos, endNanos));
@@ -130,6 +140,7 @@ final class LoadCounters {
     }
 
     void succeeded(Call call, long nowNanos, long bytes) {
+        timeline.succeeded(call.dueNanos, nowNanos);
         countArrival(nowNanos, bytes);
         countOutcome(call, nowNanos);
         if (inWindow(nowNanos)) {

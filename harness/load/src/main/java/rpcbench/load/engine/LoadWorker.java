@@ -241,6 +241,8 @@ final class LoadWorker {
         LoadCounters.Failure own = failure.of(call);
         counters.failed(own, call.method, call.dueNanos, clock.nanoTime());
         counters.countReply(call, own, clock.nanoTime());
+        boolean neverSent = failure.kind() == FailureKind.REFUSED || failure.equals(NO_ROUTE);
+        counters.timeline().failed(call.dueNanos, clock.nanoTime(), neverSent);
         if (turn != null) {
             turn.failed(clock.nanoTime(), failure.kind());
         }
@@ -288,7 +290,7 @@ final class LoadWorker {
     private boolean sendScheduled(ArrivalSchedule due, long now) {
         for (int expired = 0; requestsLeft > 0; due.advance()) {
             long dueNanos = startNanos + due.dueNanos();
-            if (dueNanos - endNanos >= 0) {
+            if (dueNanos - endNanos >= 0 || counters.timeline().serverHasLeft()) {
                 return false;
             } else if (dueNanos - now > 0 || expired == MAX_EXPIRED_AT_ONCE) {
                 sendTimer.runAt(dueNanos);
@@ -297,6 +299,8 @@ final class LoadWorker {
                 requestsLeft--;
                 expired++;
                 counters.failed(UNSENT, requests.skip(), dueNanos, now);
+                counters.timeline().due(dueNanos);
+                counters.timeline().failed(dueNanos, now, false);
             } else if (free.isEmpty() && !free.addAll(growth.callsFor(dueNanos, inFlight.oldest(), now))) {
                 return true;
             } else {
@@ -313,6 +317,7 @@ final class LoadWorker {
         }
         Call call = free.remove();
         requestsLeft--;
+        counters.timeline().due(dueNanos);
         call.uses++;
         call.dueNanos = dueNanos;
         call.takenNanos = now;

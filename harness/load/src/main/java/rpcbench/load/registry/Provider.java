@@ -25,8 +25,9 @@ public record Provider(
         List<String> serializations) {
 
     /** A provider that may take the calls of one method, with what it says of that method. */
-    record Offer(Provider provider, int weight, @Nullable Duration timeout) {
+    record Offer(Provider provider, int weight, @Nullable Duration timeout, Duration warmup) {
         private static final int DEFAULT_WEIGHT = 100;
+        private static final int DEFAULT_WARMUP_MILLIS = 600_000;
 
         static Offer of(Provider provider, URL url, String method) {
             long millis = NumberUtils.toLong(url.getMethodParameter(method, "timeout"));
@@ -36,7 +37,8 @@ public record Provider(
                     millis > 0
                             ? Duration.ofMillis(
                                     Math.min(millis, Duration.ofMinutes(30).toMillis()))
-                            : null);
+                            : null,
+                    Duration.ofMillis(NumberUtils.toInt(url.getParameter("warmup"), DEFAULT_WARMUP_MILLIS)));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -38,6 +39,7 @@ public final class ProviderDirectory implements AutoCloseable {
     /** For each method, the providers that take its calls. */
     private volatile List<Map<Endpoint, Provider.Offer>> offers = List.of();
 
+    private volatile boolean listsNone;
     private volatile boolean closed;
 
     private record Query(String url, String service, String group, String version, List<Subscription.Call> calls) {}
@@ -98,6 +100,18 @@ public final class ProviderDirectory implements AutoCloseable {
                 : new SharedConnections.Route(offer.weight(), offer.timeout());
     }
 
+    /** False while it only keeps the last providers that it knew. */
+    public boolean listsAny() {
+        return !listsNone;
+    }
+
+    /** The time in which Dubbo's consumers raise a new provider's weight to its full value. */
+    public Duration warmup(Endpoint endpoint) {
+        return Optional.ofNullable(offers.get(0).get(endpoint))
+                .map(Provider.Offer::warmup)
+                .orElse(Duration.ZERO);
+    }
+
     @Override
     public void close() {
         closed = true;
@@ -152,7 +166,8 @@ public final class ProviderDirectory implements AutoCloseable {
                         .collect(Collectors.toMap(
                                 offer -> endpoint(offer.provider()), offer -> offer, (one, same) -> one)))
                 .toList();
-        if (subscription.providers().isEmpty()) {
+        listsNone = subscription.providers().isEmpty();
+        if (listsNone) {
             return;
         }
         offers = routed;

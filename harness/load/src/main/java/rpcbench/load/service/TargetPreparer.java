@@ -1,6 +1,7 @@
 package rpcbench.load.service;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,6 +79,11 @@ public final class TargetPreparer {
      */
     public PreparedTarget prepare(Target target, Settings settings, List<Endpoint> providers) {
         return prepare(target, settings, providers, true);
+    }
+
+    /** For a target in a registry: the time in which Dubbo's consumers raise its provider's weight to the full value. */
+    public Duration weightWarmup(Target target, Settings settings) {
+        return new TargetServers(target, mix(target, data(target), null), settings, true).weightWarmup();
     }
 
     /** For connections that make no request, which need to know nothing of the server. */

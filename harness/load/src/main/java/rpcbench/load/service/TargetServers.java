@@ -1,5 +1,6 @@
 package rpcbench.load.service;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Endpoint;
+import rpcbench.core.Units;
 import rpcbench.core.Words;
 import rpcbench.core.settings.Choices;
 import rpcbench.core.settings.Keys;
@@ -27,6 +29,7 @@ import rpcbench.load.registry.ProviderDirectory;
 import rpcbench.model.service.RealClient;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
+import rpcbench.process.control.PeerException;
 
 /** The servers of a target, and what a real client of its protocol would do with each. It asks a registry only when it must. */
 final class TargetServers {
@@ -71,7 +74,23 @@ final class TargetServers {
     }
 
     List<Endpoint> endpoints() {
-        return target.scheme().isRegistry() ? directory().endpoints() : List.of(target.endpoint());
+        if (!target.has(TargetKey.PROVIDER_PORT)) {
+            return target.scheme().isRegistry() ? directory().endpoints() : List.of(target.endpoint());
+        }
+        String port = target.get(TargetKey.PROVIDER_PORT);
+        List<Endpoint> started = directory().endpoints().stream()
+                .filter(endpoint -> String.valueOf(endpoint.port()).equals(port))
+                .toList();
+        if (started.size() != 1) {
+            throw new PeerException("the registry lists %s on port %s, which the started service was given"
+                    .formatted(Units.plural(started.size(), "provider"), port));
+        }
+        return started;
+    }
+
+    /** Of the first provider that a registry lists. */
+    Duration weightWarmup() {
+        return directory().warmup(endpoints().get(0));
     }
 
     @Nullable
@@ -133,6 +152,9 @@ final class TargetServers {
     }
 
     private SharedConnections.Route route(Endpoint server, int method) {
+        if (target.has(TargetKey.PROVIDER_PORT) && !directory().listsAny()) {
+            return new SharedConnections.Route(0, null);
+        }
         SharedConnections.Route listed =
                 target.scheme().isRegistry() ? directory().route(server, method) : SharedConnections.Route.EQUAL;
         return new SharedConnections.Route(

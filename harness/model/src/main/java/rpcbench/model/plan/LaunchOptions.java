@@ -26,7 +26,7 @@ final class LaunchOptions {
     static final LaunchOptions NONE = new LaunchOptions();
 
     private static final List<TargetKey> SINGLE_VALUES =
-            List.of(TargetKey.COMMAND, TargetKey.FOLDER, TargetKey.START_TIMEOUT);
+            List.of(TargetKey.COMMAND, TargetKey.FOLDER, TargetKey.READY, TargetKey.START_TIMEOUT);
 
     private final Map<TargetKey, List<String>> keys = new EnumMap<>(TargetKey.class);
 
@@ -38,19 +38,24 @@ final class LaunchOptions {
     /** Every problem goes to the node that has it. */
     static LaunchOptions read(Yaml node) {
         LaunchOptions launch = new LaunchOptions();
-        Map<String, Yaml> entries = node.entries(List.of("command", "options", "folder", "env", "start-timeout"));
+        Map<String, Yaml> entries =
+                node.entries(List.of("command", "options", "folder", "env", "dependencies", "ready", "start-timeout"));
         for (TargetKey key : SINGLE_VALUES) {
             Optional.ofNullable(entries.get(key.toString()))
                     .flatMap(value -> value.value(String::strip))
                     .ifPresent(text -> launch.keys.put(key, List.of(text)));
         }
-        Optional.ofNullable(entries.get("env"))
-                .ifPresent(env -> launch.keys.put(
-                        TargetKey.ENV,
-                        env.namedEntries().entrySet().stream()
-                                .map(entry -> entry.getKey() + "="
-                                        + entry.getValue().value(text -> text).orElse(""))
-                                .toList()));
+        for (TargetKey key : List.of(TargetKey.ENV, TargetKey.DEPENDENCIES)) {
+            Optional.ofNullable(entries.get(key.toString()))
+                    .ifPresent(pairs -> launch.keys.put(
+                            key,
+                            pairs.namedEntries().entrySet().stream()
+                                    .map(entry -> entry.getKey() + "="
+                                            + entry.getValue()
+                                                    .value(text -> text)
+                                                    .orElse(""))
+                                    .toList()));
+        }
         Optional.ofNullable(entries.get("options"))
                 .ifPresent(all -> all.namedEntries().forEach(launch::readOption));
         if (launch.keys.getOrDefault(TargetKey.COMMAND, List.of("")).get(0).isEmpty()) {
@@ -70,11 +75,11 @@ final class LaunchOptions {
         return launch;
     }
 
-    /** Whether a change, given as {@code NAME=VALUE}, names a place in the command. It is then no key of the plan. */
+    /** Whether a change, given as {@code NAME=VALUE}, names a place in the command, a dependency or the readiness probe. It is then no key of the plan. */
     boolean takes(String change) {
         String name = change.split("=", 2)[0].strip();
         return change.contains("=")
-                && places().contains(name)
+                && (places().contains(name) || ownKey(name).isPresent())
                 && !name.equals(ServiceCommand.PORT)
                 && !name.equals(ServiceCommand.HOST);
     }
@@ -82,7 +87,13 @@ final class LaunchOptions {
     /** Applies the changes that it {@link #takes}. Commas separate the values, and spaces the words of one value. */
     LaunchOptions with(List<String> changes) {
         changes.stream().filter(this::takes).map(change -> change.split("=", 2)).forEach(parts -> {
-            if (parts[1].matches("(.*\\D)?\\d{1,3},0\\d\\d(\\D.*)?")) {
+            Optional<TargetKey> key = ownKey(parts[0].strip());
+            if (key.isPresent()) {
+                Stream<String> earlier =
+                        key.get().isRepeatable() ? keys.getOrDefault(key.get(), List.of()).stream() : Stream.empty();
+                keys.put(key.get(), Stream.concat(earlier, Stream.of(parts[1])).toList());
+                return;
+            } else if (parts[1].matches("(.*\\D)?\\d{1,3},0\\d\\d(\\D.*)?")) {
                 throw new BadInputException(
                         "--set: " + parts[0] + " is ambiguous: here a comma separates values; write 1000, not 1,000");
             }
@@ -100,6 +111,12 @@ final class LaunchOptions {
             throw Matrix.tooMany(count);
         }
         return this;
+    }
+
+    private Optional<TargetKey> ownKey(String name) {
+        return Stream.of(TargetKey.DEPENDENCIES, TargetKey.READY)
+                .filter(key -> key.toString().equals(name) && !places().contains(name))
+                .findFirst();
     }
 
     private static String concealed(String option, String word) {

@@ -33,6 +33,7 @@ import rpcbench.process.service.Commands;
 /** Turns a plan file and the command line's changes into a plan, or refuses with every problem that it found. */
 public final class PlanReader {
     private static final Syntax<String> NAME = Syntax.text("NAME");
+    private static final Syntax<String> OBJECTIVE = Syntax.text("OBJECTIVE");
     private static final Syntax<Integer> FORKS = Syntax.count(1, 100);
     private static final Syntax<Optional<Duration>> DURATION =
             Syntax.time(Duration.ofMillis(100), Duration.ofHours(24)).or("auto");
@@ -59,6 +60,7 @@ public final class PlanReader {
 
     static {
         SCALARS.putAll(DecisionKeys.ALL);
+        SCALARS.put("rehearse", OBJECTIVE);
     }
 
     private final Set<String> problems = new LinkedHashSet<>();
@@ -215,6 +217,19 @@ public final class PlanReader {
         return plan.once(plan.cells().stream()
                 .map(cell -> cell.only(key -> !key.equals(Keys.RATE)))
                 .toList());
+    }
+
+    /** The objective under which the plan asks to be rehearsed, if it does. */
+    public Optional<String> rehearsal() {
+        return get("rehearse", OBJECTIVE);
+    }
+
+    /** As {@link #planWithoutRate}, for a goal that keeps each cell's own rate. */
+    public Plan planAtItsRate() {
+        matrix.setDefault(Keys.ARRIVAL, Choices.Arrival.POISSON);
+        scalars.remove("requests");
+        Plan plan = plan();
+        return plan.once(plan.cells());
     }
 
     public Plan plan() {

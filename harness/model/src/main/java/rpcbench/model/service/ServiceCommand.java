@@ -2,6 +2,8 @@ package rpcbench.model.service;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,9 @@ public record ServiceCommand(Target target) {
             Pattern.compile("(?<=://)(?<user>[^/?#]*@)?(?<host>[^/?#]*):\\{\\{\\s*port\\s*}}");
     private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127\\.[\\d.]+|\\[::1]");
 
+    private static final Pattern REGISTRY = Pattern.compile("(?i)(zookeeper|nacos)://");
+    private static final Pattern PROBE = Pattern.compile("https?://[\\w.:\\[\\]-]+(/[\\w./~=&?-]*)?");
+
     /** Empty for a target that is already running. */
     public static Optional<ServiceCommand> of(Target target) {
         return target.has(TargetKey.COMMAND) ? Optional.of(new ServiceCommand(target)) : Optional.empty();
@@ -41,7 +46,9 @@ public record ServiceCommand(Target target) {
     static String checkableUrl(Target target) {
         String url = target.get(TargetKey.URL);
         Matcher authority = AUTHORITY.matcher(url);
-        if (authority.find() != target.has(TargetKey.COMMAND)) {
+        boolean hasPort = authority.find();
+        if (hasPort != target.has(TargetKey.COMMAND)
+                && (hasPort || !REGISTRY.matcher(url).lookingAt())) {
             throw new BadInputException(
                     target.has(TargetKey.COMMAND)
                             ? "each started service gets a port of its own, so the URL needs {{port}}, as in http://127.0.0.1:{{port}}/"
@@ -56,7 +63,25 @@ public record ServiceCommand(Target target) {
     }
 
     public String command(String host, int port) {
-        return CommandTemplate.fill(text(), address(host, port));
+        return CommandTemplate.fill(text(), places(host, port));
+    }
+
+    public List<Dependency> dependencies() {
+        return target.all(TargetKey.DEPENDENCIES).stream()
+                .map(Dependency::parse)
+                .toList();
+    }
+
+    /** The same command, which calls its dependencies at these addresses. */
+    public ServiceCommand calling(List<Dependency> others) {
+        return new ServiceCommand(target.with(
+                TargetKey.DEPENDENCIES,
+                others.stream().map(each -> each.name() + "=" + each.address()).toList()));
+    }
+
+    /** The URL of its readiness probe, if it has one. */
+    public Optional<String> readyUrl(String host, int port) {
+        return target.find(TargetKey.READY).map(url -> CommandTemplate.fillText(url.strip(), address(host, port)));
     }
 
     /** What the service gets beyond the environment of its host. */
@@ -67,7 +92,7 @@ public record ServiceCommand(Target target) {
             if (parts.length < 2 || !parts[0].matches("[^\\s\\x00]+") || pair.contains("\0")) {
                 throw new BadInputException("env takes NAME: value pairs");
             }
-            environment.put(parts[0], CommandTemplate.fillText(parts[1], address(host, port)));
+            environment.put(parts[0], CommandTemplate.fillText(parts[1], places(host, port)));
         }
         return environment;
     }
@@ -92,6 +117,11 @@ public record ServiceCommand(Target target) {
      * @param sameHost whether the driver runs on the service's host, where a loopback address reaches it
      */
     public Target runningAt(Endpoint service, boolean sameHost) {
+        if (!AUTHORITY.matcher(target.get(TargetKey.URL)).find()) {
+            // A registry may list other providers, which must get no load.
+            return target.with(TargetKey.COMMAND, List.of())
+                    .with(TargetKey.PROVIDER_PORT, List.of(String.valueOf(service.port())));
+        }
         String host = service.host().contains(":") ? "[" + service.host() + "]" : service.host();
         boolean keepsLoopback = sameHost
                 && !CommandTemplate.names(text() + target.all(TargetKey.ENV)).contains(HOST);
@@ -111,11 +141,37 @@ public record ServiceCommand(Target target) {
     public void check() {
         startTimeout();
         environment(Endpoint.LOOPBACK, 1);
+        checkDependencies();
+        if (!readyUrl(Endpoint.LOOPBACK, 1)
+                .map(url -> PROBE.matcher(url).matches())
+                .orElse(true)) {
+            throw new BadInputException(
+                    "ready: give a URL such as http://127.0.0.1:{{port}}/actuator/health/readiness");
+        }
         Set<String> unknown = new TreeSet<>(CommandTemplate.names(command(Endpoint.LOOPBACK, 1)));
         if (!unknown.isEmpty()) {
             throw new BadInputException("the command has {{%s}}, and options has no such name"
                     .formatted(unknown.iterator().next()));
         }
+    }
+
+    private void checkDependencies() {
+        Set<String> used = CommandTemplate.names(text() + " " + target.all(TargetKey.ENV));
+        Set<String> taken = new HashSet<>(Set.of(HOST, PORT));
+        for (Dependency dependency : dependencies()) {
+            if (!taken.add(dependency.name())) {
+                throw new BadInputException("dependency: the name " + dependency.name() + " is taken");
+            } else if (!used.contains(dependency.name())) {
+                throw new BadInputException("the command has no {{%s}}; put that where it takes the address of %1$s"
+                        .formatted(dependency.name()));
+            }
+        }
+    }
+
+    private Map<String, List<String>> places(String host, int port) {
+        Map<String, List<String>> places = new HashMap<>(address(host, port));
+        dependencies().forEach(dependency -> places.putIfAbsent(dependency.name(), List.of(dependency.address())));
+        return places;
     }
 
     private static Map<String, List<String>> address(String host, int port) {

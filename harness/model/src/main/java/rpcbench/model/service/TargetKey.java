@@ -35,6 +35,9 @@ public enum TargetKey {
     FOLDER(Form.TEXT, "", ""),
     PLAN_FOLDER(Form.TEXT, "", ""),
     ENV(Form.TEXTS, "", ""),
+    DEPENDENCIES(Form.TEXTS, "", ""),
+    READY(Form.TEXT, "", ""),
+    PROVIDER_PORT(Form.TEXT, "", ""),
     START_TIMEOUT(
             Form.TEXT, "--start-timeout", "how long a started service may take until a request succeeds. Default: 2m"),
     METHOD(Form.TEXT, "-X --method", "Service.name, or an HTTP method", HTTP, HTTPS, THRIFT, DUBBO, TRI, GRPC),
@@ -181,7 +184,7 @@ public enum TargetKey {
 
     /** Whether it says how to start or watch the service, and nothing about the requests. */
     public boolean isOfProcess() {
-        return EnumSet.of(PID, METRICS, COMMAND, FOLDER, PLAN_FOLDER, ENV, START_TIMEOUT)
+        return EnumSet.of(PID, METRICS, COMMAND, FOLDER, PLAN_FOLDER, ENV, DEPENDENCIES, READY, START_TIMEOUT)
                 .contains(this);
     }
 

@@ -2,7 +2,6 @@ package rpcbench.report.imported;
 
 import java.util.List;
 import rpcbench.analysis.Analysis;
-import rpcbench.analysis.imported.ImportAnalysis;
 import rpcbench.model.Run;
 import rpcbench.report.Answer;
 import rpcbench.report.Gate;
@@ -18,7 +17,7 @@ import rpcbench.report.Table;
 /** Shows saved output as it is, and names no winner. */
 public record ImportReport(Analysis analysis) implements GoalReport {
     public static ImportReport of(Run run) {
-        return new ImportReport(ImportAnalysis.of(run));
+        return new ImportReport(Analysis.unranked(run));
     }
 
     @Override

@@ -108,6 +108,28 @@ public final class RunningJvms implements AutoCloseable {
         });
     }
 
+    /** In place of {@link #start}, for a cell with a command: gives its service a port, so that its load can be prepared before it runs. */
+    public void reserveService(int launch, Settings cell) {
+        JvmSpec spec = JvmSpec.of(plan, cell).get(0);
+        AgentConnection host = cluster.agents().host(spec.host());
+        String name = "service-" + launch + "-1";
+        jvms.put(spec, new RunningJvm(name, spec, host, null, null));
+        int port = host.agent().reserveService(name, cell.text(Keys.TARGET));
+        jvms.put(spec, new RunningJvm(name, spec, host, new ServiceFacts(port, List.of(), Map.of()), null));
+    }
+
+    /** Runs the command of that service, and returns as soon as callers could find it. */
+    public Agent.StartedService startService(Settings cell) {
+        RunningJvm reserved = of(cell).get(0);
+        Agent.StartedService service = cluster.tasks()
+                .map(List.of(reserved), jvm -> startService(jvm.name(), jvm.spec(), jvm.host()))
+                .get(0);
+        jvms.put(
+                reserved.spec(),
+                new RunningJvm(reserved.name(), reserved.spec(), reserved.host(), reserved.facts(), service.pid()));
+        return service;
+    }
+
     public List<RunningJvm> of(Settings cell) {
         return JvmSpec.of(plan, cell).stream()
                 .map(spec -> requireNonNull(jvms.get(spec)))
@@ -166,13 +188,17 @@ public final class RunningJvms implements AutoCloseable {
             return new RunningJvm(
                     name, spec, host, host.agent().start(spec.launch(name, host, flags.apply(spec))), null);
         }
-        Agent.StartedService service = host.agent()
+        Agent.StartedService service = startService(name, spec, host);
+        return new RunningJvm(name, spec, host, new ServiceFacts(service.port(), List.of(), Map.of()), service.pid());
+    }
+
+    private static Agent.StartedService startService(String name, JvmSpec spec, AgentConnection host) {
+        return host.agent()
                 .startService(
                         name,
                         spec.settings().text(Keys.TARGET),
                         host.bind(),
                         spec.host().isLocal());
-        return new RunningJvm(name, spec, host, new ServiceFacts(service.port(), List.of(), Map.of()), service.pid());
     }
 
     private Optional<TrialRecord.Failure> failureOf(RunningJvm jvm) {

@@ -66,6 +66,11 @@ public interface Schedule {
         return false;
     }
 
+    /** Whether its steps start and stop a user's service themselves, with {@code RunningJvms.reserveService}. Nothing is warmed or inspected for them. */
+    default boolean startsItsServices() {
+        return false;
+    }
+
     /** A step for processes that have started and answer, before they are warmed. */
     default Optional<Step> beforeWarmup(RunRecords records, Fork running) {
         return Optional.empty();

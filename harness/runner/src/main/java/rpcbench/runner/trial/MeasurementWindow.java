@@ -29,6 +29,8 @@ public final class MeasurementWindow {
     private final CommonStart start;
     private final Map<Integer, Driver.Output> outputs = new ConcurrentSkipListMap<>();
 
+    private volatile boolean halted;
+
     /** Fixes the moment, which is near, so call {@link #drive} at once. */
     MeasurementWindow(
             TrialParticipants participants,
@@ -113,6 +115,7 @@ public final class MeasurementWindow {
 
     /** Ends the load now, on every host that can still be reached. */
     public void halt() {
+        halted = true;
         tellDrivers(Agent::stopDriver);
     }
 
@@ -134,7 +137,8 @@ public final class MeasurementWindow {
     Map<AgentConnection, Agent.Watched> endWatch() {
         return tasks.byItem(
                 participants.hosts(),
-                host -> host.agent().endSampling(runLoad.stoppedBecause().isPresent()));
+                host -> host.agent()
+                        .endSampling(halted || runLoad.stoppedBecause().isPresent()));
     }
 
     List<Driver.Output> outputs() {

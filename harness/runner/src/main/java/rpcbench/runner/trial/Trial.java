@@ -2,6 +2,7 @@ package rpcbench.runner.trial;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -90,6 +91,15 @@ public final class Trial {
                                 .agent()
                                 .warmGenerator(participants.loadSpec(share, any, place())))
                 .get(0);
+    }
+
+    /** For a target in a registry: the time in which Dubbo's consumers raise its provider's weight to the full value. */
+    public Duration weightWarmup() {
+        return participants
+                .drivers()
+                .get(0)
+                .agent()
+                .weightWarmup(participants.loadSpec(0, LoadAmount.requests(1, 0), place()));
     }
 
     /** Makes a few requests from the first driver's host, and gives their replies. */

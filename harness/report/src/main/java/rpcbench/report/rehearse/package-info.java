@@ -1,0 +1,5 @@
+/** The report of a rehearsal. */
+@NullMarked
+package rpcbench.report.rehearse;
+
+import org.jspecify.annotations.NullMarked;
