@@ -1,28 +1,29 @@
 # shellcheck shell=bash disable=SC2154
 # What should I change, and what will I gain?
 
-# The order service holds a connection while it waits 20 ms for the stock service.
-slow_stock() {
+# tune_orders POOL: tunes an order service that holds a connection while it waits 20 ms for the stock service.
+tune_orders() {
   example database stock --stock.delay=20ms
   orders_command+=" --orders.remote-call-in-transaction=true"
-  orders=(--url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}")
+  orders_flags=(--url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}")
+  local began=$SECONDS
+  "$rpcbench" tune "$orders_command --orders.pool=$1" "${orders_flags[@]}" --out run --json tune.json
+  tune_seconds=$((SECONDS - began))
+  summary="$(jq -r .summary tune.json) That took $tune_seconds s."
 }
 
-# Of the pools 32, 64, 128 and 200, on two cores, none carries clearly more than this one.
-best_pool=64
-
-# The gate must then rule out that tune's settings lose over 10% against the best pool.
+# The stock service has 64 threads, so the best pool is about that size, or twice it. The advised one is measured beside both.
 row_tune_small_pool() {
-  slow_stock
-  "$rpcbench" tune "$orders_command --orders.pool=2" "${orders[@]}" --out run --json tune.json
-  local summary pool
-  summary=$(jq -r .summary tune.json)
+  tune_orders 2
+  local pool share
   pool=$(jq -r '.best["spring.datasource.hikari.maximum-pool-size"] // 2' tune.json)
-  judge "$summary" "$(jq -n "$pool >= $best_pool")"
+  "$rpcbench" run "$orders_command --orders.pool={{pool}}" "${orders_flags[@]}" --set "pool=$pool,64,128" \
+    -c 160 --set rounds=8 --warmup 100s --out pools
+  share=$(jq '[.cells[].throughput] | 100 * .[0] / max | floor' pools/summary.json)
+  judge "$summary It carries $share% of the best pool's load." "$(jq -n "$share >= 90 and $tune_seconds <= 900")"
 }
 
 row_tune_well_set() {
-  slow_stock
-  "$rpcbench" tune "$orders_command --orders.pool=$best_pool" "${orders[@]}" --out run --json tune.json
-  judge "$(jq -r .summary tune.json)" "$(jq '.verdict == "keep"' tune.json)"
+  tune_orders 128
+  judge "$summary" "$(jq '.verdict == "keep"' tune.json)"
 }

@@ -31,6 +31,7 @@ class TuneIT extends EndToEnd {
     @Test
     void aPropertyReachesTheJvmOfAScriptAndTheReportIsRebuiltFromTheFolder() throws IOException {
         Files.writeString(product.path("Shop.java"), SHOP);
+        Files.writeString(product.path("body.txt"), "every candidate needs this file");
         Files.writeString(product.path("start.sh"), "exec java -Dshop.threads=1 Shop.java \"$PORT\"\n");
 
         product.run(
@@ -40,12 +41,14 @@ class TuneIT extends EndToEnd {
                         "http://127.0.0.1:{{port}}/",
                         "--try",
                         "shop.threads=8",
+                        "--data",
+                        "@body.txt",
                         "-c",
                         "8",
                         "--warmup",
                         "300ms",
                         "--budget",
-                        "60s",
+                        "30s",
                         "--out",
                         "out",
                         "--json",

@@ -59,6 +59,9 @@ public final class Journal {
     }
 
     public void remove() {
+        if (!Files.isDirectory(series.getParent())) {
+            return;
+        }
         try {
             Files.deleteIfExists(totals);
             Files.deleteIfExists(series);

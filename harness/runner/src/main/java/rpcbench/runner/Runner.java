@@ -17,7 +17,6 @@ import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
-import rpcbench.model.plan.Targets;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.control.PeerException;
 import rpcbench.runner.concurrency.LoadRamp;
@@ -97,7 +96,7 @@ public final class Runner {
             records.save(extended);
             plan = extended;
             if (hasNewTargets) {
-                cluster.agents().stage(Targets.of(extended), cluster.tasks());
+                cluster.agents().stageMore(extended, cluster.tasks());
             }
         });
     }

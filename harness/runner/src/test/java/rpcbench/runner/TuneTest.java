@@ -24,11 +24,15 @@ import rpcbench.analysis.tune.Tuning;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Objective;
+import rpcbench.model.Run;
+import rpcbench.model.RunFolder;
 import rpcbench.model.RunHeader;
+import rpcbench.model.plan.Plan;
 import rpcbench.model.tune.Stage;
 import rpcbench.model.tune.TuneGoal;
 import rpcbench.model.watch.JvmSettings;
 import rpcbench.runner.hosts.ParallelTasks;
+import rpcbench.runner.schedule.RunRecords;
 import rpcbench.runner.tune.TuneRunner;
 
 /** Searches for settings on a fake clock. Each test says what its service carries under each set of settings. */
@@ -46,6 +50,7 @@ class TuneTest {
     private Duration budget = TuneBudget.DEFAULT;
     private @Nullable Objective objective;
     private FakeRun run;
+    private RunRecords records;
 
     @TempDir
     Path scratch;
@@ -175,14 +180,14 @@ class TuneTest {
         budget = Duration.ofSeconds(30);
         most = settings -> 50 * number(settings, "workers", 1);
 
-        Tuning tuning = tune("workers=1,2,3,4,5,6,7,8");
+        Tuning tuning = tune("workers=1,2,3,4,8");
 
         assertThat(run.hosts.millis()).isLessThan(budget.toMillis());
         assertThat(tuning.confirmedGain().orElseThrow().settings()).isEqualTo(Map.of("workers", "8"));
         assertThat(tuning.untried()).isNotEmpty();
 
-        run.extend("budget=10m");
-        assertThat(Tuning.of(run.run()).untried()).isEmpty();
+        records.save(new TuneRunner(records.plan()).extended("budget=10m"));
+        assertThat(finish(records.run()).untried()).isEmpty();
     }
 
     @Test
@@ -201,9 +206,17 @@ class TuneTest {
         assertThat(Tuning.of(run.run()).confirmedGain()).isPresent();
     }
 
+    /** Stores nothing, which is much quicker. */
     private Tuning tune(String... choices) throws IOException {
         prepare(choices);
-        Tuning tuning = Tuning.of(run.run());
+        return finish(run.folder.read());
+    }
+
+    private Tuning finish(Run stored) {
+        Plan plan = stored.header().plan();
+        records = new RunRecords(RunFolder.none(), stored);
+        new Runner(records, new TuneRunner(plan).schedule(run), run.hosts.cluster(plan), List.of(), run).run();
+        Tuning tuning = Tuning.of(records.run());
         assertThat(tuning.isComplete()).isTrue();
         return tuning;
     }

@@ -9,7 +9,6 @@ import rpcbench.core.Units;
 import rpcbench.model.LoadChoice;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.capacity.CapacityGoal;
-import rpcbench.model.plan.Plan;
 
 /**
  * The uncounted windows that come before a cell's rounds. They show how long its calls take, and may double its callers until that
@@ -17,7 +16,7 @@ import rpcbench.model.plan.Plan;
  *
  * @param shortest the length of a window for quick calls
  */
-record CallerRamp(Plan plan, List<TrialRecord> probes, int start, boolean doubles, Duration shortest) {
+record CallerRamp(StageRecords records, List<TrialRecord> probes, int start, boolean doubles, Duration shortest) {
     private static final int MOST_CALLERS = 2048;
     private static final int CALLS_IN_A_WINDOW = 5;
     private static final double LONGEST_SECONDS = 20;
@@ -69,30 +68,30 @@ record CallerRamp(Plan plan, List<TrialRecord> probes, int start, boolean double
 
     private List<LoadChoice.Level> levels() {
         return probes.stream()
-                .filter(CallerRamp::isLongEnough)
+                .filter(this::isLongEnough)
                 .map(probe -> new LoadChoice.Level(
                         callersOf(probe),
                         List.of(new LoadChoice.Reading(
                                 probe.cell(),
-                                probe.throughput(plan),
+                                probe.throughput(records.plan()),
                                 Traffic.of(List.of(probe), 0).requests().failedShare()))))
                 .toList();
     }
 
-    private static boolean isLongEnough(TrialRecord probe) {
-        return 2 * Units.seconds(StageRecords.step(probe).window()) >= neededSeconds(latency(probe));
+    private boolean isLongEnough(TrialRecord probe) {
+        return 2 * Units.seconds(records.step(probe).window()) >= neededSeconds(latency(probe));
     }
 
     private static double neededSeconds(double latency) {
         return Math.min(LONGEST_SECONDS, CALLS_IN_A_WINDOW * latency);
     }
 
-    private static double latency(TrialRecord probe) {
-        return Traffic.of(List.of(probe), 0).latency().getMean() / 1e9;
+    private double latency(TrialRecord probe) {
+        return records.result(probe).meanSeconds();
     }
 
-    private static int callersOf(TrialRecord probe) {
-        return StageRecords.step(probe).connections();
+    private int callersOf(TrialRecord probe) {
+        return records.step(probe).connections();
     }
 
     private static Duration duration(double seconds) {

@@ -150,8 +150,7 @@ record CapacityComparison(StageRecords records, Objective objective) implements 
     /** Whether the cell met the objective in each round. */
     private List<Boolean> held(int cell) {
         return records.windows(cell, CapacityGoal.Phase.HOLD).stream()
-                .map(trial ->
-                        StepResult.of(objective, records.settings(cell), trial).isMet())
+                .map(trial -> records.result(trial).isMet())
                 .toList();
     }
 
@@ -169,14 +168,12 @@ record CapacityComparison(StageRecords records, Objective objective) implements 
                         Concurrency.isAuto(settings),
                         null),
                 settings,
-                searchTrials(cell).stream()
-                        .map(trial -> StepResult.of(objective, settings, trial))
-                        .toList());
+                searchTrials(cell).stream().map(records::result).toList());
     }
 
     private List<TrialRecord> searchTrials(int cell) {
         return records.windows(cell).stream()
-                .filter(trial -> StageRecords.step(trial).phase() != CapacityGoal.Phase.HOLD)
+                .filter(trial -> records.step(trial).phase() != CapacityGoal.Phase.HOLD)
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import rpcbench.analysis.capacity.StepResult;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
 import rpcbench.model.LaunchRecord;
@@ -21,21 +22,30 @@ import rpcbench.model.tune.Stage;
 
 /** The records of one stage. Only its latest launch counts, so a stage that was stopped begins again. */
 record StageRecords(
-        Run run, Stage stage, Optional<LaunchRecord> launch, List<TrialRecord> trials, List<TrialRecord> checks) {
+        Run run,
+        Stage stage,
+        Optional<LaunchRecord> launch,
+        List<TrialRecord> trials,
+        List<TrialRecord> checks,
+        StepResults steps) {
     /** For stopping a launch's processes, and for the pauses around its first and last trial. */
     private static final double OVERHEAD_SECONDS = 1.5;
 
-    static StageRecords of(Run run, Stage stage, int fork) {
+    static StageRecords of(Run run, Stage stage, int fork, StepResults steps) {
         Optional<LaunchRecord> launch = run.launches().stream()
                 .filter(each -> each.fork() == fork)
                 .max(Comparator.comparingInt(LaunchRecord::launch));
         int number = launch.map(LaunchRecord::launch).orElse(-1);
         return new StageRecords(
-                run, stage, launch, inLaunch(run.trials(), number), inLaunch(run.checkTrials(), number));
+                run, stage, launch, inLaunch(run.trials(), number), inLaunch(run.checkTrials(), number), steps);
     }
 
-    static CapacityGoal.Step step(TrialRecord trial) {
-        return trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow();
+    StepResult result(TrialRecord trial) {
+        return steps.of(plan(), trial);
+    }
+
+    CapacityGoal.Step step(TrialRecord trial) {
+        return result(trial).step();
     }
 
     Plan plan() {

@@ -17,6 +17,7 @@ import rpcbench.model.tune.Stage;
 import rpcbench.model.tune.TuneGoal;
 import rpcbench.model.versus.AnswerComparison;
 import rpcbench.model.watch.JvmSettings;
+import rpcbench.model.watch.KnownPool;
 
 /** How far one stage has come, and what it says about its candidate. */
 public final class StageResult {
@@ -33,10 +34,10 @@ public final class StageResult {
     private final SpeedComparison.Result result;
 
     /** @param fork the stage's number, from 1 */
-    public StageResult(Run run, TuneGoal goal, int fork) {
+    public StageResult(Run run, TuneGoal goal, int fork, StepResults steps) {
         this.goal = goal;
         stage = goal.stages().get(fork - 1);
-        records = StageRecords.of(run, stage, fork);
+        records = StageRecords.of(run, stage, fork, steps);
         Objective objective = goal.objective();
         speed = objective == null ? new ThroughputComparison(records) : new CapacityComparison(records, objective);
         Optional<SpeedComparison.Result> ruledOut =
@@ -109,6 +110,13 @@ public final class StageResult {
 
     public Optional<SpeedComparison.Window> nextWindow() {
         return nextWindow;
+    }
+
+    /** Thread dumps take seconds. They are needed only of settings that are built on, and to read a pool's size back. */
+    public boolean needsThreadDumps() {
+        return stage.kind() == Stage.Kind.TODAY
+                || speed.result().outcome() == Outcome.GAIN
+                || Stream.of(KnownPool.values()).anyMatch(pool -> change().containsKey(pool.setting(true)));
     }
 
     /** Once the windows have run, the trial whose load shows the candidate's limit. */

@@ -111,7 +111,7 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
     public Stage.Side measured(Stage.Side side) {
         List<TrialRecord> windows = counted(side.cell());
         double rate = Series.ofThroughput(side.cell(), windows, records.plan()).figure();
-        return new Stage.Side(side.cell(), StageRecords.step(windows.get(0)).connections(), rate, rate);
+        return new Stage.Side(side.cell(), records.step(windows.get(0)).connections(), rate, rate);
     }
 
     @Override
@@ -142,7 +142,7 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
                     : Math.max(Concurrency.atStart(settings), reference.callers() / 2);
         }
         return new CallerRamp(
-                records.plan(),
+                records,
                 records.windows(cell, CapacityGoal.Phase.PROBE),
                 start,
                 Concurrency.isAuto(settings) && cell == candidate.cell() && !candidate.isMeasured(),

@@ -46,25 +46,35 @@ public record TuneBudget(TuneGoal goal, List<StageResult> results) {
         return spentSeconds() + 2 * freshSeconds() <= Units.seconds(goal.budget());
     }
 
+    /** A stage on fresh processes is cut down to the time that is left. */
     Stage stage(Stage.Kind kind, Stage.Side reference, Stage.Side candidate) {
-        int fewest = kind == Stage.Kind.TODAY || kind == Stage.Kind.TRY ? Noise.MIN_ROUNDS : freshRounds();
-        int most = kind == Stage.Kind.TODAY ? fewest : isShort() ? 8 : 12;
-        return new Stage(kind, reference, candidate, window(), fewest, most);
+        if (kind == Stage.Kind.TODAY || kind == Stage.Kind.TRY) {
+            int most = kind == Stage.Kind.TODAY ? Noise.MIN_ROUNDS : isShort() ? 8 : 12;
+            return new Stage(kind, reference, candidate, window(), Noise.MIN_ROUNDS, most);
+        }
+        boolean pressed = spentSeconds() + freshSeconds() + 2 * measuringToday() > Units.seconds(goal.budget());
+        return new Stage(
+                kind,
+                reference,
+                candidate,
+                pressed ? shortestWindow() : window(),
+                Noise.MIN_ROUNDS + (pressed || isShort() ? 0 : 1),
+                pressed || isShort() ? 8 : 12);
     }
 
     private boolean isShort() {
         return goal.budget().compareTo(SHORT) < 0;
     }
 
-    private int freshRounds() {
-        return Noise.MIN_ROUNDS + (isShort() ? 0 : 1);
+    private Duration window() {
+        return isShort()
+                ? Collections.max(List.of(shortestWindow(), goal.budget().dividedBy(SHORT.dividedBy(WINDOW))))
+                : WINDOW.multipliedBy(longestStart() > SLOW_START_SECONDS ? 2 : 1);
     }
 
-    private Duration window() {
-        if (isShort() && goal.objective() == null) {
-            return Collections.max(List.of(SHORTEST_WINDOW, goal.budget().dividedBy(SHORT.dividedBy(WINDOW))));
-        }
-        return WINDOW.multipliedBy(!isShort() && longestStart() > SLOW_START_SECONDS ? 2 : 1);
+    /** A percentile needs more calls than a throughput does. */
+    private Duration shortestWindow() {
+        return goal.objective() == null ? SHORTEST_WINDOW : WINDOW;
     }
 
     /** The mean of those so far, or before the first, a little more than today's settings took. */
@@ -75,8 +85,9 @@ public record TuneBudget(TuneGoal goal, List<StageResult> results) {
                 .orElse(results.get(0).seconds() + measuringToday() / 2);
     }
 
+    /** The least that a stage on fresh processes takes. */
     private double freshSeconds() {
-        return TWO_STARTS * longestStart() + (goal.objective() == null ? freshRounds() - 1 : 3) * measuringToday();
+        return TWO_STARTS * longestStart() + (goal.objective() == null ? 1.5 : 2.5) * measuringToday();
     }
 
     private double measuringToday() {

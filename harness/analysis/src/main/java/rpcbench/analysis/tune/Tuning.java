@@ -25,13 +25,17 @@ public record Tuning(Plan plan, TuneGoal goal, List<StageResult> results) {
     private static final double CLEAR_GAIN = 1.15;
 
     public static Tuning of(Run run) {
+        return of(run, new StepResults());
+    }
+
+    public static Tuning of(Run run, StepResults steps) {
         Plan plan = run.header().plan();
         TuneGoal goal = TuneGoal.of(plan);
         return new Tuning(
                 plan,
                 goal,
                 IntStream.rangeClosed(1, goal.stages().size())
-                        .mapToObj(fork -> new StageResult(run, goal, fork))
+                        .mapToObj(fork -> new StageResult(run, goal, fork, steps))
                         .toList());
     }
 

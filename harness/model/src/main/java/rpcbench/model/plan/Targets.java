@@ -46,9 +46,18 @@ public final class Targets {
     /** The targets of a stored run, with their files read again. */
     public static Targets of(Plan plan) {
         Targets targets = new Targets();
-        plan.targets().forEach(targets::put);
-        targets.useSeed(plan.seed());
+        targets.addFrom(plan);
         return targets;
+    }
+
+    /** Adds those of the plan's targets that it lacks. No file is read a second time. */
+    public void addFrom(Plan plan) {
+        plan.targets().forEach((name, target) -> {
+            if (!live.containsKey(name)) {
+                put(name, target);
+            }
+        });
+        useSeed(plan.seed());
     }
 
     /** The targets with their credentials. A stored plan never holds these. */

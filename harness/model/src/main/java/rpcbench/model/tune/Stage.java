@@ -14,7 +14,7 @@ import rpcbench.model.Extras;
  * @param window the shortest window of a trial
  */
 public record Stage(Kind kind, Side reference, Side candidate, Duration window, int fewestRounds, int mostRounds) {
-    /** Marks the check trial that is stored once the threads of a stage's services have been sampled. */
+    /** Marks the check trial that is stored once a stage's candidate has been inspected, or needs no inspection. */
     public static final Extras.Field<Boolean> INSPECTED = new Extras.Field<>("inspected", Boolean.class);
 
     /** Why a stage is run. */

@@ -23,6 +23,8 @@ public final class AgentConnections implements AutoCloseable {
     private final Map<HostSpec, Set<String>> programs = new LinkedHashMap<>();
     private final Set<Map.Entry<HostSpec, HostSpec>> routes = new LinkedHashSet<>();
 
+    private Targets staged = new Targets();
+
     public AgentConnections(Plan plan, Installation installation, Pods pods) {
         this(plan, host -> new AgentProcess(host, Host.of(host, pods), installation));
     }
@@ -67,6 +69,7 @@ public final class AgentConnections implements AutoCloseable {
 
     /** Gives every host the targets, and the files that they name. */
     public void stage(Targets targets, ParallelTasks tasks) {
+        staged = targets;
         if (!targets.live().isEmpty()) {
             tasks.forEach(
                     hosts.values(),
@@ -74,6 +77,12 @@ public final class AgentConnections implements AutoCloseable {
                             .agent()
                             .uploadTargets(targets.live(), targets.sources().read()));
         }
+    }
+
+    /** The same again, for a plan that has gained targets which name no new file. */
+    public void stageMore(Plan plan, ParallelTasks tasks) {
+        staged.addFrom(plan);
+        stage(staged, tasks);
     }
 
     public AgentConnection host(HostSpec host) {

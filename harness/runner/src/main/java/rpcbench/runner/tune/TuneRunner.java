@@ -1,6 +1,7 @@
 package rpcbench.runner.tune;
 
 import java.time.Duration;
+import rpcbench.analysis.tune.StepResults;
 import rpcbench.analysis.tune.TextAnswers;
 import rpcbench.analysis.tune.TuneBudget;
 import rpcbench.core.BadInputException;
@@ -21,7 +22,9 @@ public record TuneRunner(Plan plan) implements GoalRunner {
     @Override
     public Schedule schedule(RunListener listener) {
         return new TuneSchedule(
-                listener, new AnswerCheck(listener, TuneGoal.of(plan).ignored(), TextAnswers::withFields));
+                listener,
+                new AnswerCheck(listener, TuneGoal.of(plan).ignored(), TextAnswers::withFields),
+                new StepResults());
     }
 
     @Override

@@ -9,11 +9,11 @@ import rpcbench.analysis.tune.Outcome;
 import rpcbench.analysis.tune.SpeedComparison;
 import rpcbench.analysis.tune.StageResult;
 import rpcbench.analysis.tune.StageText;
+import rpcbench.analysis.tune.StepResults;
 import rpcbench.analysis.tune.Tuning;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.Extras;
-import rpcbench.model.Objective;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.model.plan.Plan;
@@ -35,7 +35,7 @@ import rpcbench.runner.trial.TrialParticipants;
 import rpcbench.runner.versus.AnswerCheck;
 
 /** Turns the stages of a search into steps. Each stage is one fork. */
-record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedule {
+record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps) implements Schedule {
     /** A step that is not a window, of the services that a stage has started. */
     private record Check(List<Integer> cells, Consumer<StepContext> work) implements Step {
         @Override
@@ -46,7 +46,7 @@ record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedu
 
     @Override
     public Optional<Plan> extendedPlan(RunRecords records) {
-        Tuning tuning = Tuning.of(records.run());
+        Tuning tuning = Tuning.of(records.run(), steps);
         tuning.results().stream()
                 .reduce((earlier, later) -> later)
                 .filter(result -> result.outcome() != Outcome.PENDING)
@@ -93,8 +93,8 @@ record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedu
         StageResult stage = current(records);
         return Optional.of(stage.nextWindow()
                 .<Step>map(window -> trial(records, running.number(), window))
-                .orElseGet(() -> new Check(
-                        List.of(stage.stage().candidate().cell()), launch -> inspect(launch, stage.trialToInspect()))));
+                .orElseGet(
+                        () -> new Check(List.of(stage.stage().candidate().cell()), launch -> inspect(launch, stage))));
     }
 
     @Override
@@ -103,14 +103,12 @@ record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedu
             return Optional.empty();
         }
         TrialRecord trial = records.trial(window);
-        CapacityGoal.Step step = trial.extras().get(CapacityGoal.Step.FIELD).orElseThrow();
-        Objective objective = TuneGoal.of(records.plan()).objective();
-        String figure = step.rate() == null || objective == null
+        StepResult result = steps.of(records.plan(), trial);
+        CapacityGoal.Step step = result.step();
+        String figure = step.rate() == null
                 ? Units.plural(step.connections(), "caller") + " carried "
                         + Units.figure(trial.throughput(records.plan())) + "/s"
-                : Units.figure(step.rate()) + "/s "
-                        + (StepResult.of(objective, window.settings(), trial).isMet() ? "meets" : "misses")
-                        + " the objective";
+                : Units.figure(step.rate()) + "/s " + (result.isMet() ? "meets" : "misses") + " the objective";
         return Optional.of("  " + records.label(window.cell()) + ": " + figure);
     }
 
@@ -149,12 +147,15 @@ record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedu
         }
     }
 
-    private void inspect(StepContext launch, TrialRecord trial) {
-        Settings settings = trial.extras()
-                .get(CapacityGoal.Step.FIELD)
-                .orElseThrow()
+    private void inspect(StepContext launch, StageResult stage) {
+        TrialRecord trial = stage.trialToInspect();
+        Settings settings = steps.of(launch.records().plan(), trial)
+                .step()
                 .applyTo(launch.records().plan().cells().get(trial.cell()));
-        new Inspections(this, launch, listener::progress, listener::warning).runNow(new MeasuredTrial(trial, settings));
+        if (stage.needsThreadDumps()) {
+            new Inspections(this, launch, listener::progress, listener::warning)
+                    .runNow(new MeasuredTrial(trial, settings));
+        }
         launch.saveNote(trial.cell(), trial.fork(), Extras.NONE.with(Stage.INSPECTED, true));
     }
 
@@ -170,9 +171,9 @@ record TuneSchedule(RunListener listener, AnswerCheck answers) implements Schedu
                 Extras.NONE.with(CapacityGoal.Step.FIELD, step));
     }
 
-    private static StageResult current(RunRecords records) {
+    private StageResult current(RunRecords records) {
         TuneGoal goal = TuneGoal.of(records.plan());
-        return new StageResult(records.run(), goal, goal.stages().size());
+        return new StageResult(records.run(), goal, goal.stages().size(), steps);
     }
 
     private static String describe(StageResult result) {
