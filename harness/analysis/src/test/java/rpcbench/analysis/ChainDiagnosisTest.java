@@ -104,6 +104,19 @@ class ChainDiagnosisTest {
     }
 
     @Test
+    void aFullHostIsTheLimitOfAColdChainUnlessItsCallsSleep() {
+        inOrders.add(query(2));
+        databaseCores = 0.7;
+        gatewayCompilerCores = 0.6;
+        hostShare = 1;
+        assertThat(diagnosis()).startsWith("postgres uses 0.700 of its 2 cores").contains("`OrderStore.latest`");
+
+        inOrders.add(callStock(36));
+        busyInStock = 36;
+        assertThat(limits()).isEmpty();
+    }
+
+    @Test
     void aLargerPoolIsNotAdvisedWhileAnUnwatchedDatabaseFillsTheHost() {
         inOrders.addAll(List.of(waitForAConnection(30), query(10)));
         watchesDatabase = false;

@@ -18,8 +18,6 @@ import rpcbench.core.settings.Keys;
 import rpcbench.load.Driver;
 import rpcbench.load.turns.TurnResults;
 import rpcbench.load.turns.TurnSpec;
-import rpcbench.model.CallTimeline;
-import rpcbench.model.DependencyTraffic;
 import rpcbench.model.HoldSpec;
 import rpcbench.model.HostFacts;
 import rpcbench.model.HostRecord;
@@ -33,7 +31,6 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
 import rpcbench.model.service.Target;
 import rpcbench.model.watch.JvmSettings;
-import rpcbench.model.watch.SampledStack;
 import rpcbench.model.watch.ServiceReading;
 import rpcbench.model.watch.ServiceWatch;
 import rpcbench.model.watch.Tier;
@@ -46,7 +43,7 @@ import rpcbench.process.control.ServiceFacts;
 import rpcbench.runner.hosts.AgentConnection;
 
 /** One of the {@link FakeHosts}: its agent, and the connection to it. */
-final class FakeAgent implements Agent, AgentConnection {
+final class FakeAgent implements UnsimulatedAgent, AgentConnection {
     private final HostSpec spec;
     private final FakeHosts hosts;
     private final Map<Integer, LoadSpec> loads = new ConcurrentHashMap<>();
@@ -185,39 +182,6 @@ final class FakeAgent implements Agent, AgentConnection {
     }
 
     @Override
-    public int reserveService(String name, String target) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public DependencyTraffic delayDependency(String name, String dependency, Duration delay) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Duration terminateService(String name, long atNanos, Duration limit) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void keepTimeline(int share, CallTimeline.Spec timeline) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public CallTimeline timeline(int share, int firstSlice) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Duration weightWarmup(LoadSpec load) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void failService(String name, String symptom) {}
-
-    @Override
     public RestartTimes restart(String process, long fromNanos, Duration after) {
         return new RestartTimes(Units.seconds(after), Units.seconds(after) + 1);
     }
@@ -297,24 +261,6 @@ final class FakeAgent implements Agent, AgentConnection {
     @Override
     public Sample drain(String process, Duration limit) {
         return hosts.sample(process);
-    }
-
-    @Override
-    public void startProfile(String process, Duration limit) {}
-
-    @Override
-    public void startStackProfile(String name, Duration limit) {
-        throw new PeerException("it is no JVM");
-    }
-
-    @Override
-    public List<SampledStack> stopStackProfile(String name) {
-        return List.of();
-    }
-
-    @Override
-    public String stopProfile(String process, String title) {
-        return title;
     }
 
     @Override

@@ -61,7 +61,8 @@ public final class JvmProfiler implements AutoCloseable {
 
     private WatchedJvm attachable() {
         if (jvm == null || !jvm.isAttachable()) {
-            throw new PeerException("the profiler needs the pid of a JVM that can be attached to");
+            throw new PeerException(
+                    jvm == null ? "the service is no JVM, or its pid is not known" : "its JVM cannot be attached to");
         }
         return jvm;
     }

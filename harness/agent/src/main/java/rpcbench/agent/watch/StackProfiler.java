@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedStackTrace;
@@ -73,7 +72,7 @@ final class StackProfiler {
                 / events.stream()
                         .filter(event -> event.getEventType().getName().equals("jdk.ExecutionSample"))
                         .count();
-        Map<RecordedStackTrace, List<String>> stacks = new IdentityHashMap<>();
+        IdentityHashMap<RecordedStackTrace, List<String>> stacks = new IdentityHashMap<>();
         for (RecordedEvent event : events) {
             if (event.getStackTrace() != null) {
                 add(event, stacks.computeIfAbsent(event.getStackTrace(), StackProfiler::javaFrames), microsForSample);
@@ -87,13 +86,14 @@ final class StackProfiler {
             case "jdk.ExecutionSample" -> counts.add(Figure.CPU, frames, 1, cpuMicros);
             case "jdk.ObjectAllocationInNewTLAB" -> counts.add(Figure.ALLOCATION, frames, 1, allocatedBytes(event));
             case "jdk.ObjectAllocationOutsideTLAB" ->
-                counts.add(Figure.ALLOCATION, frames, 1, event.getLong("allocationSize"));
+                counts.add(Figure.ALLOCATION, frames, 1, event.getDouble("allocationSize"));
             case "profiler.WallClockSample" -> {
                 long samples = event.getLong("samples");
+                double micros = (double) samples * WAIT_INTERVAL_MICROS;
                 if ("STATE_SLEEPING".equals(event.getString("state"))) {
-                    counts.add(Figure.WAIT, frames, samples, samples * WAIT_INTERVAL_MICROS);
+                    counts.add(Figure.WAIT, frames, samples, micros);
                 } else {
-                    counts.addIfWaking(frames, samples, samples * WAIT_INTERVAL_MICROS);
+                    counts.addIfWaking(frames, samples, micros);
                 }
             }
             default -> {}
@@ -102,7 +102,7 @@ final class StackProfiler {
 
     /** An object's size, divided by its chance to be sampled. Before Java 11, a sample stands for a whole buffer. */
     private static double allocatedBytes(RecordedEvent event) {
-        double size = event.getLong("allocationSize");
+        double size = event.getDouble("allocationSize");
         long buffer = event.getLong("tlabSize");
         return buffer > Math.max(size, ALLOCATION_INTERVAL_BYTES)
                 ? buffer

@@ -108,7 +108,8 @@ public final class Diagnosis {
         // A compiler takes cores from the calls too, but it is no limit of the chain unless they use much of the rest.
         double used =
                 local.stream().mapToDouble(tier -> tier.usage().usedCores()).sum();
-        if (local.size() < 2 || used + generator < SATURATED * cores || working < cores / 2) {
+        boolean fillsCores = used + generator >= SATURATED * cores && working >= cores / 2;
+        if (local.size() < 2 || !(fillsCores || (used >= cores / 2 && working >= cores / 4 && lacksOnlyCpu()))) {
             return Optional.empty();
         }
         return Optional.of(local.get(0)
@@ -119,6 +120,21 @@ public final class Diagnosis {
                                         + figure(tier.usage().usedCores()) + ")")
                                 .collect(Collectors.joining(", "))
                         + (generator > 0 ? " and the generator (" + figure(generator) + ")" : "")));
+    }
+
+    /** Whether the host's CPU is full, and no pool, lock or wait outside the chain explains why the load is held back. */
+    private boolean lacksOnlyCpu() {
+        double waiting = chain.tiers().stream()
+                .flatMap(tier -> tier.places().stream()
+                        .filter(place -> place.activity() != Activity.RUNNING
+                                && chain.calledFrom(tier, place).isEmpty()))
+                .mapToDouble(Place::threads)
+                .sum();
+        return chain.entry().mean(Figure.HOST_CPU_SHARE).orElse(0.0) >= SATURATED
+                && chain.holdsLoadBack()
+                && chain.entry().threadDumps() > 0
+                && waiting < chain.callsInFlight() / 2
+                && tiers.stream().noneMatch(TierLimits::isFull);
     }
 
     /** What could hide a limit. */

@@ -30,7 +30,7 @@ public final class Causes {
 
     private Causes() {}
 
-    /** @param onlyMemory for a build that leaks, but is not slower */
+    /** For a build that leaks but is not slower, only allocation is looked at. */
     public static List<Cause> of(BuildProfiles profiles, boolean onlyMemory) {
         CallCosts old = new CallCosts(profiles.old());
         CallCosts next = new CallCosts(profiles.next());
