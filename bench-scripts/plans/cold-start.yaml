@@ -3,10 +3,10 @@ name: cold-start
 rehearse: p99<200ms
 launch:
   folder: ../..
-  command: ./rpcbench provider --server "$SERVER" --workload sleep:10ms --workers 200 --provider-jvm small --port {{port}}
+  command: ./rpcbench provider --server "$SERVER" --workload sleep:50ms --workers 200 --provider-jvm small --port {{port}}
 target:
   - {name: thrift, url: 'thrift://127.0.0.1:{{port}}', env: {SERVER: netty}}
   - {name: dubbo, url: 'dubbo://127.0.0.1:{{port}}', env: {SERVER: dubbo}}
 matrix:
-  rate: 1000
+  rate: 500
   timeout: 1s

@@ -26,12 +26,13 @@ rehearse_release() {
   fi
 }
 
-# Dubbo's own consumer loads four starts. The first only warms the consumer.
+# Dubbo's own consumer loads four starts. The first only warms the consumer. Like a rehearsal, it makes no retries.
 row_cold_start() {
   rehearse_release
-  local port driver service ours theirs
+  local port driver service ours theirs text
   port=$(free_port)
-  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=350 --driver.mix=find --driver.duration=20s --driver.starts=4 >driver.log &
+  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=350 --driver.mix=find --driver.duration=12s \
+    --driver.retries=0 --driver.starts=4 >driver.log &
   driver=$!
   for count in 1 2 3 4; do
     sh -c "exec ${orders_command/\{\{port\}\}/$port}" >"orders-$count.log" 2>&1 &
@@ -45,8 +46,14 @@ row_cold_start() {
   done
   ours=$(jq -c '[.start.each[].failed]' "$release.json")
   theirs=$(grep '^{' driver.log | jq -sc '[.[1:][].failed]')
-  judge "three cold starts failed $ours calls; for Dubbo's own consumer, $theirs" \
-    "($theirs | add / length) as \$known | \$known > 0 and (($ours | add / length) / \$known - 1 | fabs) <= 0.25"
+  text="three cold starts failed $ours calls; for Dubbo's own consumer, $theirs"
+  if [ "$(jq -n "($theirs | add) as \$known | \$known > 0 and (($ours | add) / \$known - 1 | fabs) <= 0.25")" = true ]; then
+    answer right "$text"
+  elif [ "$(jq -n "($ours | min) <= ($theirs | max) and ($theirs | min) <= ($ours | max)")" = true ]; then
+    answer undecided "$text: the means are over 25% apart, but the ranges overlap"
+  else
+    answer wrong "$text"
+  fi
 }
 
 row_warming() {

@@ -19,13 +19,13 @@ import rpcbench.model.LoadResult;
  */
 public record StageMeasurement(
         String stage, double offeredRate, @JsonUnwrapped Measurement measurement) {
-    /** The stages that began; null if the load has none. */
+    /** The stages that began; null if the settings have none. */
     static @Nullable List<StageMeasurement> of(Settings settings, Traffic traffic) {
         List<List<LoadResult>> byDriver = traffic.details().stream()
                 .map(LoadResult.Detail::stages)
                 .filter(Objects::nonNull)
                 .toList();
-        if (byDriver.isEmpty()) {
+        if (byDriver.isEmpty() || settings.get(Keys.STAGES).isEmpty()) {
             return null;
         }
         List<Stages.Stage> planned = settings.get(Keys.STAGES).orElseThrow().all();

@@ -1,10 +1,8 @@
 package rpcbench.analysis.rehearse;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.findings.Diagnosis;
 import rpcbench.analysis.findings.FindingId;
@@ -21,14 +19,18 @@ public final class DelayLimit {
     /** Only a delay of at least this share of the bound can break the objective with no queue. */
     private static final double MOST_OF_THE_BOUND = 0.6;
 
+    private static final Set<FindingId> POOLS = Set.of(FindingId.CLIENT_POOL, FindingId.PROVIDER_WORKERS);
+    private static final Set<FindingId> OTHER_LIMITS =
+            Set.of(FindingId.PROVIDER_LOCK, FindingId.PROVIDER_CPU, FindingId.GC);
+
     private DelayLimit() {}
 
     /** One or two sentences. Empty if no delay broke the objective. */
     public static Optional<String> of(Rehearsal rehearsal, DelaySearch search) {
         return search.worst()
-                .map(delay -> Stream.of(connections(rehearsal, delay), watched(rehearsal, delay))
-                        .flatMap(Optional::stream)
-                        .reduce((first, second) -> first + " " + second)
+                .map(delay -> watched(rehearsal, delay, POOLS)
+                        .or(() -> connections(rehearsal, delay))
+                        .or(() -> watched(rehearsal, delay, OTHER_LIMITS))
                         .orElseGet(() -> withoutQueue(rehearsal, search, delay)));
     }
 
@@ -40,31 +42,27 @@ public final class DelayLimit {
         CallTally calls = CallTally.sum(delay.timeline().between(0, CallTimeline.slicesIn(event.delayedSeconds())));
         boolean queued = event.waitingCalls() > 2L * open
                 || (calls.failed() > 0 && rehearsal.rate() * delay.millis() / 1e3 > open);
-        return Optional.of("Its %s to %s ran out first: it opened no more, while %s under way."
-                        .formatted(
-                                Units.plural(open, "connection"),
-                                event.setup().dependency(),
-                                event.waitingCalls() > open
-                                        ? Units.count(event.waitingCalls()) + " calls were"
-                                        : "calls failed and others were"))
+        return Optional.of(
+                        "What ran out first: its %s to %s, or the threads that use them. It opened no more, while %s."
+                                .formatted(
+                                        Units.plural(open, "connection"),
+                                        event.setup().dependency(),
+                                        event.waitingCalls() > open
+                                                ? Units.count(event.waitingCalls()) + " calls were under way"
+                                                : "calls failed"))
                 .filter(text -> queued && busy > 0.3 * open && busy < 1.2 * open);
     }
 
     /** What its counters and thread dumps show to be full. Waiting for the dependency is no news. */
-    private static Optional<String> watched(Rehearsal rehearsal, Delay delay) {
+    private static Optional<String> watched(Rehearsal rehearsal, Delay delay, Set<FindingId> resources) {
         Settings callers = rehearsal.settings().withRate(Optional.empty()).with(Keys.CONCURRENCY, (int)
                 Math.max(1, Math.min(Concurrency.LIMIT, wanted(rehearsal, delay))));
         Evidence evidence = new Evidence(rehearsal.run(), callers, List.of(delay.trial()));
-        Set<FindingId> resources = EnumSet.of(
-                FindingId.CLIENT_POOL,
-                FindingId.PROVIDER_WORKERS,
-                FindingId.PROVIDER_LOCK,
-                FindingId.PROVIDER_CPU,
-                FindingId.GC);
+
         return Diagnosis.find(evidence)
                 .filter(finding -> resources.contains(finding.id()))
                 .findFirst()
-                .map(finding -> "What was full: " + finding.evidence() + ".");
+                .map(finding -> "What ran out first: " + finding.evidence() + ".");
     }
 
     /** A service that rejects calls has fewer under way than want to be. */

@@ -123,6 +123,7 @@ public final class Rehearsal {
         long calls = starts().stream().mapToLong(Start::callsUntilHealthy).max().orElse(0);
         return new WarmingSearch(
                 2L * goal.warmCalls() + Math.min(calls, Math.round(LONGEST_GUESS_SECONDS * rate())),
+                boundMillis(),
                 startsFor(StartEvent.Purpose.WARMING));
     }
 
@@ -131,12 +132,11 @@ public final class Rehearsal {
     }
 
     public List<DelaySearch> dependencies() {
-        double bound = check.tightestMillis()
-                .orElse((double) settings().driverTimeout().toMillis());
+
         return command().dependencies().stream()
                 .map(dependency -> new DelaySearch(
                         dependency.name(),
-                        bound,
+                        boundMillis(),
                         delays.stream()
                                 .filter(delay ->
                                         delay.event().setup().dependency().equals(dependency.name()))
@@ -190,6 +190,10 @@ public final class Rehearsal {
 
     public Optional<DelayEvent.Setup> nextDelay() {
         return dependencies().stream().flatMap(search -> search.next().stream()).findFirst();
+    }
+
+    private double boundMillis() {
+        return check.tightestMillis().orElse((double) settings().driverTimeout().toMillis());
     }
 
     private List<Start> startsFor(StartEvent.Purpose purpose) {

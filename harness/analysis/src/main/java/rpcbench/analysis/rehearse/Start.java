@@ -40,6 +40,14 @@ public record Start(TrialRecord trial, StartEvent event, CallTimeline timeline, 
                 .calls();
     }
 
+    /** How much slower its first second of calls was than twice its last seconds, on average. It is 0 for an instance that was warm. */
+    double coldMillis() {
+        int end = timeline.slices().size();
+        CallTally first = CallTally.sum(timeline.between(0, CallTimeline.SLICES_A_SECOND));
+        CallTally last = CallTally.sum(timeline.between(end - StartHealth.windowSlices(setup().rate()), end));
+        return Math.max(0, first.meanMillis() - 2 * last.meanMillis());
+    }
+
     /** What it took of the run's time. */
     double seconds() {
         return event.firstCallSeconds()

@@ -7,6 +7,7 @@ import static rpcbench.analysis.rehearse.Timelines.seconds;
 import static rpcbench.analysis.rehearse.Timelines.then;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,22 @@ class StartAndStopTest {
         assertThat(search.cure().orElseThrow().setup().warmCalls()).isBetween(needed, 2 * needed);
     }
 
+    /** The first second is 300 ms slower after 140 calls, and half as much for each doubling. */
+    @ParameterizedTest
+    @ValueSource(ints = {200, 900, 3000})
+    void aWarmingAfterWhichAStartOnlyJustPassesIsNotAdvised(int guess) {
+        List<Start> tries = new ArrayList<>();
+        WarmingSearch search = new WarmingSearch(guess, Timelines.BOUND_MILLIS, tries);
+        for (Optional<Integer> calls = search.next(); calls.isPresent(); calls = search.next()) {
+            List<CallTally> first = Collections.nCopies(10, Timelines.call(300.0 * 140 / calls.get()));
+            tries.add(start(
+                    new StartEvent.Setup(StartEvent.Purpose.WARMING, RATE, calls.get()),
+                    then(first, seconds(7, 0, 0))));
+        }
+
+        assertThat(search.cure().orElseThrow().setup().warmCalls()).isBetween(840, 2000);
+    }
+
     @Test
     void noWarmingIsAdvisedForAServiceThatNoneCures() {
         assertThat(warm(1000, Integer.MAX_VALUE).withoutFailures()).isEmpty();
@@ -99,7 +116,7 @@ class StartAndStopTest {
 
     private static WarmingSearch warm(int guess, int needed) {
         List<Start> tries = new ArrayList<>();
-        WarmingSearch search = new WarmingSearch(guess, tries);
+        WarmingSearch search = new WarmingSearch(guess, Timelines.BOUND_MILLIS, tries);
         for (Optional<Integer> calls = search.next(); calls.isPresent(); calls = search.next()) {
             tries.add(
                     start(new StartEvent.Setup(StartEvent.Purpose.WARMING, RATE, calls.get()), calls.get() >= needed));
@@ -108,7 +125,10 @@ class StartAndStopTest {
     }
 
     private static Start start(StartEvent.Setup setup, boolean good) {
-        List<CallTally> slices = good ? seconds(8, 0, 0) : seconds(1, 20, 0);
+        return start(setup, good ? seconds(8, 0, 0) : seconds(1, 20, 0));
+    }
+
+    private static Start start(StartEvent.Setup setup, List<CallTally> slices) {
         return new Start(
                 Timelines.TRIAL,
                 new StartEvent(setup, 1, 0, 1, 0, null),

@@ -224,7 +224,10 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
                                 ? ""
                                 : asSoon.isEmpty() && best.starts().size() > 2
                                         ? label(best) + " was healthy first in every start."
-                                        : "These starts do not show which of them is healthy first."),
+                                        : "These starts do not show which of them is healthy first.",
+                        rehearsals.stream().anyMatch(each -> passes(each) && new StopReport(each).hadTooFewCalls())
+                                ? "Hardly any call was under way at some stops, so those are not shown to be graceful."
+                                : ""),
                 List.of(table()),
                 Map.of());
     }

@@ -3,6 +3,7 @@ package rpcbench.report.rehearse;
 import static rpcbench.report.Table.number;
 import static rpcbench.report.Table.text;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,14 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
     @Override
     public String statement() {
         List<Start> starts = rehearsal.starts();
-        String at = " at " + Units.figure(rehearsal.rate()) + " calls/s";
+        int warmCalls = rehearsal.goal().warmCalls();
+        Duration warmup = rehearsal.run().header().plan().warmup();
+        String at = " at " + Units.figure(rehearsal.rate()) + " calls/s"
+                + (warmCalls > 0
+                        ? " after " + Units.plural(warmCalls, "warming call")
+                        : warmup == null || warmup.isZero()
+                                ? ""
+                                : " after " + Units.formatTime(warmup) + " of warming");
         String objective = rehearsal.goal().objective().toString();
         if (rehearsal.startPasses()) {
             return "A new instance fails no call" + at + ", and " + objective + " holds from its first call.";
@@ -74,7 +82,7 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
         return new Headline(
                 "What does a start cost its callers?",
                 statement(),
-                List.of(warming(), coldRate(), times, ramp()),
+                List.of(warming(), coldRate(), times, ramp(), retries()),
                 List.of(),
                 rehearsal.startPasses() ? Map.of() : snippets());
     }
@@ -164,9 +172,23 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
         }
         return lowerRate()
                 .map(rate -> "Without warming, it took " + Units.figure(rate) + " calls/s"
-                        + (search.cure().isPresent() ? "." : " with no failure, though its first calls were too slow."))
+                        + (search.cure().isEmpty()
+                                ? " with no failure, though its first calls were too slow."
+                                : search.withoutFailures()
+                                        .filter(higher -> higher > rate && rehearsal.meanFailedAtStart() > 0)
+                                        .map(higher -> " within the objective, and " + Units.figure(higher)
+                                                + " with no failure.")
+                                        .orElse(".")))
                 .orElse("Without warming, even " + Units.figure(search.lowestTried())
                         + " calls/s was too much, so a slow rise of its traffic is no cure.");
+    }
+
+    private String retries() {
+        return rehearsal.command().target().callsJava()
+                        && rehearsal.settings().driverRetries() == 0
+                        && rehearsal.meanFailedAtStart() > 0
+                ? "Each call was tried once. A Dubbo consumer that retries gets some of the failed ones late instead."
+                : "";
     }
 
     private String ramp() {

@@ -114,6 +114,8 @@ record StopReport(Rehearsal rehearsal) implements EventReport {
         }
         return scheme == Endpoint.Scheme.GRPC
                 ? Map.of("grpc-java, in a shutdown hook", "server.shutdown().awaitTermination(20, TimeUnit.SECONDS);")
-                : Map.of("a Thrift server", "// In a shutdown hook, stop the server, and wait for its workers.");
+                : Map.of("rpcbench's Netty server", """
+                        Runtime.getRuntime().addShutdownHook(
+                            new Thread(() -> server.stop(Duration.ofSeconds(20))));""");
     }
 }

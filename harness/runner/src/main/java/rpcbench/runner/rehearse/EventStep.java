@@ -31,7 +31,7 @@ abstract class EventStep implements Step, TrialKind {
     private static final Duration POLL = Duration.ofMillis(200);
 
     /** A rehearsal has one driver. */
-    private static final int SLOT = 0;
+    static final int SLOT = 0;
 
     final Rehearsal rehearsal;
 

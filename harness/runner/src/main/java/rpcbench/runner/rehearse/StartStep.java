@@ -31,6 +31,7 @@ import rpcbench.runner.schedule.StepContext;
 import rpcbench.runner.trial.LoadAmount;
 import rpcbench.runner.trial.MeasurementWindow;
 import rpcbench.runner.trial.Trial;
+import rpcbench.runner.trial.TrialKind;
 
 /** Starts an instance, and loads it from the moment that real callers would, until the objective holds and stays. */
 final class StartStep extends EventStep {
@@ -191,7 +192,9 @@ final class StartStep extends EventStep {
         }
         if (setup.warmCalls() > 0) {
             boolean turnedAway = new Trial(callers, jvms)
-                    .run(LoadAmount.requests(setup.warmCalls(), plan.seed())).outputs().stream()
+                            .run(LoadAmount.requests(setup.warmCalls(), plan.seed()), endingAt(plan.warmupCap()))
+                            .outputs()
+                            .stream()
                             .flatMap(output -> output.result().errors().keySet().stream())
                             .anyMatch(kind -> !kind.isTimeout());
             // A service that turns calls away does so at once, and may only need time. It gets as much as the calls
@@ -202,6 +205,21 @@ final class StartStep extends EventStep {
             }
         }
         warming = clock.since(began);
+    }
+
+    /** A service that hangs would otherwise take a time-out for every few calls. */
+    private static TrialKind endingAt(Duration limit) {
+        return new TrialKind() {
+            @Override
+            public void drive(MeasurementWindow window) {
+                Agent driver = window.participants().drivers().get(0).agent();
+                window.driveBeside(List.of(() -> {
+                    if (driver.awaitTick(SLOT, (int) limit.toSeconds()) != null) {
+                        window.halt();
+                    }
+                }));
+            }
+        };
     }
 
     private Settings ramped(Settings cell, Duration steady) {

@@ -1,12 +1,16 @@
 package rpcbench.example.orders.driver;
 
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.Socket;
+import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,13 +43,18 @@ public final class Driver {
         PLACE
     }
 
-    /** @param mix each call is drawn from this list, so a method that stands in it twice is twice as likely */
+    /**
+     * @param starts how many starts of the service to wait for, and to load from the moment that its port opens
+     * @param mix each call is drawn from this list, so a method that stands in it twice is twice as likely
+     */
     @ConfigurationProperties(value = "driver", ignoreUnknownFields = false)
     record Settings(
             @DefaultValue("127.0.0.1:20881") String orders,
             @DefaultValue("100") double rate,
             @DefaultValue("10s") Duration duration,
             @DefaultValue("0s") Duration warmup,
+            int starts,
+            @DefaultValue("2") int retries,
 
             @DefaultValue({"find", "find", "find", "list", "place"})
             List<Method> mix) {}
@@ -64,12 +73,45 @@ public final class Driver {
                 .properties("logging.level.root=off")
                 .run(arguments)
                 .getBean(Driver.class)
-                .run();
+                .runAll();
         System.exit(0);
     }
 
+    private void runAll() throws UnknownHostException, InterruptedException {
+        for (int start = 0; start < Math.max(1, settings.starts()); start++) {
+            latencyMicros.reset();
+            failed.reset();
+            run();
+            if (start + 1 < settings.starts()) {
+                awaitPort(false);
+            }
+        }
+    }
+
+    private void awaitPort(boolean open) throws InterruptedException {
+        while (isListening() != open) {
+            Thread.sleep(20);
+        }
+    }
+
+    private boolean isListening() {
+        URI address = URI.create("dubbo://" + settings.orders());
+        try (Socket socket = new Socket(address.getHost(), address.getPort())) {
+            return socket.isConnected();
+        } catch (IOException closed) {
+            return false;
+        }
+    }
+
     private void run() throws UnknownHostException, InterruptedException {
-        try (OrderConsumer consumer = new OrderConsumer(settings.orders())) {
+        // A lazy consumer connects at its first call, so it can be ready before the service is.
+        boolean waits = settings.starts() > 0;
+        try (OrderConsumer consumer = new OrderConsumer(
+                settings.orders(),
+                Map.of("lazy", String.valueOf(waits), "retries", String.valueOf(settings.retries())))) {
+            if (waits) {
+                awaitPort(true);
+            }
             ExecutorService callers = Executors.newFixedThreadPool(MOST_CALLERS);
             long due = System.nanoTime();
             long counted = due + settings.warmup().toNanos();

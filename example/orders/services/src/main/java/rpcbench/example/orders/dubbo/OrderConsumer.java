@@ -3,6 +3,8 @@ package rpcbench.example.orders.dubbo;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import rpcbench.example.orders.api.OrderService;
@@ -13,10 +15,12 @@ public final class OrderConsumer implements AutoCloseable {
     private final ModuleModel module = DubboSetup.newModule("orders-consumer");
     private final OrderService orders;
 
-    public OrderConsumer(String hostAndPort) throws UnknownHostException {
+    /** @param parameters those of Dubbo's parameters that differ from its defaults */
+    public OrderConsumer(String hostAndPort, Map<String, String> parameters) throws UnknownHostException {
         URI address = URI.create("dubbo://" + hostAndPort);
         ReferenceConfig<OrderService> reference = new ReferenceConfig<>(module);
         reference.setInterface(OrderService.class);
+        reference.setParameters(new HashMap<>(parameters));
         reference.setUrl(
                 "dubbo://" + DubboSetup.host(InetAddress.getByName(address.getHost())) + ":" + address.getPort());
         orders = reference.get();

@@ -2,6 +2,7 @@ package rpcbench.example.orders.gateway;
 
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Map;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -26,7 +27,7 @@ public final class Gateway implements AutoCloseable {
     private final OrderConsumer consumer;
 
     Gateway(@Value("${gateway.orders:127.0.0.1:${orders.port:20881}}") String address) throws UnknownHostException {
-        consumer = new OrderConsumer(address);
+        consumer = new OrderConsumer(address, Map.of());
     }
 
     public static void main(String[] arguments) {

@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import org.apache.dubbo.common.constants.CommonConstants;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
+import org.apache.dubbo.rpc.GracefulShutdown;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.slf4j.LoggerFactory;
 import rpcbench.example.orders.api.OrderService;
@@ -53,6 +54,9 @@ final class OrderProvider implements AutoCloseable {
 
     @Override
     public void close() {
+        // As Dubbo's own shutdown hook does, it first tells its consumers to send no more calls.
+        GracefulShutdown.getGracefulShutdowns(module.getApplicationModel().getFrameworkModel())
+                .forEach(GracefulShutdown::readonly);
         DubboSetup.destroy(module);
     }
 }
