@@ -100,6 +100,10 @@ final class FakeService {
         return List.copyOf(readings);
     }
 
+    boolean isCompiling() {
+        return loadedSeconds < compilingSeconds;
+    }
+
     List<ServiceWatch.PoolGauge> gauges() {
         return fullPool == 0
                 ? List.of()

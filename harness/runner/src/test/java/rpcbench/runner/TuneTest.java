@@ -47,6 +47,7 @@ class TuneTest {
     private BiConsumer<Map<String, String>, FakeService> traits = (settings, service) -> {};
 
     private String command = "java -jar shop.jar {{port}}";
+    private String warmup = "";
     private Duration budget = TuneBudget.DEFAULT;
     private @Nullable Objective objective;
     private FakeRun run;
@@ -71,6 +72,18 @@ class TuneTest {
         // The best so far keeps running during a try, and a confirmation starts both again.
         assertThat(run.hosts.started).hasValue(tuning.results().size() + 1);
         assertThat(run.hosts.startedServices).isEmpty();
+    }
+
+    @Test
+    void aCandidateWhoseCompilerIsBusyUnderItsFullLoadIsMeasuredOnlyAfterThat() throws IOException {
+        traits = (settings, service) -> {
+            service.cpuMillis = 5;
+            service.compilingSeconds = settings.isEmpty() ? 0 : 20;
+        };
+        most = settings -> settings.isEmpty() ? 500 : service(settings).isCompiling() ? 400 : 1000;
+        warmup = "warmup: auto\nwarmup-cap: 16s\n";
+
+        assertThat(tune("workers=16").results().get(1).ratio()).isCloseTo(2, within(0.1));
     }
 
     @Test
@@ -225,7 +238,7 @@ class TuneTest {
         run = new FakeRun(scratch, """
                 launch: {command: 'serve {{port}}'}
                 target: {name: today, url: 'http://127.0.0.1:{{port}}/'}
-                """);
+                """ + warmup);
         TuneGoal goal = new TuneGoal(
                 command,
                 Stream.of(choices)

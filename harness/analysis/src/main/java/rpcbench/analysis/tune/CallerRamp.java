@@ -9,6 +9,7 @@ import rpcbench.core.Units;
 import rpcbench.model.LoadChoice;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.capacity.CapacityGoal;
+import rpcbench.model.plan.Plan;
 
 /**
  * The uncounted windows that come before a cell's rounds. They show how long its calls take, and may double its callers until that
@@ -33,7 +34,7 @@ record CallerRamp(StageRecords records, List<TrialRecord> probes, int start, boo
         }
         TrialRecord last = probes.get(probes.size() - 1);
         int callers = callersOf(last);
-        if (!isLongEnough(last)) {
+        if (!counts(last)) {
             return Optional.of(step(CapacityGoal.Phase.PROBE, callers, shortest));
         }
         return Optional.of(step(CapacityGoal.Phase.PROBE, 2 * callers, shortest))
@@ -68,7 +69,7 @@ record CallerRamp(StageRecords records, List<TrialRecord> probes, int start, boo
 
     private List<LoadChoice.Level> levels() {
         return probes.stream()
-                .filter(this::isLongEnough)
+                .filter(this::counts)
                 .map(probe -> new LoadChoice.Level(
                         callersOf(probe),
                         List.of(new LoadChoice.Reading(
@@ -76,6 +77,15 @@ record CallerRamp(StageRecords records, List<TrialRecord> probes, int start, boo
                                 probe.throughput(records.plan()),
                                 Traffic.of(List.of(probe), 0).requests().failedShare()))))
                 .toList();
+    }
+
+    /** More callers than the warm-up had can give the compiler new work. That gets half the time of a warm-up again. */
+    private boolean counts(TrialRecord probe) {
+        Plan plan = records.plan();
+        boolean mayWarm = plan.warmup() == null
+                && probe.startMillis() - probes.get(0).startMillis()
+                        < plan.warmupCap().toMillis() / 2;
+        return isLongEnough(probe) && !(mayWarm && records.steps().wasCompiling(probe));
     }
 
     private boolean isLongEnough(TrialRecord probe) {

@@ -64,7 +64,8 @@ public record Limit(String sentence, List<Finding> findings, Evidence evidence) 
                 .map(Finding.Setting::value);
     }
 
-    boolean isCpu() {
+    /** Whether the service or its load is short of cores, so that no larger size can help. */
+    public boolean isCpu() {
         return has(FindingId.PROVIDER_CPU) || has(FindingId.GENERATOR_CPU) || hostIsFull();
     }
 

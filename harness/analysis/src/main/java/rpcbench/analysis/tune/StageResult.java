@@ -34,7 +34,7 @@ public final class StageResult {
     private final SpeedComparison.Result result;
 
     /** @param fork the stage's number, from 1 */
-    public StageResult(Run run, TuneGoal goal, int fork, StepResults steps) {
+    StageResult(Run run, TuneGoal goal, int fork, StepResults steps) {
         this.goal = goal;
         stage = goal.stages().get(fork - 1);
         records = StageRecords.of(run, stage, fork, steps);

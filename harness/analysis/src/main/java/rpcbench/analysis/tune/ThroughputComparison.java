@@ -38,7 +38,7 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
     private static final double LOSS = 0.9;
 
     /** A compiler cannot have held back a service that works on less of a core than this. */
-    private static final double BUSY_CORES = 0.5;
+    static final double BUSY_CORES = 0.5;
 
     @Override
     public Optional<Window> next() {

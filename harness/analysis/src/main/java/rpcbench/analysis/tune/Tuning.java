@@ -35,7 +35,7 @@ public record Tuning(Plan plan, TuneGoal goal, List<StageResult> results) {
                 plan,
                 goal,
                 IntStream.rangeClosed(1, goal.stages().size())
-                        .mapToObj(fork -> new StageResult(run, goal, fork, steps))
+                        .mapToObj(fork -> steps.ofStage(run, goal, fork))
                         .toList());
     }
 

@@ -40,12 +40,7 @@ record TuneText(Tuning tuning) {
                 .isPresent()) {
             return Advice.FAILED;
         }
-        boolean open = !tuning.isComplete()
-                || !tuning.untried().isEmpty()
-                || tuning.confirmation()
-                        .filter(result -> result.outcome() == Outcome.UNDECIDED)
-                        .isPresent();
-        return open ? Advice.UNDECIDED : Advice.KEEP;
+        return whyUndecided().isPresent() ? Advice.UNDECIDED : Advice.KEEP;
     }
 
     String statement() {
@@ -54,19 +49,35 @@ record TuneText(Tuning tuning) {
             case FAILED ->
                 "Nothing was tried, because today's command failed: "
                         + tuning.today().orElseThrow().reason() + ".";
-            case UNDECIDED ->
-                "Change nothing yet: "
-                        + (!tuning.isComplete()
-                                ? "the search was stopped before it had confirmed a gain."
-                                : tuning.untried().isEmpty()
-                                        ? "the gain that the search found could not be confirmed."
-                                        : "the budget ended before a gain was found.");
+            case UNDECIDED -> "Keep what you have for now: " + whyUndecided().orElseThrow() + ".";
             case KEEP ->
                 "Keep what you have: "
                         + (tuning.results().size() == 1
-                                ? "the diagnosis names no setting that tune can change."
+                                ? "the CPU is the limit, so no larger pool would help."
                                 : "no change that was tried is shown to gain.");
         };
+    }
+
+    /** For a search without a confirmed gain. Empty if it gives reason to think that today's settings are good. */
+    private Optional<String> whyUndecided() {
+        if (!tuning.isComplete()) {
+            return Optional.of("the search was stopped before it had confirmed a gain");
+        } else if (!tuning.untried().isEmpty()) {
+            return Optional.of("the budget ended before a gain was found");
+        } else if (tuning.confirmation()
+                .filter(result -> result.outcome() == Outcome.UNDECIDED)
+                .isPresent()) {
+            return Optional.of("the gain that the search found could not be confirmed");
+        } else if (tuning.results().size() == 1) {
+            return Optional.of("nothing was tried, since the diagnosis names no setting that tune can change")
+                    .filter(why ->
+                            tuning.results().get(0).limit().filter(Limit::isCpu).isEmpty());
+        }
+        return tuning.results().stream()
+                .filter(result -> result.outcome() == Outcome.NOT_APPLIED || result.outcome() == Outcome.NOT_READ)
+                .findFirst()
+                .map(result ->
+                        TuneGoal.label(result.change()) + " did not take effect, so what it would gain is not known");
     }
 
     List<String> details() {
@@ -85,7 +96,7 @@ record TuneText(Tuning tuning) {
         details.addAll(notKept());
         details.add(untried());
         limit().ifPresent(limit -> details.add("What limits the service now? " + limit));
-        if (advice() == Advice.KEEP && tuning.goal().choices().isEmpty()) {
+        if (gain.isEmpty() && tuning.isComplete() && tuning.goal().choices().isEmpty()) {
             details.add("To try a setting of your own, give --try NAME=A,B,C, with {{NAME}} in the command.");
         }
         if (gain.isPresent() && tuning.goal().objective() != null) {

@@ -56,11 +56,14 @@ record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps
         return next;
     }
 
-    /** A resumed run starts today's command again if that failed. */
     @Override
     public Optional<Fork> nextFork(RunRecords records) {
+        return fork(records, current(records));
+    }
+
+    /** Empty once the stage is over. A resumed run starts today's command again if that failed. */
+    private static Optional<Fork> fork(RunRecords records, StageResult stage) {
         int fork = TuneGoal.of(records.plan()).stages().size();
-        StageResult stage = current(records);
         List<Integer> cells = stage.stage().cells();
         boolean pending = stage.outcome() == Outcome.PENDING || (fork == 1 && stage.hasFailed(TuneGoal.TODAY));
         return Optional.of(new Fork(fork, cells))
@@ -87,10 +90,10 @@ record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps
 
     @Override
     public Optional<Step> next(RunRecords records, Fork running) {
-        if (nextFork(records).isEmpty()) {
+        StageResult stage = current(records);
+        if (fork(records, stage).isEmpty()) {
             return Optional.empty();
         }
-        StageResult stage = current(records);
         return Optional.of(stage.nextWindow()
                 .<Step>map(window -> trial(records, running.number(), window))
                 .orElseGet(
@@ -173,7 +176,7 @@ record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps
 
     private StageResult current(RunRecords records) {
         TuneGoal goal = TuneGoal.of(records.plan());
-        return new StageResult(records.run(), goal, goal.stages().size(), steps);
+        return steps.ofStage(records.run(), goal, goal.stages().size());
     }
 
     private static String describe(StageResult result) {
