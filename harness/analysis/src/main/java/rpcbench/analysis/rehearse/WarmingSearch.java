@@ -70,7 +70,8 @@ public record WarmingSearch(long guess, double boundMillis, List<Start> tries) {
         return tries.stream().mapToInt(start -> start.setup().warmCalls()).max().orElse(0);
     }
 
-    private boolean isGood(Start start) {
+    /** Whether a start passed with room to spare. */
+    public boolean isGood(Start start) {
         return start.health().passes() && start.coldMillis() <= MOST_COLD * boundMillis;
     }
 

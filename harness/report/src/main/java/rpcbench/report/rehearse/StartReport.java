@@ -122,7 +122,7 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
                                 number(
                                         "failed",
                                         start -> Units.count(start.health().failed())),
-                                text("result", start -> start.health().passes() ? "good" : "bad"))),
+                                text("result", start -> result(start)))),
                 charts.charts());
     }
 
@@ -146,6 +146,16 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
         };
     }
 
+    private String result(Start start) {
+        if (!start.health().passes()) {
+            return "bad";
+        }
+        return start.setup().purpose() == StartEvent.Purpose.WARMING
+                        && !rehearsal.warming().isGood(start)
+                ? "still cold"
+                : "good";
+    }
+
     private String warming() {
         WarmingSearch search = rehearsal.warming();
         if (search.tries().isEmpty()) {
@@ -155,7 +165,7 @@ record StartReport(Rehearsal rehearsal) implements EventReport {
                         "Warm it with about %s, %d at a time, and give it no traffic until %s s after the first. Then no call failed%s."
                                 .formatted(
                                         Units.plural(start.setup().warmCalls(), "call"),
-                                        rehearsal.warmingCallers(),
+                                        Math.min(start.setup().warmCalls(), rehearsal.warmingCallers()),
                                         Text.whole(Math.ceil(start.event().warmingSeconds())),
                                         search.cure().isPresent()
                                                 ? ", and the objective held at once"

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import rpcbench.agent.Agent;
 import rpcbench.analysis.rehearse.Rehearsal;
 import rpcbench.analysis.rehearse.Start;
@@ -70,6 +71,9 @@ final class StartStep extends EventStep {
         // Whatever can be done before the start is, so that the first call follows the open port at once.
         if (!asksServer) {
             new Trial(cell, jvms).warmGenerators();
+        }
+        if (rehearsal.command().target().scheme().isRegistry()) {
+            loadRegistryClient(cell, jvms);
         }
         started = jvms.startService(cell);
         if (asksServer) {
@@ -162,6 +166,15 @@ final class StartStep extends EventStep {
                 || target.scheme().isRegistry()
                 || target.scheme().isWebSocket()
                 || (target.scheme() == Endpoint.Scheme.GRPC && !target.has(TargetKey.DESCRIPTOR_SET));
+    }
+
+    /** The first look into a registry takes seconds, which must not come between the provider's appearance and its first call. */
+    private static void loadRegistryClient(Settings cell, RunningJvms jvms) {
+        try {
+            new Trial(cell, jvms).warmGenerators();
+        } catch (PeerException notListedYet) {
+            LoggerFactory.getLogger(StartStep.class).debug("the instance has not started yet", notListedYet);
+        }
     }
 
     /** Waits until the login works, or the registry lists the instance. */

@@ -15,7 +15,7 @@ public final class OrderConsumer implements AutoCloseable {
     private final ModuleModel module = DubboSetup.newModule("orders-consumer");
     private final OrderService orders;
 
-    /** @param parameters those of Dubbo's parameters that differ from its defaults */
+    /** The parameters are those of Dubbo's that differ from its defaults. */
     public OrderConsumer(String hostAndPort, Map<String, String> parameters) throws UnknownHostException {
         URI address = URI.create("dubbo://" + hostAndPort);
         ReferenceConfig<OrderService> reference = new ReferenceConfig<>(module);
