@@ -59,7 +59,7 @@ public final class Journal {
     }
 
     public void remove() {
-        if (!Files.isDirectory(series.getParent())) {
+        if (!Files.exists(totals) && !Files.exists(series)) {
             return;
         }
         try {

@@ -77,7 +77,7 @@ class TuneTest {
     @Test
     void aCandidateWhoseCompilerIsBusyUnderItsFullLoadIsMeasuredOnlyAfterThat() throws IOException {
         traits = (settings, service) -> {
-            service.cpuMillis = 5;
+            service.cpuMillis = 2;
             service.compilingSeconds = settings.isEmpty() ? 0 : 20;
         };
         most = settings -> settings.isEmpty() ? 500 : service(settings).isCompiling() ? 400 : 1000;

@@ -64,8 +64,16 @@ public record Limit(String sentence, List<Finding> findings, Evidence evidence) 
                 .map(Finding.Setting::value);
     }
 
-    /** Whether the service or its load is short of cores, so that no larger size can help. */
-    public boolean isCpu() {
+    /** Whether the limit is known, and is neither a full pool nor the heap. */
+    public boolean isBeyondSettings() {
+        return isCpu()
+                || (!findings.isEmpty()
+                        && !has(FindingId.PROVIDER_WORKERS)
+                        && !has(FindingId.GC)
+                        && findings.stream().allMatch(finding -> finding.setting() == null));
+    }
+
+    boolean isCpu() {
         return has(FindingId.PROVIDER_CPU) || has(FindingId.GENERATOR_CPU) || hostIsFull();
     }
 

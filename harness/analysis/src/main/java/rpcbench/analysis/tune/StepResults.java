@@ -41,7 +41,7 @@ public final class StepResults {
                 unseen -> trial.extras()
                         .get(ServiceWatch.FIELD)
                         .map(watch -> new ServiceUsage(List.of(watch)))
-                        .filter(service -> service.workingCores() >= ThroughputComparison.BUSY_CORES)
+                        .filter(ThroughputComparison::isBusy)
                         .flatMap(service -> service.rate(ServiceReading.Figure.JIT_SECONDS))
                         .filter(share -> share >= CellDoubts.NEARLY_WARM)
                         .isPresent());

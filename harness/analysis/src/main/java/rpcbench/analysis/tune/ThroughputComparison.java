@@ -11,6 +11,7 @@ import rpcbench.analysis.decide.FailureCounts;
 import rpcbench.analysis.decide.Jvms;
 import rpcbench.analysis.decide.Series;
 import rpcbench.analysis.evidence.Evidence;
+import rpcbench.analysis.evidence.ServiceUsage;
 import rpcbench.analysis.findings.Findings;
 import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict;
@@ -25,6 +26,7 @@ import rpcbench.model.TrialRecord;
 import rpcbench.model.capacity.CapacityGoal;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.tune.Stage;
+import rpcbench.model.watch.ServiceReading;
 
 /** Compares the most that two cells carry in a closed loop, in rounds of one window each. */
 record ThroughputComparison(StageRecords records) implements SpeedComparison {
@@ -37,8 +39,8 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
     private static final double SURELY_NO_GAIN = 1.1;
     private static final double LOSS = 0.9;
 
-    /** A compiler cannot have held back a service that works on less of a core than this. */
-    static final double BUSY_CORES = 0.5;
+    /** A compiler cannot have held back a service that uses less of a core than this. */
+    private static final double BUSY_CORES = 0.5;
 
     @Override
     public Optional<Window> next() {
@@ -149,6 +151,10 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
                 stage.window());
     }
 
+    static boolean isBusy(ServiceUsage service) {
+        return service.rate(ServiceReading.Figure.CPU_SECONDS).orElse(0.0) >= BUSY_CORES;
+    }
+
     private static CellDoubts doubts(Run run, int cell, Evidence evidence) {
         CellDoubts all = CellDoubts.of(
                 run,
@@ -157,7 +163,7 @@ record ThroughputComparison(StageRecords records) implements SpeedComparison {
                 Findings.of(evidence, List.of()),
                 evidence.settings().text(Keys.TARGET));
         boolean compilerMatters = evidence.service()
-                .filter(service -> service.tier().jvm() && service.workingCores() >= BUSY_CORES)
+                .filter(service -> service.tier().jvm() && isBusy(service))
                 .isPresent();
         return new CellDoubts(compilerMatters ? all.cold() : null, all.generatorLimit(), null, null);
     }

@@ -53,7 +53,7 @@ record TuneText(Tuning tuning) {
             case KEEP ->
                 "Keep what you have: "
                         + (tuning.results().size() == 1
-                                ? "the CPU is the limit, so no larger pool would help."
+                                ? "no larger pool or heap would lift its limit."
                                 : "no change that was tried is shown to gain.");
         };
     }
@@ -70,8 +70,11 @@ record TuneText(Tuning tuning) {
             return Optional.of("the gain that the search found could not be confirmed");
         } else if (tuning.results().size() == 1) {
             return Optional.of("nothing was tried, since the diagnosis names no setting that tune can change")
-                    .filter(why ->
-                            tuning.results().get(0).limit().filter(Limit::isCpu).isEmpty());
+                    .filter(why -> tuning.results()
+                            .get(0)
+                            .limit()
+                            .filter(Limit::isBeyondSettings)
+                            .isEmpty());
         }
         return tuning.results().stream()
                 .filter(result -> result.outcome() == Outcome.NOT_APPLIED || result.outcome() == Outcome.NOT_READ)

@@ -40,6 +40,8 @@ public final class AnswerCheck {
     private final List<AnswerDiff.Answer> old = new ArrayList<>();
 
     /**
+     * Makes one for a whole run.
+     *
      * @param ignored JSON pointers to the parts of an answer that may differ
      * @param asCompared gives an answer the form in which it is compared
      */
@@ -63,7 +65,7 @@ public final class AnswerCheck {
         };
     }
 
-    /** @param cells the old build and the new one */
+    /** Compares two cells, of which the first is the old build. */
     public void compare(StepContext launch, int fork, List<Integer> cells) {
         Plan plan = launch.records().plan();
         Cluster cluster = launch.jvms().cluster();
