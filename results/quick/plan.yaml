@@ -673,11 +673,11 @@ cases:
 forks: 1
 rounds: auto
 within: 5%
-budget: 120s
+budget: 90s
 slice: auto
 compare:
 - client
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 1272422294
+seed: 1534168209

@@ -34,6 +34,7 @@ class ShippedReportsTest {
             value = {
                 "out-of-the-box | What do I gain by changing the defaults? | by changing workers from 5 to 64",
                 "dubbo-models | Which setup, if you do not know which of these conditions you have? | Use dubbo-dispatcher=",
+                "virtual-threads | Which threads? | in 3 of 9 conditions: those with concurrency=1000 sleep:20ms. Elsewhere no lead",
                 "overload | From what load does it recover by itself after a burst of 1s? | is safe up to"
             })
     void aReportOpensWithItsPlansQuestionAndItsAnswer(String name, String question, String answer) throws IOException {
@@ -51,6 +52,7 @@ class ShippedReportsTest {
                 "overload | **Bound the queue. ",
                 "overload | At the safe rate, callers got no good reply at all for ",
                 "restart | There is no figure for dubbo",
+                "virtual-threads | with providers on Java 2",
                 "timeouts | the callers' time-out"
             })
     void aHeadlineSaysWhatItsReaderNeeds(String name, String words) throws IOException {

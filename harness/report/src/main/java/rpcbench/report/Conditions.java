@@ -25,6 +25,7 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.HostFacts;
 import rpcbench.model.LaunchRecord;
+import rpcbench.model.Role;
 import rpcbench.model.RunHeader;
 import rpcbench.model.plan.CellLabels;
 import rpcbench.model.plan.Plan;
@@ -62,16 +63,32 @@ final class Conditions {
             return Units.plural(plan.cells().size(), "cell") + ", " + method;
         }
         HostFacts first = header.hosts().get(0);
-        return "%s, %s on %s, Java %d%s"
+        return "%s, %s on %s, Java %d%s%s"
                 .formatted(
                         Units.plural(plan.cells().size(), "cell"),
                         method,
                         hardware(first),
                         first.javaFeature(),
+                        otherJavaOfProviders(first.javaFeature()),
                         header.hosts().size() > 1
                                 ? "; " + Units.plural(header.hosts().size(), "host")
                                         + (oneMachine() ? " on one machine" : "")
                                 : "");
+    }
+
+    /** Empty unless a provider ran on another version than this. */
+    private String otherJavaOfProviders(int usual) {
+        List<String> versions = analysis.run().launches().stream()
+                .flatMap(launch -> launch.processes().stream())
+                .filter(jvm -> jvm.role() == Role.PROVIDER)
+                .flatMap(jvm -> Stream.ofNullable(jvm.facts().inForce().get("java")))
+                .map(version -> version.replaceFirst("\\D.*", ""))
+                .distinct()
+                .sorted()
+                .toList();
+        return versions.stream().allMatch(String.valueOf(usual)::equals)
+                ? ""
+                : ", with providers on Java " + Text.allOf(versions);
     }
 
     /** What a reader must know to read the figures correctly. */

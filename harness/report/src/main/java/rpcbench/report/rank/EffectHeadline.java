@@ -47,7 +47,12 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
     /** It states the lead over the closest rival. Where that is a tie, it says so, and states the largest gain. */
     Headline headline() {
         OverallEffect closest = effects.get(0);
-        CellResult example = analysis.cells().get(closest.conditions().get(0).better());
+        CellResult example = analysis.cells()
+                .get(leads(closest).stream()
+                        .filter(row -> leadsOnlyInSome(closest))
+                        .max(Comparator.comparingDouble(OverallEffect.Row::ratio))
+                        .orElse(closest.conditions().get(0))
+                        .better());
         Map<String, String> snippets = analysis.recommendations().stream()
                 .filter(each -> each.rivals().contains(example.index()))
                 .findFirst()
@@ -63,7 +68,7 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
                 others.isEmpty() ? Optional.empty() : Optional.of(others.get(tied.isEmpty() ? 0 : others.size() - 1));
         String tie = tied.isEmpty() ? "" : " It ties with " + Text.allOf(tied) + ".";
         List<String> details = new ArrayList<>();
-        stated.ifPresent(effect -> details.add(precision(effect)));
+        stated.filter(effect -> !leadsOnlyInSome(effect)).ifPresent(effect -> details.add(precision(effect)));
         others.stream()
                 .filter(effect -> !stated.equals(Optional.of(effect)))
                 .forEach(effect -> details.add(statement(effect)));
@@ -103,14 +108,62 @@ record EffectHeadline(Analysis analysis, List<OverallEffect> effects) {
     }
 
     private String statement(OverallEffect effect) {
-        int all = effect.conditions().size();
-        String size = (byLatency() ? "%2$s has %3$s the p99 of %1$s" : "%s carries %3$s as many calls as %2$s")
-                .formatted(effect.better(), effect.worse(), Text.times(effect.ratio()));
+        String share = Text.share(effect.ahead(), effect.conditions().size(), "condition");
+        if (leadsOnlyInSome(effect)) {
+            List<String> sizes = leads(effect).stream()
+                    .map(OverallEffect.Row::ratio)
+                    .sorted()
+                    .map(Text::times)
+                    .distinct()
+                    .toList();
+            String range = sizes.get(0) + (sizes.size() == 1 ? "" : " to " + sizes.get(sizes.size() - 1));
+            return "%s in %s: %s. %s"
+                    .formatted(
+                            size(effect, range),
+                            share,
+                            whereItLeads(effect),
+                            effect.behind() == 0
+                                    ? "Elsewhere no lead is proven."
+                                    : "It is behind in " + effect.behind() + ".");
+        }
+        String size = size(effect, Text.times(effect.ratio()));
         if (effect.ahead() == 0 && effect.behind() == 0) {
             return size + " on average, but no single condition proves a difference.";
         }
-        return size + " on average. " + effect.better() + " is ahead in " + Text.share(effect.ahead(), all, "condition")
+        return size + " on average. " + effect.better() + " is ahead in " + share
                 + (effect.behind() == 0 ? "" : ", and behind in " + effect.behind()) + ".";
+    }
+
+    private String size(OverallEffect effect, String times) {
+        return (byLatency() ? "%2$s has %3$s the p99 of %1$s" : "%s carries %3$s as many calls as %2$s")
+                .formatted(effect.better(), effect.worse(), times);
+    }
+
+    /** An average over such conditions would be true of none of them. */
+    private static boolean leadsOnlyInSome(OverallEffect effect) {
+        return effect.ahead() > 0 && effect.ahead() < effect.conditions().size();
+    }
+
+    private static List<OverallEffect.Row> leads(OverallEffect effect) {
+        return effect.conditions().stream()
+                .filter(row -> row.verdict().equals("a"))
+                .toList();
+    }
+
+    /** What those conditions have in common, if no other has it too. Otherwise each of them. */
+    private static String whereItLeads(OverallEffect effect) {
+        List<String> leading =
+                leads(effect).stream().map(OverallEffect.Row::condition).toList();
+        List<String> common = words(leading.get(0)).stream()
+                .filter(word -> leading.stream().allMatch(each -> words(each).contains(word)))
+                .toList();
+        boolean isTheirsAlone = conditions(effect).stream()
+                .allMatch(each -> leading.contains(each) || !words(each).containsAll(common));
+        return isTheirsAlone && leading.size() > 1 ? "those with " + String.join(" ", common) : Text.allOf(leading);
+    }
+
+    private static List<String> words(String condition) {
+        return List.of(condition.split(" "));
     }
 
     private static String precision(OverallEffect effect) {
