@@ -1,23 +1,30 @@
 name: ab-classic
 matrix:
+  defaults: tuned
   shape: string
   driver: ab
   path: consumer
   pipeline: 1
   rate: none
+  stages: none
+  abort-on: none
   keep-alive: false
+  rtt: 0s
   driver-timeout: auto
   workload: sum:10000
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
   idle: 0
   leak: none
   provider-jvm: g1-2g
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
   timeout: 5s
+  retries: 0
   consumer-threads: 200
   consumer-jvm: g1-4g
   consumer-open-files: inherited
@@ -72,32 +79,72 @@ cases:
   client: multiplexed
   payload: 1k
   concurrency: 10
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   serialization: hessian2
   connections: 1
 - server: dubbo
   client: multiplexed
   payload: 100k
   concurrency: 10
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   serialization: hessian2
   connections: 1
 - server: dubbo
   client: multiplexed
   payload: 1k
   concurrency: 20
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   serialization: hessian2
   connections: 1
 - server: dubbo
   client: multiplexed
   payload: 100k
   concurrency: 20
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   serialization: hessian2
+  connections: 1
+- server: dubbo
+  client: multiplexed
+  payload: 1k
+  concurrency: 10
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  serialization: fastjson2
+  connections: 1
+- server: dubbo
+  client: multiplexed
+  payload: 100k
+  concurrency: 10
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  serialization: fastjson2
+  connections: 1
+- server: dubbo
+  client: multiplexed
+  payload: 1k
+  concurrency: 20
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  serialization: fastjson2
+  connections: 1
+- server: dubbo
+  client: multiplexed
+  payload: 100k
+  concurrency: 20
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  serialization: fastjson2
   connections: 1
 forks: 1
 rounds: auto
 within: 5%
-budget: 60s
+budget: 90s
 slice: auto
 requests: 3000
 warmup: auto
 warmup-cap: 120s
-seed: 263588
+seed: 1693595600

@@ -53,6 +53,8 @@ class ShippedReportsTest {
                 "overload | At the safe rate, callers got no good reply at all for ",
                 "restart | There is no figure for dubbo",
                 "virtual-threads | with providers on Java 2",
+                "server-models | **Use netty dispatch=event-loop, but never for work that blocks.",
+                "server-models | If yours may block, even now and then, use thread-pool",
                 "timeouts | the callers' time-out"
             })
     void aHeadlineSaysWhatItsReaderNeeds(String name, String words) throws IOException {

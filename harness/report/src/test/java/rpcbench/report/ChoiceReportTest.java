@@ -49,7 +49,11 @@ class ChoiceReportTest {
                 .headlines()
                 .get(0);
 
-        assertThat(headline.paragraph()).contains("Use netty.", "The best server that a library ships is hsha.");
+        assertThat(headline.paragraph())
+                .contains(
+                        "Use netty, but never for work that blocks.",
+                        "If yours may block, even now and then, use hsha.",
+                        "The best server that a library ships is hsha.");
         assertThat(headline.snippets()).containsOnlyKeys("NettyThriftServer", "libthrift, to use hsha instead");
     }
 

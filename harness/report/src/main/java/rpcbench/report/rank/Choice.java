@@ -79,6 +79,10 @@ record Choice(Analysis analysis, Recommendation recommendation) {
         List<String> details = new ArrayList<>(List.of(
                 (bound() + " " + equalsAndReason()).strip(),
                 settling(),
+                forWorkThatBlocks()
+                        .map(rival -> "It runs handlers on its I/O threads. If yours may block, even now and then, use "
+                                + name(rival) + ".")
+                        .orElse(""),
                 otherRivals(),
                 Objects.requireNonNullElse(recommendation.caveat(), "")));
         details.addAll(new SettingEffects(analysis, recommendation).sentences());
@@ -118,7 +122,7 @@ record Choice(Analysis analysis, Recommendation recommendation) {
     private String statement() {
         String warning = WorstCondition.of(analysis, cell())
                 .map(worst -> worst.clause(cell()))
-                .orElse("");
+                .orElse(forWorkThatBlocks().isPresent() ? ", but never for work that blocks" : "");
         return (isSettled() ? "Use " : "The best choice so far is ") + name() + warning + ". "
                 + (recommendation.byLatency() ? "Its p99 is " : "It carries ") + figure() + leadOrTie() + ".";
     }
@@ -228,6 +232,17 @@ record Choice(Analysis analysis, Recommendation recommendation) {
                 .flatMap(value ->
                         Glossary.meaningOfValue(value).map(meaning -> "About " + value + ": " + meaning).stream())
                 .collect(Collectors.joining(" "));
+    }
+
+    /** The best rival with workers, where the choice has none and was not measured with a handler that blocks. */
+    private Optional<Integer> forWorkThatBlocks() {
+        Settings chosen = cell().settings();
+        return recommendation.rivals().stream()
+                .filter(rival -> !chosen.hasWorkers()
+                        && !chosen.get(Keys.WORKLOAD).mayBlock()
+                        && cell(rival).isClean()
+                        && cell(rival).settings().hasWorkers())
+                .findFirst();
     }
 
     /** Only where the choice is a server that no library ships. */
