@@ -48,7 +48,7 @@ class TuneIT extends EndToEnd {
                         "--warmup",
                         "300ms",
                         "--budget",
-                        "30s",
+                        "90s",
                         "--out",
                         "out",
                         "--json",

@@ -15,7 +15,7 @@ public record RehearseRunner(Plan plan) implements GoalRunner {
     private static final Duration START_AND_STOP = Duration.ofSeconds(40);
 
     private static final Duration DEPENDENCY = Duration.ofSeconds(90);
-    private static final Duration CURES = Duration.ofSeconds(180);
+    private static final Duration CURES = Duration.ofMinutes(3);
 
     @Override
     public Schedule schedule(RunListener listener) {
