@@ -1,5 +1,6 @@
 name: restart
 matrix:
+  defaults: tuned
   payload: 1k
   shape: string
   driver: builtin
@@ -7,21 +8,27 @@ matrix:
   concurrency: 100
   pipeline: 1
   rate: 500
+  stages: none
+  abort-on: none
   arrival: poisson
   keep-alive: true
+  rtt: 0s
   driver-threads: 1
   driver-timeout: auto
   workload: sleep:20ms
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
   idle: 0
   leak: none
   provider-jvm: small
+  provider-java: inherited
   provider-open-files: inherited
   outage: restart
   replica: 1
   timeout: 5s
+  retries: 0
   consumer-threads: 200
   consumer-jvm: small
   consumer-open-files: inherited
@@ -64,6 +71,8 @@ cases:
   source-ports: all
 - server: dubbo
   client: multiplexed
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   serialization: hessian2
   connections: 1
 forks: 1
@@ -71,4 +80,4 @@ rounds: 3
 duration: 12s
 warmup: auto
 warmup-cap: 120s
-seed: 606456
+seed: 1724179027

@@ -1,24 +1,31 @@
 name: wrk
 matrix:
+  defaults: tuned
   payload: 1k
   shape: string
   driver: wrk
   path: consumer
   pipeline: 1
   rate: none
+  stages: none
+  abort-on: none
   keep-alive: true
+  rtt: 0s
   driver-threads: 1
   driver-timeout: auto
   workload: sum:10000
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   idle: 0
   leak: none
   provider-jvm: g1-2g
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
   timeout: 5s
+  retries: 0
   consumer-threads: 200
   consumer-jvm: g1-4g
   consumer-open-files: inherited
@@ -70,12 +77,16 @@ cases:
 - server: dubbo
   client: multiplexed
   concurrency: 10
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   selectors: 2
   serialization: hessian2
   connections: 1
 - server: dubbo
   client: multiplexed
   concurrency: 50
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
   selectors: 2
   serialization: hessian2
   connections: 1
@@ -87,4 +98,4 @@ slice: auto
 duration: 1s
 warmup: auto
 warmup-cap: 120s
-seed: 559990
+seed: 767367255
