@@ -1,5 +1,6 @@
 name: slow-tail
 matrix:
+  defaults: tuned
   payload: 1k
   shape: string
   driver: builtin
@@ -7,18 +8,23 @@ matrix:
   concurrency: 50
   pipeline: 1
   rate: 50
+  stages: none
+  abort-on: none
   arrival: even
   keep-alive: true
+  rtt: 0s
   driver-threads: 1
   driver-timeout: auto
   workload: sleep:5ms,1%:500ms
   idle: 0
   leak: none
   provider-jvm: small
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
   timeout: 5s
+  retries: 0
   consumer-threads: 200
   consumer-jvm: small
   consumer-open-files: inherited
@@ -27,20 +33,10 @@ matrix:
 cases:
 - server: threaded-selector
   client: pooled
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
-  backlog: 1024
-  protocol: binary
-  pool-size: 64
-  pool-wait: 5s
-  min-idle: 0
-  validate: false
-  source-ports: all
-- server: thread-pool
-  client: pooled
-  workers: 64
-  queue: unbounded
   backlog: 1024
   protocol: binary
   pool-size: 64
@@ -59,15 +55,31 @@ cases:
   source-ports: all
 - server: dubbo
   client: multiplexed
+  dubbo-dispatcher: all
+  dubbo-pool: fixed
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
   serialization: hessian2
   connections: 1
+- server: thread-pool
+  client: pooled
+  threads: platform
+  workers: 1000
+  queue: 0
+  backlog: 1024
+  protocol: binary
+  pool-size: 64
+  pool-wait: 5s
+  min-idle: 0
+  validate: false
+  source-ports: all
 - server: threaded-selector
   client: multiplexed
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -75,8 +87,9 @@ cases:
   source-ports: all
 - server: threaded-selector
   client: shared-locked
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -86,8 +99,10 @@ cases:
   client: multiplexed
   dispatch: workers
   reply-order: in-order
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
+  max-queue-wait: none
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -97,8 +112,10 @@ cases:
   client: multiplexed
   dispatch: workers
   reply-order: any
+  threads: platform
   workers: 64
-  queue: unbounded
+  queue: 1000
+  max-queue-wait: none
   selectors: 2
   backlog: 1024
   protocol: binary
@@ -109,4 +126,4 @@ rounds: 3
 duration: auto
 warmup: auto
 warmup-cap: 120s
-seed: 131695
+seed: 562685382
