@@ -27,7 +27,7 @@ cases:
     command: ./rpcbench provider --server "$SERVER" --workload sleep:50ms --workers
       200 --provider-jvm small --port {{port}}
     folder: ../..
-    plan-folder: /work/w/rehearse/bench-scripts/plans
+    plan-folder: bench-scripts/plans
     env:
     - SERVER=${RPCBENCH_SERVER}
   protocol: binary
@@ -37,7 +37,7 @@ cases:
     command: ./rpcbench provider --server "$SERVER" --workload sleep:50ms --workers
       200 --provider-jvm small --port {{port}}
     folder: ../..
-    plan-folder: /work/w/rehearse/bench-scripts/plans
+    plan-folder: bench-scripts/plans
     env:
     - SERVER=${RPCBENCH_SERVER_2}
   serialization: hessian2
