@@ -67,22 +67,25 @@ class OwnServiceIT extends EndToEnd {
                 });
     }
 
-    /** The example's HTTP shop stands in for both builds, and the runs are made short: too short for a gate to pass. */
+    /** The example's HTTP shop stands in for every build, and the runs are made short: too short for a gate to pass. */
     @Test
-    void everyCommandOfTheReadmesSectionWorks() throws IOException {
+    void everyCommandOfTheReadmeForYourOwnServiceWorks() throws IOException {
         Files.createSymbolicLink(product.path("rpcbench"), Product.HOME.resolve("rpcbench"));
-        for (String jar : List.of("old.jar", "new.jar")) {
+        for (String jar : List.of("old.jar", "new.jar", "shop.jar")) {
             Files.copy(Product.CHECKOUT.resolve("example/target/shop.jar"), product.path(jar));
         }
         int port = Product.freePort();
         Product.Running shop = product.exec("java", "-Dserver.port=" + port, "-jar", "old.jar");
         shop.awaitOutput("shop ready");
-        List<String> commands =
-                ManualPage.read("README.md").section("Your own service").commands();
         Map<String, String> brief = Map.of(
                 "versus", " --warmup 500ms -d 300ms --budget 2s -c 4 --max-regression 50% --no-fail-on-undecided",
+                "rehearse", " --dry-run",
                 "load", " -d 2s",
+                "tune", " --warmup 500ms --budget 1s -c 2",
                 "capacity", " --step 1s --confirm 1s --set warmup=1s -c 4");
+        List<String> commands = ManualPage.read("README.md").commands().stream()
+                .filter(command -> command.contains("/find") || command.startsWith("./rpcbench size"))
+                .toList();
 
         StringBuilder printed = new StringBuilder();
         for (String command : commands) {
@@ -94,10 +97,16 @@ class OwnServiceIT extends EndToEnd {
                     .out());
         }
 
-        assertThat(commands.get(0)).startsWith("./rpcbench versus ");
-        assertThat(commands.get(1)).contains("--pid");
+        assertThat(commands).map(command -> command.split(" ")[1]).containsAll(brief.keySet());
         assertThat(printed.toString())
-                .contains("Is the new build slower?", "its JVM", "pool-1-thread", "calls/s under p99", "Machines: ");
+                .contains(
+                        "Is the new build slower?",
+                        "rehearsed in about",
+                        "its JVM",
+                        "pool-1-thread",
+                        "What should I change?",
+                        "calls/s under p99",
+                        "Machines: ");
     }
 
     /** Only a process of its own shows this: in a test's, the jar's classes are on the class path. */
