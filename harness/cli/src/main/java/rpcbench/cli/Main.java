@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -12,7 +11,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import rpcbench.model.secrets.Secrets;
 import rpcbench.process.service.Commands;
-import rpcbench.runner.Preloading;
 
 /** The entry point of every command but {@code provider} and {@code consumer}, which have class paths of their own. */
 @Command(
@@ -43,10 +41,8 @@ public final class Main {
     public static void main(String[] arguments) {
         Secrets.guard(arguments);
         String asked = arguments.length == 0 ? "" : arguments[0];
-        Optional<Preloading> preloading = asked.equals("load") ? Optional.of(Preloading.start()) : Optional.empty();
         // Reading a command's flags takes time, so the others are read only for the help and for a mistyped name.
         CommandLine command = commandLine(COMMANDS.containsKey(asked) ? List.of(asked) : COMMANDS.keySet());
-        preloading.ifPresent(Preloading::awaitLogging);
         System.exit(Commands.execute(command, arguments));
     }
 
