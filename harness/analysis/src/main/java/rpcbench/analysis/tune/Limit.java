@@ -64,6 +64,14 @@ public record Limit(String sentence, List<Finding> findings, Evidence evidence) 
                 .map(Finding.Setting::value);
     }
 
+    /** Whether the setting is the size of a full pool of connections to another server. */
+    public boolean isConnectionPool(String setting) {
+        return findings.stream()
+                .filter(finding -> finding.id() != FindingId.PROVIDER_WORKERS)
+                .flatMap(finding -> Stream.ofNullable(finding.setting()))
+                .anyMatch(pool -> pool.name().equals(setting));
+    }
+
     /** Whether the limit is known, and is neither a full pool nor the heap. */
     public boolean isBeyondSettings() {
         return isCpu()

@@ -87,6 +87,7 @@ record TuneText(Tuning tuning) {
         List<String> details = new ArrayList<>();
         Optional<StageResult> gain = tuning.confirmedGain();
         if (gain.isPresent()) {
+            details.addAll(connectionCautions(gain.get()));
             details.add("That was measured after the search, against today's settings, on fresh processes of both.");
             details.add(steps());
         } else if (tuning.hasMeasuredToday()) {
@@ -139,6 +140,20 @@ record TuneText(Tuning tuning) {
                                 rate(confirmed.candidate()),
                                 StageText.gain(confirmed.ratio()),
                                 StageText.range(confirmed.interval()));
+    }
+
+    /** The search ran one or two instances, and production may run many. */
+    private List<String> connectionCautions(StageResult confirmed) {
+        return new TreeMap<>(confirmed.settings())
+                .entrySet().stream()
+                        .filter(setting -> tuning.results().stream()
+                                .flatMap(result -> result.limit().stream())
+                                .anyMatch(limit -> limit.isConnectionPool(setting.getKey())))
+                        .map(setting -> "Each instance may then open " + setting.getValue()
+                                + " connections. Check that the database or cache takes them from all your instances together: by default,"
+                                + " PostgreSQL takes 100 and MySQL 151.")
+                        .distinct()
+                        .toList();
     }
 
     /** With one change, the statement has its gain already. */
