@@ -38,4 +38,9 @@ done
 for name; do
   rm -rf "${checkout:?}/results/$name"
   cp -r "$work/$name" "$checkout/results/$name"
+  # A plan that starts a command stores its own folder, which is another one in each checkout.
+  if grep -qF "$checkout/" "$work/$name/run.json"; then
+    sed -i "s|$checkout/||g" "$checkout/results/$name"/{run.json,plan.yaml}
+    "$rpcbench" report "$checkout/results/$name" >/dev/null
+  fi
 done
