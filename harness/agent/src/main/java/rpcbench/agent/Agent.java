@@ -150,6 +150,9 @@ public interface Agent {
 
     String stopProfile(String process, String title);
 
+    /** Makes the code that a watched JVM compiles from now on tell inlined methods apart in a profile, where that costs it nothing. */
+    void prepareStackProfile(String name);
+
     /** Samples where a watched service computes, allocates and waits, for at most the limit. Call it while that has no load. */
     void startStackProfile(String name, Duration limit);
 

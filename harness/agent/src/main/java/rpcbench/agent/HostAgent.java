@@ -233,6 +233,11 @@ public final class HostAgent extends LoadAgent {
     }
 
     @Override
+    public void prepareStackProfile(String name) {
+        service(name).profiler().prepareStacks();
+    }
+
+    @Override
     public void startStackProfile(String name, Duration limit) {
         service(name).profiler().startStacks(limit);
     }

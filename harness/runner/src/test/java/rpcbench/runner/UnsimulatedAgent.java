@@ -48,6 +48,11 @@ interface UnsimulatedAgent extends Agent {
     default void startProfile(String process, Duration limit) {}
 
     @Override
+    default void prepareStackProfile(String name) {
+        throw new PeerException("it is no JVM");
+    }
+
+    @Override
     default void startStackProfile(String name, Duration limit) {
         throw new PeerException("it is no JVM");
     }

@@ -37,6 +37,21 @@ public final class JvmProfiler implements AutoCloseable {
         return attempt("gave no flame graph", () -> running.stop(title, Files::readString));
     }
 
+    /**
+     * Loading the profiler's library switches on the JVM's DebugNonSafepoints. It also makes virtual threads slower, so a JVM
+     * that has those is left as it is.
+     */
+    public synchronized void prepareStacks() {
+        attempt("was not loaded", () -> {
+            AttachedJvm attached = attachable().attach();
+            if (!attached.command("VM.flags").contains("+DebugNonSafepoints")
+                    && !new ThreadDumper(attached).mayUseVirtualThreads()) {
+                AttachedProfiler.load(attached);
+            }
+            return attached;
+        });
+    }
+
     /** Call it while the service has no load. */
     public synchronized void startStacks(Duration limit) {
         stacks = attempt("did not start", () -> new StackProfiler(attachable().pid(), limit));

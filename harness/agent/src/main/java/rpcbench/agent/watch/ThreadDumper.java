@@ -63,13 +63,20 @@ final class ThreadDumper {
         }
     }
 
-    /** Virtual threads run on the threads of a ForkJoinPool, so a JVM without one has none. From Java 25 they also have an unblocker. */
     Dump dump() throws IOException {
         String platform = jvm.command(print);
-        boolean virtual = canHaveVirtualThreads
-                && platform.contains("\"ForkJoinPool-")
-                && (!needsAgent || platform.contains("\"VirtualThread-unblocker"));
-        return new Dump(platform, virtual ? dumpToFile() : null);
+        return new Dump(platform, showsVirtualThreads(platform) ? dumpToFile() : null);
+    }
+
+    boolean mayUseVirtualThreads() throws IOException {
+        return showsVirtualThreads(jvm.command(print));
+    }
+
+    /** Virtual threads run on the threads of a ForkJoinPool, so a JVM without one has none. From Java 25 they also have an unblocker. */
+    private boolean showsVirtualThreads(String platformThreads) {
+        return canHaveVirtualThreads
+                && platformThreads.contains("\"ForkJoinPool-")
+                && (!needsAgent || platformThreads.contains("\"VirtualThread-unblocker"));
     }
 
     /** Java 21 does not mark them, and gives no state. One that has no stack yet is waiting for its first turn on a core. */

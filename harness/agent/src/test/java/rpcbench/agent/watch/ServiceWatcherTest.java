@@ -72,6 +72,18 @@ class ServiceWatcherTest {
     }
 
     @Test
+    void aJvmThatAScriptStartedIsMadeToTellInlinedMethodsApart() throws IOException {
+        Process jvm = start(service("-XX:+UnlockDiagnosticVMOptions"));
+        assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
+        try (ServiceWatcher watcher = watch(jvm.pid())) {
+            watcher.profiler().prepareStacks();
+
+            assertThat(new AttachedJvm(jvm.pid()).command("VM.flags -all"))
+                    .containsPattern("DebugNonSafepoints += true");
+        }
+    }
+
+    @Test
     void aProgramThatIsNoJvmIsReadAndNeverSignalled() throws IOException {
         Process sleeper = start(Stream.of("sleep", "100"));
         try (ServiceWatcher watcher = watch(sleeper.pid())) {

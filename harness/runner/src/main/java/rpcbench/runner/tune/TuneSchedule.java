@@ -3,7 +3,6 @@ package rpcbench.runner.tune;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import rpcbench.analysis.capacity.StepResult;
 import rpcbench.analysis.tune.Outcome;
 import rpcbench.analysis.tune.SpeedComparison;
@@ -36,13 +35,6 @@ import rpcbench.runner.versus.AnswerCheck;
 
 /** Turns the stages of a search into steps. Each stage is one fork. */
 record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps) implements Schedule {
-    /** A step that is not a window, of the services that a stage has started. */
-    private record Check(List<Integer> cells, Consumer<StepContext> work) implements Step {
-        @Override
-        public void run(StepContext launch) {
-            work.accept(launch);
-        }
-    }
 
     @Override
     public Optional<Plan> extendedPlan(RunRecords records) {
@@ -80,7 +72,7 @@ record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps
 
     @Override
     public Optional<Step> beforeWarmup(RunRecords records, Fork running) {
-        return nextFork(records).map(fork -> new Check(fork.cells(), launch -> readBack(launch, fork)));
+        return nextFork(records).map(fork -> new Step.Of(fork.cells(), launch -> readBack(launch, fork)));
     }
 
     @Override
@@ -96,8 +88,8 @@ record TuneSchedule(RunListener listener, AnswerCheck answers, StepResults steps
         }
         return Optional.of(stage.nextWindow()
                 .<Step>map(window -> trial(records, running.number(), window))
-                .orElseGet(
-                        () -> new Check(List.of(stage.stage().candidate().cell()), launch -> inspect(launch, stage))));
+                .orElseGet(() ->
+                        new Step.Of(List.of(stage.stage().candidate().cell()), launch -> inspect(launch, stage))));
     }
 
     @Override

@@ -9,7 +9,6 @@ import org.apache.commons.lang3.StringUtils;
 import rpcbench.agent.Agent;
 import rpcbench.analysis.decide.Jvms;
 import rpcbench.analysis.versus.AnswerDiff;
-import rpcbench.analysis.versus.Versus;
 import rpcbench.core.Units;
 import rpcbench.core.settings.Keys;
 import rpcbench.model.Extras;
@@ -19,7 +18,6 @@ import rpcbench.model.secrets.Secrets;
 import rpcbench.model.versus.AnswerComparison;
 import rpcbench.runner.RunListener;
 import rpcbench.runner.hosts.Cluster;
-import rpcbench.runner.schedule.Step;
 import rpcbench.runner.schedule.StepContext;
 import rpcbench.runner.trial.RivalPlace;
 import rpcbench.runner.trial.Trial;
@@ -49,20 +47,6 @@ public final class AnswerCheck {
         this.listener = listener;
         this.ignored = ignored;
         this.asCompared = asCompared;
-    }
-
-    Step step(int fork) {
-        return new Step() {
-            @Override
-            public List<Integer> cells() {
-                return Versus.CELLS;
-            }
-
-            @Override
-            public void run(StepContext launch) {
-                compare(launch, fork, Versus.CELLS);
-            }
-        };
     }
 
     /** Compares two cells, of which the first is the old build. */

@@ -15,6 +15,8 @@ import rpcbench.load.Driver;
 import rpcbench.model.Extras;
 import rpcbench.model.Latencies;
 import rpcbench.model.LoadResult;
+import rpcbench.model.plan.Plan;
+import rpcbench.model.service.ServiceCommand;
 import rpcbench.model.versus.BuildProfiles;
 import rpcbench.model.watch.SampledStack;
 import rpcbench.process.control.PeerException;
@@ -36,6 +38,23 @@ record RegressionProfiler(StepContext launch, Consumer<String> progress) {
 
     /** For a gate whose ten minutes are nearly over. */
     private static final Duration SHORT_WINDOW = Duration.ofSeconds(2);
+
+    /** Before the warm-up, since a profile is exact only for the code that is compiled after this. Running builds are left alone. */
+    static void prepare(StepContext launch) {
+        Plan plan = launch.records().plan();
+        for (Settings build : plan.cells()) {
+            try {
+                ServiceCommand.of(plan.targets(), build)
+                        .flatMap(started -> WatchedService.of(plan, TrialParticipants.of(build, launch.jvms())))
+                        .ifPresent(service -> {
+                            service.open();
+                            service.host().agent().prepareStackProfile(service.name());
+                        });
+            } catch (PeerException cannotBeProfiled) {
+                // After a regression the profile fails for the same reason, and the report then gives it.
+            }
+        }
+    }
 
     void run(int fork) {
         RunRecords records = launch.records();

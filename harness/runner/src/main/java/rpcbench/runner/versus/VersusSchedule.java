@@ -53,11 +53,15 @@ record VersusSchedule(AnswerCheck answers) implements Schedule {
             throw new PeerException(
                     "the two builds do not fit in memory at the same time; give them smaller heaps, or use a larger host");
         }
-        return AnswerComparison.of(records.run())
-                        .filter(known -> !known.provisional())
-                        .isPresent()
-                ? Optional.empty()
-                : Optional.of(answers.step(running.number()));
+        boolean compared = AnswerComparison.of(records.run())
+                .filter(known -> !known.provisional())
+                .isPresent();
+        return Optional.of(new Step.Of(CELLS, launch -> {
+            if (!compared) {
+                answers.compare(launch, running.number(), CELLS);
+            }
+            RegressionProfiler.prepare(launch);
+        }));
     }
 
     @Override
