@@ -39,6 +39,9 @@ final class FakeService {
     /** For how many seconds of load its compiler is busy. */
     double compilingSeconds;
 
+    /** The share of its time under load in which its compiler goes on working for ever. */
+    double lastingCompilerShare;
+
     /** From the number of times that it has been started. */
     IntFunction<String> body = starts -> "{\"items\": [1, 2]}";
 
@@ -90,7 +93,8 @@ final class FakeService {
                 second,
                 Map.of(
                         Figure.CPU_SECONDS, cpuSeconds,
-                        Figure.JIT_SECONDS, Math.min(loadedSeconds, compilingSeconds),
+                        Figure.JIT_SECONDS,
+                                Math.min(loadedSeconds, compilingSeconds + lastingCompilerShare * loadedSeconds),
                         Figure.HEAP_AFTER_GC_BYTES,
                                 Math.min(largestHeapBytes, 50e6 + leakedBytesASecond * loadedSeconds)));
     }

@@ -16,6 +16,7 @@ import rpcbench.analysis.Analysis;
 import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.MetricChange.Figure;
 import rpcbench.analysis.decide.Recommendation;
+import rpcbench.analysis.findings.FindingId;
 import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict.Outcome;
 import rpcbench.analysis.versus.Versus;
@@ -146,6 +147,17 @@ class StartedServicesTest {
 
         assertThat(gate("").verdict().outcome()).isEqualTo(Outcome.GOOD_ENOUGH);
         assertThat(run.folder.read().launches().get(0).startSeconds()).isBetween(110.0, 130.0);
+    }
+
+    @Test
+    void buildsThatCompileALittleForEverPassWithoutAWarning() throws IOException {
+        old.lastingCompilerShare = 0.2;
+        next.lastingCompilerShare = 0.2;
+
+        assertThat(gate("").verdict().outcome()).isEqualTo(Outcome.GOOD_ENOUGH);
+        assertThat(Analysis.of(run.folder.read()).cells())
+                .flatMap(cell -> cell.total().findings())
+                .noneMatch(finding -> finding.id() == FindingId.NOT_WARM);
     }
 
     @Test

@@ -213,6 +213,6 @@ final class BenchmarkFaults {
     }
 
     private static String firstLine(TrialRecord.Failure failure) {
-        return TrialRecord.Failure.headline(failure.message());
+        return TrialRecord.Failure.headline(failure.message()).replaceFirst("\\.$", "");
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hipparchus.stat.descriptive.DescriptiveStatistics;
+import rpcbench.analysis.CellDoubts;
 import rpcbench.analysis.evidence.CpuShares;
 import rpcbench.analysis.evidence.Evidence;
 import rpcbench.analysis.evidence.Traffic;
@@ -25,10 +26,11 @@ import rpcbench.model.RequestCounts;
 import rpcbench.model.Role;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
+import rpcbench.model.service.ServiceCommand;
 
 /** Reasons not to trust a cell's figures. */
 final class MeasurementWarnings {
-    static final double STILL_COMPILING = 0.1;
+    private static final double STILL_COMPILING = 0.1;
     private static final double SCATTERED = 0.15;
     private static final double STOLEN = 0.05;
     private static final double CROWDED = 0.25;
@@ -38,6 +40,17 @@ final class MeasurementWarnings {
     private static final double LENGTH_SLACK_SECONDS = 0.15;
 
     private MeasurementWarnings() {}
+
+    /** The compiler's share from which a user's service is not warm. One that rpcbench has warmed is held to the warm-up's own mark. */
+    static double shareOfColdService(Evidence cell) {
+        boolean warmed = ServiceCommand.of(cell.run().header().plan().targets(), cell.settings())
+                        .isPresent()
+                && cell.trials().stream()
+                        .allMatch(trial -> cell.run().launches().stream()
+                                .anyMatch(launch -> launch.launch() == trial.launch()
+                                        && launch.warm().contains(trial.cell())));
+        return warmed ? CellDoubts.NEARLY_WARM : STILL_COMPILING;
+    }
 
     static Stream<Finding> notWarm(Evidence cell) {
         Stream<Finding> capped = cell.trials().stream()

@@ -279,7 +279,7 @@ final class TierLimits {
 
     private Optional<Finding> stillCompiling() {
         return service.rate(Figure.JIT_SECONDS)
-                .filter(share -> share >= MeasurementWarnings.STILL_COMPILING)
+                .filter(share -> share >= MeasurementWarnings.shareOfColdService(cell))
                 .map(share -> FindingId.NOT_WARM.found(
                         service.name() + "'s compiler ran for " + percent(Math.min(1, share)) + " of the time",
                         "warm the service up for longer (--warmup), or measure again now that it has run"));

@@ -25,6 +25,7 @@ import rpcbench.report.Headline;
 import rpcbench.report.Section;
 import rpcbench.report.StudyReport;
 import rpcbench.report.Table;
+import rpcbench.report.TerminalFormat;
 
 /** Whether a new build is slower than the old one: as a gate, as JSON, and at the top of the run's report. */
 public final class VersusReport implements GoalReport, StudyReport {
@@ -79,7 +80,8 @@ public final class VersusReport implements GoalReport, StudyReport {
 
     @Override
     public String terminal() {
-        return GoalReport.super.terminal() + gate().terminal();
+        return GoalReport.super.terminal() + "\n"
+                + TerminalFormat.join(Stream.of(TerminalFormat.wrap(text.headline(), "")));
     }
 
     @Override
