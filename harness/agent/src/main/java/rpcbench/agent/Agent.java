@@ -150,7 +150,7 @@ public interface Agent {
 
     String stopProfile(String process, String title);
 
-    /** Makes the code that a watched JVM compiles from now on tell inlined methods apart in a profile, where that costs it nothing. */
+    /** Call it before a watched JVM has compiled its code, so that a profile can tell inlined methods apart. */
     void prepareStackProfile(String name);
 
     /** Samples where a watched service computes, allocates and waits, for at most the limit. Call it while that has no load. */

@@ -13,7 +13,6 @@ import rpcbench.core.settings.Keys;
 import rpcbench.model.plan.DecisionKeys;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.PlanReader;
-import rpcbench.model.service.JavaCommand;
 import rpcbench.model.service.Target;
 import rpcbench.model.service.TargetKey;
 import rpcbench.model.versus.VersusGoal;
@@ -28,9 +27,6 @@ import rpcbench.runner.hosts.Installation;
         sortOptions = false)
 final class VersusCommand extends MeasuringCommand {
     private static final List<String> BUILDS = List.of("old", "new");
-
-    /** Without these, a profile charges an inlined method's time to its neighbours. They do not change the compiled code. */
-    private static final String EXACT_PROFILES = "-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
 
     @Parameters(
             index = "0",
@@ -95,9 +91,7 @@ final class VersusCommand extends MeasuringCommand {
     }
 
     private Target build(int index, String typed) {
-        Target target = service.target(
-                        JavaCommand.withOptions(typed, EXACT_PROFILES).orElse(typed))
-                .with(TargetKey.NAME, List.of(BUILDS.get(index)));
+        Target target = service.target(typed).with(TargetKey.NAME, List.of(BUILDS.get(index)));
         for (TargetKey key : List.of(TargetKey.PID, TargetKey.METRICS)) {
             target = target.with(key, ownValues(index, key, target));
         }

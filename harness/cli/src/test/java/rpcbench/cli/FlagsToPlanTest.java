@@ -86,15 +86,6 @@ class FlagsToPlanTest {
     }
 
     @Test
-    void aBuildThatJavaStartsKeepsTheDetailThatAProfileNeedsAndAScriptIsLeftAlone() {
-        Plan plan = plan("versus", "cd a && java -jar a.jar", "./start java b", "--url", STARTED);
-
-        assertThat(plan.targets().get("old").all(TargetKey.COMMAND))
-                .containsExactly("cd a && java -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -jar a.jar");
-        assertThat(plan.targets().get("new").all(TargetKey.COMMAND)).containsExactly("./start java b");
-    }
-
-    @Test
     void eachRunningBuildHasItsOwnProcessAndMetrics() {
         String own = String.valueOf(ProcessHandle.current().pid());
         Plan plan = plan(

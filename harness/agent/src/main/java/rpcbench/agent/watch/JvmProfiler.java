@@ -38,13 +38,15 @@ public final class JvmProfiler implements AutoCloseable {
     }
 
     /**
-     * Loading the profiler's library switches on the JVM's DebugNonSafepoints. It also makes virtual threads slower, so a JVM
-     * that has those is left as it is.
+     * A sample in compiled code is charged to the method of the next safepoint. That is right for a loop if loops have
+     * safepoints, as they do under G1. Elsewhere DebugNonSafepoints is needed, which loading the profiler's library switches on. It
+     * is the second choice, since it charges what the optimiser has rewritten to the call that was inlined last. The library also slows
+     * virtual threads, so a JVM that has those is left as it is.
      */
     public synchronized void prepareStacks() {
         attempt("was not loaded", () -> {
             AttachedJvm attached = attachable().attach();
-            if (!attached.command("VM.flags").contains("+DebugNonSafepoints")
+            if (!attached.command("VM.flags -all").matches("(?s).*UseCountedLoopSafepoints +:?= true.*")
                     && !new ThreadDumper(attached).mayUseVirtualThreads()) {
                 AttachedProfiler.load(attached);
             }

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import rpcbench.agent.Agent;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Threads;
@@ -71,15 +73,17 @@ class ServiceWatcherTest {
                 .doesNotExist();
     }
 
-    @Test
-    void aJvmThatAScriptStartedIsMadeToTellInlinedMethodsApart() throws IOException {
-        Process jvm = start(service("-XX:+UnlockDiagnosticVMOptions"));
+    @ParameterizedTest
+    @CsvSource({"Serial, true", "G1, false"})
+    void aJvmGetsDebugInformationForProfilesOnlyIfItsLoopsHaveNoSafepoints(String collector, boolean expected)
+            throws IOException {
+        Process jvm = start(service("-XX:+UnlockDiagnosticVMOptions", "-XX:+Use" + collector + "GC"));
         assertThat(jvm.inputReader(UTF_8).readLine()).isNotNull();
         try (ServiceWatcher watcher = watch(jvm.pid())) {
             watcher.profiler().prepareStacks();
 
             assertThat(new AttachedJvm(jvm.pid()).command("VM.flags -all"))
-                    .containsPattern("DebugNonSafepoints += true");
+                    .containsPattern("DebugNonSafepoints += " + expected);
         }
     }
 

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import rpcbench.model.service.CommandTemplate;
-import rpcbench.model.service.JavaCommand;
 
 /**
  * Puts settings into the command that starts a service. One that has a place goes there. One that the command already gives is
@@ -27,6 +27,10 @@ public record ServiceSettings(String command, List<TuneGoal.Choice> choices) {
     private static final Pattern HEAP_FLAG = Pattern.compile(WORD_START + "(?<flag>-Xmx|-XX:MaxHeapSize=)" + VALUE);
     private static final Pattern COLLECTOR_FLAG = Pattern.compile(
             WORD_START + "(?<flag>-XX:\\+Use)(?<value>(Serial|Parallel|G1|Z|Shenandoah|ConcMarkSweep)GC)\\b");
+
+    /** The word that starts a JVM, with the variables that are set before it. */
+    private static final Pattern JAVA =
+            Pattern.compile("(?:^|&&|;)\\s*(?:(?:exec|\\w+=\\S*)\\s+)*(?:[^\\s;&]*/)?java['\"]?(?=\\s)");
 
     /** It reaches a JVM that a script starts, and unlike JAVA_TOOL_OPTIONS it beats that script's own flags. */
     private static final String VARIABLE = "_JAVA_OPTIONS";
@@ -94,10 +98,12 @@ public record ServiceSettings(String command, List<TuneGoal.Choice> choices) {
 
     /** Gives the text a place for the JVM's options, and puts them into the values. */
     private static String withOptions(String text, List<String> options, Map<String, List<String>> values) {
-        Optional<String> java = JavaCommand.withOptions(text, "{{tuned-options}}");
+        Optional<MatchResult> java = JAVA.matcher(text).results().reduce((earlier, later) -> later);
         if (java.isPresent()) {
             values.put("tuned-options", options);
-            return java.get();
+            return new StringBuilder(text)
+                    .insert(java.get().end(), " {{tuned-options}}")
+                    .toString();
         }
         // The JVM splits the variable at spaces, unless they are in quotes.
         values.put(
