@@ -15,23 +15,22 @@ orders_with_stock() {
     --slo 'p99<500ms' --dependency "stock=$stock_address")
 }
 
-# A whole rehearsal of the order service, which the rows of one scorecard share. Sets release, the stem of its files.
-rehearse_release() {
-  release=$work/release
-  orders_with_stock
-  if [ ! -f "$release.seconds" ]; then
-    local began=$SECONDS
-    rehearse "$release" "${orders[@]}" --rate 350
-    echo $((SECONDS - began)) >"$release.seconds"
-  fi
+# The order service gets one core, and all else the other. Its callers then take no CPU from it, whoever they are.
+# Sets orders, the arguments that rehearse it, and cold, the stem of the files of a rehearsal that the rows of one scorecard share.
+orders_on_own_core() {
+  taskset -cp 1 $BASHPID
+  example database stock
+  orders_command="taskset -c 0 $orders_command"
+  orders=("$orders_command" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms' --rate 350)
+  cold=$work/cold
 }
 
-# Dubbo's own consumer loads four starts. The first only warms the consumer. Like a rehearsal, it makes no retries.
+# Dubbo's own consumer loads four starts. The first only warms the consumer and the stock service. Like a rehearsal, it makes no retries.
 row_cold_start() {
-  rehearse_release
-  local port driver service ours theirs text
+  orders_on_own_core
+  local port driver service ours theirs
   port=$(free_port)
-  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=350 --driver.mix=find --driver.duration=12s \
+  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=350 --driver.mix=find --driver.duration=20s \
     --driver.retries=0 --driver.starts=4 >driver.log &
   driver=$!
   for count in 1 2 3 4; do
@@ -44,38 +43,34 @@ row_cold_start() {
     kill -KILL $service
     wait $service || true
   done
-  ours=$(jq -c '[.start.each[].failed]' "$release.json")
+  [ -f "$cold.json" ] || rehearse "$cold" "${orders[@]}"
+  ours=$(jq -c '[.start.each[].failed]' "$cold.json")
   theirs=$(grep '^{' driver.log | jq -sc '[.[1:][].failed]')
-  text="three cold starts failed $ours calls; for Dubbo's own consumer, $theirs"
-  if [ "$(jq -n "($theirs | add) as \$known | \$known > 0 and (($ours | add) / \$known - 1 | fabs) <= 0.25")" = true ]; then
-    answer right "$text"
-  elif [ "$(jq -n "($ours | min) <= ($theirs | max) and ($theirs | min) <= ($ours | max)")" = true ]; then
-    answer undecided "$text: the means are over 25% apart, but the ranges overlap"
-  else
-    answer wrong "$text"
-  fi
+  judge "three cold starts failed $ours calls; for Dubbo's own consumer, $theirs" \
+    "($theirs | add) as \$known | \$known > 0 and (($ours | add) / \$known - 1 | fabs) <= 0.25"
 }
 
 row_warming() {
-  rehearse_release
+  orders_on_own_core
   local calls failed
-  calls=$(jq .start.warm_calls "$release.json")
+  [ -f "$cold.json" ] || rehearse "$cold" "${orders[@]}"
+  calls=$(jq .start.warm_calls "$cold.json")
   if [ "$calls" = null ]; then
     answer undecided "no warming was advised"
     return
   fi
-  rehearse warmed "$orders_command" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms' --rate 350 \
-    --warm-calls "$calls" --starts 2
+  rehearse warmed "${orders[@]}" --warm-calls "$calls" --starts 2
   failed=$(jq -c '[.start.each[].failed]' warmed.json)
   judge "after the advised $calls warming calls, new instances failed $failed" "$failed | add == 0"
 }
 
 row_rehearsal_time() {
-  rehearse_release
-  local seconds expected
-  seconds=$(cat "$release.seconds")
-  expected=$(grep -om1 'about [0-9]*m [0-9]*s' "$release.log")
-  judge "it expected $expected, and took $seconds s" "$seconds <= 900 and $(jq '.dependencies[0].tolerated_delay_ms > 0' "$release.json")"
+  orders_with_stock
+  local began=$SECONDS seconds
+  rehearse run "${orders[@]}" --rate 350
+  seconds=$((SECONDS - began))
+  judge "it expected $(grep -om1 'about [0-9]*m [0-9]*s' run.log), and took $seconds s" \
+    "$seconds <= 900 and $(jq '.dependencies[0].tolerated_delay_ms > 0' run.json)"
 }
 
 # stops ABRUPT GRACEFUL FLAG...: rehearses the stop of each command, and judges both.

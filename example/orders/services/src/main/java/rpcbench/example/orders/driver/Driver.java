@@ -35,8 +35,6 @@ import rpcbench.example.orders.dubbo.OrderConsumer;
 /** Calls the order service with Poisson arrivals, and prints what it saw as a line of JSON. */
 @EnableConfigurationProperties(Driver.Settings.class)
 public final class Driver {
-    private static final int MOST_CALLERS = 400;
-
     enum Method {
         FIND,
         LIST,
@@ -112,7 +110,8 @@ public final class Driver {
             if (waits) {
                 awaitPort(true);
             }
-            ExecutorService callers = Executors.newFixedThreadPool(MOST_CALLERS);
+            // Independent callers never wait for each other. Dubbo's time-out bounds the number of threads.
+            ExecutorService callers = Executors.newCachedThreadPool();
             long due = System.nanoTime();
             long counted = due + settings.warmup().toNanos();
             long end = counted + settings.duration().toNanos();
@@ -138,7 +137,7 @@ public final class Driver {
                 latencyMicros.getValueAtPercentile(99) / 1e3);
     }
 
-    /** Latency counts from when the call was due, so that a wait for a caller's thread is part of it. */
+    /** Latency counts from when the call was due, so that a late start is part of it. */
     private void time(OrderService orders, long dueNanos, boolean counted) {
         boolean ok;
         try {
