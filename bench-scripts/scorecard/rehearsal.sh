@@ -21,7 +21,7 @@ orders_on_own_core() {
   taskset -cp 1 $BASHPID
   example database stock
   orders_command="taskset -c 0 $orders_command"
-  orders=("$orders_command" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms' --rate 350)
+  orders=("$orders_command" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms' --rate 800)
   cold=$work/cold
 }
 
@@ -30,7 +30,7 @@ row_cold_start() {
   orders_on_own_core
   local port driver service ours theirs
   port=$(free_port)
-  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=350 --driver.mix=find --driver.duration=20s \
+  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=800 --driver.mix=find --driver.duration=20s \
     --driver.retries=0 --driver.starts=4 >driver.log &
   driver=$!
   for count in 1 2 3 4; do
