@@ -68,11 +68,20 @@ public enum VersusStep {
         } else if (open.isEmpty() || checks.stream().anyMatch(MetricChange::isRegression)) {
             return DONE;
         } else if (fresh && budget.secondsLeft() >= budget.startSeconds() + 2 * fewest * last.seconds()) {
-            return open.stream().anyMatch(check -> roomToNarrow(check) < (check.isBeyondRounds() ? 1.6 : 1.15))
-                    ? FRESH_START
-                    : ROUND;
+            double startsWorth = inLaunch * last.seconds() / budget.startSeconds();
+            return open.stream().anyMatch(check -> needsFreshStart(check, startsWorth)) ? FRESH_START : ROUND;
         }
         return open.stream().anyMatch(check -> check.isBeyondRounds() && roomToNarrow(check) < 1.03) ? DONE : ROUND;
+    }
+
+    /**
+     * A start is dear, so the rounds on its processes go on until the same time would narrow the interval more on fresh ones.
+     *
+     * @param startsWorth the time of those rounds, over that of a start
+     */
+    private static boolean needsFreshStart(MetricChange check, double startsWorth) {
+        double room = roomToNarrow(check);
+        return room < (check.isBeyondRounds() ? 1.6 : 1.15) && room * room - 1 <= startsWorth;
     }
 
     /** Whether the sustained load lost over twice the tolerance, while a loss is not yet ruled out in the rounds either. */

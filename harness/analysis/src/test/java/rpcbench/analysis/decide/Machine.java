@@ -1,5 +1,6 @@
 package rpcbench.analysis.decide;
 
+import java.util.Arrays;
 import java.util.Random;
 import rpcbench.model.TurnRound;
 
@@ -27,6 +28,12 @@ final class Machine {
     /** From now on, each cell is paused for this long in one round of forty. */
     Machine withPauses(double seconds) {
         pauseSeconds = seconds;
+        return this;
+    }
+
+    /** Gives each cell this much noise of its own. */
+    Machine withNoise(double deviation) {
+        Arrays.fill(noise, deviation);
         return this;
     }
 

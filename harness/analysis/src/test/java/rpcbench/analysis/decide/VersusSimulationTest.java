@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -86,10 +87,19 @@ class VersusSimulationTest {
 
     @Test
     void buildsThatTakeMinutesToWarmAreStillToldApartWithinTheBudget() {
-        assertThat(gates(1, true, 150).get(Outcome.GOOD_ENOUGH)).isGreaterThanOrEqualTo(0.8);
+        assertThat(gates(1, true, 150).get(Outcome.GOOD_ENOUGH)).isGreaterThanOrEqualTo(0.9);
         assertThat(gates(0.88, true, 150))
                 .doesNotContainKey(Outcome.GOOD_ENOUGH)
                 .hasEntrySatisfying(Outcome.WORSE, share -> assertThat(share).isGreaterThanOrEqualTo(0.8));
+    }
+
+    /** The order service of the example is this noisy on two cores, and takes this long to start and warm. */
+    @Test
+    void noisyRoundsAreNotCutShortByFreshStarts() {
+        Function<Random, Machine> noisy = random -> new Machine(random, 2, 0.02).withNoise(0.09);
+
+        assertThat(gates(1, true, 100, noisy).get(Outcome.GOOD_ENOUGH)).isGreaterThanOrEqualTo(0.85);
+        assertThat(gates(0.88, true, 100, noisy).get(Outcome.WORSE)).isGreaterThanOrEqualTo(0.95);
     }
 
     private static Map<Outcome, Double> gates(double speed, boolean fresh) {
@@ -97,11 +107,16 @@ class VersusSimulationTest {
     }
 
     private static Map<Outcome, Double> gates(double speed, boolean fresh, double startSeconds) {
+        return gates(speed, fresh, startSeconds, random -> new Machine(random, 2, 0.02));
+    }
+
+    private static Map<Outcome, Double> gates(
+            double speed, boolean fresh, double startSeconds, Function<Random, Machine> machine) {
         Random random = new Random(20_261_227);
         Map<Outcome, Double> shares = new EnumMap<>(Outcome.class);
         double seconds = 0;
         for (int gate = 0; gate < GATES; gate++) {
-            Result result = gate(new Machine(random, 2, 0.02), speed, fresh, startSeconds);
+            Result result = gate(machine.apply(random), speed, fresh, startSeconds);
             shares.merge(result.outcome(), 1.0 / GATES, Double::sum);
             seconds += result.seconds();
         }
