@@ -165,6 +165,7 @@ public final class Runner {
                 warmup.run(unwarmed, ifNeeded);
                 if (!schedule.choosesItsLoad()) {
                     new LoadRamp(launch, listener::progress, ifNeeded).run(fork.cells());
+                    warmup.afterRamp(records.plan(), ifNeeded);
                 }
             }
             records.save(new LaunchRecord(

@@ -21,6 +21,8 @@ import rpcbench.analysis.verdict.Doubt;
 import rpcbench.analysis.verdict.Verdict.Outcome;
 import rpcbench.analysis.versus.Versus;
 import rpcbench.core.Json;
+import rpcbench.core.settings.Keys;
+import rpcbench.model.Run;
 import rpcbench.model.RunHeader;
 import rpcbench.model.versus.AnswerComparison;
 import rpcbench.model.versus.VersusGoal;
@@ -150,6 +152,23 @@ class StartedServicesTest {
     }
 
     @Test
+    void buildsAreWarmedAgainOnceTheirCallersHaveBeenRaised() throws IOException {
+        prepareGate("");
+        run.hosts.duringLoad = load -> {
+            int callers = load.settings().get(Keys.CONCURRENCY);
+            for (FakeService build : List.of(old, next)) {
+                build.rate = 100.0 * Math.min(callers, 20);
+                build.compilingSeconds = callers > 10 ? 40 : build.compilingSeconds;
+            }
+        };
+
+        Run gate = run.run();
+
+        assertThat(gate.header().plan().cells().get(0).get(Keys.CONCURRENCY)).isEqualTo(40);
+        assertThat(Versus.of(gate).verdict().outcome()).isEqualTo(Outcome.GOOD_ENOUGH);
+    }
+
+    @Test
     void buildsThatCompileALittleForEverPassWithoutAWarning() throws IOException {
         old.lastingCompilerShare = 0.2;
         next.lastingCompilerShare = 0.2;
@@ -212,11 +231,15 @@ class StartedServicesTest {
     }
 
     private Versus gate(String more) throws IOException {
+        prepareGate(more);
+        return Versus.of(run.run());
+    }
+
+    private void prepareGate(String more) throws IOException {
         prepare(more);
         RunHeader header = run.folder.header();
         run.folder.replace(header.with(header.plan().with(new VersusGoal(0.05, true, List.of()).asGoal())));
         run.goal = VersusRunner::new;
-        return Versus.of(run.run());
     }
 
     private Recommendation race() throws IOException {

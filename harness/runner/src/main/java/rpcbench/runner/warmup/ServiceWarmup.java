@@ -50,8 +50,12 @@ final class ServiceWarmup {
         return cell.with(Keys.CONCURRENCY, 1).with(Keys.DRIVER_THREADS, 1);
     }
 
-    /** Takes one cell for each service, and says whether it became warm. With fewer than two services it does nothing. */
-    Map<Integer, Boolean> run(List<Integer> all) {
+    /**
+     * Takes one cell for each service, and says whether it became warm. With fewer than two services it does nothing.
+     *
+     * @param before how long these services have been warmed already
+     */
+    Map<Integer, Boolean> run(List<Integer> all, Duration before) {
         List<Integer> cells = oneForEachService(all);
         if (cells.size() < 2) {
             return Map.of();
@@ -66,7 +70,7 @@ final class ServiceWarmup {
                 Objects.requireNonNullElse(plan.warmup(), plan.warmupCap().multipliedBy(cells.size()));
         Duration length = limit.compareTo(WINDOW) < 0 ? limit : WINDOW;
         RunClock clock = jvms.cluster().clock();
-        long start = clock.nanos();
+        long start = clock.nanos() - before.toNanos();
         Map<Integer, Boolean> warm = new HashMap<>();
         cells.forEach(cell -> warm.put(cell, false));
         boolean done = false;

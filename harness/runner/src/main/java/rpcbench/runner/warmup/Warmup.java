@@ -93,9 +93,7 @@ public final class Warmup {
     public void run(List<Integer> all, BiConsumer<Integer, Runnable> attempt) {
         List<Integer> cells = new ArrayList<>(all);
         try {
-            Map<Integer, Boolean> services = new ServiceWarmup(plan, jvms, this::window, this::add).run(all);
-            cells.removeAll(services.keySet());
-            services.entrySet().stream().filter(Map.Entry::getValue).forEach(warm -> warmServices.add(warm.getKey()));
+            cells.removeAll(warmServices(plan, all));
         } catch (PeerException e) {
             // This finds the service that has failed. The others go on warming one by one.
             awaitServices(all, attempt);
@@ -117,6 +115,34 @@ public final class Warmup {
         smallFirst.stream()
                 .filter(cell -> !isFarBehindAndNearlyWarm(cell))
                 .forEach(cell -> attempt.accept(cell, () -> warm(cell, state -> isWarmEnough(cell))));
+    }
+
+    /** More callers take other paths through a started service, which gives its compiler new work. The plan has the raised loads. */
+    public void afterRamp(Plan raised, BiConsumer<Integer, Runnable> attempt) {
+        List<Integer> cells = warmServices.stream().sorted().toList();
+        if (plan.warmup() == null && cells.stream().anyMatch(cell -> callers(raised, cell) > callers(plan, cell))) {
+            try {
+                warmServices(raised, cells);
+            } catch (PeerException e) {
+                awaitServices(cells, attempt);
+            }
+        }
+    }
+
+    private static int callers(Plan plan, int cell) {
+        return plan.cells().get(cell).get(Keys.CONCURRENCY);
+    }
+
+    /** Returns the cells that took part. */
+    private Set<Integer> warmServices(Plan loads, List<Integer> cells) {
+        Duration before = cells.stream()
+                .map(cell -> spent.getOrDefault(cell, Duration.ZERO))
+                .max(Duration::compareTo)
+                .orElse(Duration.ZERO);
+        Map<Integer, Boolean> services = new ServiceWarmup(loads, jvms, this::window, this::add).run(cells, before);
+        warmServices.removeAll(services.keySet());
+        services.entrySet().stream().filter(Map.Entry::getValue).forEach(warm -> warmServices.add(warm.getKey()));
+        return services.keySet();
     }
 
     /**
