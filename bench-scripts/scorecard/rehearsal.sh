@@ -15,36 +15,41 @@ orders_with_stock() {
     --slo 'p99<500ms' --dependency "stock=$stock_address")
 }
 
-# The order service gets one core, and all else the other. Its callers then take no CPU from it, whoever they are.
-# Sets orders, the arguments that rehearse it, and cold, the stem of the files of a rehearsal that the rows of one scorecard share.
+# The order service gets one core, and all else the other, so that its callers take no CPU from it. It then fails a cold start at 800 calls/s.
 orders_on_own_core() {
   taskset -cp 1 $BASHPID
   example database stock
   orders_command="taskset -c 0 $orders_command"
-  orders=("$orders_command" --url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms' --rate 800)
-  cold=$work/cold
+  orders_flags=(--url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms')
 }
 
-# Dubbo's own consumer loads four starts. The first only warms the consumer and the stock service. Like a rehearsal, it makes no retries.
+# One start can fail three times as many calls as the next. So the rehearsal and Dubbo's own consumer load the same three starts, each with half of the
+# calls and no retries. An earlier start warms that consumer and the stock service.
 row_cold_start() {
   orders_on_own_core
-  local port driver service ours theirs
+  local row=$BASHPID port service rehearsal ours theirs
   port=$(free_port)
-  "$start" driver "--driver.orders=127.0.0.1:$port" --driver.rate=800 --driver.mix=find --driver.duration=20s \
-    --driver.retries=0 --driver.starts=4 >driver.log &
-  driver=$!
-  for count in 1 2 3 4; do
-    sh -c "exec ${orders_command/\{\{port\}\}/$port}" >"orders-$count.log" 2>&1 &
-    service=$!
-    until [ "$(grep -c '^{' driver.log)" = $count ]; do
-      kill -0 $service && kill -0 $driver
-      sleep 0.5
-    done
-    kill -KILL $service
-    wait $service || true
+  echo "127.0.0.1:$port" >addresses
+  "$start" driver --driver.rate=400 --driver.mix=find --driver.duration=2m --driver.retries=0 --driver.starts=4 \
+    < <(tail --pid $row -s 0.1 -f addresses) >driver.log &
+  sh -c "exec ${orders_command/\{\{port\}\}/$port}" >orders.log 2>&1 &
+  service=$!
+  until grep -q '^{' driver.log; do
+    kill -0 $service
+    sleep 0.5
   done
-  [ -f "$cold.json" ] || rehearse "$cold" "${orders[@]}"
-  ours=$(jq -c '[.start.each[].failed]' "$cold.json")
+  "$rpcbench" load "dubbo://127.0.0.1:$port" "${find_orders[@]}" -d 5s
+  kill -KILL $service
+  "$rpcbench" rehearse "echo 127.0.0.1:{{port}} >>addresses; exec $orders_command" "${orders_flags[@]}" --rate 400 --out run >run.log 2>&1 &
+  rehearsal=$!
+  # The search for a cure is another row's.
+  until [ "$(grep -c 'SIGTERM lost' run.log)" = 3 ]; do
+    kill -0 $rehearsal
+    sleep 0.5
+  done
+  kill $rehearsal
+  wait $rehearsal || true
+  ours=$(jq -c '[.start.each[].failed]' run/summary.json)
   theirs=$(grep '^{' driver.log | jq -sc '[.[1:][].failed]')
   judge "three cold starts failed $ours calls; for Dubbo's own consumer, $theirs" \
     "($theirs | add) as \$known | \$known > 0 and (($ours | add) / \$known - 1 | fabs) <= 0.25"
@@ -53,13 +58,13 @@ row_cold_start() {
 row_warming() {
   orders_on_own_core
   local calls failed
-  [ -f "$cold.json" ] || rehearse "$cold" "${orders[@]}"
-  calls=$(jq .start.warm_calls "$cold.json")
+  rehearse cold "$orders_command" "${orders_flags[@]}" --rate 800
+  calls=$(jq .start.warm_calls cold.json)
   if [ "$calls" = null ]; then
     answer undecided "no warming was advised"
     return
   fi
-  rehearse warmed "${orders[@]}" --warm-calls "$calls" --starts 2
+  rehearse warmed "$orders_command" "${orders_flags[@]}" --rate 800 --warm-calls "$calls" --starts 2
   failed=$(jq -c '[.start.each[].failed]' warmed.json)
   judge "after the advised $calls warming calls, new instances failed $failed" "$failed | add == 0"
 }

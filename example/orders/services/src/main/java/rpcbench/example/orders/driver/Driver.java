@@ -1,10 +1,13 @@
 package rpcbench.example.orders.driver;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.math.BigDecimal;
 import java.net.Socket;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -42,7 +45,7 @@ public final class Driver {
     }
 
     /**
-     * @param starts how many starts of the service to wait for, and to load from the moment that its port opens
+     * @param starts how many starts of the service to load. It reads the address of each from standard input, and loads it from the moment that its port opens until calls no longer fail
      * @param mix each call is drawn from this list, so a method that stands in it twice is twice as likely
      */
     @ConfigurationProperties(value = "driver", ignoreUnknownFields = false)
@@ -57,15 +60,19 @@ public final class Driver {
             @DefaultValue({"find", "find", "find", "list", "place"})
             List<Method> mix) {}
 
+    /** A start is over once no call has failed for this long. */
+    private static final Duration RECOVERED = Duration.ofSeconds(3);
+
     private final Settings settings;
     private final Histogram latencyMicros = new ConcurrentHistogram(3);
     private final LongAdder failed = new LongAdder();
+ private volatile long lastFailureNanos;
 
     Driver(Settings settings) {
         this.settings = settings;
     }
 
-    public static void main(String[] arguments) throws UnknownHostException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         new SpringApplicationBuilder(Driver.class)
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=off")
@@ -75,25 +82,20 @@ public final class Driver {
         System.exit(0);
     }
 
-    private void runAll() throws UnknownHostException, InterruptedException {
-        for (int start = 0; start < Math.max(1, settings.starts()); start++) {
+    private void runAll() throws IOException, InterruptedException {
+        if (settings.starts() == 0) {
+            run(settings.orders());
+        }
+        BufferedReader addresses = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (int start = 0; start < settings.starts(); start++) {
             latencyMicros.reset();
             failed.reset();
-            run();
-            if (start + 1 < settings.starts()) {
-                awaitPort(false);
-            }
+            run(addresses.readLine());
         }
     }
 
-    private void awaitPort(boolean open) throws InterruptedException {
-        while (isListening() != open) {
-            Thread.sleep(20);
-        }
-    }
-
-    private boolean isListening() {
-        URI address = URI.create("dubbo://" + settings.orders());
+    private static boolean isListening(String orders) {
+        URI address = URI.create("dubbo://" + orders);
         try (Socket socket = new Socket(address.getHost(), address.getPort())) {
             return socket.isConnected();
         } catch (IOException closed) {
@@ -101,21 +103,21 @@ public final class Driver {
         }
     }
 
-    private void run() throws UnknownHostException, InterruptedException {
+    private void run(String address) throws UnknownHostException, InterruptedException {
         // A lazy consumer connects at its first call, so it can be ready before the service is.
         boolean waits = settings.starts() > 0;
-        try (OrderConsumer consumer = new OrderConsumer(
-                settings.orders(),
+        try (OrderConsumer consumer = new OrderConsumer(address,
                 Map.of("lazy", String.valueOf(waits), "retries", String.valueOf(settings.retries())))) {
-            if (waits) {
-                awaitPort(true);
-            }
+            while (waits && !isListening(address)) {
+ Thread.sleep(20);
+ }
             // Independent callers never wait for each other. Dubbo's time-out bounds the number of threads.
             ExecutorService callers = Executors.newCachedThreadPool();
             long due = System.nanoTime();
             long counted = due + settings.warmup().toNanos();
             long end = counted + settings.duration().toNanos();
-            while (due < end) {
+            lastFailureNanos = counted;
+ while (due < end && !(waits && due - lastFailureNanos > RECOVERED.toNanos())) {
                 while (System.nanoTime() < due) {
                     LockSupport.parkNanos(due - System.nanoTime());
                 }
@@ -149,6 +151,7 @@ public final class Driver {
             latencyMicros.recordValue((System.nanoTime() - dueNanos) / 1000);
         } else if (counted) {
             failed.increment();
+ lastFailureNanos = System.nanoTime();
         }
     }
 
