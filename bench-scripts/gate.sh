@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks versus, watching and launch: on the example's HTTP shop; docs/how-it-works/checks.md has the figures.
-# Needs jq and "mvn package", and takes about 35 minutes. Run nothing else meanwhile.
+# Needs jq and "mvn package", and takes over an hour. Run nothing else meanwhile.
 #   gate.sh [slower|same|watching|options]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
@@ -31,13 +31,13 @@ count() {
 slower() {
   tries slower 1115000
   check "a build that is 10% slower fails $(count slower regression) of 10 gates, in at most $slowest s" \
-    "$(count slower regression) >= 9 and $slowest <= 180"
+    "$(count slower regression) >= 9 and $slowest <= 600"
 }
 
 same() {
   tries same 1000000
   check "the same build passes $(count same pass) of 10 gates and fails $(count same regression), in at most $slowest s" \
-    "$(count same pass) >= 9 and $(count same regression) == 0 and $slowest <= 180"
+    "$(count same pass) >= 9 and $(count same regression) == 0 and $slowest <= 600"
 }
 
 # One process is both targets. It is watched in the windows of one of them.

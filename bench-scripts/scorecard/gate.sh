@@ -1,12 +1,13 @@
 # shellcheck shell=bash disable=SC2154
 # Is the new build worse?
 
-# gate VERDICT OLD NEW FLAG...: the verdict is the right one.
+# gate VERDICT OLD NEW FLAG...: the verdict is the right one, and comes within ten minutes.
 gate() {
+  local began=$SECONDS verdict summary
   "$rpcbench" versus "${@:2}" --out run --json versus.json || true
-  local verdict summary
   verdict=$(jq -r .verdict versus.json)
   summary=$(jq -r .summary versus.json)
+  [ $((SECONDS - began)) -le 600 ] || verdict=late summary+=" That took $((SECONDS - began)) s."
   case $verdict in
     "$1") answer right "$summary" ;;
     undecided) answer undecided "$summary" ;;
