@@ -15,10 +15,13 @@ orders_with_stock() {
     --slo 'p99<500ms' --dependency "stock=$stock_address")
 }
 
+# For the JVMs that share the callers' core. An optimising compiler would fill it, and calls would time out on their way.
+quick_compiler=-XX:TieredStopAtLevel=1
+
 # The order service gets one core, and all else the other, so that its callers take no CPU from it. It then fails a cold start at 800 calls/s.
 orders_on_own_core() {
   taskset -cp 1 $BASHPID
-  example database stock
+  JAVA_OPTS=$quick_compiler example database stock
   orders_command="taskset -c 0 $orders_command"
   orders_flags=(--url 'dubbo://127.0.0.1:{{port}}' "${find_orders[@]}" --slo 'p99<500ms')
 }
@@ -30,7 +33,7 @@ row_cold_start() {
   local row=$BASHPID port service rehearsal ours theirs
   port=$(free_port)
   echo "127.0.0.1:$port" >addresses
-  "$start" driver --driver.rate=400 --driver.mix=find --driver.duration=2m --driver.retries=0 --driver.starts=4 \
+  JAVA_OPTS=$quick_compiler "$start" driver --driver.rate=400 --driver.mix=find --driver.duration=2m --driver.retries=0 --driver.starts=4 \
     < <(tail --pid $row -s 0.1 -f addresses) >driver.log &
   sh -c "exec ${orders_command/\{\{port\}\}/$port}" >orders.log 2>&1 &
   service=$!
@@ -38,7 +41,6 @@ row_cold_start() {
     kill -0 $service
     sleep 0.5
   done
-  "$rpcbench" load "dubbo://127.0.0.1:$port" "${find_orders[@]}" -d 5s
   kill -KILL $service
   "$rpcbench" rehearse "echo 127.0.0.1:{{port}} >>addresses; exec $orders_command" "${orders_flags[@]}" --rate 400 --out run >run.log 2>&1 &
   rehearsal=$!
