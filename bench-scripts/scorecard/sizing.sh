@@ -27,7 +27,7 @@ row_capacity_holds() {
   example database stock orders --stock.delay=20ms --orders.remote-call-in-transaction=true
   "$rpcbench" capacity "dubbo://$orders_address" "${find_orders[@]}" --slo 'p99<100ms,errors<0.1%' --out run --json capacity.json || true
   local rate held
-  rate=$(jq .capacity.rate capacity.json)
+  rate=$(jq .rate capacity.json)
   if [ "$(jq -n "$rate > 0")" != true ]; then
     answer undecided "no rate met the objective"
     return
