@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +76,19 @@ class LoadRampTest {
                 .run();
 
         assertThat(callers(run)).containsOnly("10");
+    }
+
+    @Test
+    void oneLuckyWindowDoesNotSendAComparisonBackToTheLightLoad() throws IOException {
+        AtomicInteger heavyWindows = new AtomicInteger();
+        IntToDoubleFunction dearer = callers -> callers < 80
+                ? 465.0 * callers
+                : callers == 160 && heavyWindows.getAndIncrement() == 0 ? 30_000 : 27_500;
+
+        Run run = run("", callers -> Math.min(30_000, 500.0 * callers), dearer).run();
+
+        assertThat(heavyWindows).hasValueGreaterThan(1);
+        assertThat(callers(run)).doesNotContain("10");
     }
 
     @Test

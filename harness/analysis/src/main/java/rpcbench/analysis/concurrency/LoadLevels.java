@@ -31,19 +31,30 @@ public record LoadLevels(List<Level> levels) {
 
     /** The first load that added nothing, unless it did harm, or the lightest load was already enough or shows more. */
     public int chosen() {
+        return (hidesSlowerCalls(heavy()) ? levels.get(0) : heavy()).concurrency();
+    }
+
+    /** The lightest and the heavy load, if the lightest seems to show more. Noise in single windows can look the same. */
+    public List<Integer> toRepeat() {
+        return hidesSlowerCalls(heavy()) ? List.of(levels.get(0).concurrency(), heavy().concurrency()) : List.of();
+    }
+
+    private Level heavy() {
         int size = levels.size();
         if (size == 1 || (size == 2 && gainers() == 0)) {
-            return levels.get(0).concurrency();
+            return levels.get(0);
         }
         boolean didHarm = gainers() == 0
                 && count((before, after) -> failsMore(before, after) || GAIN * after.throughput() < before.throughput())
                         > 0;
-        Level heavy = levels.get(size - (didHarm ? 2 : 1));
-        return (hidesSlowerCalls(heavy) ? levels.get(0) : heavy).concurrency();
+        return levels.get(size - (didHarm ? 2 : 1));
     }
 
     /** A rival whose calls wait longer is behind under a light load. It draws level once all share a limit, such as the CPU. */
     private boolean hidesSlowerCalls(Level heavy) {
+        if (heavy.equals(levels.get(0))) {
+            return false;
+        }
         int slowest = levels.get(0).readings().stream()
                 .min(Comparator.comparingDouble(Reading::throughput))
                 .orElseThrow()

@@ -6,6 +6,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -37,6 +40,9 @@ public final class LoadRamp {
     private static final int CALLS_IN_A_WINDOW = 8;
 
     private static final int LEAD_INS_IN_A_WINDOW = 4;
+
+    /** How often a load is measured before a lighter one is preferred to it. */
+    private static final int WINDOWS_IN_DOUBT = 4;
 
     /** For the files that a driver needs beside its connections. */
     private static final int SPARE_FILES = 512;
@@ -87,27 +93,54 @@ public final class LoadRamp {
                 .min()
                 .orElseThrow();
         long most = Math.max(start, Math.min(Concurrency.most(first), files - SPARE_FILES));
-        List<LoadChoice.Level> levels = new ArrayList<>();
-        for (int callers = start;
-                callers <= most && (levels.isEmpty() || new LoadLevels(levels).isRising());
-                callers *= 2) {
-            LoadChoice.Level level = measure(cells, callers);
-            if (level.readings().isEmpty()) {
+        NavigableMap<Integer, List<LoadChoice.Reading>> readings = new TreeMap<>();
+        Map<Integer, Integer> windows = new HashMap<>();
+        List<LoadChoice.Level> levels = List.of();
+        Optional<Integer> next = Optional.of(start);
+        while (next.isPresent()) {
+            int callers = next.get();
+            List<LoadChoice.Reading> measured = measure(cells, callers);
+            if (measured.isEmpty()) {
                 break;
             }
-            levels.add(level);
             progress.accept("%s carry %s"
                     .formatted(
                             Units.plural(callers, "caller"),
-                            level.readings().stream()
+                            measured.stream()
                                     .map(each ->
                                             Units.figure(each.throughput()) + "/s on " + records.label(each.cell()))
                                     .collect(Collectors.joining(", "))));
+            readings.computeIfAbsent(callers, unseen -> new ArrayList<>()).addAll(measured);
+            windows.merge(callers, 1, Integer::sum);
+            levels = readings.entrySet().stream()
+                    .map(level -> mean(level.getKey(), level.getValue()))
+                    .toList();
+            LoadLevels soFar = new LoadLevels(levels);
+            next = Optional.of(2 * readings.lastKey())
+                    .filter(doubled -> doubled <= most && soFar.isRising())
+                    .or(() -> soFar.toRepeat().stream()
+                            .filter(level -> windows.getOrDefault(level, 0) < WINDOWS_IN_DOUBT)
+                            .min(Comparator.comparingInt(level -> windows.getOrDefault(level, 0))));
         }
         return levels;
     }
 
-    private LoadChoice.Level measure(List<Integer> cells, int callers) {
+    private static LoadChoice.Level mean(int callers, List<LoadChoice.Reading> readings) {
+        Map<Integer, List<LoadChoice.Reading>> byCell = readings.stream()
+                .collect(Collectors.groupingBy(LoadChoice.Reading::cell, TreeMap::new, Collectors.toList()));
+        return new LoadChoice.Level(
+                callers,
+                byCell.entrySet().stream()
+                        .map(cell -> new LoadChoice.Reading(
+                                cell.getKey(),
+                                cell.getValue().stream()
+                                        .collect(Collectors.averagingDouble(LoadChoice.Reading::throughput)),
+                                cell.getValue().stream()
+                                        .collect(Collectors.averagingDouble(LoadChoice.Reading::failedShare))))
+                        .toList());
+    }
+
+    private List<LoadChoice.Reading> measure(List<Integer> cells, int callers) {
         List<LoadChoice.Reading> readings = new ArrayList<>();
         for (int cell : records.plan().shuffled(cells, 0, callers)) {
             attempt.accept(cell, () -> {
@@ -118,7 +151,7 @@ public final class LoadRamp {
             });
         }
         readings.sort(Comparator.comparingInt(LoadChoice.Reading::cell));
-        return new LoadChoice.Level(callers, readings);
+        return readings;
     }
 
     private LoadChoice.Reading window(int cell, int callers) {
