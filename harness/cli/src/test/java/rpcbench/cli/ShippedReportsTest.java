@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import rpcbench.model.Run;
 import rpcbench.model.RunFolder;
+import rpcbench.model.TrialRecord;
 import rpcbench.report.GoalReport;
 import rpcbench.report.Reports;
 
@@ -71,6 +72,20 @@ class ShippedReportsTest {
     @Test
     void tenBusyWorkersAreNeverSaidToBeEnoughForMore() throws IOException {
         assertThat(markdown("overload")).contains("all 10 workers were busy").doesNotContain("needs at least 10.");
+    }
+
+    @Test
+    void aRehearsalOpensWithAnInstanceThatExitedAndPrefersAnotherSetup() throws IOException {
+        Run run = RunFolder.existing(Path.of("../../results/cold-start")).read();
+        TrialRecord.Failure exit = new TrialRecord.Failure("it exited with code 3.", null, false);
+        TrialRecord failed = new TrialRecord(0, 1, 99, 99, 0, exit, List.of(), List.of(), List.of(), List.of());
+
+        GoalReport report = Goals.report(run.withTrials(
+                Stream.concat(run.trials().stream(), Stream.of(failed)).toList()));
+
+        assertThat(report.gate().headline()).isEqualTo("An instance failed: it exited with code 3.");
+        assertThat(Reports.files(report).get("report.md"))
+                .contains("thrift: Did every instance run?", "dubbo: What does a start cost");
     }
 
     private static String markdown(String name) throws IOException {

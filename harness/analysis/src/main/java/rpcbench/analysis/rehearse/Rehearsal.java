@@ -3,6 +3,7 @@ package rpcbench.analysis.rehearse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.CallTally;
@@ -98,6 +99,15 @@ public final class Rehearsal {
 
     public List<Delay> delays() {
         return delays;
+    }
+
+    /** Why an instance could not be measured, such as that it exited by itself. */
+    public Optional<String> failure() {
+        return run.trials().stream()
+                .filter(trial -> trial.cell() == cell)
+                .flatMap(trial -> Stream.ofNullable(trial.failure()))
+                .findFirst()
+                .map(failure -> TrialRecord.Failure.headline(failure.message()));
     }
 
     public boolean startPasses() {

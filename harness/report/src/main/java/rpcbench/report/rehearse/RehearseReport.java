@@ -78,6 +78,19 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
 
     @Override
     public List<Headline> headlines() {
+        Stream<Headline> failures = rehearsals.stream()
+                .flatMap(
+                        each -> each.failure().stream()
+                                .map(
+                                        failure -> new Headline(
+                                                named(each, "Did every instance run?"),
+                                                "An instance failed: " + failure,
+                                                List.of(
+                                                        "Its log is in the run folder. Any other answer covers only the instances before it."))));
+        return Stream.concat(failures, answers().stream()).toList();
+    }
+
+    private List<Headline> answers() {
         if (rehearsals.stream().allMatch(each -> each.starts().isEmpty())) {
             return List.of(new Headline(
                     "What does a release cost its callers?", "Not known: no start was measured.", List.of()));
@@ -185,7 +198,10 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
     }
 
     private static boolean passes(Rehearsal rehearsal) {
-        return !rehearsal.stops().isEmpty() && rehearsal.startPasses() && rehearsal.stopPasses();
+        return rehearsal.failure().isEmpty()
+                && !rehearsal.stops().isEmpty()
+                && rehearsal.startPasses()
+                && rehearsal.stopPasses();
     }
 
     /** The one that passes, or else loses the fewest calls; and of those, the first to be healthy. */
@@ -194,6 +210,7 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
                 rehearsals,
                 Comparator.<Rehearsal, Boolean>comparing(each -> each.stops().isEmpty())
                         .thenComparing(each -> each.starts().isEmpty())
+                        .thenComparing(each -> each.failure().isPresent())
                         .thenComparing(each -> !passes(each))
                         .thenComparingDouble(each -> each.meanFailedAtStart() + each.meanLostAtStop())
                         .thenComparingDouble(each ->
@@ -213,7 +230,11 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
                 .map(this::label)
                 .toList();
         String statement = passing.isEmpty()
-                ? "None starts and stops cleanly. " + label(best) + " lost the fewest calls."
+                ? "None starts and stops cleanly. " + label(best) + " lost the fewest calls"
+                        + (rehearsals.stream().anyMatch(each -> each.failure().isPresent())
+                                        && best.failure().isEmpty()
+                                ? ", of those that ran to the end."
+                                : ".")
                 : Text.allOf(passing) + (passing.size() == 1 ? " starts and stops" : " start and stop")
                         + " with no lost call, and within the objective.";
         return new Headline(
