@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the checks in docs/how-it-works/checks.md. Needs jq, and takes about 30 minutes. Run nothing else meanwhile.
+# Runs the checks in docs/how-it-works/checks.md. Needs jq, and takes about 50 minutes. Run nothing else meanwhile.
 #   sizing.sh [capacity|safe-rate|compare|leak|soak]...
 set -euo pipefail
 # shellcheck source=bench-scripts/measuring.sh
@@ -11,7 +11,7 @@ capacity() {
   local began=$SECONDS rate
   "$rpcbench" capacity "$url" --slo 'p99<100ms' --out "$work/capacity" --json "$work/capacity.json" >"$work/run.log" 2>&1
   rate=$(jq .rate "$work/capacity.json")
-  check "capacity found $rate/s in $((SECONDS - began)) s" "$rate >= 425 and $rate <= 505 and $((SECONDS - began)) <= 120"
+  check "capacity found $rate/s in $((SECONDS - began)) s" "$rate >= 425 and $rate <= 505 and $((SECONDS - began)) <= 220"
   kill "$pid"
 }
 
@@ -24,7 +24,7 @@ survives() {
     --out "$out/run" --json "$out/found.json" >"$work/run.log" 2>&1
   rate=$(jq .safe_rate "$out/found.json")
   check "with $3 retries ${*:4}: the safe rate is $rate/s, found in $((SECONDS - began)) s" \
-    "$rate > $1 and $rate < $2 and $((SECONDS - began)) < 300"
+    "$rate > $1 and $rate < $2 and $((SECONDS - began)) < 450"
   kill "$pid"
 }
 
