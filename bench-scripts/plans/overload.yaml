@@ -1,5 +1,5 @@
 # Which cure keeps a burst from becoming an overload that never ends? Each setup can carry 500 calls a second.
-# This plan is for a search, which takes about a quarter of an hour:
+# This plan is for a search, which takes about 20 minutes:
 #   ./rpcbench capacity overload --slo 'p99<100ms' --survive 1s
 name: overload
 matrix:

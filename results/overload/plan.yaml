@@ -1,6 +1,7 @@
 name: overload
 matrix:
   server: netty
+  defaults: tuned
   payload: 1k
   shape: string
   driver: builtin
@@ -8,13 +9,16 @@ matrix:
   concurrency: 10
   pipeline: 1
   stages: none
-  arrival: even
+  abort-on: none
+  arrival: poisson
   keep-alive: true
+  rtt: 0s
   driver-threads: 1
   driver-timeout: auto
   workload: sleep:20ms
   dispatch: workers
   reply-order: in-order
+  threads: platform
   workers: 10
   selectors: 2
   backlog: 1024
@@ -22,6 +26,7 @@ matrix:
   idle: 0
   leak: none
   provider-jvm: small
+  provider-java: inherited
   provider-open-files: inherited
   outage: none
   replica: 1
@@ -50,8 +55,8 @@ cases:
   timeout: 200ms
   retries: 2
 forks: 1
-rounds: 1000
-duration: 3s
+rounds: 1
+duration: auto
 warmup: auto
 warmup-cap: 20s
-seed: 726412
+seed: 313378077

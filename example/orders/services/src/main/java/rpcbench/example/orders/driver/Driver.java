@@ -66,7 +66,7 @@ public final class Driver {
     private final Settings settings;
     private final Histogram latencyMicros = new ConcurrentHistogram(3);
     private final LongAdder failed = new LongAdder();
- private volatile long lastFailureNanos;
+    private volatile long lastFailureNanos;
 
     Driver(Settings settings) {
         this.settings = settings;
@@ -106,18 +106,18 @@ public final class Driver {
     private void run(String address) throws UnknownHostException, InterruptedException {
         // A lazy consumer connects at its first call, so it can be ready before the service is.
         boolean waits = settings.starts() > 0;
-        try (OrderConsumer consumer = new OrderConsumer(address,
-                Map.of("lazy", String.valueOf(waits), "retries", String.valueOf(settings.retries())))) {
+        try (OrderConsumer consumer = new OrderConsumer(
+                address, Map.of("lazy", String.valueOf(waits), "retries", String.valueOf(settings.retries())))) {
             while (waits && !isListening(address)) {
- Thread.sleep(20);
- }
+                Thread.sleep(20);
+            }
             // Independent callers never wait for each other. Dubbo's time-out bounds the number of threads.
             ExecutorService callers = Executors.newCachedThreadPool();
             long due = System.nanoTime();
             long counted = due + settings.warmup().toNanos();
             long end = counted + settings.duration().toNanos();
             lastFailureNanos = counted;
- while (due < end && !(waits && due - lastFailureNanos > RECOVERED.toNanos())) {
+            while (due < end && !(waits && due - lastFailureNanos > RECOVERED.toNanos())) {
                 while (System.nanoTime() < due) {
                     LockSupport.parkNanos(due - System.nanoTime());
                 }
@@ -151,7 +151,7 @@ public final class Driver {
             latencyMicros.recordValue((System.nanoTime() - dueNanos) / 1000);
         } else if (counted) {
             failed.increment();
- lastFailureNanos = System.nanoTime();
+            lastFailureNanos = System.nanoTime();
         }
     }
 
