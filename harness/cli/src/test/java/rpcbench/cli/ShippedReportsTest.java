@@ -75,6 +75,16 @@ class ShippedReportsTest {
     }
 
     @Test
+    void anUnfinishedRehearsalDoesNotSayThatNoSetupIsSafe() throws IOException {
+        Run run = RunFolder.existing(Path.of("../../results/cold-start")).read();
+
+        GoalReport report = Goals.report(run.withTrials(
+                run.trials().stream().filter(trial -> trial.cell() == 0).toList()));
+
+        assertThat(report.gate().headline()).contains("not all were rehearsed to the end");
+    }
+
+    @Test
     void aRehearsalOpensWithAnInstanceThatExitedAndPrefersAnotherSetup() throws IOException {
         Run run = RunFolder.existing(Path.of("../../results/cold-start")).read();
         TrialRecord.Failure exit = new TrialRecord.Failure("it exited with code 3.", null, false);

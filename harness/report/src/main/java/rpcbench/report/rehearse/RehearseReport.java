@@ -230,11 +230,9 @@ public record RehearseReport(Analysis analysis, List<Rehearsal> rehearsals) impl
                 .map(this::label)
                 .toList();
         String statement = passing.isEmpty()
-                ? "None starts and stops cleanly. " + label(best) + " lost the fewest calls"
-                        + (rehearsals.stream().anyMatch(each -> each.failure().isPresent())
-                                        && best.failure().isEmpty()
-                                ? ", of those that ran to the end."
-                                : ".")
+                ? isComplete()
+                        ? "None starts and stops cleanly. " + label(best) + " lost the fewest calls."
+                        : "None has started and stopped cleanly so far, but not all were rehearsed to the end."
                 : Text.allOf(passing) + (passing.size() == 1 ? " starts and stops" : " start and stop")
                         + " with no lost call, and within the objective.";
         return new Headline(
