@@ -9,7 +9,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollIoHandle;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
@@ -29,7 +29,7 @@ public final class NettyIo {
     private NettyIo() {}
 
     public static boolean isEpoll(EventLoopGroup loops) {
-        return EPOLL && ((IoEventLoopGroup) loops).isIoType(EpollIoHandler.class);
+        return EPOLL && ((IoEventLoopGroup) loops).isCompatible(EpollIoHandle.class);
     }
 
     public static EventLoopGroup loops(String name, int threads) {
@@ -39,7 +39,7 @@ public final class NettyIo {
     /** With {@code nio}, they use NIO even where there is epoll. */
     public static EventLoopGroup loops(ThreadFactory factory, int threads, boolean nio) {
         return new MultiThreadIoEventLoopGroup(
-                threads, factory, EPOLL && !nio ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                threads, factory, EPOLL && !nio ? EpollHandler.newFactory() : NioIoHandler.newFactory());
     }
 
     public static Bootstrap client(EventLoopGroup loops, Duration connectTimeout) {

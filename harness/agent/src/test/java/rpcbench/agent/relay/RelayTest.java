@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -75,8 +76,9 @@ class RelayTest {
                 }
                 client.shutdownOutput();
             });
-            assertThat(Arrays.equals(client.getInputStream().readAllBytes(), sent))
-                    .isTrue();
+            assertThat(Arrays.mismatch(client.getInputStream().readAllBytes(), sent))
+                    .as("the first byte that differs or is missing")
+                    .isEqualTo(-1);
         }
     }
 
@@ -89,6 +91,27 @@ class RelayTest {
         }
         try (Socket accepted = server.accept()) {
             assertThat(accepted.getInputStream().readAllBytes()).asString(UTF_8).isEqualTo("last words");
+        }
+    }
+
+    @Test
+    void aClientThatHasStoppedSendingGetsAReplyThatFillsItsSocket() throws IOException {
+        int total = 32 << 20;
+        try (Socket client = connect();
+                Socket accepted = server.accept()) {
+            client.shutdownOutput();
+            assertThat(accepted.getInputStream().read()).isEqualTo(-1);
+            AtomicLong written = new AtomicLong();
+            inBackground(() -> {
+                while (written.get() < total) {
+                    accepted.getOutputStream().write(new byte[1 << 20]);
+                    written.addAndGet(1 << 20);
+                }
+                accepted.close();
+            });
+            await().during(Duration.ofMillis(300)).until(() -> written.get() < total);
+            assertThat(client.getInputStream().transferTo(OutputStream.nullOutputStream()))
+                    .isEqualTo(total);
         }
     }
 
