@@ -3,6 +3,7 @@ package rpcbench.core.settings;
 import static rpcbench.core.Endpoint.Scheme.THRIFT;
 import static rpcbench.core.settings.ServerTrait.BLOCKING_SOCKETS;
 import static rpcbench.core.settings.ServerTrait.CONCURRENT_CALLS;
+import static rpcbench.core.settings.ServerTrait.CORRUPTS_FULL_CONNECTION;
 import static rpcbench.core.settings.ServerTrait.DUBBO_DISPATCHER;
 import static rpcbench.core.settings.ServerTrait.NETTY_OPTIONS;
 import static rpcbench.core.settings.ServerTrait.NOT_STOCK;
@@ -47,7 +48,8 @@ public enum ServerKind {
             SELECTORS,
             WORKERS,
             CONCURRENT_CALLS,
-            ONE_CONNECTION_PER_CLIENT);
+            ONE_CONNECTION_PER_CLIENT,
+            CORRUPTS_FULL_CONNECTION);
 
     private static final String DUBBO_DEFAULTS =
             "workers=200 queue=0 selectors=auto timeout=1s retries=2 dubbo-balance=random";

@@ -14,6 +14,12 @@ public enum ServerTrait {
     CONCURRENT_CALLS,
     /** Its client always opens a single connection, so {@code connections} has no effect. */
     ONE_CONNECTION_PER_CLIENT,
+    /**
+     * It can corrupt a connection on which 64 KB of replies wait to be sent. Dubbo 3.3.7's Triple server flushes at that point, even
+     * in the middle of an HTTP/2 frame.
+     */
+    CORRUPTS_FULL_CONNECTION,
+
     /** It is a {@code NettyThriftServer}, and takes {@code dispatch}, {@code reply-order} and {@code max-queue-wait}. */
     NETTY_OPTIONS,
     /** Dubbo's dispatcher decides which of its events go to the workers, which {@code dubbo-dispatcher} sets. */

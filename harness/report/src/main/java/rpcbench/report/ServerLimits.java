@@ -7,6 +7,7 @@ import rpcbench.core.Units;
 import rpcbench.core.settings.ClientTrait;
 import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.ServerKind;
+import rpcbench.core.settings.ServerTrait;
 import rpcbench.core.settings.Settings;
 
 /**
@@ -59,6 +60,15 @@ record ServerLimits(Settings measured) {
 
     /** What the server must not be used for, and what it does when it is full. Each fits on a line. */
     List<String> sentences() {
+        List<String> sentences = new ArrayList<>(aboutThreads());
+        if (measured.get(Keys.SERVER).has(ServerTrait.CORRUPTS_FULL_CONNECTION)) {
+            sentences.add("Do not use it for hundreds of calls at once from one consumer: once 64 KB of replies");
+            sentences.add("wait to be sent, Dubbo 3.3.7 can corrupt the connection, and all its calls are cancelled.");
+        }
+        return sentences;
+    }
+
+    private List<String> aboutThreads() {
         ServerKind server = measured.get(Keys.SERVER);
         if (server.servesOneConnection()) {
             return List.of("Do not use it for more than one connection: the others wait until that one closes.");

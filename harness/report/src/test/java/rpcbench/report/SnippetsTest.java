@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.dubbo.config.ConsumerConfig;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -215,10 +217,13 @@ class SnippetsTest {
         assertThat(snippets("server=thread-pool").get(0)).contains("SynchronousQueue", "more than 64 open connections");
     }
 
+    /** Triple's snippet rules out hundreds of callers in one consumer, so they are spread over several. */
     @ParameterizedTest
-    @ValueSource(strings = {"server=dubbo connections=500 workers=200 queue=1000", "server=triple"})
-    void dubboAnswersFiveHundredCallersWithItsApplicationYml(String keys) throws Exception {
+    @CsvSource({"server=dubbo connections=500 workers=200 queue=1000, 1", "server=triple, 10"})
+    void dubboAnswersFiveHundredCallersWithItsApplicationYml(String keys, int consumers) throws Exception {
         ModuleModel module = configuredBy(keys);
+        List<ModuleModel> calling =
+                Stream.generate(() -> configuredBy(keys)).limit(consumers).toList();
         try {
             ProtocolConfig protocol = new ProtocolConfig(module.getApplicationModel());
             protocol.refresh();
@@ -233,19 +238,35 @@ class SnippetsTest {
             service.setProtocol(protocol);
             service.setScope("remote");
             service.export();
-            ConsumerConfig consumer = new ConsumerConfig(module);
-            consumer.refresh();
-            ReferenceConfig<EchoService> reference = new ReferenceConfig<>(module);
-            reference.setInterface(EchoService.class);
-            reference.setConsumer(consumer);
-            reference.setUrl("%s://%s:%d".formatted(protocol.getName(), host, protocol.getPort()));
+            String url = "%s://%s:%d".formatted(protocol.getName(), host, protocol.getPort());
+            List<EchoService> references =
+                    calling.stream().map(each -> reference(each, url)).toList();
+            AtomicInteger calls = new AtomicInteger();
 
             assertThat(protocol.getQueues()).isEqualTo(1000);
-            assertThat(reference.get().echo("first")).isEqualTo("first");
-            allAreAnswered(reference.get()::echo);
+            references.forEach(each -> assertThat(each.echo("first")).isEqualTo("first"));
+            allAreAnswered(payload ->
+                    references.get(calls.getAndIncrement() % consumers).echo(payload));
         } finally {
+            calling.forEach(DubboSetup::destroy);
             DubboSetup.destroy(module);
         }
+    }
+
+    private static EchoService reference(ModuleModel module, String url) {
+        ConsumerConfig consumer = new ConsumerConfig(module);
+        consumer.refresh();
+        ReferenceConfig<EchoService> reference = new ReferenceConfig<>(module);
+        reference.setInterface(EchoService.class);
+        reference.setConsumer(consumer);
+        reference.setUrl(url);
+        return reference.get();
+    }
+
+    @Test
+    void onlyTriplesSnippetWarnsOfAFullConnection() {
+        assertThat(snippets("server=triple threads=virtual").get(0)).contains("64 KB of replies");
+        assertThat(snippets("server=dubbo").get(0)).doesNotContain("64 KB of replies");
     }
 
     @Test
