@@ -25,7 +25,7 @@ http {
     listen 127.0.0.1:$1;
     listen 127.0.0.1:$(($1 + 1)) http2;
     location / { return 200 true; }
-    location = /large.json { root $work; default_type application/json; }
+    location /large- { root $work; default_type application/json; }
     location = /status { stub_status; }
   }
 }

@@ -28,6 +28,7 @@ import rpcbench.core.settings.ServerKind;
  */
 record ClientRows(Programs programs, int nginxPort) {
     private static final String OURS = "ours";
+    private static final int PAGES = 100;
     private static final String FIXED = Payloads.of(1024, 0);
     private static final AtomicLong STATUS_REQUESTS = new AtomicLong();
 
@@ -105,18 +106,29 @@ record ClientRows(Programs programs, int nginxPort) {
     List<Comparison> expect() throws IOException {
         String item =
                 "{\"id\":%d,\"name\":\"product %1$d\",\"price\":19.90,\"tags\":[\"new\",\"sale\"],\"inStock\":true}";
-        Files.writeString(
-                programs.scratch().resolve("large.json"),
-                IntStream.range(1000, 3500)
-                        .mapToObj(item::formatted)
-                        .collect(Collectors.joining(",", "{\"data\":[", "],\"code\":0}")));
-        List<String> load = programs.generator("http://127.0.0.1:" + nginxPort + "/large.json", "-c", "8");
+        for (int page = 1; page <= PAGES; page++) {
+            Files.writeString(
+                    programs.scratch().resolve("large-" + page + ".json"),
+                    IntStream.range(1000 + page, 3500 + page)
+                            .mapToObj(item::formatted)
+                            .collect(Collectors.joining(",", "{\"data\":[", "],\"code\":0}")));
+        }
+        String url = "http://127.0.0.1:" + nginxPort + "/large-%s.json";
+        List<String> same = programs.generator(url.formatted(1), "-c", "8");
+        List<String> changing =
+                programs.generator(url.formatted("{{page}}"), "-c", "8", "--var", "page=random:1.." + PAGES);
+        String title = "generator with --expect on 200 KB of JSON that %s, 8 connections";
+        String repeated = "the same reply each time";
         String tree = "the reply read as a tree";
         try (ClientRivals rivals = new ClientRivals(this::nginxRequests, () -> 0, programs.scratch())) {
-            return List.of(rivals.add(OURS, with(load, "--expect", "/code=0"))
-                    .add(tree, with(load, "--expect", "!=null"))
-                    .measure()
-                    .compare("generator with --expect on 200 KB of JSON, 8 connections", OURS, tree, 3));
+            // The slowest warms first, so that the others do not time out while they wait for it.
+            var measured = rivals.add(tree, with(changing, "--expect", "!=null"))
+                    .add(OURS, with(changing, "--expect", "/code=0"))
+                    .add(repeated, with(same, "--expect", "/code=0"))
+                    .measure();
+            return List.of(
+                    measured.compare(title.formatted("changes"), OURS, tree, 3),
+                    measured.compare(title.formatted("stays the same"), repeated, tree, 3));
         }
     }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +29,39 @@ final class JsonSelection {
     private static final ObjectReader PART =
             Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    /** A fixed request often gets the same reply again, and comparing its bytes costs far less than reading it. */
+    private static final FastThreadLocal<LastReply> LAST = new FastThreadLocal<>() {
+        @Override
+        protected LastReply initialValue() {
+            return new LastReply();
+        }
+    };
+
+    private static final class LastReply {
+        private final ByteBuf body = Unpooled.buffer(0);
+        private Charset charset = UTF_8;
+        private List<JsonPointer> pointers = List.of();
+        private JsonNode selected = Json.MAPPER.missingNode();
+    }
+
     private JsonSelection() {}
 
-    /** A tree in which these pointers lead to the same values as in the whole text. Missing if the text is not JSON. */
+    /**
+     * A tree in which these pointers lead to the same values as in the whole text. Missing if the text is not JSON. It may be
+     * given out again, so do not change it.
+     */
     static JsonNode read(ByteBuf body, Charset charset, List<JsonPointer> pointers) {
+        LastReply last = LAST.get();
+        if (!last.body.equals(body) || !last.charset.equals(charset) || !last.pointers.equals(pointers)) {
+            last.selected = parse(body, charset, pointers);
+            last.body.clear().writeBytes(body, body.readerIndex(), body.readableBytes());
+            last.charset = charset;
+            last.pointers = pointers;
+        }
+        return last.selected;
+    }
+
+    private static JsonNode parse(ByteBuf body, Charset charset, List<JsonPointer> pointers) {
         try (JsonParser json = parser(body, charset)) {
             if (json.nextToken() == null) {
                 return Json.MAPPER.missingNode();

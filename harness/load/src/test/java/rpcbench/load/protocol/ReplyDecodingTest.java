@@ -3,6 +3,7 @@ package rpcbench.load.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
@@ -45,6 +46,22 @@ class ReplyDecodingTest {
         assertThat(JsonSelection.read(Unpooled.copiedBuffer(body, UTF_8), UTF_8, List.of(JsonPointer.compile("/code")))
                         .isMissingNode())
                 .isTrue();
+    }
+
+    @Test
+    void aReplyIsReadAgainIfOneByteOrThePointerHasChanged() {
+        List<JsonPointer> code = List.of(JsonPointer.compile("/code"));
+        ByteBuf reused = Unpooled.copiedBuffer(REPLY, UTF_8);
+        JsonNode first = JsonSelection.read(reused, UTF_8, code);
+        assertThat(JsonSelection.read(reused.copy(), UTF_8, code)).isSameAs(first);
+
+        reused.setByte(REPLY.indexOf('7'), '8');
+
+        assertThat(JsonSelection.read(reused, UTF_8, code).at("/code").asInt()).isEqualTo(8);
+        assertThat(JsonSelection.read(reused, UTF_8, List.of(JsonPointer.compile("/e/f")))
+                        .at("/e/f")
+                        .asDouble())
+                .isEqualTo(1.5);
     }
 
     @Test
