@@ -106,6 +106,7 @@ final class TargetServers {
         Map<String, String> added = new HashMap<>();
         if (endpoint.scheme() == Endpoint.Scheme.DUBBO) {
             added.put("timeout", Long.toString(own.driverTimeout().toMillis()));
+            added.put("remote.application", "rpcbench");
         }
         if (provider != null) {
             added.putAll(Map.of("group", provider.group(), "version", provider.version(), "token", provider.token()));
