@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -104,6 +106,24 @@ class ReportIT extends EndToEnd {
                 .hasSizeGreaterThan(20)
                 .containsAllEntriesOf(figures(
                         "", Json.MAPPER.readTree(stored.resolve("summary.json")).get("cells")));
+    }
+
+    /** These reports apply their goal's rules to the trials again, so a change of a rule could change an old answer. */
+    @ParameterizedTest
+    @CsvSource({
+        "tune, Each instance may then open 128 connections",
+        "tune-keep, Keep what you have: no larger pool or heap would lift its limit",
+        "versus, REGRESSION: throughput changed by -10.4%",
+        "rehearse, A new instance fails 165 calls"
+    })
+    void aStoredRunOfTheOrderServiceKeepsItsAnswer(String kind, String said) throws IOException {
+        try (FileSystem stored = FileSystems.newFileSystem(FORMAT_1.resolveSibling("format-2-" + kind + ".zip"))) {
+            reopen(stored.getPath("/"));
+
+            assertThat(figures("", product.json("out/summary.json")))
+                    .containsAllEntriesOf(figures("", Json.MAPPER.readTree(stored.getPath("summary.json"))));
+            assertThat(product.path("out/report.md")).content(UTF_8).contains(said);
+        }
     }
 
     @Test
