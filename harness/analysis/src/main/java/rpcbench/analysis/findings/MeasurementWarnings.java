@@ -20,10 +20,12 @@ import rpcbench.core.settings.Keys;
 import rpcbench.core.settings.Settings;
 import rpcbench.model.HostRecord;
 import rpcbench.model.ImportedResult;
+import rpcbench.model.LaunchRecord;
 import rpcbench.model.LoadResult;
 import rpcbench.model.ProcessRecord;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.Role;
+import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.Plan;
 import rpcbench.model.plan.Timing;
 import rpcbench.model.service.ServiceCommand;
@@ -46,17 +48,15 @@ final class MeasurementWarnings {
         boolean warmed = ServiceCommand.of(cell.run().header().plan().targets(), cell.settings())
                         .isPresent()
                 && cell.trials().stream()
-                        .allMatch(trial -> cell.run().launches().stream()
-                                .anyMatch(launch -> launch.launch() == trial.launch()
-                                        && launch.warm().contains(trial.cell())));
+                        .allMatch(trial -> launchOf(trial, cell)
+                                .anyMatch(launch -> launch.warm().contains(trial.cell())));
         return warmed ? CellDoubts.NEARLY_WARM : STILL_COMPILING;
     }
 
     static Stream<Finding> notWarm(Evidence cell) {
         Stream<Finding> capped = cell.trials().stream()
-                .flatMap(trial -> cell.run().launches().stream()
-                        .filter(launch -> launch.launch() == trial.launch()
-                                && !launch.warm().contains(trial.cell()))
+                .flatMap(trial -> launchOf(trial, cell)
+                        .filter(launch -> !launch.warm().contains(trial.cell()))
                         .map(launch -> launch.warmup().stream()
                                 .filter(window -> window.cell() == trial.cell())
                                 .reduce((earlier, later) -> later)
@@ -75,6 +75,10 @@ final class MeasurementWarnings {
                                         + " of a typical trial",
                                 "set a longer warmup")));
         return Stream.concat(capped, compiling);
+    }
+
+    private static Stream<LaunchRecord> launchOf(TrialRecord trial, Evidence cell) {
+        return cell.run().launches().stream().filter(launch -> launch.launch() == trial.launch());
     }
 
     static Stream<Finding> noisy(Evidence cell) {
