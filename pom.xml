@@ -44,8 +44,8 @@
     <antlr.version>4.13.2</antlr.version>
     <jte.version>3.2.5</jte.version>
     <echarts.version>5.3.1</echarts.version>
-    <!-- Test JVMs are too short-lived to repay the optimising compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- Test JVMs are too short-lived to repay the optimising compiler, or a concurrent collector. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>

@@ -10,6 +10,11 @@
   <artifactId>rpcbench-runner</artifactId>
   <description>Carries out a plan on hosts</description>
 
+  <properties>
+    <!-- No other module's tests run at this point of the build, so two classes run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>

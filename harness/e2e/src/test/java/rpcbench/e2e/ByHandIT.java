@@ -28,6 +28,7 @@ class ByHandIT extends EndToEnd {
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    @Tag("slow")
     @Test
     void aConsumerStartedFirstServesOnceItsProviderIsUp() throws Exception {
         product.with("JAVA_OPTS", Product.BRISK);
@@ -73,6 +74,7 @@ class ByHandIT extends EndToEnd {
                 .isInstanceOf(ConnectException.class);
     }
 
+    @Tag("slow")
     @Test
     void loadPrintsEachSecondAndStillSummarisesWhenStopped() throws Exception {
         Product.Running provider =

@@ -18,6 +18,7 @@ import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -215,6 +216,7 @@ class ReportPageIT {
         assertThat(find("#cells tbody tr").getCssValue("display")).isEqualTo("table-row");
     }
 
+    @Tag("slow")
     @Test
     void twoHundredCellsAreDrawnOfflineOnAPhoneAndInTheDark() {
         LargeRun.writeReports(200, folder.resolve("large"));

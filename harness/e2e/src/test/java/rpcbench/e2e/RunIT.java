@@ -116,6 +116,7 @@ class RunIT extends EndToEnd {
                         && cell.at("/requests/ok").equals(cell.at("/provider/calls")));
     }
 
+    @Tag("slow")
     @Test
     void localConsumersShareOneRateAndAProfiledTrialStaysOutOfTheFigures() throws IOException {
         product.run(product.plan("""
@@ -145,6 +146,7 @@ class RunIT extends EndToEnd {
         assertThat(product.run("run", "--out", "out").expect(2).err()).contains("never overwrites");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(
             strings = {"quick", "server-models", "pooling", "ab-classic", "wrk", "jvm", "three-consumers", "pitfalls"})
@@ -174,6 +176,7 @@ class RunIT extends EndToEnd {
         assertThat(product.run(arguments.split(" ")).expect(2).err()).contains(cause);
     }
 
+    @Tag("slow")
     @Test
     void aMissingDriverIsRefusedWithTheCommandThatInstallsIt() throws IOException {
         Path bin = Files.createDirectory(product.path("bin"));
