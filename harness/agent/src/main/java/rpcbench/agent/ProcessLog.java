@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import rpcbench.model.secrets.Secrets;
 
@@ -15,11 +16,16 @@ final class ProcessLog {
     private static final int TAIL_LINES = 8;
     private static final int TAIL_LINE_CHARS = 300;
 
+    /** What a JVM prints of its own threads. Other lines with that name may only quote a dependency's error. */
+    private static final Pattern THREAD_OUT_OF_MEMORY =
+            Pattern.compile("Exception(?: in thread \".*\"|:) java\\.lang\\.OutOfMemoryError");
+
     private final Path file;
     private final Deque<String> tail = new ArrayDeque<>();
     private String fatal = "";
     private long chars;
     private boolean outOfMemory;
+    private boolean lostThread;
 
     ProcessLog(Path file) {
         this.file = file;
@@ -27,8 +33,10 @@ final class ProcessLog {
 
     synchronized void add(String line) {
         outOfMemory |= line.contains("java.lang.OutOfMemoryError") || line.contains("insufficient memory for the Java");
+        boolean threadEnded = THREAD_OUT_OF_MEMORY.matcher(line).lookingAt();
+        lostThread |= threadEnded;
         tail.add(line);
-        if (line.startsWith("Exception in thread \"main\"")) {
+        if (threadEnded || line.startsWith("Exception in thread \"main\"")) {
             fatal = line;
         }
         if (tail.size() > TAIL_LINES) {
@@ -61,6 +69,11 @@ final class ProcessLog {
 
     synchronized boolean sawOutOfMemory() {
         return outOfMemory;
+    }
+
+    /** Whether an OutOfMemoryError has ended one of its threads. */
+    synchronized boolean lostThread() {
+        return lostThread;
     }
 
     /** Scrubbed before it is cut, and only when it is asked for, since a service may log each of its requests. */

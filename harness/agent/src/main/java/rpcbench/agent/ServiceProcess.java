@@ -73,9 +73,14 @@ final class ServiceProcess {
         return port;
     }
 
-    /** Null while it runs. */
+    /** Null while it runs. A JVM that has lost a thread for lack of memory may go on, but its figures would mislead. */
     synchronized TrialRecord.@Nullable Failure failure() {
-        return failure == null && !process.isAlive() ? fail("exited with code " + process.exitValue()) : failure;
+        if (failure != null) {
+            return failure;
+        } else if (!process.isAlive()) {
+            return fail("exited with code " + process.exitValue());
+        }
+        return log.lostThread() ? fail("lost a thread") : null;
     }
 
     /** Ends it, and says why, with its last log lines. The first reason stands. */

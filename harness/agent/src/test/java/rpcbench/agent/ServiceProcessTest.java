@@ -56,6 +56,30 @@ class ServiceProcessTest {
         assertThat(String.valueOf(service.failure())).contains("exited with code 3");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Exception in thread \"poller\" java.lang.OutOfMemoryError: Java heap space",
+                "Exception: java.lang.OutOfMemoryError thrown from the UncaughtExceptionHandler in thread \"poller\""
+            })
+    void aServiceFailsOnceItLosesAThreadForLackOfMemoryButNotWhenItQuotesThatError(String line) throws IOException {
+        String quoted = "RpcException: java.lang.OutOfMemoryError: Java heap space";
+        ServiceProcess service = start(
+                "service",
+                "echo '%s'; until [ -f go ]; do sleep 0.05; done; echo '%s'; exec sleep 60".formatted(quoted, line));
+        try {
+            await(() -> folder.resolve("logs/service.log").toFile().length() > 0);
+            assertThat(service.failure()).isNull();
+
+            Files.createFile(folder.resolve("go"));
+
+            await(() -> service.failure() != null);
+            assertThat(String.valueOf(service.failure())).contains("ran out of memory and lost a thread", line);
+        } finally {
+            service.stop();
+        }
+    }
+
     @Test
     void aLogWithNoLineEndsKeepsOnlyItsStartAndItsEnd() throws IOException {
         ServiceProcess service =

@@ -177,7 +177,10 @@ final class BenchmarkFaults {
                 .filter(TrialRecord.Failure::oom)
                 .map(failure -> FindingId.OOM.found(
                         firstLine(failure),
-                        "choose a " + failure.role() + "-jvm with a larger heap, or lower payload or concurrency"));
+                        cell.settings().hasTarget() && failure.role() == Role.PROVIDER
+                                ? "look for a leak; if there is none, give it a larger heap (-Xmx) or fewer callers (-c)"
+                                : "choose a " + failure.role()
+                                        + "-jvm with a larger heap, or lower payload or concurrency"));
     }
 
     static Stream<Finding> keepAliveLost(Evidence cell) {

@@ -89,7 +89,8 @@ record VersusText(Analysis analysis, Versus versus) {
                 && versus.checks().stream().noneMatch(check -> check.figure() == MetricChange.Figure.CPU)) {
             notes.add("CPU for each call was not checked, because it could not be read for both builds.");
         }
-        if (versus.sustained().seconds() > 0 && !versus.sustained().leaks()) {
+        if (versus.sustained().seconds() > 0
+                && (!versus.sustained().leaks() || versus.next().failure() != null)) {
             notes.add(memory().map(growth -> StringUtils.capitalize(growth) + ".")
                     .orElse("The growth of memory was not checked, because it could not be read for both builds."));
         }
