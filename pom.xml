@@ -46,6 +46,8 @@
     <echarts.version>5.3.1</echarts.version>
     <!-- Test JVMs are too short-lived to repay the optimising compiler, or a concurrent collector. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Tracking every buffer is slow, so only the modules that assert on leaks ask for it. -->
+    <leak-detection>simple</leak-detection>
   </properties>
 
   <dependencyManagement>
@@ -140,7 +142,7 @@
           <version>3.5.6</version>
           <configuration>
             <systemPropertyVariables>
-              <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
+              <io.netty.leakDetection.level>${leak-detection}</io.netty.leakDetection.level>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>

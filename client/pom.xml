@@ -9,6 +9,10 @@
   <artifactId>rpcbench-client</artifactId>
   <description>The ways to call a provider</description>
 
+  <properties>
+    <leak-detection>paranoid</leak-detection>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>

@@ -23,6 +23,7 @@
   </dependencies>
 
   <properties>
+    <leak-detection>paranoid</leak-detection>
     <provider.phase>none</provider.phase>
     <!-- The flags that a profile adds to its server. -->
     <model></model>

@@ -10,6 +10,11 @@
   <artifactId>rpcbench-agent</artifactId>
   <description>Starts, samples and stops one host's processes, and runs its drivers</description>
 
+  <properties>
+    <!-- Later modules wait for these tests, so two classes run at once. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>rpcbench</groupId>

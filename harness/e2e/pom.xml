@@ -61,6 +61,8 @@
   </dependencies>
 
   <properties>
+    <!-- These tests spend much of their time waiting, so two classes run at once. -->
+    <forkCount>2</forkCount>
     <!-- The labs and the tests that wait for processes to die take minutes: run them with -Dtests=slow. -->
     <tests>!slow</tests>
   </properties>
@@ -116,8 +118,6 @@
         <version>3.5.6</version>
         <configuration>
           <groups>${tests}</groups>
-          <!-- These tests spend much of their time waiting, so two classes run at once. -->
-          <forkCount>2</forkCount>
           <!-- This starts the longest ones early. -->
           <runOrder>reversealphabetical</runOrder>
         </configuration>

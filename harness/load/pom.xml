@@ -124,5 +124,7 @@
   <properties>
     <!-- These tests mostly wait for servers, and the later modules wait for them. -->
     <forkCount>2</forkCount>
+    <!-- This leaves short classes for the end. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
 </project>

@@ -11,8 +11,9 @@
   <description>Carries out a plan on hosts</description>
 
   <properties>
-    <!-- No other module's tests run at this point of the build, so two classes run at once. -->
+    <!-- Later modules wait for these tests, so two classes run at once, and the longest start first. -->
     <forkCount>2</forkCount>
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>

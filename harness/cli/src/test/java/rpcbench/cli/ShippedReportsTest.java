@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ import rpcbench.report.Reports;
 
 /** The reports in {@code results/} are what today's code writes from their stored runs. */
 class ShippedReportsTest {
+    private static final Map<String, String> MARKDOWN = new HashMap<>();
+
     static List<Path> shipped() throws IOException {
         try (Stream<Path> folders = Files.list(Path.of("../../results"))) {
             return folders.filter(folder -> Files.isDirectory(folder) && !folder.endsWith("runs"))
@@ -98,10 +101,12 @@ class ShippedReportsTest {
                 .contains("thrift: Did every instance run?", "dubbo: What does a start cost");
     }
 
-    private static String markdown(String name) throws IOException {
-        return Reports.files(Goals.report(
-                        RunFolder.existing(Path.of("../../results", name)).read()))
-                .get("report.md");
+    private static String markdown(String name) {
+        return MARKDOWN.computeIfAbsent(
+                name,
+                run -> Reports.files(Goals.report(RunFolder.existing(Path.of("../../results", run))
+                                .read()))
+                        .get("report.md"));
     }
 
     @ParameterizedTest
