@@ -57,11 +57,13 @@ public final class LoadReport {
     }
 
     private static String callers(Target target, CellResult cell) {
-        return Concurrency.grows(cell.settings())
+        int drivers = cell.settings().get(Keys.CONSUMERS);
+        String each = Concurrency.grows(cell.settings())
                 ? Units.plural(cell.evidence().mostConnections(), "connection") + " (auto)"
                 : Units.plural(
                         cell.settings().get(Keys.CONCURRENCY),
                         RealClient.sharesConnections(target) ? "caller" : "connection");
+        return drivers == 1 ? each : each + " from each of " + drivers + " generators";
     }
 
     static String summary(Target target, CellResult cell) {
