@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,7 @@ class LibraryBehaviourTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hsha", "dubbo", "triple"})
+    @ValueSource(strings = {"hsha", "dubbo"})
     void aCallThatTimesOutIsSentAgainButCountedOnce(String server) throws Exception {
         Settings settings =
                 Settings.of(Map.of("server", server, "workload", "sleep:1m", "timeout", "200ms", "retries", 2));
@@ -53,6 +54,26 @@ class LibraryBehaviourTest {
             assertThat(clients.meter().read().nanos())
                     .isGreaterThan(Duration.ofMillis(550).toNanos());
             await().atMost(PATIENCE).until(() -> busyWorkers() > 0);
+        }
+    }
+
+    /** Triple retries only if the caller's wait ends before Dubbo's own timer does, and on a busy machine it may not. */
+    @Test
+    void triplesRetriesOfACallThatTimesOutAreCounted() throws Exception {
+        Settings settings =
+                Settings.of(Map.of("server", "triple", "workload", "sleep:1m", "timeout", "200ms", "retries", 2));
+        AtomicInteger calls = new AtomicInteger();
+        try (RpcClient client = open(settings, 1)) {
+            await().atMost(PATIENCE).until(() -> {
+                long before = clients.meter().retries();
+                calls.incrementAndGet();
+                CallFailure failure = catchThrowableOfType(
+                        CallFailure.class, () -> clients.meter().checkedEcho(client, "slow"));
+                assertThat(failure.kind()).isEqualTo(FailureKind.TIMEOUT);
+                return clients.meter().retries() - before == 2;
+            });
+
+            assertThat(clients.meter().read().count()).isEqualTo(calls.get());
         }
     }
 

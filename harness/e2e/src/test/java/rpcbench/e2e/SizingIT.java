@@ -109,8 +109,10 @@ class SizingIT extends EndToEnd {
                 .contains("No rate meets p99<10ms");
         product.run("load", url, "-n", "20", "--slo", "p50<10ms,errors<1%", "--junit", "gate.xml")
                 .expect(1);
-        assertThat(product.run("load", url, "-n", "20", "--slo", "p50<4s,errors<1%", "--hosts", "hosts.yaml").expect(0).out())
- .contains("10 connections from each of 2 generators");
+        assertThat(product.run("load", url, "-n", "20", "--slo", "p50<4s,errors<1%", "--hosts", "hosts.yaml")
+                        .expect(0)
+                        .out())
+                .contains("10 connections from each of 2 generators");
         product.run(
                         "hold",
                         url,
