@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import rpcbench.core.BadInputException;
 import rpcbench.core.Units;
+import rpcbench.core.settings.Settings;
 import rpcbench.model.LaunchRecord;
 import rpcbench.model.Role;
 import rpcbench.model.TrialRecord;
@@ -212,9 +213,21 @@ public final class Runner {
         cluster.load().countInLiveFigures(false);
         if (!schedule.startsItsServices()) {
             new Inspections(schedule, launch, listener::progress, listener::warning).run(fork.cells());
+            fork.cells().forEach(cell -> failIfOutOfMemory(cell, fork, launch));
         }
         if (schedule.nextFork(records).isEmpty()) {
             schedule.afterLastStep(launch, fork, listener::progress);
+        }
+    }
+
+    /** A crash after the last step leaves a cell's results standing. One for lack of memory does not, since its load caused it. */
+    private void failIfOutOfMemory(int cell, Schedule.Fork fork, StepContext launch) {
+        Settings settings = plan.cells().get(cell);
+        if (settings.hasTarget() && !records.hasFailed(cell, fork.number())) {
+            launch.jvms()
+                    .failureOf(settings)
+                    .filter(TrialRecord.Failure::oom)
+                    .ifPresent(failure -> fail(cell, fork, launch, failure));
         }
     }
 
@@ -252,7 +265,7 @@ public final class Runner {
         boolean wasMeasuring = schedule.nextFork(records)
                 .filter(pending -> pending.cells().contains(cell))
                 .isPresent();
-        if (wasMeasuring) {
+        if (wasMeasuring || (failure.oom() && plan.cells().get(cell).hasTarget())) {
             records.saveFailure(
                     cell, fork.number(), launch.number(), cluster.clock().epochMillis(), failure);
         }

@@ -26,6 +26,7 @@ import rpcbench.model.LoadResult;
 import rpcbench.model.LoadSpec;
 import rpcbench.model.RequestCounts;
 import rpcbench.model.RestartTimes;
+import rpcbench.model.Role;
 import rpcbench.model.Tick;
 import rpcbench.model.TrialRecord;
 import rpcbench.model.plan.HostSpec;
@@ -352,12 +353,16 @@ final class FakeAgent implements UnsimulatedAgent, AgentConnection {
 
     @Override
     public boolean needsInspection(String name) {
-        return name.startsWith("target ");
+        return name.startsWith("target ")
+                || (services.containsKey(name) && services.get(name).runsOutOfMemoryWhenInspected);
     }
 
     @Override
     public void prepareInspection(String name) {
         hosts.measured.add("idle dumps");
+        if (services.containsKey(name)) {
+            hosts.dead.put(name, new TrialRecord.Failure("it ran out of memory", Role.PROVIDER, true));
+        }
     }
 
     @Override

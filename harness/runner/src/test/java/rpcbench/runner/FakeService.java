@@ -50,6 +50,7 @@ final class FakeService {
 
     JvmSettings jvm = JvmSettings.unread(true);
     boolean exits;
+    boolean runsOutOfMemoryWhenInspected;
     int starts;
 
     private final Random noise = new Random(7);

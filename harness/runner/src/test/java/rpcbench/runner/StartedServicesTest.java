@@ -98,6 +98,16 @@ class StartedServicesTest {
     }
 
     @Test
+    void aBuildThatRunsOutOfMemoryInTheLoadForItsThreadDumpsDoesNotPass() throws IOException {
+        next.runsOutOfMemoryWhenInspected = true;
+
+        Versus versus = gate("");
+
+        assertThat(versus.next().failure()).isEqualTo("it ran out of memory");
+        assertThat(versus.verdict().outcome()).isEqualTo(Outcome.WORSE);
+    }
+
+    @Test
     void atASetRateMoreCpuForEachCallIsARegression() throws IOException {
         next.cpuMillis = 1.5;
 
