@@ -85,6 +85,11 @@ public record TuneReport(Tuning tuning, Analysis analysis) implements GoalReport
                         TuneGoal.label(result.settings()),
                         List.of(result.candidate().rate())))
                 .forEach(bar -> bars.put(bar.label(), bar));
+        String today = TuneGoal.label(Map.of());
+        tuning.confirmation()
+                .filter(StageResult::isMeasured)
+                .ifPresent(last -> bars.put(
+                        today, new Chart.Bar(today, List.of(last.reference().rate()))));
         return List.of(Section.of(
                 table(),
                 new Chart.Bars(

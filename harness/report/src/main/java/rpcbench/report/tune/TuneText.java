@@ -88,7 +88,8 @@ record TuneText(Tuning tuning) {
         Optional<StageResult> gain = tuning.confirmedGain();
         if (gain.isPresent()) {
             details.addAll(connectionCautions(gain.get()));
-            details.add("That was measured after the search, against today's settings, on fresh processes of both.");
+            details.add(
+                    "The gain was measured after the search, against today's settings, on fresh processes of both.");
             details.add(steps());
         } else if (tuning.hasMeasuredToday()) {
             details.add("Today's " + figure() + " is "
