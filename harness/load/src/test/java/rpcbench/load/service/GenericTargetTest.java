@@ -86,6 +86,17 @@ public class GenericTargetTest extends Targeted {
     }
 
     @ParameterizedTest
+    @CsvSource({"'{tenant: north}', rpcbench", "'{remote.application: checkout}', checkout"})
+    void aCallNamesItsApplication(String given, String name) throws IOException {
+        load(
+                "url: 'dubbo://127.0.0.1:" + export("dubbo", "hessian2", null) + "', " + CALL + "attachments: " + given
+                        + ", data: [1, [], {}]",
+                1);
+
+        assertThat(attachments).containsEntry("remote.application", name);
+    }
+
+    @ParameterizedTest
     @CsvSource({"dubbo, hessian2", "tri, fastjson2"})
     void aDecimalKeepsItsScaleAndAnAttachmentItsCase(String protocol, String serialization) throws IOException {
         LoadResult result = load(
