@@ -98,6 +98,15 @@ class StartedServicesTest {
     }
 
     @Test
+    void aSuspectedLeakIsFollowedOnTheSameProcessesWhileTheSpeedIsStillOpen() throws IOException {
+        next.rate = 955;
+        next.leakedBytesASecond = 1e6;
+
+        assertThat(gate("").sustained().leaks()).isTrue();
+        assertThat(run.hosts.started).hasValue(2);
+    }
+
+    @Test
     void aBuildThatRunsOutOfMemoryInTheLoadForItsThreadDumpsDoesNotPass() throws IOException {
         next.runsOutOfMemoryWhenInspected = true;
 

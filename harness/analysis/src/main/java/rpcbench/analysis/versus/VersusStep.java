@@ -2,6 +2,7 @@ package rpcbench.analysis.versus;
 
 import java.util.List;
 import rpcbench.analysis.Interval;
+import rpcbench.analysis.MemoryGrowth;
 import rpcbench.analysis.MetricChange;
 import rpcbench.analysis.SustainedLoad;
 import rpcbench.analysis.decide.Noise;
@@ -44,6 +45,7 @@ public enum VersusStep {
         // the time.
         boolean sustainedIsDue = versus.sustained().isShort()
                 || forSpeed == DONE
+                || suspectsLeak(versus)
                 || (load == CheckLoad.TOGETHER
                         && SustainedLoad.secondsSpent(run) < 4 * Round.secondsSpent(run)
                         && disagree(versus));
@@ -82,6 +84,12 @@ public enum VersusStep {
     private static boolean needsFreshStart(MetricChange check, double startsWorth) {
         double room = roomToNarrow(check);
         return room < (check.isBeyondRounds() ? 1.6 : 1.15) && room * room - 1 <= startsWorth;
+    }
+
+    /** Only more load on the same processes can settle that, so it comes before any fresh start. */
+    private static boolean suspectsLeak(Versus versus) {
+        MemoryGrowth memory = versus.sustained().memory();
+        return memory != null && memory.outcome() == Verdict.Outcome.UNDECIDED;
     }
 
     /** Whether the sustained load lost over twice the tolerance, while a loss is not yet ruled out in the rounds either. */
